@@ -1,0 +1,68 @@
+// Package fit is the contract between the builder and its fitting methods.
+//
+// A method proposes points and accepts their values. It never runs a model,
+// reads a clock or knows the budget, so what it proposes depends only on its
+// [Problem] and on the runs that it has accepted. A larger budget therefore
+// continues a smaller one and repeats none of its runs.
+package fit
+
+import "github.com/opgen/opgen/surrogate"
+
+// A Problem is a function to approximate, from coordinates to blocks of values.
+type Problem struct {
+	// Distributions has the law of each coordinate. They are independent.
+	Distributions []surrogate.Distribution
+
+	// Importance, unless nil, has an entry for each coordinate: 0 if nothing is
+	// known of it, and otherwise its declared amplitude, relative to the
+	// largest in its field. Such coordinates need not be probed one by one.
+	Importance []float64
+
+	// Blocks has the number of values in each named output. The output's norm
+	// is the Euclidean norm of its block. Blocks may differ in scale by any
+	// factor, and each matters equally.
+	Blocks []int
+
+	// Noise is the known root mean square of the model's noise, relative to a
+	// block's spread, or 0.
+	Noise float64
+
+	Seed uint64
+}
+
+// A Method grows an approximation, batch by batch.
+type Method interface {
+	// Propose returns the next batch: new points in the coordinates' ranges,
+	// the most valuable first, and at least that many if the method can find
+	// them. An empty batch means that more runs would not help.
+	//
+	// Propose has no effect on later results: a resumed build skips it and
+	// reads the batch back, and the last batch of a budget is cut short.
+	Propose(least int) [][]float64
+
+	// Accept adds runs: at points[i] the model gave values[i], the blocks in
+	// order. It keeps, but never changes, the slices. It fails if the method
+	// cannot use the points.
+	Accept(points, values [][]float64) error
+
+	// Estimate returns, cheaply, the method's own idea of each block's root mean
+	// square error relative to its spread: 0 for a constant, and never NaN.
+	Estimate() []float64
+
+	// Fit returns the approximation so far. It has no effect on later results.
+	Fit() Result
+}
+
+// A Result is an approximation to a [Problem].
+type Result struct {
+	Coordinates []surrogate.Coordinate
+	Blocks      []Block
+	Notes       []string // sentences for the user, such as that the model is noisy
+}
+
+// A Block approximates the values of one named output. Its decoder has no
+// Synthesis, and its Modes, if any, are orthogonal.
+type Block struct {
+	surrogate.Polynomial
+	surrogate.Decoder
+}

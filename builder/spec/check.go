@@ -1,0 +1,101 @@
+package spec
+
+import (
+	"cmp"
+	"go/token"
+	"path/filepath"
+	"strings"
+	"unicode"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+const defaultMaxRuns = 1000
+
+// check fills in the defaults, and reports what is missing or contradictory.
+func (s *Spec) check(c *checker) {
+	s.checkPackage(c)
+	s.checkModel(c)
+	s.Run.check(c, &s.Model)
+	s.checkVariables(c)
+	s.checkBudget(c)
+	s.checkMethod(c)
+}
+
+func (s *Spec) checkPackage(c *checker) {
+	if !c.Given(&s.Package) {
+		dir, _ := filepath.Abs(s.Dir())
+		s.Package = PackageName(filepath.Base(dir))
+	}
+	switch {
+	case token.IsIdentifier(s.Package) && s.Package != "main" && s.Package != "_":
+	case c.Given(&s.Package):
+		c.errorf(&s.Package, "package %q is not the name of an importable Go package", s.Package)
+	default:
+		c.errorf(&s.Package, "the folder's name does not make a Go package name; add package: NAME")
+	}
+}
+
+// PackageName is the package that a folder stands for: its name in lower
+// case, without the characters that Go forbids.
+func PackageName(folder string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' {
+			return unicode.ToLower(r)
+		}
+		return -1
+	}, folder)
+}
+
+func (s *Spec) checkBudget(c *checker) {
+	between(c, "max_runs", &s.MaxRuns, 2, MaxRuns)
+	between(c, "batch", &s.Batch, 1, MaxRuns)
+	between(c, "noise", &s.Noise, 0, 1)
+	s.MaxRuns = cmp.Or(s.MaxRuns, defaultMaxRuns)
+	s.Batch = cmp.Or(s.Batch, 1)
+
+	if c.Given(&s.Tolerance) && (s.Tolerance < 1e-15 || s.Tolerance >= 1) {
+		c.errorf(&s.Tolerance, "tolerance is relative to an output's spread, so it must be at least 1e-15 and below 1, not %v", s.Tolerance)
+	}
+	if s.Tolerance > 0 && s.Tolerance <= s.Noise {
+		c.errorf(&s.Tolerance, "tolerance %v cannot be confirmed on runs whose noise is %v", s.Tolerance, s.Noise)
+	}
+	if s.Holdout != nil && !c.refused(&s.MaxRuns) && (*s.Holdout < 0 || *s.Holdout >= s.MaxRuns) {
+		c.errorf(&s.Holdout, "holdout counts towards max_runs, so it must be between 0 and %d, not %d", s.MaxRuns-1, *s.Holdout)
+	}
+}
+
+func (s *Spec) checkMethod(c *checker) {
+	choose(c, "method", &s.Method, Auto, Interpolate, Regress, APriori)
+	choose(c, "form", &s.Form, Polynomial, ReLU)
+	choose(c, "precision", &s.Precision, surrogate.Float64, surrogate.Float32)
+	choose(c, "on_failure", &s.OnFailure, Stop, Skip)
+	between(c, "size", &s.Size, 1, MaxTerms)
+
+	if s.Method == Interpolate || s.Method == APriori {
+		if s.Model.Table != "" {
+			c.errorf(&s.Method, "method %s chooses its own points, so it cannot fit a table; use auto", s.Method)
+		}
+		if s.OnFailure == Skip {
+			c.errorf(&s.OnFailure, "method %s needs every run; use method: auto with on_failure: skip", s.Method)
+		}
+	}
+	if s.Method != APriori {
+		if c.Given(&s.Size) && !c.refused(&s.Method) {
+			c.errorf(&s.Size, "size belongs to method: apriori; the other methods stop at tolerance or max_runs")
+		}
+		if s.Smoothness != nil && !c.refused(&s.Method) {
+			c.errorf(&s.Smoothness, "smoothness belongs to method: apriori")
+		}
+		return
+	}
+	if !c.Given(&s.Size) {
+		c.errorf(&s.Method, "method apriori needs size, the number of coefficients")
+	}
+	switch {
+	case s.Smoothness == nil && s.Model.Builtin == "":
+		c.errorf(&s.Method, "method apriori needs smoothness: {s: …, t: …}")
+	case s.Smoothness != nil && (s.Smoothness.S <= 1 || s.Smoothness.T <= 0):
+		c.errorf(&s.Smoothness, "smoothness needs s > 1 and t > 0")
+	}
+}

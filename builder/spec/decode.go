@@ -1,0 +1,218 @@
+package spec
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"go.yaml.in/yaml/v4"
+)
+
+// decode fills s from YAML text, and reports whether there is enough to check.
+// It walks the document itself to learn the place of every value, and to say
+// what is wrong in the spec's terms instead of Go's.
+func (c *checker) decode(text []byte, s *Spec) bool {
+	c.places = map[any]place{}
+	var documents []yaml.Node
+	if err := yaml.Load(text, &documents, yaml.WithAllDocuments()); err != nil {
+		syntax := &Error{Path: c.path, Message: err.Error()}
+		if e, ok := errors.AsType[*yaml.LoadError](err); ok {
+			syntax = &Error{c.path, e.Mark.Line, e.Mark.Column, strings.TrimSpace("invalid YAML: " + e.Message + " " + e.ContextMsg)}
+			if lines := strings.Split(string(text), "\n"); e.Mark.Line > 0 && e.Mark.Line <= len(lines) && strings.HasPrefix(lines[e.Mark.Line-1], "\t") {
+				syntax.Message = "invalid YAML: indent with spaces, not tabs"
+			}
+		}
+		c.errs = append(c.errs, syntax)
+		return false
+	}
+	var root *yaml.Node
+	for _, document := range documents {
+		for _, node := range document.Content {
+			switch {
+			case isNull(node):
+			case root == nil:
+				root = node
+			default:
+				c.errorAt(node, "a spec is one YAML document; remove the --- above this line")
+			}
+		}
+	}
+	if root == nil {
+		c.errorf(s, "the spec is empty; opgen init writes one to start from")
+		return false
+	}
+	c.value("the spec", root, reflect.ValueOf(s).Elem())
+	if c.visits > MaxValues {
+		c.errs = Errors{c.Errorf(s, "the spec holds more than %d values, aliases included", MaxValues)}
+	}
+	return c.visits <= MaxValues && !c.refused(s)
+}
+
+func (c *checker) errorAt(node *yaml.Node, format string, args ...any) {
+	c.errs = append(c.errs, &Error{c.path, node.Line, node.Column, fmt.Sprintf(format, args...)})
+}
+
+func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }
+
+// value decodes the node into v, which key names in messages.
+func (c *checker) value(key string, node *yaml.Node, v reflect.Value) {
+	if c.visits++; c.visits > MaxValues {
+		return
+	}
+	pointer := v.Addr().Interface()
+	c.places[pointer] = place{line: node.Line, column: node.Column, given: true}
+	if node.Kind == yaml.AliasNode {
+		node = node.Alias
+	}
+	switch kind := v.Kind(); {
+	case kind == reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		c.value(key, node, v.Elem())
+		c.places[pointer] = c.places[v.Interface()]
+	case isNull(node):
+		c.errorf(pointer, "%s has no value", key)
+		c.omit(v, c.places[pointer])
+	case kind == reflect.Struct && node.Kind == yaml.MappingNode:
+		c.omit(v, c.places[pointer])
+		c.mapping(node, v)
+	case kind == reflect.Slice && node.Kind == yaml.SequenceNode:
+		v.Set(reflect.MakeSlice(v.Type(), len(node.Content), len(node.Content)))
+		for i, item := range node.Content {
+			c.value("an entry of "+key, item, v.Index(i))
+			if v.Index(i).Kind() != reflect.Struct && c.refused(v.Index(i).Addr().Interface()) {
+				c.places[pointer] = c.places[v.Index(i).Addr().Interface()]
+			}
+		}
+	case kind == reflect.Struct || kind == reflect.Slice || !leaf(node, v):
+		c.errorf(pointer, "%s must be %s, not %s", key, expected(v.Type()), found(node))
+		c.omit(v, c.places[pointer])
+	}
+}
+
+// leaf decodes a node whose parts have no places of their own.
+func leaf(node *yaml.Node, v reflect.Value) bool {
+	// YAML 1.1 read 010 as eight, which nobody means in a spec.
+	if _, err := strconv.ParseInt(node.Value, 10, 64); err == nil && (v.CanInt() || v.CanUint() || v.CanFloat()) {
+		node = &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!int", Value: withoutLeadingZeros(node.Value)}
+	}
+	if node.Load(v.Addr().Interface()) != nil {
+		return false
+	}
+	return !v.CanFloat() || !math.IsNaN(v.Float()) && !math.IsInf(v.Float(), 0)
+}
+
+func withoutLeadingZeros(integer string) string {
+	n, _ := strconv.ParseInt(integer, 10, 64)
+	return strconv.FormatInt(n, 10)
+}
+
+// omit gives the fields of a struct their parent's place, until they are found.
+func (c *checker) omit(v reflect.Value, parent place) {
+	if v.Kind() != reflect.Struct {
+		return
+	}
+	parent.given = false
+	for _, field := range keyedFields(v.Type()) {
+		value := v.FieldByIndex(field.Index)
+		c.places[value.Addr().Interface()] = parent
+		c.omit(value, parent)
+	}
+}
+
+func keyedFields(t reflect.Type) (fields []reflect.StructField) {
+	for _, field := range reflect.VisibleFields(t) {
+		if field.Tag.Get("yaml") != "" {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+// mapping decodes the keys of a struct, in any letter case.
+func (c *checker) mapping(node *yaml.Node, v reflect.Value) {
+	var keys []string
+	fields := map[string]reflect.Value{}
+	for _, field := range keyedFields(v.Type()) {
+		keys = append(keys, field.Tag.Get("yaml"))
+		fields[field.Tag.Get("yaml")] = v.FieldByIndex(field.Index)
+	}
+	seen := map[string]int{}
+	for i := 0; i < len(node.Content); i += 2 {
+		name, value := node.Content[i], node.Content[i+1]
+		key := strings.ReplaceAll(strings.ToLower(name.Value), "-", "_")
+		switch field, known := fields[key]; {
+		case !known:
+			c.errorAt(name, "unknown key %q; %s", name.Value, suggest(key, keys))
+		case seen[key] > 0:
+			c.errorAt(name, "%s is already given on line %d", key, seen[key])
+		default:
+			seen[key] = name.Line
+			c.value(key, value, field)
+		}
+	}
+}
+
+func expected(t reflect.Type) string {
+	if t == reflect.TypeFor[time.Duration]() {
+		return "a duration such as 90s or 10m"
+	}
+	switch t.Kind() {
+	case reflect.Struct, reflect.Map:
+		return "a mapping such as {key: value}"
+	case reflect.Slice:
+		return "a list such as [a, b]"
+	case reflect.Int, reflect.Uint64:
+		return "a whole number"
+	case reflect.Float64:
+		return "a finite number"
+	case reflect.Bool:
+		return "true or false"
+	}
+	return "text"
+}
+
+func found(node *yaml.Node) string {
+	switch node.Kind {
+	case yaml.MappingNode:
+		return "a mapping"
+	case yaml.SequenceNode:
+		return "a list"
+	}
+	return fmt.Sprintf("%.40q", node.Value)
+}
+
+// suggest names the key that a misspelling is closest to, or else all keys.
+func suggest(word string, keys []string) string {
+	best, least := "", min(3, len(word)/2+1)
+	for _, key := range keys {
+		if d := editDistance(word, key); d < least {
+			best, least = key, d
+		}
+	}
+	if best != "" {
+		return "did you mean " + best + "?"
+	}
+	return "expected " + alternatives(keys)
+}
+
+func editDistance(a, b string) int {
+	row := make([]int, len(b)+1)
+	for j := range row {
+		row[j] = j
+	}
+	for i := range len(a) {
+		diagonal := row[0]
+		row[0]++
+		for j := range len(b) {
+			if a[i] != b[j] {
+				diagonal++
+			}
+			diagonal, row[j+1] = row[j+1], min(diagonal, row[j]+1, row[j+1]+1)
+		}
+	}
+	return row[len(b)]
+}

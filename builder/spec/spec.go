@@ -1,0 +1,106 @@
+// Package spec reads opgen.yaml. It reports all of a file's mistakes together,
+// each with its line and column.
+package spec
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+// File is the spec's name in a package's folder.
+const File = "opgen.yaml"
+
+// A Spec describes a model and the surrogate wanted for it. [Load] and [Parse]
+// return it checked, with its defaults filled in.
+type Spec struct {
+	Package string   `yaml:"package"`
+	Model   Model    `yaml:"model"`
+	Inputs  []Input  `yaml:"inputs"`
+	Outputs []Output `yaml:"outputs"`
+
+	Tolerance float64 `yaml:"tolerance"` // 0 spends the whole budget
+	MaxRuns   int     `yaml:"max_runs"`
+	Holdout   *int    `yaml:"holdout"` // nil leaves the choice to the builder
+
+	Method    Method              `yaml:"method"`
+	Form      Form                `yaml:"form"`
+	Precision surrogate.Precision `yaml:"precision"`
+
+	Size       int         `yaml:"size"`       // the N of method apriori
+	Smoothness *Smoothness `yaml:"smoothness"` // for method apriori; built-in models derive it
+
+	Batch     int       `yaml:"batch"` // the least width of a batch
+	OnFailure OnFailure `yaml:"on_failure"`
+	Noise     float64   `yaml:"noise"` // relative to an output's spread
+	Seed      uint64    `yaml:"seed"`
+
+	Run Run `yaml:"run"`
+
+	source
+}
+
+// Method names a way of fitting.
+type Method string
+
+const (
+	Auto        Method = "auto"
+	Interpolate Method = "interpolate"
+	Regress     Method = "regress"
+	APriori     Method = "apriori"
+)
+
+// Form names a kind of core.
+type Form string
+
+const (
+	Polynomial Form = "polynomial"
+	ReLU       Form = "relu"
+)
+
+// OnFailure says what follows when a run still fails after its retries.
+type OnFailure string
+
+const (
+	Stop OnFailure = "stop" // list the failures and end the build
+	Skip OnFailure = "skip" // fit the other runs by regression
+)
+
+// Smoothness is the regularity of the inputs (s) and of the outputs (t).
+type Smoothness struct {
+	S float64 `yaml:"s"`
+	T float64 `yaml:"t"`
+}
+
+// Load reads the spec in a package's folder.
+func Load(dir string) (*Spec, error) {
+	path := filepath.Join(dir, File)
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, err
+	}
+	if info.Size() > MaxFileSize {
+		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", path, MaxFileSize>>20)
+	}
+	text, err := os.ReadFile(path)
+	if err != nil {
+		return nil, err
+	}
+	return Parse(path, text)
+}
+
+// Parse reads a spec from text. The path names it in messages, and anchors
+// the paths in it. The error, if any, is an [Errors].
+func Parse(path string, text []byte) (*Spec, error) {
+	s := &Spec{source: source{path: path}}
+	c := &checker{source: &s.source}
+	if c.decode(text, s) {
+		s.check(c)
+	}
+	if err := c.err(); err != nil {
+		return nil, err
+	}
+	return s, nil
+}

@@ -1,0 +1,110 @@
+package spec
+
+import (
+	"strings"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A Variable is what inputs and outputs have in common.
+type Variable struct {
+	Name        string `yaml:"name"`
+	Unit        string `yaml:"unit"`
+	Description string `yaml:"description"`
+	Count       int    `yaml:"count"` // 0 for a scalar; for a field, the checker sets it to the number of values
+}
+
+// An Input is a scalar or vector with a distribution, or a field.
+type Input struct {
+	Variable
+	Law
+	Field *InputField `yaml:"field"`
+}
+
+// An Output is a scalar, a vector or a field.
+type Output struct {
+	Variable
+	Field *OutputField `yaml:"field"`
+}
+
+// Size is the number of values in the variable.
+func (v *Variable) Size() int { return max(v.Count, 1) }
+
+// Label is the text that the surrogate carries for the variable.
+func (v *Variable) Label() surrogate.Label {
+	return surrogate.Label{Name: v.Name, Unit: v.Unit, Description: v.Description}
+}
+
+// NumInputs is the length of a flattened point.
+func (s *Spec) NumInputs() (n int) {
+	for i := range s.Inputs {
+		n += s.Inputs[i].Size()
+	}
+	return n
+}
+
+// NumOutputs is the length of a flattened result.
+func (s *Spec) NumOutputs() (n int) {
+	for i := range s.Outputs {
+		n += s.Outputs[i].Size()
+	}
+	return n
+}
+
+func (s *Spec) checkVariables(c *checker) {
+	if len(s.Inputs) == 0 {
+		c.errorf(&s.Inputs, "inputs must list at least one, such as {name: x, uniform: [0, 1]}")
+	}
+	if len(s.Outputs) == 0 {
+		c.errorf(&s.Outputs, "outputs must list at least one, such as {name: y}")
+	}
+	names := map[string]*Variable{}
+	coordinates := 0
+	for i := range s.Inputs {
+		in := &s.Inputs[i]
+		if c.refused(in) {
+			continue
+		}
+		in.Variable.check(c, "input", names)
+		if in.Field != nil {
+			coordinates += in.checkField(c, s)
+		} else {
+			in.checkLaw(c, s.Model.Table == "")
+			coordinates += in.Size()
+		}
+	}
+	for i := range s.Outputs {
+		out := &s.Outputs[i]
+		if c.refused(out) {
+			continue
+		}
+		out.Variable.check(c, "output", names)
+		if out.Field != nil {
+			out.checkField(c, s)
+		}
+	}
+	if len(c.errs) > 0 {
+		return
+	}
+	if coordinates > MaxCoordinates {
+		c.errorf(&s.Inputs, "the inputs have %d values and field modes; the limit is %d", coordinates, MaxCoordinates)
+	}
+	if s.NumInputs() > MaxSize {
+		c.errorf(&s.Inputs, "the inputs have %d values; the limit is %d", s.NumInputs(), MaxSize)
+	}
+	if s.NumOutputs() > MaxSize {
+		c.errorf(&s.Outputs, "the outputs have %d values; the limit is %d", s.NumOutputs(), MaxSize)
+	}
+}
+
+func (v *Variable) check(c *checker, kind string, names map[string]*Variable) {
+	between(c, "count", &v.Count, 1, MaxSize)
+	switch first := names[v.Name]; {
+	case strings.TrimSpace(v.Name) == "":
+		c.errorf(&v.Name, "this %s needs a name", kind)
+	case first != nil:
+		c.errorf(&v.Name, "the name %q is already used on line %d", v.Name, c.places[&first.Name].line)
+	default:
+		names[v.Name] = v
+	}
+}

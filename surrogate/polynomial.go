@@ -1,0 +1,103 @@
+package surrogate
+
+import (
+	"cmp"
+	"encoding/binary"
+	"math"
+	"slices"
+)
+
+// A Polynomial gives the components of one output:
+//
+//	z_j = Link(Σ_i Terms[i].Coefficients[j] · φ_i)
+//
+// where φ_i is the product of the orthonormal polynomials that Terms[i].Index
+// names. The terms are distinct and ordered by [Index.Compare]. They need not
+// be downward closed, and the constant term may be absent.
+type Polynomial struct {
+	Link  Link   `json:"link,omitzero"`
+	Terms []Term `json:"terms"`
+}
+
+// A Term feeds the first len(Coefficients) components, so the coefficients of
+// a polynomial form a jagged matrix.
+type Term struct {
+	Index        Index
+	Coefficients []float64
+}
+
+// Rank is the number of components that some term feeds.
+func (p *Polynomial) Rank() (rank int) {
+	for _, t := range p.Terms {
+		rank = max(rank, len(t.Coefficients))
+	}
+	return rank
+}
+
+// Sort puts the terms in canonical order.
+func (p *Polynomial) Sort() {
+	slices.SortFunc(p.Terms, func(a, b Term) int { return a.Index.Compare(b.Index) })
+}
+
+// An Index is a sparse multi-index: its factors of positive degree, by
+// ascending coordinate. The empty index is the constant term.
+type Index []Factor
+
+// A Factor is the polynomial of one degree in one coordinate's [Basis].
+type Factor struct{ Coordinate, Degree int32 }
+
+// Degree is the total degree.
+func (ix Index) Degree() (degree int) {
+	for _, f := range ix {
+		degree += int(f.Degree)
+	}
+	return degree
+}
+
+// Compare is the canonical order: lexicographic by factor, so that an index
+// directly precedes those that extend it. It does not depend on coefficients,
+// which keeps diffs aligned from one fit to the next.
+func (ix Index) Compare(other Index) int {
+	return slices.CompareFunc(ix, other, func(a, b Factor) int {
+		return cmp.Or(cmp.Compare(a.Coordinate, b.Coordinate), cmp.Compare(a.Degree, b.Degree))
+	})
+}
+
+// Key identifies the index in a map.
+func (ix Index) Key() string {
+	key := make([]byte, 0, 32)
+	for _, f := range ix {
+		key = binary.AppendUvarint(key, uint64(f.Coordinate))
+		key = binary.AppendUvarint(key, uint64(f.Degree))
+	}
+	return string(key)
+}
+
+// A Link is a map applied to each component of a polynomial. The zero Link is
+// the identity. The others first clamp their argument to [Lo, Hi], which holds
+// no pole and causes no overflow, and occur only with the zero [Decoder].
+type Link struct {
+	Kind LinkKind `json:"kind"`
+	Sign float64  `json:"sign"` // 1 or −1
+	Lo   float64  `json:"lo"`
+	Hi   float64  `json:"hi"`
+}
+
+// LinkKind names the map of a [Link].
+type LinkKind string
+
+const (
+	Exponential LinkKind = "exponential" // Sign · exp(v)
+	Reciprocal  LinkKind = "reciprocal"  // Sign / v, with Lo > 0
+)
+
+// Apply returns the link's value at v.
+func (l Link) Apply(v float64) float64 {
+	switch clamped := min(max(v, l.Lo), l.Hi); l.Kind {
+	case Exponential:
+		return l.Sign * math.Exp(clamped)
+	case Reciprocal:
+		return l.Sign / clamped
+	}
+	return v
+}

@@ -1,0 +1,62 @@
+package surrogate
+
+// A Build records how a surrogate came about.
+type Build struct {
+	Spec   string `json:"spec"`   // fingerprint of what the spec says about the numbers
+	Model  string `json:"model"`  // fingerprint of the model's text
+	Method string `json:"method"` // the one that ran, never "auto"
+
+	Tolerance float64 `json:"tolerance,omitempty"` // 0 if none was asked for
+	Met       bool    `json:"met,omitempty"`       // every output's Bound is within it; needs a holdout
+
+	Fitted  RunIDs `json:"fitted"`
+	Holdout RunIDs `json:"holdout,omitempty"`
+	Failed  RunIDs `json:"failed,omitempty"` // runs that the fit did without
+
+	History []Step   `json:"history,omitempty"`
+	Notes   []string `json:"notes,omitempty"` // sentences that a reviewer should read
+}
+
+// Runs counts the model runs that the surrogate rests on.
+func (b *Build) Runs() int { return len(b.Fitted) + len(b.Holdout) }
+
+// Measured reports whether the errors were measured on holdout runs. If not,
+// they are the method's estimates, and must be labelled so.
+func (b *Build) Measured() bool { return len(b.Holdout) > 0 }
+
+// A Step is the method's estimate of each output's error after some runs.
+type Step struct {
+	Runs   int
+	Errors []float64
+}
+
+// Accuracy describes the error of one output as emitted. Error, Bound and
+// Worst are norms of (surrogate − model) in units of Spread.
+type Accuracy struct {
+	Error  float64 `json:"error"`           // root mean square over the input distribution
+	Bound  float64 `json:"bound,omitempty"` // an upper confidence bound on Error; needs a holdout
+	Worst  float64 `json:"worst,omitempty"` // the largest on the holdout runs
+	Spread float64 `json:"spread"`          // root mean square of (model − its mean); 0 for a constant
+
+	// Pointwise is the root mean square error of each value of a vector or
+	// field on the holdout runs, in the output's unit.
+	Pointwise Vector `json:"pointwise,omitempty"`
+
+	// Probes lists which of the output's values the samples keep, and Gap
+	// bounds |surrogate − sample| over all of those, rounding included.
+	Probes Integers `json:"probes"`
+	Gap    float64  `json:"gap"`
+}
+
+// A Sample is one model run: a holdout run if there are any, else a fitted one.
+type Sample struct {
+	X      Vector `json:"x"`      // its coordinates; see [Surrogate.Point]
+	Values Vector `json:"values"` // the model's values at the probes of each output in turn
+}
+
+// These lists are ordinary slices that take one line of a lock file.
+type (
+	Vector   []float64
+	Integers []int32
+	RunIDs   []string
+)
