@@ -25,6 +25,7 @@ var Standard = []Model{
 	{"wing", uniform(150, 200, 220, 300, 6, 10, -10, 10, 16, 45, 0.5, 1, 0.08, 0.18, 2.5, 6, 1700, 2500, 0.025, 0.08), 1, Wing},
 	{"rational", cube(100), 1, Rational},
 	{"rod", cube(32), rodCells - 1, Rod},
+	{"torus", cube(torusModes), torusGrid * torusGrid, Torus},
 }
 
 // uniform returns a distribution for each pair of bounds.

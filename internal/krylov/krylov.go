@@ -1,0 +1,42 @@
+// Package krylov solves large symmetric systems that are given as functions.
+package krylov
+
+import (
+	"fmt"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// An Operator sets out to a symmetric, positive semidefinite matrix times in.
+type Operator func(out, in []float64)
+
+const (
+	tolerance = 1e-13 // of the residual, in the preconditioner's norm
+	maxSteps  = 20_000
+)
+
+// Solve sets x to the solution of A·x = b, by conjugate gradients with a
+// preconditioner that approximates the inverse of A.
+func Solve(x, b []float64, a, precondition Operator) error {
+	clear(x)
+	residual := slices.Clone(b)
+	direction, work := make([]float64, len(b)), make([]float64, len(b))
+	precondition(direction, residual)
+	energy := floats.Dot(residual, direction)
+	goal := energy * tolerance * tolerance
+	for step := 0; !(energy <= goal); step++ {
+		if step == maxSteps || !(energy > 0) {
+			return fmt.Errorf("conjugate gradients did not converge in %d steps", step)
+		}
+		a(work, direction)
+		length := energy / floats.Dot(direction, work)
+		floats.AddScaled(x, length, direction)
+		floats.AddScaled(residual, -length, work)
+		precondition(work, residual)
+		previous := energy
+		energy = floats.Dot(residual, work)
+		floats.AddScaledTo(direction, work, energy/previous, direction)
+	}
+	return nil
+}
