@@ -1,0 +1,171 @@
+package table
+
+import (
+	"bufio"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/sbinet/npyio/npy"
+)
+
+// An arrayReader reads a NumPy array. Its first axis counts the rows, and the
+// others are flattened with the last the fastest.
+type arrayReader struct {
+	file        string
+	names       []string
+	from        io.Reader
+	rows, width int
+	done        int
+
+	size   int // of an element, in bytes
+	decode func([]byte) float64
+	data   []byte // one row or, in Fortran order, the whole array
+	starts []int  // in Fortran order, the element at which each column starts
+}
+
+func newArrayReader(file string, from *bufio.Reader, names []string) (Reader, error) {
+	header, err := arrayHeader(from)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	r := &arrayReader{file: file, names: names, from: from}
+	if r.size, r.decode = elementType(header.Descr.Type); r.decode == nil {
+		return nil, fmt.Errorf("%s: the array has the type %.40q; save it with .astype(float)", file, header.Descr.Type)
+	}
+	shape := header.Descr.Shape
+	if len(shape) == 0 || len(shape) == 1 && shape[0] == len(names) {
+		shape = append([]int{1}, shape...)
+	}
+	r.rows, r.width = shape[0], 1
+	for _, n := range shape[1:] {
+		if n < 1 || n > MaxValues/r.width {
+			return nil, fmt.Errorf("%s: an array of shape %v is no table", file, shape)
+		}
+		r.width *= n
+	}
+	if r.rows < 0 || r.rows > MaxValues/r.width {
+		return nil, fmt.Errorf("%s: an array of shape %v is past the limit of %d numbers", file, shape, MaxValues)
+	}
+	if names != nil && r.width != len(names) {
+		return nil, fmt.Errorf("%s: the array has the shape %v, but needs a row for each point, with %d columns: %s",
+			file, header.Descr.Shape, len(names), list(names))
+	}
+	// Reading ahead proves that the file is as large as its header claims.
+	ahead := min(r.rows, 1)
+	if header.Descr.Fortran {
+		ahead = r.rows
+	}
+	length := ahead * r.width * r.size
+	if r.data, err = io.ReadAll(io.LimitReader(from, int64(length))); err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if len(r.data) < length {
+		return nil, r.cutShort()
+	}
+	if r.rows == 0 {
+		r.width = len(names)
+	} else if header.Descr.Fortran {
+		r.starts = fortranStarts(shape)
+	}
+	return r, nil
+}
+
+// arrayHeader shields npyio, which trusts its input, from damaged headers.
+func arrayHeader(from *bufio.Reader) (header npy.Header, err error) {
+	damaged := errors.New("the array's header is damaged; save it again with numpy.save")
+	defer func() {
+		if recover() != nil {
+			err = damaged
+		}
+	}()
+	// From version 2, the header's length takes bytes 8 to 11.
+	if start, _ := from.Peek(12); len(start) < 12 || start[6] > 1 && start[10]|start[11] != 0 {
+		return header, damaged
+	}
+	r, err := npy.NewReader(from)
+	if err != nil {
+		return header, damaged
+	}
+	return r.Header, nil
+}
+
+// elementType returns the size and decoder of a real NumPy type, such as <f8.
+func elementType(name string) (size int, decode func([]byte) float64) {
+	var order binary.ByteOrder = binary.LittleEndian
+	if strings.HasPrefix(name, ">") {
+		order = binary.BigEndian
+	}
+	switch strings.TrimLeft(name, "<>|") {
+	case "f8":
+		return 8, func(b []byte) float64 { return math.Float64frombits(order.Uint64(b)) }
+	case "f4":
+		return 4, func(b []byte) float64 { return float64(math.Float32frombits(order.Uint32(b))) }
+	case "i8":
+		return 8, func(b []byte) float64 { return float64(int64(order.Uint64(b))) }
+	case "i4":
+		return 4, func(b []byte) float64 { return float64(int32(order.Uint32(b))) }
+	case "i2":
+		return 2, func(b []byte) float64 { return float64(int16(order.Uint16(b))) }
+	case "i1":
+		return 1, func(b []byte) float64 { return float64(int8(b[0])) }
+	case "u8":
+		return 8, func(b []byte) float64 { return float64(order.Uint64(b)) }
+	case "u4":
+		return 4, func(b []byte) float64 { return float64(order.Uint32(b)) }
+	case "u2":
+		return 2, func(b []byte) float64 { return float64(order.Uint16(b)) }
+	case "u1", "b1":
+		return 1, func(b []byte) float64 { return float64(b[0]) }
+	}
+	return 0, nil
+}
+
+// fortranStarts locates the first row's values in an array whose first axis
+// is the fastest.
+func fortranStarts(shape []int) []int {
+	starts, stride := []int{0}, shape[0]
+	for _, n := range shape[1:] {
+		finer := make([]int, 0, len(starts)*n)
+		for _, start := range starts {
+			for i := range n {
+				finer = append(finer, start+i*stride)
+			}
+		}
+		starts, stride = finer, stride*n
+	}
+	return starts
+}
+
+func (r *arrayReader) cutShort() error {
+	return fmt.Errorf("%s: the file ends before the array's %d rows do", r.file, r.rows)
+}
+
+func (r *arrayReader) Width() int { return r.width }
+
+func (r *arrayReader) Next(row []float64) (int, error) {
+	if r.done == r.rows {
+		return 0, io.EOF
+	}
+	if r.starts == nil && r.done > 0 {
+		if _, err := io.ReadFull(r.from, r.data); err != nil {
+			return 0, r.cutShort()
+		}
+	}
+	for i := range row {
+		element := i
+		if r.starts != nil {
+			element = r.starts[i] + r.done
+		}
+		row[i] = r.decode(r.data[element*r.size:])
+	}
+	r.done++
+	if i := slices.IndexFunc(row, func(v float64) bool { return !finite(v) }); i >= 0 {
+		return r.done, &RowError{r.file, r.done, fmt.Sprintf("%s is %v", cellName(r.names, i), row[i])}
+	}
+	return r.done, nil
+}

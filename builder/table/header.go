@@ -1,0 +1,192 @@
+package table
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A heading is one way to read a cell of a header.
+type heading struct {
+	cell    int
+	indices []int // of a vector's or a grid's value
+	unit    string
+}
+
+// spellings say when two names are the same, the strictest first.
+var spellings = []func(string) string{strings.TrimSpace, fold}
+
+// fold drops the letter case, and the marks between words.
+func fold(name string) string {
+	name = strings.ToLower(norm.NFKC.String(strings.TrimSpace(name)))
+	if len(name) > 2 {
+		name = name[:1] + wordMarks.Replace(name[1:len(name)-1]) + name[len(name)-1:]
+	}
+	return name
+}
+
+var wordMarks = strings.NewReplacer(" ", "", "\u00a0", "", "_", "", "-", "")
+
+// match returns the cell of each wanted value, and how many columns it found.
+// The error is about the first column that it did not find.
+func match(header []string, columns []Column) (positions []int, found int, err error) {
+	// Scalars choose first, and then long names: x1 and x1_0 are no part of x
+	// if they are wanted under their own names.
+	order := make([]int, len(columns))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(i, j int) int {
+		a, b := columns[i], columns[j]
+		return cmp.Or(min(a.Count, 1)-min(b.Count, 1), len(b.Name)-len(a.Name))
+	})
+	cells, errs := make([][]int, len(columns)), make([]error, len(columns))
+	taken := make([]bool, len(header))
+	for _, spell := range spellings {
+		if found == len(columns) {
+			break
+		}
+		byName, wanted := headings(header, spell), map[string]int{}
+		for i, c := range columns {
+			if cells[i] == nil {
+				wanted[spell(c.Name)]++
+			}
+		}
+		for _, i := range order {
+			c, name := columns[i], spell(columns[i].Name)
+			if cells[i] != nil || wanted[name] > 1 {
+				continue
+			}
+			candidates := slices.DeleteFunc(byName[name], func(h heading) bool {
+				return taken[h.cell] || c.Count == 0 && h.indices != nil || c.Count > 1 && h.indices == nil
+			})
+			if cells[i], errs[i] = arrange(c, candidates); cells[i] != nil {
+				found++
+			}
+			for _, cell := range cells[i] {
+				taken[cell] = true
+			}
+		}
+	}
+	for i, c := range columns {
+		if errs[i] != nil {
+			return nil, found + 1, errs[i]
+		}
+		if cells[i] == nil {
+			name := Names([]Column{{Name: c.Name, Count: min(c.Count, 1)}})[0]
+			return nil, found, fmt.Errorf("no column is named %q; the header has %s", name, list(header))
+		}
+	}
+	return slices.Concat(cells...), found, nil
+}
+
+// headings lists the ways to read a header's cells, by name.
+func headings(header []string, spell func(string) string) map[string][]heading {
+	byName := map[string][]heading{}
+	add := func(name string, h heading) {
+		for {
+			key := spell(name)
+			byName[key] = append(byName[key], h)
+			var indices []int
+			if name, indices = cutIndices(name); indices == nil || len(h.indices) > 8 {
+				return
+			}
+			h.indices = append(indices, h.indices...)
+		}
+	}
+	for cell, text := range header {
+		text = strings.TrimPrefix(text, textMark)
+		add(text, heading{cell: cell})
+		if name, unit := cutBrackets(text); unit != "" {
+			if _, indices := cutIndices(text); indices == nil || unit == "1" && strings.HasSuffix(name, " ") {
+				add(strings.TrimSpace(name), heading{cell: cell, unit: unit})
+			}
+		}
+	}
+	return byName
+}
+
+// cutBrackets splits "p (Pa)" or "u[3]" into what is before and in the brackets.
+func cutBrackets(text string) (before, inside string) {
+	for _, pair := range []string{"()", "[]"} {
+		if open := strings.IndexByte(text, pair[0]); open >= 0 && strings.HasSuffix(text, pair[1:]) {
+			if inside = text[open+1 : len(text)-1]; strings.IndexByte(inside, pair[1]) < strings.IndexByte(inside, pair[0]) {
+				open = strings.LastIndexByte(text, pair[0]) // two pairs side by side, not nested
+			}
+			return text[:open], text[open+1 : len(text)-1]
+		}
+	}
+	return text, ""
+}
+
+// cutIndices splits the last indices from u3, u_3, u.3, u[3], u(3) or a[1,2].
+func cutIndices(text string) (name string, indices []int) {
+	name, digits := cutBrackets(text)
+	if digits == "" {
+		name = strings.TrimRight(text, "0123456789")
+		digits = text[len(name):]
+		if n := len(name); n > 1 && strings.ContainsAny(name[n-1:], "_. ") {
+			name = name[:n-1]
+		}
+	}
+	for part := range strings.SplitSeq(digits, ",") {
+		index, err := strconv.ParseUint(strings.TrimSpace(part), 10, 31)
+		if err != nil {
+			return text, nil
+		}
+		indices = append(indices, int(index))
+	}
+	return name, indices
+}
+
+// arrange returns a column's cells in order, or nil if it has no candidates.
+func arrange(c Column, candidates []heading) (cells []int, err error) {
+	slices.SortStableFunc(candidates, func(a, b heading) int { return slices.Compare(a.indices, b.indices) })
+	switch n := len(candidates); {
+	case n == 0:
+		return nil, nil
+	case c.Count == 0 && n > 1:
+		return nil, fmt.Errorf("columns %d and %d could both be %q; rename one", candidates[0].cell+1, candidates[1].cell+1, c.Name)
+	case n != max(c.Count, 1):
+		return nil, fmt.Errorf("%q has %d values, but the header has %d columns for it", c.Name, c.Count, n)
+	case !fillsGrid(candidates):
+		return nil, fmt.Errorf("the columns of %q must be numbered from 0 or 1, without gaps or repeats", c.Name)
+	}
+	for _, h := range candidates {
+		if h.unit != "" && h.unit != "-" && c.Unit != "" && !sameUnit(h.unit, c.Unit) {
+			return nil, fmt.Errorf("column %q is in %q, but should be in %q; convert it, or spell the unit alike", c.Name, h.unit, c.Unit)
+		}
+		cells = append(cells, h.cell)
+	}
+	return cells, nil
+}
+
+func sameUnit(a, b string) bool {
+	plain := strings.NewReplacer(" ", "", "^", "")
+	return plain.Replace(norm.NFKC.String(a)) == plain.Replace(norm.NFKC.String(b))
+}
+
+// fillsGrid reports whether sorted headings count through a whole grid.
+func fillsGrid(headings []heading) bool {
+	first, last := headings[0].indices, headings[len(headings)-1].indices
+	if len(first) != len(last) || slices.ContainsFunc(first, func(i int) bool { return i > 1 }) {
+		return false
+	}
+	next := slices.Clone(first)
+	for _, h := range headings {
+		if !slices.Equal(h.indices, next) {
+			return false
+		}
+		for axis := len(next) - 1; axis >= 0; axis-- {
+			if next[axis]++; next[axis] <= last[axis] {
+				break
+			}
+			next[axis] = first[axis]
+		}
+	}
+	return true
+}

@@ -1,0 +1,140 @@
+package table
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// A layout says where in a text the wanted values are.
+type layout struct {
+	separator byte
+	positions []int // the cell of each value
+	width     int   // cells in a row
+	start     int   // the first record of data
+}
+
+// findLayout reads the layout off the first records of a text. The header is
+// the last record above the numbers that names all columns.
+func findLayout(file string, head []record, columns []Column) (layout, error) {
+	var (
+		l       layout
+		header  *record
+		nearest error // about the record that is most like a header
+		most    int
+	)
+	wanted := Names(columns)
+	for i, r := range head {
+		if header != nil && !r.comment() && l.fits(r, *header) {
+			return l, nil
+		}
+		if separator, width := numbersOnly(r); header == nil && width > 0 {
+			// A count of rows may stand above the header.
+			if width == 1 && len(wanted) > 1 && i+1 < len(head) {
+				continue
+			}
+			if nearest != nil {
+				return l, nearest
+			}
+			return byPosition(file, head, i, layout{separator: separator, width: width}, columns)
+		}
+		if columns == nil || header != nil && !header.comment() && r.comment() {
+			continue
+		}
+		for _, separator := range separators {
+			cells := filled(split(nil, r.text, separator))
+			positions, found, err := match(cells, columns)
+			if bare := strings.TrimLeft(r.text, "#% "); r.comment() && (err != nil || separator == ' ') {
+				cells = filled(split(nil, bare, separator))
+				positions, found, err = match(cells, columns)
+			}
+			if err == nil {
+				header, l = &head[i], layout{separator, positions, len(cells), i + 1}
+				break
+			}
+			if found > most {
+				most, nearest = found, fmt.Errorf("%s:%d: %w", file, r.line, err)
+			}
+		}
+	}
+	switch {
+	case header != nil:
+		return l, nil
+	case nearest != nil:
+		return l, nearest
+	case len(head) == 0:
+		return l, fmt.Errorf("%s: the file is empty", file)
+	case strings.Contains(head[0].text, "\x00"):
+		return l, fmt.Errorf("%s: the file is neither text nor a NumPy array; save it as CSV", file)
+	case columns == nil:
+		return l, fmt.Errorf("%s: no line holds only numbers", file)
+	}
+	return l, fmt.Errorf("%s:%d: found %.60q, but neither a header with %s nor a row of numbers",
+		file, head[0].line, head[0].text, list(wanted))
+}
+
+// fits reports whether a record below the header holds numbers, and adapts the
+// layout to what some programs do to their headers.
+func (l *layout) fits(r, header record) bool {
+	cells := split(nil, r.text, l.separator)
+	// numpy.savetxt writes its header as given, whatever the separator.
+	if separator, width := numbersOnly(r); header.comment() && width == l.width && len(cells) == 1 {
+		l.separator = separator
+		return true
+	}
+	// R's write.table gives the quoted row names no heading.
+	if len(filled(cells)) == l.width+1 && header.text[0] == '"' && r.text[0] == '"' && strings.Count(r.text, `"`) < 2*l.width+2 {
+		l.width++
+		for i := range l.positions {
+			l.positions[i]++
+		}
+		return true
+	}
+	return slices.ContainsFunc(cells, numeric)
+}
+
+// numbersOnly returns the separator that cuts a record into nothing but
+// numbers, and their count, or 0. Without a header, 1,5 is two numbers.
+func numbersOnly(r record) (separator byte, width int) {
+	for _, separator := range []byte{',', '\t', ';', ' '} {
+		cells := filled(split(nil, r.text, separator))
+		if len(cells) > 0 && !slices.ContainsFunc(cells, func(cell string) bool { return !numeric(cell) }) {
+			return separator, len(cells)
+		}
+	}
+	return 0, 0
+}
+
+// byPosition completes the layout of a text whose record first holds only
+// numbers, with no header above it that names the columns.
+func byPosition(file string, head []record, first int, l layout, columns []Column) (layout, error) {
+	l.start = first
+	for i := first - 1; i >= 0; i-- {
+		r := head[i]
+		cells := split(nil, r.text, l.separator)
+		switch {
+		case r.comment() || len(cells) < l.width && !numeric(cells[0]): // a title
+		case slices.ContainsFunc(cells, numeric) && (len(cells) > 1 || l.width == 1):
+			l.start = i // a row with a gap, to be reported as such
+		case columns != nil && (len(filled(cells)) == l.width || len(filled(cells)) > l.width && l.separator != ' '):
+			_, _, err := match(filled(cells), columns)
+			return l, fmt.Errorf("%s:%d: %w", file, r.line, err)
+		}
+	}
+	wanted, r := Names(columns), head[first]
+	if wanted != nil && l.width != len(wanted) {
+		return l, fmt.Errorf("%s:%d: the row has %d numbers, but without a header it must have %d: %s",
+			file, r.line, l.width, len(wanted), list(wanted))
+	}
+	counts := wanted != nil && l.width > 2 && first+1 < len(head) && strings.Contains(head[first+1].text, ".")
+	for i, cell := range split(nil, r.text, l.separator)[:l.width] {
+		l.positions = append(l.positions, i)
+		counts = counts && cell == strconv.Itoa(i)
+	}
+	if counts {
+		return l, fmt.Errorf("%s:%d: 0, 1, 2, … may be a row or the header that pandas writes; name the columns %s",
+			file, r.line, list(wanted))
+	}
+	return l, nil
+}
