@@ -58,7 +58,7 @@ func AppendNumber(to []byte, v float64) []byte {
 // several cells.
 func textCell(text string) string {
 	text = strings.TrimSpace(text)
-	if text != "" && (strings.ContainsAny(text[:1], "=+-@"+textMark) || numeric(text)) {
+	if _, numbers := numbersOnly(record{text: text}); numbers > 0 || strings.IndexAny(text, "=+-@"+textMark) == 0 {
 		text = textMark + text
 	}
 	if strings.ContainsAny(text, ",;\t\r\n\"#%`=") {
