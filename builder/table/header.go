@@ -165,10 +165,16 @@ func arrange(c Column, candidates []heading) (cells []int, err error) {
 	return cells, nil
 }
 
+// sameUnit ignores spacing and letter case, except between milli and mega.
 func sameUnit(a, b string) bool {
-	plain := strings.NewReplacer(" ", "", "^", "")
-	return plain.Replace(norm.NFKC.String(a)) == plain.Replace(norm.NFKC.String(b))
+	a, b = unitMarks.Replace(norm.NFKC.String(a)), unitMarks.Replace(norm.NFKC.String(b))
+	return strings.EqualFold(a, b) && (!milliOrMega.MatchString(a) || a[0] == b[0])
 }
+
+var (
+	unitMarks   = strings.NewReplacer(" ", "", "^", "")
+	milliOrMega = newPattern(`^[mM]\pL`)
+)
 
 // fillsGrid reports whether sorted headings count through a whole grid.
 func fillsGrid(headings []heading) bool {
