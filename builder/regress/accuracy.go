@@ -1,0 +1,95 @@
+package regress
+
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/opgen/opgen/builder/regress/dense"
+)
+
+// accuracy is what is known of one block's error.
+//
+// The runs are not random, so their leave-one-out errors are not typical. But
+// the posterior knows how much harder each is to predict than a random point.
+// And the prior was learned from the same runs, which flatters; by how much
+// shows when each new batch is predicted before it is learned.
+type accuracy struct {
+	squared  float64 // the squared error relative to the spread; 0 for a constant
+	rate     float64 // squared leave-one-out error, in units of the peak, for each unit of predicted variance
+	flattery float64 // the log of the factor by which new runs exceed that rate
+	floor    float64 // the squared error that rounding alone causes
+}
+
+// misses returns the squared distance, in units of block i's peak, between the
+// values of each row of its own scores and those of the same row of a matrix like z.
+func (l *learner) misses(i int, truth, z dense.Matrix) []float64 {
+	r := l.responses[i]
+	return r.measure(truth).Add(-1, r.measure(l.part(z, i))).Energies()
+}
+
+// assess works out each block's error from the posterior.
+func (l *learner) assess(a *axes, runs *runs) {
+	post := l.post
+	left := l.z.Clone().Add(-1, post.misses)
+	sample := l.z
+	if !runs.typical {
+		sample = l.predict(a, runs.reference)
+	}
+	for i, r := range l.responses {
+		acc := &l.accuracy[i]
+		if r.scale == 0 {
+			*acc = accuracy{}
+			continue
+		}
+		misses := l.misses(i, l.part(l.z, i), left)
+		acc.rate = floats.Dot(misses, post.precision) / float64(len(misses))
+		squared := acc.rate * (post.doubt + post.noise)
+		if runs.typical {
+			squared = stat.Mean(misses, nil)
+		}
+		unit := r.scale / r.peak
+		squared = squared*math.Exp(acc.flattery) + r.lost*unit*unit
+		spread := variance(r.measure(l.part(sample, i))) + math.SmallestNonzeroFloat64
+		if !runs.typical {
+			spread += squared
+		}
+		const rounding = 0x1p-53
+		acc.floor = min(rounding*rounding*float64(r.size)/spread, 1)
+		acc.squared = min(max(squared/spread, acc.floor), 1e6)
+	}
+}
+
+// variance is the mean squared distance of the rows from their mean. It overwrites them.
+func variance(rows dense.Matrix) float64 {
+	mean := make([]float64, rows.Cols)
+	for i := range rows.Rows {
+		floats.AddScaled(mean, 1/float64(rows.Rows), rows.Row(i))
+	}
+	for i := range rows.Rows {
+		floats.Sub(rows.Row(i), mean)
+	}
+	return rows.Energy() / float64(rows.Rows)
+}
+
+// foresee compares the errors at runs that are not yet learned with those expected.
+func (l *learner) foresee(a *axes, points, values [][]float64) {
+	if l.constant() {
+		return
+	}
+	phi := a.design(l.terms, points)
+	z := dense.Mul(phi.T(), l.post.mean)
+	variances := l.post.variances(phi)
+	for i, r := range l.responses {
+		acc := &l.accuracy[i]
+		if r.scale == 0 || acc.rate == 0 {
+			continue
+		}
+		misses := l.misses(i, r.scores(values), z)
+		floats.Div(misses, variances)
+		seen := math.Log(min(max(stat.Mean(misses, nil)/acc.rate, 0.1), 100))
+		trust := float64(len(points)) / (float64(len(points)) + 20)
+		acc.flattery += trust * (seen - acc.flattery)
+	}
+}

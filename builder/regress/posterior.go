@@ -1,0 +1,153 @@
+package regress
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/builder/regress/dense"
+)
+
+// A posterior is what is believed of the coefficients c in z = Φᵀc + noise once
+// the runs are seen. Φ has a row for each term and a column for each run.
+type posterior struct {
+	mean      dense.Matrix // terms × components
+	known     []float64    // the share of each term's prior variance that the runs remove
+	doubt     float64      // the coefficients' total variance
+	noise     float64      // the noise variance that was assumed
+	nextNoise float64      // a more probable one
+
+	misses    dense.Matrix // runs × components: the error at each run, had it been left out
+	precision []float64    // the inverse of each such error's variance
+
+	// These are present only after solveByRuns. K = ΦᵀΛΦ + noise·I is the runs'
+	// covariance, where Λ is that of the prior.
+	deviations []float64    // √Λ
+	root       dense.Matrix // U, where U·Uᵀ = K⁻¹
+	white      dense.Matrix // √Λ·Φ·U
+	alpha      dense.Matrix // K⁻¹·z
+}
+
+// leastNoise is the variance of rounding errors in a standardised value.
+const leastNoise = 1e-32
+
+// solveByRuns finds the posterior in time cubic in the runs and linear in the
+// terms. It overwrites phi.
+//
+// Variances span thirty decades, which no Cholesky factor can hold. But one far
+// above what n runs leave unresolved is as good as infinite. So it is capped,
+// and the solve is repeated with the term's prior centred on its last value.
+// That takes the attainable error from 1e-8 down to rounding.
+func solveByRuns(phi, z dense.Matrix, variances []float64, noise float64) *posterior {
+	n := phi.Cols
+	sorted := slices.Sorted(slices.Values(variances))
+	ceiling := 1e7 * (max(noise, leastNoise) + floats.Sum(sorted[:max(len(sorted)-n, 0)]))
+	p := &posterior{deviations: make([]float64, len(variances))}
+	var capped []int
+	var total float64
+	for i, v := range variances {
+		if v > ceiling {
+			v, capped = ceiling, append(capped, i)
+		}
+		p.deviations[i] = math.Sqrt(v)
+		total += v
+	}
+	phi.ScaleRows(p.deviations)
+	p.root, p.noise = dense.InverseRoot(dense.Gram(phi), max(noise, 1e-14*total, leastNoise))
+	p.white = dense.MulUpper(phi, p.root)
+
+	// Until the last line, coefficients are in units of the prior deviations.
+	lower, strong := p.root.T(), dense.New(len(capped), n)
+	for k, i := range capped {
+		copy(strong.Row(k), phi.Row(i))
+	}
+	centre, residual, strongT := dense.New(len(capped), z.Cols), z.Clone(), strong.T()
+	whitened := dense.Mul(lower, residual)
+	for previous := math.Inf(1); len(capped) > 0; {
+		step := dense.Mul(strong, dense.Mul(p.root, whitened))
+		centre.Add(1, step)
+		whitened = dense.Mul(lower, residual.Add(-1, dense.Mul(strongT, step)))
+		size := step.Energy()
+		if size < 10 || !(size < previous/4) {
+			break
+		}
+		previous = size
+	}
+	p.alpha, p.mean = dense.Mul(p.root, whitened), dense.Mul(p.white, whitened)
+	for k, i := range capped {
+		floats.Add(p.mean.Row(i), centre.Row(k))
+	}
+	p.mean.ScaleRows(p.deviations)
+
+	p.known, p.precision = p.white.Energies(), p.root.Energies()
+	for i, share := range p.known {
+		p.known[i] = min(max(share, 1e-200), 1)
+		p.doubt += p.deviations[i] * p.deviations[i] * (1 - p.known[i])
+	}
+	p.nextNoise = p.noise * p.alpha.Energy() / floats.Sum(p.precision)
+	p.misses = p.alpha.Clone()
+	for i, precision := range p.precision {
+		floats.Scale(1/precision, p.misses.Row(i))
+	}
+	return p
+}
+
+// variances returns the variance of a run at each point of a design, which it overwrites.
+func (p *posterior) variances(phi dense.Matrix) []float64 {
+	scaled := phi.ScaleRows(p.deviations).T()
+	v := scaled.Energies()
+	for i, explained := range dense.Mul(scaled, p.white).Energies() {
+		v[i] = max(v[i]-explained, 0) + p.noise
+	}
+	return v
+}
+
+// solveByTerms finds the posterior in time linear in the runs and cubic in the
+// terms. It asks for the design a range of runs at a time.
+func solveByTerms(design func(from, to int) dense.Matrix, z dense.Matrix, variances []float64, noise float64) *posterior {
+	const chunk = 1024
+	n, size := z.Rows, len(variances)
+	each := func(do func(phi dense.Matrix, from int)) {
+		for from := 0; from < n; from += chunk {
+			do(design(from, min(from+chunk, n)), from)
+		}
+	}
+	p := &posterior{noise: max(noise, leastNoise), mean: dense.New(size, z.Cols), misses: z.Clone()}
+	gram, moments := dense.New(size, size), dense.New(size, z.Cols)
+	each(func(phi dense.Matrix, from int) {
+		gram.Add(1, dense.Gram(phi.T()))
+		moments.Add(1, dense.Mul(phi, z.View(from, 0, phi.Cols, z.Cols)))
+	})
+	ridge := make([]float64, size)
+	for i, v := range variances {
+		ridge[i] = p.noise / v
+		gram.Row(i)[i] += ridge[i]
+	}
+	root, shift := dense.InverseRoot(gram, 1e-13*float64(n))
+	lower := root.T()
+
+	// The second pass recovers the digits that the normal equations lose.
+	for range 2 {
+		step := dense.Mul(root, dense.Mul(lower, moments))
+		moments = p.mean.Add(1, step).Clone().ScaleRows(ridge).Scale(-1)
+		stepT := step.T()
+		each(func(phi dense.Matrix, from int) {
+			misses := p.misses.View(from, 0, phi.Cols, z.Cols).Add(-1, dense.Mul(stepT, phi).T())
+			moments.Add(1, dense.Mul(phi, misses))
+		})
+	}
+	p.known = root.Energies()
+	for i, v := range p.known {
+		p.known[i] = max(1-v*(ridge[i]+shift), 1e-12)
+		p.doubt += min(p.noise*v, variances[i])
+	}
+	// Every run is given the mean leverage.
+	free := max(1-floats.Sum(p.known)/float64(n), 1/float64(n))
+	p.nextNoise = p.misses.Energy() / (free * float64(n))
+	p.misses.Scale(1 / free)
+	p.precision = slices.Repeat([]float64{free / max(p.nextNoise, leastNoise)}, n)
+	p.doubt *= max(p.nextNoise, leastNoise) / p.noise
+	p.noise = max(p.nextNoise, leastNoise)
+	return p
+}

@@ -1,0 +1,167 @@
+package regress
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/builder/regress/dense"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// Points are handled as angles θ in (0, π), with x at the quantile (1 − cos θ)/2.
+// Uniform angles crowd towards the ends of a range as a polynomial's zeros do.
+const leastAngle = 0.002
+
+func place(laws []surrogate.Distribution, angles [][]float64, shift float64) [][]float64 {
+	points := make([][]float64, len(angles))
+	for i, row := range angles {
+		points[i] = make([]float64, len(laws))
+		for j, law := range laws {
+			points[i][j] = law.Quantile((1 - math.Cos(row[j]+shift)) / 2)
+		}
+	}
+	return points
+}
+
+// latin returns the angles of a Latin hypercube of n points, whose distribution
+// is the coordinates' own.
+func latin(n, d int, random *rand.Rand) [][]float64 {
+	angles := make([][]float64, n)
+	for range d {
+		for i, cell := range random.Perm(n) {
+			angles[i] = append(angles[i], clampAngle(math.Acos(1-2*(float64(cell)+random.Float64())/float64(n))))
+		}
+	}
+	return angles
+}
+
+func clampAngle(theta float64) float64 { return min(max(theta, leastAngle), math.Pi-leastAngle) }
+
+// A planner chooses runs that lower a learner's variance, integrated over the
+// coordinates' distribution. With Σ the coefficients' posterior covariance and
+// B the terms' values at a batch, the batch lowers it by
+//
+//	tr(C⁻¹·H),  where C = B·Σ·Bᵀ + noise·I and H = B·Σ²·Bᵀ.
+type planner struct {
+	*learner
+	axes   *axes
+	top    []int
+	whiteT dense.Matrix
+}
+
+// propose returns the angles of n runs, the most valuable first.
+func (l *learner) propose(a *axes, n int, random *rand.Rand) [][]float64 {
+	p := planner{l, a, degrees(l.terms, len(a.laws)), l.post.white.T()}
+	// A few random runs guard against what the prior does not expect.
+	blind := int(float64(n) * 0.1)
+	pool := latin(blind, len(a.laws), random)
+	for i := range max(200, 4*n) {
+		row := make([]float64, len(a.laws))
+		for j := range row {
+			row[j] = clampAngle(math.Pi * random.Float64())
+			if y := math.Cos(row[j]); i%2 == 0 {
+				row[j] = math.Acos(math.Copysign(0.9*math.Sqrt(math.Abs(y)), y))
+			}
+		}
+		pool = append(pool, row)
+	}
+	batch := p.choose(pool, blind, n)
+	p.improve(batch, blind)
+	return p.choose(batch, 0, n)
+}
+
+// covariance returns Σ·Bᵀ with a row for each point, C without its noise, and H.
+func (p *planner) covariance(b dense.Matrix) (sb, c, h dense.Matrix) {
+	sb = p.apply(b)
+	sbT := sb.T()
+	return sb, dense.Mul(b, sbT), dense.Mul(sb, sbT)
+}
+
+// apply returns rows·Σ, where Σ = √Λ·(I − white·whiteᵀ)·√Λ.
+func (p *planner) apply(rows dense.Matrix) dense.Matrix {
+	scale := func(m dense.Matrix) dense.Matrix {
+		for i := range m.Rows {
+			floats.Mul(m.Row(i), p.post.deviations)
+		}
+		return m
+	}
+	scaled := scale(rows.Clone())
+	return scale(scaled.Add(-1, dense.Mul(dense.Mul(scaled, p.post.white), p.whiteT)))
+}
+
+// choose picks n points from the pool: the first few as they come, and then
+// each time the one that adds most to those before it.
+func (p *planner) choose(pool [][]float64, forced, n int) [][]float64 {
+	_, c, h := p.covariance(p.axes.tabulate(p.top, place(p.axes.laws, pool, 0)).design(p.terms).T())
+	noise := p.post.noise
+	variances, gains := make([]float64, len(pool)), make([]float64, len(pool))
+	for i := range pool {
+		variances[i], gains[i] = c.Row(i)[i]+noise, h.Row(i)[i]
+	}
+	// After the picks so far, C is less by Σ u·uᵀ and H by Σ (u·vᵀ + v·uᵀ).
+	var us, vs, batch [][]float64
+	taken := make([]bool, len(pool))
+	for len(batch) < n {
+		best, most := len(batch), math.Inf(-1)
+		for i := range pool {
+			if gain := gains[i] / max(variances[i], noise); len(batch) >= forced && !taken[i] && !(gain <= most) {
+				best, most = i, gain
+			}
+		}
+		u, v := c.Row(best), h.Row(best)
+		for k := range us {
+			floats.AddScaled(u, -us[k][best], us[k])
+			floats.AddScaled(v, -us[k][best], vs[k])
+			floats.AddScaled(v, -vs[k][best], us[k])
+		}
+		deviation := math.Sqrt(max(variances[best], noise))
+		floats.Scale(1/deviation, u)
+		floats.Scale(1/deviation, v)
+		floats.AddScaled(v, -v[best]/deviation/2, u)
+		for i := range pool {
+			variances[i] -= u[i] * u[i]
+			gains[i] -= 2 * u[i] * v[i]
+		}
+		us, vs, batch, taken[best] = append(us, u), append(vs, v), append(batch, pool[best]), true
+	}
+	return batch
+}
+
+// improve moves all but the first few points of the batch uphill together. The
+// gradient in B is 2·C⁻¹·(B·Σ − H·C⁻¹·B)·Σ. Each angle has its own stride, which
+// grows while its slope keeps its sign.
+func (p *planner) improve(batch [][]float64, fixed int) {
+	const h = 1e-5
+	n, d := len(batch), len(p.top)
+	strides := dense.New(d, n)
+	for range 12 {
+		t := p.axes.tabulate(p.top, place(p.axes.laws, batch, 0))
+		b := t.design(p.terms).T()
+		sb, c, gain := p.covariance(b)
+		root, _ := dense.InverseRoot(c, p.post.noise)
+		inverse := dense.Mul(root, root.T())
+		gradient := p.apply(dense.Mul(inverse, sb.Add(-1, dense.Mul(dense.Mul(gain, inverse), b)))).T()
+
+		slopes := dense.New(d, n)
+		t.slopes(p.terms, p.axes.tabulate(p.top, place(p.axes.laws, batch, h)), h, func(term, j int, slope []float64) {
+			floats.Mul(slope, gradient.Row(term))
+			floats.Add(slopes.Row(j), slope)
+		})
+		for j := range d {
+			for i := fixed; i < n; i++ {
+				slope, stride := slopes.Row(j)[i], &strides.Row(j)[i]
+				switch {
+				case *stride == 0 && slope != 0:
+					*stride = math.Copysign(0.15, slope)
+				case *stride*slope > 0:
+					*stride *= 1.2
+				default:
+					*stride *= -0.5
+				}
+				batch[i][j] = clampAngle(batch[i][j] + *stride)
+			}
+		}
+	}
+}

@@ -1,0 +1,269 @@
+// Package regress fits a sparse polynomial to runs at any points, and chooses
+// the points that will teach it most.
+//
+// It is Bayesian regression on several times more terms than there are runs.
+// What makes that work is a prior that is learned as well: a trend predicts each
+// term's variance from its degrees and coordinates. A few candidates race each
+// other on the same runs, one plain and the others with warped coordinates and
+// a link on the output. docs/regression.md gives the mathematics.
+package regress
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/opgen/opgen/builder/fit"
+	"github.com/opgen/opgen/builder/regress/dense"
+	"github.com/opgen/opgen/surrogate"
+)
+
+const (
+	firstBatch  = 16
+	growth      = 0.2 // of the runs, with each batch
+	maxLearners = 8   // more blocks than this share them
+)
+
+// An Option changes how the method treats its runs.
+type Option func(*method)
+
+// Table says that the runs are the rows of a table. Errors are then estimated
+// over points like those rows, and not over the problem's distributions.
+func Table() Option { return func(m *method) { m.runs.typical = true } }
+
+type method struct {
+	fit.Problem
+	runs       runs
+	width      int              // values in a run
+	seen       map[uint64][]int // runs by a hash of their point
+	candidates []*candidate     // the best first
+}
+
+// New returns the method for a problem. It accepts runs at any points in the
+// coordinates' ranges, in batches of any size.
+func New(p fit.Problem, options ...Option) fit.Method {
+	m := &method{Problem: p, seen: map[uint64][]int{}}
+	m.runs.noise = p.Noise
+	m.runs.reference = place(p.Distributions, latin(128, len(p.Distributions), m.random()), 0)
+	for _, option := range options {
+		option(m)
+	}
+	groups := make([][]block, min(len(p.Blocks), maxLearners))
+	for i, size := range p.Blocks {
+		groups[i%len(groups)] = append(groups[i%len(groups)], block{i, m.width, size})
+		m.width += size
+	}
+	enter := func(warping bool, kind surrogate.LinkKind) {
+		c := &candidate{axes: newAxes(p.Distributions), warping: warping}
+		for _, blocks := range groups {
+			c.learners = append(c.learners, &learner{
+				blocks: blocks, kind: kind, accuracy: slices.Repeat([]accuracy{{squared: 1}}, len(blocks)),
+				prior: newPrior(len(p.Distributions), p.Importance),
+			})
+		}
+		m.candidates = append(m.candidates, c)
+	}
+	enter(false, "")
+	if 1 == 0 {
+		return m
+	}
+	enter(true, "")
+	if slices.Min(p.Blocks) <= narrow {
+		enter(true, surrogate.Exponential)
+		enter(true, surrogate.Reciprocal)
+	}
+	return m
+}
+
+// random returns a stream that depends only on the seed and the number of runs.
+func (m *method) random() *rand.Rand {
+	return rand.New(rand.NewPCG(m.Seed, 0x7265677265737300+uint64(len(m.runs.points))))
+}
+
+func (m *method) Propose(least int) [][]float64 {
+	n, leader := len(m.runs.points), m.candidates[0]
+	size := max(least, firstBatch-n, 4, int(growth*float64(n)))
+	// The runs go to the learner that they can help most.
+	var neediest *learner
+	var most float64
+	for _, l := range leader.active() {
+		if need := l.need(m.Noise); need > most {
+			neediest, most = l, need
+		}
+	}
+	random := m.random()
+	random.Uint64() // the reference points took this stream first
+	var angles [][]float64
+	switch {
+	case neediest == nil && n >= 2*firstBatch:
+		return nil
+	case neediest != nil && n >= firstBatch/2 && n <= manyRuns:
+		angles = neediest.propose(leader.axes, min(size, manyRuns/4), random)
+	}
+	return place(m.Distributions, append(angles, latin(size-len(angles), len(m.Distributions), random)...), 0)
+}
+
+// need is the largest squared error of a block that more runs could remove, or 0.
+func (l *learner) need(noise float64) (most float64) {
+	for _, a := range l.accuracy {
+		if a.squared > max(100*a.floor+1e-27, 1.1*noise*noise) {
+			most = max(most, a.squared*l.post.doubt/(l.post.doubt+l.post.noise), math.SmallestNonzeroFloat64)
+		}
+	}
+	return most
+}
+
+func (m *method) Accept(points, values [][]float64) error {
+	if err := m.check(points, values); err != nil {
+		return err
+	}
+	learned := len(m.runs.points)
+	allPoints, allValues := m.runs.points, m.runs.values
+	// A table may be sorted, and its first rows must be a fair sample.
+	for _, i := range m.random().Perm(len(points)) {
+		key := hash(points[i]) ^ hash(values[i])*31
+		if !slices.ContainsFunc(m.seen[key], func(k int) bool {
+			return slices.Equal(allPoints[k], points[i]) && slices.Equal(allValues[k], values[i])
+		}) {
+			m.seen[key] = append(m.seen[key], len(allPoints))
+			allPoints, allValues = append(allPoints, points[i]), append(allValues, values[i])
+		}
+	}
+	// Many runs at once are learned in stages, as most of the learning is then
+	// done while it is cheap.
+	for _, n := range stages(learned, len(allPoints)) {
+		if learned >= firstBatch && learned <= manyRuns {
+			to := min(n, learned+500)
+			for _, c := range m.candidates {
+				for _, l := range c.learners {
+					l.foresee(c.axes, allPoints[learned:to], allValues[learned:to])
+				}
+			}
+		}
+		m.runs.points, m.runs.values, learned = allPoints[:n], allValues[:n], n
+		m.runs.survey(m.Distributions)
+		m.race()
+	}
+	return nil
+}
+
+func hash(v []float64) (h uint64) {
+	for _, x := range v {
+		h = (h ^ h>>29 ^ math.Float64bits(x)) * 0x9e3779b97f4a7c15
+	}
+	return h
+}
+
+// stages returns the numbers of runs at which to learn, on the way from one number to another.
+func stages(from, to int) []int {
+	var sizes []int
+	for n := to; n > from; {
+		sizes = append(sizes, n)
+		switch {
+		case n > 8*manyRuns:
+			n /= 8
+		case n > manyRuns:
+			n = min(n*2/3, manyRuns)
+		default:
+			n = n * 2 / 3
+		}
+		if n < firstBatch || 10*n < 11*from {
+			break
+		}
+	}
+	slices.Reverse(sizes)
+	return sizes
+}
+
+func (m *method) check(points, values [][]float64) error {
+	if len(points) != len(values) {
+		return errors.New("regress: there must be a row of values for each point")
+	}
+	for i, point := range points {
+		if len(point) != len(m.Distributions) || len(values[i]) != m.width {
+			return fmt.Errorf("regress: run %d has %d coordinates and %d values, not %d and %d",
+				i+1, len(point), len(values[i]), len(m.Distributions), m.width)
+		}
+		for j, law := range m.Distributions {
+			if y := law.Map().Apply(point[j]); !(math.Abs(y) < 1+1e-4) {
+				return fmt.Errorf("regress: run %d has %g in coordinate %d, outside [%g, %g]", i+1, point[j], j+1, law.Lo, law.Hi)
+			}
+		}
+		if slices.ContainsFunc(values[i], func(v float64) bool { return math.IsNaN(v - v) }) {
+			return fmt.Errorf("regress: run %d has a value that is not finite", i+1)
+		}
+	}
+	return nil
+}
+
+// race lets every candidate learn the runs, ranks them, and drops those that
+// are too far behind to be worth their time.
+func (m *method) race() {
+	n := len(m.runs.points)
+	sweeps := 3
+	if n > manyRuns {
+		sweeps = 0
+	}
+	for _, c := range m.candidates {
+		c.learn(&m.runs, sweeps)
+	}
+	slices.SortStableFunc(m.candidates, func(a, b *candidate) int { return cmp.Compare(a.score(), b.score()) })
+	leader := m.candidates[0]
+	// Blocks may prefer different links.
+	for _, rival := range m.candidates[1:] {
+		for g, l := range rival.learners {
+			if own := leader.learners[g]; leader.warping && l.kind != own.kind && 4*l.worst() < own.worst() {
+				trial := l.clone()
+				trial.solve(leader.axes, &m.runs)
+				trial.assess(leader.axes, &m.runs)
+				if trial.worst() < own.worst() {
+					leader.learners[g] = trial
+				}
+			}
+		}
+	}
+	lead := 4*math.Log(1000/float64(n))/3 - 0.3
+	m.candidates = slices.DeleteFunc(m.candidates, func(c *candidate) bool {
+		return c != leader && n >= 64 && c.score() >= leader.score()+lead
+	})
+}
+
+func (m *method) Estimate() []float64 {
+	estimate := make([]float64, len(m.Blocks))
+	for _, l := range m.candidates[0].learners {
+		for i, b := range l.blocks {
+			if l.responses == nil || l.responses[i].scale != 0 {
+				estimate[b.number] = math.Sqrt(l.accuracy[i].squared)
+			}
+		}
+	}
+	return estimate
+}
+
+func (m *method) Fit() fit.Result {
+	leader := m.candidates[0]
+	result := fit.Result{Blocks: make([]fit.Block, len(m.Blocks))}
+	var used []term
+	for _, l := range leader.learners {
+		var mean dense.Matrix
+		if !l.constant() {
+			mean, used = l.polish(leader.axes, &m.runs), append(used, l.terms...)
+		}
+		for i, r := range l.responses {
+			var own dense.Matrix
+			if r.scale != 0 {
+				own = l.part(mean, i)
+			}
+			result.Blocks[r.number] = r.approximation(l.terms, own)
+		}
+	}
+	for j, degree := range degrees(used, len(m.Distributions)) {
+		c := leader.axes.coordinate(j, degree)
+		c.Basis = c.Basis.Truncate(degree)
+		result.Coordinates = append(result.Coordinates, c)
+	}
+	return result
+}

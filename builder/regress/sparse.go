@@ -1,0 +1,67 @@
+package regress
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// A sparse matrix X has entries[starts[i]:starts[i+1]] in row i.
+type sparse struct {
+	starts  []int
+	entries []entry
+}
+
+type entry struct {
+	column int
+	value  float64
+}
+
+func (x *sparse) row(i int) []entry { return x.entries[x.starts[i]:x.starts[i+1]] }
+
+// mul sets out to X·v.
+func (x *sparse) mul(out, v []float64) {
+	for i := range out {
+		var sum float64
+		for _, e := range x.row(i) {
+			sum += e.value * v[e.column]
+		}
+		out[i] = sum
+	}
+}
+
+// addMulT adds Xᵀ·v to out.
+func (x *sparse) addMulT(out, v []float64) {
+	for i, weight := range v {
+		for _, e := range x.row(i) {
+			out[e.column] += e.value * weight
+		}
+	}
+}
+
+// solve roughly solves (Xᵀ·diag(weights)·X + diag(ridge))·v = b, by conjugate
+// gradients with a diagonal preconditioner.
+func (x *sparse) solve(weights, ridge, b []float64) []float64 {
+	diagonal := slices.Clone(ridge)
+	for i, weight := range weights {
+		for _, e := range x.row(i) {
+			diagonal[e.column] += weight * e.value * e.value
+		}
+	}
+	v, residual := make([]float64, len(b)), slices.Clone(b)
+	z, image, rows := make([]float64, len(b)), make([]float64, len(b)), make([]float64, len(weights))
+	direction := slices.Clone(floats.DivTo(z, residual, diagonal))
+	size := floats.Dot(residual, z)
+	for goal, left := size*1e-4, 30; size > goal && left > 0; left-- {
+		x.mul(rows, direction)
+		floats.Mul(rows, weights)
+		x.addMulT(floats.MulTo(image, ridge, direction), rows)
+		length := size / floats.Dot(direction, image)
+		floats.AddScaled(v, length, direction)
+		floats.AddScaled(residual, -length, image)
+		previous := size
+		size = floats.Dot(residual, floats.DivTo(z, residual, diagonal))
+		floats.AddScaledTo(direction, z, size/previous, direction)
+	}
+	return v
+}

@@ -1,0 +1,93 @@
+package regress
+
+import (
+	"slices"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+const (
+	maxWidth  = 8   // coordinates in one term
+	maxDegree = 200 // in one coordinate
+)
+
+// A factor is a coordinate and a positive degree, packed so that factors sort
+// by coordinate.
+type factor uint32
+
+func newFactor(coordinate, degree int) factor { return factor(coordinate<<8 | degree) }
+
+func (f factor) coordinate() int { return int(f >> 8) }
+func (f factor) degree() int     { return int(f & 0xff) }
+
+// A term is a multi-index that can key a map: its factors in ascending order,
+// then zeros. The zero term is the constant.
+type term [maxWidth]factor
+
+func (t *term) factors() []factor {
+	width := 0
+	for width < maxWidth && t[width] != 0 {
+		width++
+	}
+	return t[:width]
+}
+
+// bump returns the term with its degree in coordinate j changed by step, or
+// false if that takes it past limit or past maxWidth.
+func (t term) bump(j, step, limit int) (term, bool) {
+	at := 0
+	for at < maxWidth && t[at] != 0 && t[at].coordinate() < j {
+		at++
+	}
+	if at == maxWidth || t[at] == 0 || t[at].coordinate() != j {
+		if t[maxWidth-1] != 0 {
+			return t, false
+		}
+		copy(t[at+1:], t[at:])
+		t[at] = newFactor(j, 0)
+	}
+	degree := t[at].degree() + step
+	t[at] = newFactor(j, degree)
+	if degree == 0 {
+		copy(t[at:], t[at+1:])
+		t[maxWidth-1] = 0
+	}
+	return t, degree <= limit
+}
+
+func (t term) index() surrogate.Index {
+	var ix surrogate.Index
+	for _, f := range t.factors() {
+		ix = append(ix, surrogate.Factor{Coordinate: int32(f.coordinate()), Degree: int32(f.degree())})
+	}
+	return ix
+}
+
+// degrees returns the terms' highest degree in each of d coordinates.
+func degrees(terms []term, d int) []int {
+	top := make([]int, d)
+	for i := range terms {
+		for _, f := range terms[i].factors() {
+			top[f.coordinate()] = max(top[f.coordinate()], f.degree())
+		}
+	}
+	return top
+}
+
+// descending returns the indices of v, largest value first and ties in order.
+func descending(v []float64) []int {
+	order := make([]int, len(v))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int {
+		switch {
+		case v[a] > v[b]:
+			return -1
+		case v[a] < v[b]:
+			return 1
+		}
+		return a - b
+	})
+	return order
+}

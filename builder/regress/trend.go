@@ -1,0 +1,199 @@
+package regress
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+)
+
+// A trend predicts the variance of a term's coefficient. Its logarithm is a sum
+// of effects, each with a normal prior, so what the runs reveal about some terms
+// carries over to others that they cannot yet resolve.
+type trend struct {
+	amplitudes []float64      // the log of each coordinate's declared importance, or of a guess at it
+	declared   []bool         // which of the two
+	columns    map[effect]int // where in sizes and priors each effect is
+	sizes      []float64
+	priors     []normal
+}
+
+// An effect is a kind with up to two arguments.
+type effect uint64
+
+const (
+	level         effect = iota // of every term
+	perDegree                   // times the total degree
+	perWidth                    // times the number of coordinates
+	degreeReaches               // (k): the total degree is at least k
+	widthReaches                // (k): there are at least k coordinates
+	perImportance               // times Σ degree · log importance
+	perPosition                 // times Σ degree · −log position, where no importance is declared
+	perOrderings                // times the log of the multinomial coefficient
+	decay                       // (j): times the degree in j
+	reaches                     // (j, k): the degree in j is at least k
+	even                        // (j): the degree in j is even
+	mixes                       // (j): j is one of several coordinates
+	pair                        // (i, j): both are present
+)
+
+func (e effect) of(a, b int) effect { return e | effect(a)<<8 | effect(b)<<32 }
+
+type normal struct{ mean, deviation float64 }
+
+var effectPriors = [...]normal{
+	level: {0, 10}, perDegree: {-2, 3}, perWidth: {0, 3}, degreeReaches: {0, 1}, widthReaches: {0, 1},
+	perImportance: {2, 0.5}, perPosition: {0, 1}, perOrderings: {0, 1},
+	decay: {0, 2}, reaches: {0, 1}, even: {0, 0.5}, mixes: {0, 1}, pair: {0, 1},
+}
+
+func newTrend(d int, importance []float64) *trend {
+	t := &trend{amplitudes: make([]float64, d), declared: make([]bool, d), columns: map[effect]int{}}
+	position, total := 0.0, 0.0
+	for j := range d {
+		if t.declared[j] = importance != nil && importance[j] > 0; t.declared[j] {
+			t.amplitudes[j] = math.Log(importance[j])
+			total += importance[j] * importance[j]
+		} else {
+			position++
+			t.amplitudes[j] = -math.Log(position)
+		}
+	}
+	t.column(perDegree)
+	t.column(perImportance)
+	t.sizes[t.column(level)] = 2 - math.Log(total+position)
+	return t
+}
+
+func (t *trend) clone() *trend {
+	return &trend{t.amplitudes, t.declared, maps.Clone(t.columns), slices.Clone(t.sizes), slices.Clone(t.priors)}
+}
+
+func (t *trend) column(e effect) int {
+	c, ok := t.columns[e]
+	if !ok {
+		c = len(t.sizes)
+		prior := effectPriors[e&0xff]
+		t.columns[e], t.sizes, t.priors = c, append(t.sizes, prior.mean), append(t.priors, prior)
+	}
+	return c
+}
+
+var logFactorial = func() (table [maxWidth*maxDegree + 1]float64) {
+	for k := range table {
+		table[k], _ = math.Lgamma(float64(k + 1))
+	}
+	return table
+}()
+
+// effects visits each effect on the term, with its multiplier.
+func (t *trend) effects(nu *term, visit func(effect, float64)) {
+	factors := nu.factors()
+	var degree int
+	var importance, position, orderings float64
+	for i, f := range factors {
+		j, k := f.coordinate(), f.degree()
+		degree += k
+		orderings -= logFactorial[k]
+		if t.declared[j] {
+			importance += float64(k) * t.amplitudes[j]
+		} else {
+			position += float64(k) * t.amplitudes[j]
+		}
+		visit(decay.of(j, 0), float64(k))
+		for reached := range k {
+			visit(reaches.of(j, reached+1), 1)
+		}
+		if k%2 == 0 {
+			visit(even.of(j, 0), 1)
+		}
+		if len(factors) > 1 {
+			visit(mixes.of(j, 0), 1)
+		}
+		for _, other := range factors[:i] {
+			visit(pair.of(other.coordinate(), j), 1)
+		}
+	}
+	visit(level, 1)
+	visit(perDegree, float64(degree))
+	visit(perWidth, float64(len(factors)))
+	visit(perImportance, importance)
+	visit(perPosition, position)
+	visit(perOrderings, orderings+logFactorial[degree])
+	for k := 2; k <= degree; k++ {
+		visit(degreeReaches.of(k, 0), 1)
+	}
+	for k := 2; k <= len(factors); k++ {
+		visit(widthReaches.of(k, 0), 1)
+	}
+}
+
+// variance returns the trend's value for a term.
+func (t *trend) variance(nu *term) float64 {
+	var sum float64
+	t.effects(nu, func(e effect, times float64) {
+		if c, ok := t.columns[e]; ok {
+			sum += times * t.sizes[c]
+		}
+	})
+	return toVariance(sum)
+}
+
+// toVariance is exp, kept within what a coefficient of a standardised output can have.
+func toVariance(log float64) float64 { return math.Exp(min(max(log, -100), 3)) }
+
+// fit takes Newton steps towards the most probable effects, and returns the
+// terms' variances μ. A term whose posterior mean has the given energy E, and
+// whose prior variance the runs have cut by the share γ, adds E/μ + γ·log μ to
+// twice the negative log posterior.
+func (t *trend) fit(terms []term, energy, known []float64) []float64 {
+	x := sparse{starts: make([]int, 1, len(terms)+1)}
+	for i := range terms {
+		t.effects(&terms[i], func(e effect, times float64) {
+			x.entries = append(x.entries, entry{t.column(e), times})
+		})
+		x.starts = append(x.starts, len(x.entries))
+	}
+	stiffness := make([]float64, len(t.sizes))
+	for c, p := range t.priors {
+		stiffness[c] = 2 / (p.deviation * p.deviation)
+	}
+	s := make([]float64, len(terms))
+	loss := func(sizes []float64) (sum float64) {
+		x.mul(s, sizes)
+		for i, log := range s {
+			sum += energy[i]*math.Exp(-max(log, -300)) + known[i]*log
+		}
+		for c, p := range t.priors {
+			sum += stiffness[c] * (sizes[c] - p.mean) * (sizes[c] - p.mean) / 2
+		}
+		return sum
+	}
+	pull, curvature := make([]float64, len(terms)), make([]float64, len(terms))
+	descent, trial := make([]float64, len(t.sizes)), make([]float64, len(t.sizes))
+	least := loss(t.sizes)
+	for range 3 {
+		for i, log := range s {
+			ratio := energy[i] * math.Exp(-max(log, -300))
+			pull[i], curvature[i] = ratio-known[i], (ratio+known[i])/2
+		}
+		for c, p := range t.priors {
+			descent[c] = stiffness[c] * (p.mean - t.sizes[c])
+		}
+		x.addMulT(descent, pull)
+		step := x.solve(curvature, stiffness, descent)
+		for length := 1.0; length > 1e-3; length /= 2 {
+			if l := loss(floats.AddScaledTo(trial, t.sizes, length, step)); l < least {
+				least = l
+				copy(t.sizes, trial)
+				break
+			}
+		}
+		x.mul(s, t.sizes)
+	}
+	for i, log := range s {
+		s[i] = toVariance(log)
+	}
+	return s
+}
