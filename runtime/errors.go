@@ -1,0 +1,108 @@
+package runtime
+
+import (
+	"errors"
+	"fmt"
+)
+
+// ErrOutOfRange matches every [RangeError].
+var ErrOutOfRange = errors.New("input out of range")
+
+// A RangeError reports an input for which the surrogate was not built.
+type RangeError struct {
+	Row    int    // the point's row in a batch, and otherwise 0
+	Input  int    // the position of the value, or of a field's first, in the point
+	Name   string // of the input, with a subscript if it is one of a vector
+	Value  float64
+	Lo, Hi float64
+
+	// Field is set if the input is a field. Value is then the norm of the part
+	// that the surrogate cannot represent, and Hi is the allowance for it.
+	Field bool
+}
+
+func (e *RangeError) Error() string {
+	text := "input " + e.Name
+	if e.Name == "" {
+		text += fmt.Sprint(e.Input)
+	}
+	if e.Row > 0 {
+		text = fmt.Sprintf("row %d: %s", e.Row, text)
+	}
+	if e.Field {
+		return fmt.Sprintf("%s is out of range: it lies %.3g from the fields that the surrogate covers, and %.3g is allowed", text, e.Value, e.Hi)
+	}
+	return fmt.Sprintf("%s = %v is out of range [%v, %v]", text, e.Value, e.Lo, e.Hi)
+}
+
+// Unwrap returns [ErrOutOfRange].
+func (e *RangeError) Unwrap() error { return ErrOutOfRange }
+
+// A Label names an input, which is a scalar if Count is 0.
+type Label struct {
+	Name  string
+	Count int
+}
+
+// LengthError reports slices that do not have the lengths wanted.
+func LengthError(out, in, wantOut, wantIn int) error {
+	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d", in, out, wantIn, wantOut)
+}
+
+// BatchLengthError reports slices that do not hold equal numbers of whole rows.
+func BatchLengthError(out, in, rowOut, rowIn int) error {
+	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d for each point", in, out, rowIn, rowOut)
+}
+
+// Check returns a [RangeError] for the first row of in that is out of range,
+// or nil if there is none.
+func (p *Program[F]) Check(in []float64) error { return p.check(borrow(in), 0) }
+
+func (p *Program[F]) check(in []float64, first int) error {
+	w := p.acquire()
+	defer p.pool.Put(w)
+	for row := first; row < len(in)/p.NumInputs; row++ {
+		if err := p.checkPoint(w, in[row*p.NumInputs:][:p.NumInputs]); err != nil {
+			err.Row = row
+			err.name(p.Labels)
+			return err
+		}
+	}
+	return nil
+}
+
+func (p *Program[F]) checkPoint(w *workspace[F], in []float64) *RangeError {
+	x, ok := p.encode(w, in, 1)
+	if ok {
+		return checkCoordinates(x, p.Coordinates)
+	}
+	for _, e := range p.Encoders {
+		if err := e.encode(&w.scratch, w.coordinates.take(len(p.Coordinates)), in, 1, p.Coordinates); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func checkCoordinates(x []float64, all []Coordinate) *RangeError {
+	for i := range all {
+		if c := &all[i]; !c.accepts(x[i]) {
+			return &RangeError{Input: c.Position, Value: x[i], Lo: c.Lo, Hi: c.Hi}
+		}
+	}
+	return nil
+}
+
+func (e *RangeError) name(names []Label) {
+	i := e.Input
+	for _, l := range names {
+		if i < max(l.Count, 1) {
+			e.Name = l.Name
+			if l.Count > 0 && !e.Field {
+				e.Name = fmt.Sprintf("%s[%d]", l.Name, i)
+			}
+			return
+		}
+		i -= max(l.Count, 1)
+	}
+}

@@ -1,0 +1,14 @@
+package runtime
+
+// Jagged fills the slots from To on with Sums·v: the components of a
+// polynomial that has several, from its terms.
+type Jagged[F Float] struct {
+	To   int
+	Sums Matrix[F]
+}
+
+func (s *Jagged[F]) prepare(k *kernels[F]) { s.Sums.prepare(k) }
+
+func (s *Jagged[F]) point(_ *workspace[F], v []F) { s.Sums.point(v[s.To:], v, noFloor[F]()) }
+
+func (s *Jagged[F]) block(_ *workspace[F], v []F) { s.Sums.block(v[s.To*lanes:], v, noFloor[F]()) }

@@ -1,0 +1,215 @@
+package runtime
+
+import "sync"
+
+// Float is the type of a program's tables and arithmetic.
+type Float interface{ float32 | float64 }
+
+// lanes is the number of points in a block.
+const lanes = 32
+
+// A Program is a surrogate lowered to tables. Slot 0 holds 1, the next slots
+// hold the polynomials of each coordinate in turn, and the steps fill the rest.
+// Its methods are safe for concurrent use and do not allocate once warm. Their
+// arguments must not overlap.
+type Program[F Float] struct {
+	NumInputs, NumOutputs, NumSlots int
+
+	Labels      []Label    // name the inputs in errors; optional
+	Encoders    []Encoding // one for each input field
+	Coordinates []Coordinate
+	Recurrences []F // triples α, β, γ: p_{k+1} = (α·y + β)·p_k + γ·p_{k−1}
+	Steps       []Step[F]
+	Outputs     []Output[F]
+
+	once sync.Once
+	cpu  *kernels[F]
+	pool sync.Pool
+}
+
+// A Step computes some slots v from earlier ones.
+type Step[F Float] interface {
+	prepare(k *kernels[F])
+	point(w *workspace[F], v []F)
+	block(w *workspace[F], v []F)
+}
+
+// An Encoding turns a field among the inputs into its coordinates.
+type Encoding interface {
+	prepare()
+
+	// encode fills the field's part of count rows of x from the rows of in.
+	encode(s *scratch, x, in []float64, count int, all []Coordinate) *RangeError
+}
+
+// A workspace is the memory of one call.
+type workspace[F Float] struct {
+	scratch
+	single, rows []F       // the slots of a point and of a block
+	hidden       buffer[F] // a network's neurons
+}
+
+// scratch is the part of a workspace that does not depend on the precision.
+type scratch struct {
+	coordinates, columns, field buffer[float64]
+	stages                      [2]buffer[float64]
+}
+
+func (p *Program[F]) prepare() {
+	p.cpu = chooseKernels[F]()
+	for _, e := range p.Encoders {
+		e.prepare()
+	}
+	for _, s := range p.Steps {
+		s.prepare(p.cpu)
+	}
+	for i := range p.Outputs {
+		p.Outputs[i].prepare(p.cpu)
+	}
+}
+
+// acquire returns a workspace, which the caller puts back in the pool.
+func (p *Program[F]) acquire() *workspace[F] {
+	if w, ok := p.pool.Get().(*workspace[F]); ok {
+		return w
+	}
+	p.once.Do(p.prepare)
+	w := &workspace[F]{single: aligned[F](p.NumSlots)}
+	w.single[0] = 1
+	return w
+}
+
+// Eval writes the outputs at the point in to out.
+func (p *Program[F]) Eval(out, in []float64) error {
+	if len(in) != p.NumInputs || len(out) != p.NumOutputs {
+		return LengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
+	}
+	out, in = borrow(out), borrow(in)
+	w := p.acquire()
+	ok := p.forward(w, in) != nil
+	if ok {
+		for i := range p.Outputs {
+			p.Outputs[i].write(&w.scratch, out, w.single, 1, 1)
+		}
+	}
+	p.pool.Put(w)
+	if !ok {
+		return p.Check(in)
+	}
+	return nil
+}
+
+// EvalBatch does what Eval does for each row of in and out. After an error,
+// the contents of out are unspecified.
+func (p *Program[F]) EvalBatch(out, in []float64) error {
+	if len(in) == p.NumInputs && len(out) == p.NumOutputs {
+		return p.Eval(out, in)
+	}
+	n := len(in) / p.NumInputs
+	if len(in) != n*p.NumInputs || int64(len(out)) != int64(n)*int64(p.NumOutputs) {
+		return BatchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
+	}
+	out, in = borrow(out), borrow(in)
+	w := p.acquire()
+	defer p.pool.Put(w)
+	for first := 0; first < n; first += lanes {
+		end := min(first+lanes, n)
+		x, ok := p.encode(w, in[first*p.NumInputs:end*p.NumInputs], end-first)
+		if !ok || !p.evalBlock(w, out[first*p.NumOutputs:end*p.NumOutputs], x, end-first) {
+			return p.check(in, first)
+		}
+	}
+	return nil
+}
+
+// encode returns the coordinates of count points, and whether their fields are
+// in range.
+func (p *Program[F]) encode(w *workspace[F], in []float64, count int) ([]float64, bool) {
+	if p.Encoders == nil {
+		return in, true
+	}
+	n := len(p.Coordinates)
+	x := w.coordinates.take(count * n)
+	for i := range count {
+		for j := range p.Coordinates {
+			x[i*n+j] = in[i*p.NumInputs+p.Coordinates[j].Position]
+		}
+	}
+	for _, e := range p.Encoders {
+		if e.encode(&w.scratch, x, in, count, p.Coordinates) != nil {
+			return nil, false
+		}
+	}
+	return x, true
+}
+
+// forward fills the slots for one point. It returns the point's coordinates,
+// or nil if it is out of range.
+func (p *Program[F]) forward(w *workspace[F], in []float64) []float64 {
+	if x, ok := p.encode(w, in, 1); ok && p.core(w, x) {
+		return x
+	}
+	return nil
+}
+
+// core fills the slots from one point's coordinates, if they are in range.
+func (p *Program[F]) core(w *workspace[F], x []float64) bool {
+	if !p.cpu.expandPoint(w.single[1:], x, p.Coordinates, p.Recurrences) {
+		return false
+	}
+	for _, s := range p.Steps {
+		s.point(w, w.single)
+	}
+	return true
+}
+
+// evalBlock evaluates up to a block of points from their coordinates, and
+// reports whether all were in range.
+func (p *Program[F]) evalBlock(w *workspace[F], out, x []float64, count int) bool {
+	if w.rows == nil {
+		w.rows = aligned[F](p.NumSlots * lanes)
+		for i := range lanes {
+			w.rows[i] = 1
+		}
+	}
+	if count < p.cpu.fewest {
+		return p.evalFew(w, out, x, count)
+	}
+	if !p.expandBlock(w, x, count) {
+		return false
+	}
+	for _, s := range p.Steps {
+		s.block(w, w.rows)
+	}
+	for i := range p.Outputs {
+		p.Outputs[i].write(&w.scratch, out, w.rows, lanes, count)
+	}
+	return true
+}
+
+// evalFew evaluates points that are too few to pay for a block. They pass
+// through the core singly, but share one pass over each decoder's modes.
+func (p *Program[F]) evalFew(w *workspace[F], out, x []float64, count int) bool {
+	n := len(p.Coordinates)
+	for i := range count {
+		if !p.core(w, x[i*n:][:n]) {
+			return false
+		}
+		for j := range p.Outputs {
+			o := &p.Outputs[j]
+			if o.Modes == nil {
+				o.write(&w.scratch, out[i*p.NumOutputs:][:p.NumOutputs], w.single, 1, 1)
+				continue
+			}
+			for slot := o.Slot; slot < o.Slot+o.Rank; slot++ {
+				w.rows[slot*lanes+i] = w.single[slot]
+			}
+		}
+	}
+	for j := range p.Outputs {
+		if o := &p.Outputs[j]; o.Modes != nil {
+			o.write(&w.scratch, out, w.rows, lanes, count)
+		}
+	}
+	return true
+}

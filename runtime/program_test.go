@@ -1,0 +1,81 @@
+package runtime_test
+
+import (
+	"math"
+	"slices"
+	"testing"
+
+	"github.com/opgen/opgen/runtime"
+	"github.com/opgen/opgen/surrogate"
+	"github.com/opgen/opgen/surrogate/surrogatetest"
+)
+
+// onEachSet runs a test or benchmark with each instruction set.
+func onEachSet[T interface{ Run(string, func(T)) bool }](t T, f func(T)) {
+	for _, name := range runtime.InstructionSets() {
+		t.Run(name, func(t T) {
+			defer runtime.Use(name)()
+			f(t)
+		})
+	}
+}
+
+// rounding bounds the error of a random surrogate, whose values are of order 1.
+func rounding(s *surrogate.Surrogate) float64 {
+	if s.Precision == surrogate.Float32 {
+		return 2e-5
+	}
+	return 1e-13
+}
+
+// agree fails unless got is within tolerance of want, relative to its largest value or 1.
+func agree(t *testing.T, got, want []float64, tolerance float64, what ...any) {
+	t.Helper()
+	scale := 1.0
+	for _, v := range want {
+		scale = max(scale, math.Abs(v))
+	}
+	for i := range want {
+		if !(math.Abs(got[i]-want[i]) <= tolerance*scale) {
+			t.Fatalf("%+v: value %d is %v, want %v", what, i, got[i], want[i])
+		}
+	}
+}
+
+// guarded returns n NaNs, and a check that nothing was written after them.
+func guarded(t *testing.T, n int) ([]float64, func()) {
+	all := slices.Repeat([]float64{math.NaN()}, n+64)
+	return all[:n], func() {
+		if slices.ContainsFunc(all[n:], func(v float64) bool { return !math.IsNaN(v) }) {
+			t.Fatal("wrote past the end")
+		}
+	}
+}
+
+func naiveBatch(s *surrogate.Surrogate, in []float64) (out []float64) {
+	for point := range slices.Chunk(in, s.NumInputs()) {
+		out = append(out, surrogatetest.Naive(s, point)...)
+	}
+	return out
+}
+
+func TestAgreesWithDefinition(t *testing.T) {
+	for seed := range uint64(60) {
+		shape := surrogatetest.AnyShape(seed)
+		s := surrogatetest.Random(seed, shape)
+		in := surrogatetest.Points(s, seed, 100)
+		want := naiveBatch(s, in)
+		onEachSet(t, func(t *testing.T) {
+			e := s.Evaluator()
+			// Each seed takes every fourth size.
+			for n := int(seed % 4); n <= 100; n += 4 {
+				got, intact := guarded(t, n*s.NumOutputs())
+				if err := e.EvalBatch(got, in[:n*s.NumInputs()]); err != nil {
+					t.Fatal(err)
+				}
+				agree(t, got, want[:len(got)], rounding(s), seed, shape, n)
+				intact()
+			}
+		})
+	}
+}
