@@ -1,0 +1,114 @@
+package interpolate
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"github.com/opgen/opgen/builder/interpolate/newton"
+)
+
+// confirmingChecks is how many checks must find no error before the method stops.
+const confirmingChecks = 32
+
+// checksDue is how many of the runs should be checks: runs at random points,
+// which are never interpolated.
+func checksDue(runs int) int { return min(int(math.Sqrt(float64(runs))/2), 100) }
+
+// randomPoint draws each coordinate at the probability that draw returns.
+func (m *method) randomPoint(draw func() float64) []float64 {
+	point := make([]float64, len(m.Distributions))
+	for j, d := range m.Distributions {
+		point[j] = d.Quantile(draw())
+	}
+	return point
+}
+
+// confirmations returns the checks still needed to call the interpolant
+// exact. They favour the ends of the ranges, where a threshold might hide.
+func (m *method) confirmations(least int, random *rand.Rand) (batch [][]float64) {
+	if missing := confirmingChecks - len(m.checks); missing > 0 {
+		for range max(least, missing) {
+			batch = append(batch, m.randomPoint(func() float64 { return square(math.Sin(math.Pi / 2 * random.Float64())) }))
+		}
+	}
+	return batch
+}
+
+// exact reports whether rounding and noise explain all that the checks see.
+func (m *method) exact() bool {
+	for _, b := range m.blocks {
+		if !m.explains(b) {
+			return false
+		}
+	}
+	return len(m.checks) > 0 && m.predictor.untried() == 0
+}
+
+// explains is exact for one block.
+func (m *method) explains(b *block) bool {
+	var sum float64
+	for _, r := range m.checks {
+		if norm := b.norm(r.Error); norm > 0 {
+			sum += square(norm / b.floor(r.Gain, m.Noise))
+		}
+	}
+	return sum <= float64(len(m.checks))
+}
+
+// checkedError returns the root mean square of a block's error at the checks.
+func (m *method) checkedError(b *block) (rms float64) {
+	for _, r := range m.checks {
+		rms = math.Hypot(rms, b.norm(r.Error)/math.Sqrt(float64(len(m.checks))))
+	}
+	return rms
+}
+
+// excess returns the relative error at a point, over the blocks in which it
+// is well above rounding and noise.
+func (m *method) excess(r *newton.Residual) (sum float64) {
+	for _, b := range m.blocks {
+		if norm := b.norm(r.Error); norm > 10*b.floor(r.Gain, m.Noise) {
+			sum = math.Hypot(sum, b.relative(norm))
+		}
+	}
+	return sum
+}
+
+// expectedErrors returns each block's relative error as the margin predicts it,
+// corrected by how the block's recent terms compared with their predictions.
+func (m *method) expectedErrors() []float64 {
+	energy := m.margin.energy()
+	n := len(m.values)
+	errors := make([]float64, len(m.blocks))
+	for k, b := range m.blocks {
+		var actual, predicted float64
+		for i := max(n-8-n/8, 1); i < n; i++ {
+			if m.margin.predicted[i] > 0 {
+				actual += square(b.relative(b.sizes[i]))
+				predicted += square(m.margin.predicted[i])
+			}
+		}
+		if predicted > 0 {
+			errors[k] = math.Sqrt(energy * actual / predicted)
+		}
+	}
+	return errors
+}
+
+// Estimate implements [fit.Method].
+func (m *method) Estimate() []float64 {
+	errors, exact := m.expectedErrors(), m.exact()
+	untried := math.Sqrt(float64(m.predictor.untried()) / float64(len(m.Distributions)))
+	for k, b := range m.blocks {
+		checked := b.relative(m.checkedError(b))
+		switch {
+		case len(m.checks) == 0:
+			errors[k] = 1
+		case exact || m.explains(b):
+			errors[k] = max(checked, untried)
+		default:
+			errors[k] = max(min(errors[k], 1), checked, untried)
+		}
+	}
+	return errors
+}

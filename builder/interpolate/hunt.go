@@ -1,0 +1,154 @@
+package interpolate
+
+import (
+	"fmt"
+	"iter"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/builder/interpolate/newton"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A hunt ends a stall, in which a large term hides behind parents that are zero.
+//
+// It starts from the check with the largest error, and moves coordinates of that
+// witness to the centre for as long as the error stays. The few that remain are
+// the suspects. The grid then takes full boxes of indices in those, of degree
+// 1, 2, …, until the witness's error is gone.
+type hunt struct {
+	witness  *newton.Residual // nil between hunts
+	suspects []int32          // the coordinates in which the witness is off the centre
+	error    float64          // the witness's, when it was found
+	tried    map[string]bool  // the subsets of suspects that trials have kept
+	misses   int              // trials since the suspects last became fewer
+	rest     int              // no hunt starts before this many runs
+}
+
+// steerHunt starts a hunt if the fit has stalled, and ends one that is over.
+func (m *method) steerHunt() {
+	h := &m.hunt
+	if h.witness != nil {
+		m.table.Update(h.witness)
+		switch {
+		case m.excess(h.witness) < h.error/3:
+			*h = hunt{}
+		case !h.narrowing() && h.degree(m.grid) == 0:
+			*h = hunt{rest: m.runs * 3 / 2}
+		default:
+			return
+		}
+	}
+	if m.runs < h.rest || m.predictor.untried() > 0 {
+		return
+	}
+	var worst *newton.Residual
+	var largest, sum float64
+	for _, r := range m.checks {
+		excess := m.excess(r)
+		if sum += square(excess); excess > largest {
+			worst, largest = r, excess
+		}
+	}
+	if worst != nil && math.Sqrt(sum/float64(len(m.checks))) > 8*floats.Norm(m.expectedErrors(), 2) {
+		*h = hunt{witness: worst, suspects: offCentre(m.grid, worst.Point), error: largest, tried: map[string]bool{}}
+	}
+}
+
+func offCentre(g *newton.Grid, point []float64) (coordinates []int32) {
+	for j, x := range point {
+		if x != g.Centre[j] {
+			coordinates = append(coordinates, int32(j))
+		}
+	}
+	return coordinates
+}
+
+// narrowing reports whether more trials might clear a suspect.
+func (h *hunt) narrowing() bool {
+	return len(h.suspects) > 2 && h.misses < min(2*len(h.suspects)-3, 24)
+}
+
+// trials returns up to max(n, 3) copies of the witness, each with a random
+// share of the suspects at the centre.
+func (h *hunt) trials(g *newton.Grid, n int, random *rand.Rand) (points [][]float64) {
+	if !h.narrowing() {
+		return nil
+	}
+	n = min(max(n, 3), 2*len(h.suspects), 64)
+	proposed := map[string]bool{}
+	for attempt := 0; len(points) < n && attempt < 20*n; attempt++ {
+		kept := slices.Clone(h.suspects)
+		random.Shuffle(len(kept), func(a, b int) { kept[a], kept[b] = kept[b], kept[a] })
+		kept = kept[1+int(square(random.Float64())*float64(len(kept)-1)):]
+		slices.Sort(kept)
+		if key := fmt.Sprint(kept); !h.tried[key] && !proposed[key] {
+			proposed[key] = true
+			point := g.Point(nil)
+			for _, j := range kept {
+				point[j] = h.witness.Point[j]
+			}
+			points = append(points, point)
+		}
+	}
+	return points
+}
+
+// owns reports whether a point that is no node is a trial, rather than a check.
+func (h *hunt) owns(g *newton.Grid, point []float64) bool {
+	return len(offCentre(g, point)) < len(point)
+}
+
+// try takes the error at a trial, which becomes the witness if it is still large.
+func (h *hunt) try(g *newton.Grid, r *newton.Residual, excess float64) {
+	if h.witness == nil {
+		return
+	}
+	kept := offCentre(g, r.Point)
+	h.tried[fmt.Sprint(kept)] = true
+	switch {
+	case len(kept) >= len(h.suspects):
+	case excess > h.error/2:
+		h.witness, h.suspects, h.error, h.misses = r, kept, excess, 0
+	default:
+		h.misses++
+	}
+}
+
+// degree returns that of the smallest box that the grid lacks, or 0 if that box
+// is too dear.
+func (h *hunt) degree(g *newton.Grid) int32 {
+	for degree := int32(1); degree <= newton.MaxDegree; degree++ {
+		if math.Pow(float64(degree+1), float64(len(h.suspects))) > float64(64+g.Len()/2) {
+			break
+		}
+		var corner surrogate.Index
+		for _, j := range h.suspects {
+			corner = append(corner, surrogate.Factor{Coordinate: j, Degree: degree})
+		}
+		if _, ok := g.Find(corner); !ok {
+			return degree
+		}
+	}
+	return 0
+}
+
+// box yields the indices that the hunt wants next, parents first.
+func (h *hunt) box(g *newton.Grid) iter.Seq[surrogate.Index] {
+	box := []surrogate.Index{nil}
+	if h.witness != nil && !h.narrowing() {
+		degree := h.degree(g)
+		for _, j := range h.suspects {
+			face := box
+			for k := range degree {
+				for _, ix := range face {
+					box = append(box, append(slices.Clip(ix), surrogate.Factor{Coordinate: j, Degree: k + 1}))
+				}
+			}
+		}
+	}
+	return slices.Values(box)
+}
