@@ -106,7 +106,7 @@ func (d Distribution) law() law {
 	m := d.Map()
 	switch d.Kind {
 	case Normal, LogNormal:
-		return distuv.Normal{Mu: (1 + (d.A-m.Centre)*m.Scale) / 2, Sigma: d.B * m.Scale / 2}
+		return normal{distuv.Normal{Mu: (1 + (d.A-m.Centre)*m.Scale) / 2, Sigma: d.B * m.Scale / 2}}
 	case Beta:
 		return distuv.Beta{Alpha: d.A, Beta: d.B}
 	case Triangular:
@@ -114,6 +114,11 @@ func (d Distribution) law() law {
 	}
 	return distuv.UnitUniform
 }
+
+// normal keeps the digits of its upper tail, which gonum takes as 1 − erf.
+type normal struct{ distuv.Normal }
+
+func (n normal) Survival(t float64) float64 { return n.CDF(2*n.Mu - t) }
 
 // at returns the x that belongs to the law's t.
 func (d Distribution) at(t float64) float64 {
