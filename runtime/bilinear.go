@@ -5,10 +5,12 @@ package runtime
 // than terms need to be multiplied out.
 type Bilinear[F Float] struct {
 	To       int
+	Keep     int // the first of the slots that hold Sums·v for one point
 	Partners []int32
 	Sums     Matrix[F]
 
-	cpu *kernels[F]
+	cpu  *kernels[F]
+	back backMatrix[F]
 }
 
 func (s *Bilinear[F]) prepare(k *kernels[F]) {
@@ -16,8 +18,8 @@ func (s *Bilinear[F]) prepare(k *kernels[F]) {
 	s.Sums.prepare(k)
 }
 
-func (s *Bilinear[F]) point(w *workspace[F], v []F) {
-	sums := w.hidden.take(roundUp(len(s.Partners), PanelRows))
+func (s *Bilinear[F]) point(_ *workspace[F], v []F) {
+	sums := v[s.Keep:]
 	s.Sums.point(sums, v, noFloor[F]())
 	v[s.To] = s.cpu.dotPoint(sums, v, s.Partners)
 }
@@ -30,4 +32,19 @@ func (s *Bilinear[F]) block(_ *workspace[F], v []F) {
 		yield()
 		s.cpu.bilinear(sum, v, &b.rows, s.Partners[b.first:])
 	}
+}
+
+func (s *Bilinear[F]) reverse(k *kernels[F]) { s.back.prepare(k, &s.Sums) }
+
+func (s *Bilinear[F]) adjoint(w *workspace[F], v, dv []F) {
+	d := dv[s.To]
+	if d == 0 {
+		return
+	}
+	byRow, sums := w.byRow.take(len(s.Partners)), v[s.Keep:][:len(s.Partners)]
+	for i, partner := range s.Partners {
+		byRow[i] = d * v[partner]
+		dv[partner] += d * sums[i]
+	}
+	s.back.addTo(w, dv, byRow)
 }

@@ -52,6 +52,19 @@ func (e *Encoder) encode(s *scratch, x, in []float64, count int, all []Coordinat
 	return nil
 }
 
+func (e *Encoder) reverse() { e.Analysis.reverse() }
+
+func (e *Encoder) adjoint(s *scratch, gradient, byX, x []float64, all []Coordinate) {
+	own := s.field.take(e.Count)
+	for j := range own {
+		own[j] = 0 // where it is clamped
+		if i := e.First + j; all[i].Lo < x[i] && x[i] < all[i].Hi {
+			own[j] = byX[i]
+		}
+	}
+	e.Analysis.adjoint(s, gradient[e.Position:][:e.Size], own)
+}
+
 func subtract(dst, a, b []float64) {
 	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {

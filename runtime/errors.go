@@ -54,6 +54,10 @@ func BatchLengthError(out, in, rowOut, rowIn int) error {
 	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d for each point", in, out, rowIn, rowOut)
 }
 
+func countError(got, want int, what string) error {
+	return fmt.Errorf("got %d %s; want %d", got, what, want)
+}
+
 // Check returns a [RangeError] for the first row of in that is out of range,
 // or nil if there is none.
 func (p *Program[F]) Check(in []float64) error { return p.check(borrow(in), 0) }

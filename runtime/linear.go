@@ -4,7 +4,8 @@ package runtime
 type Linear struct {
 	Stages []Stage
 
-	points int // the chunk
+	points int     // the chunk
+	back   *Linear // the transpose
 }
 
 // A Stage applies a Rows × Cols matrix along the middle axis of a row-major
@@ -97,4 +98,37 @@ func (s *Stage) combineLines(dst, src []float64) {
 		}
 		values = values[n:]
 	}
+}
+
+func (l *Linear) reverse() {
+	l.back = &Linear{}
+	for i := len(l.Stages) - 1; i >= 0; i-- {
+		l.back.Stages = append(l.back.Stages, l.Stages[i].transpose())
+	}
+	l.back.prepare()
+}
+
+func (l *Linear) adjoint(w *scratch, dst, src []float64) { l.back.apply(w, dst, len(dst), src, 1) }
+
+func (s *Stage) transpose() Stage {
+	t := Stage{Outer: s.Outer, Rows: s.Cols, Cols: s.Rows, Inner: s.Inner}
+	if s.Dense != nil {
+		t.Dense = make([]float64, len(s.Dense))
+		for i, v := range s.Dense {
+			t.Dense[i%s.Cols*s.Rows+i/s.Cols] = v
+		}
+		return t
+	}
+	// The rows are put in order, the empty ones among them.
+	some, targets := s.Sparse.transpose()
+	m := &t.Sparse
+	m.Counts, m.Starts, m.Bias = make([]int32, t.Rows), make([]int32, t.Rows), make([]float64, t.Rows)
+	for i, target := range targets {
+		m.Counts[target], m.Starts[target] = some.Counts[i], some.Starts[i]
+	}
+	m.Columns = some.Columns
+	for i, n := range m.Counts {
+		m.Values = append(m.Values, some.Values[m.Starts[i]:][:n]...)
+	}
+	return t
 }

@@ -8,6 +8,7 @@ type Network[F Float] struct {
 	Layers []Matrix[F]
 
 	neurons, widest int // of the hidden layers, in whole panels
+	back            []backMatrix[F]
 }
 
 func (s *Network[F]) prepare(k *kernels[F]) {
@@ -43,4 +44,30 @@ func (s *Network[F]) block(w *workspace[F], v []F) {
 		from = to
 	}
 	s.Layers[last].block(v[s.To*lanes:], from, noFloor[F]())
+}
+
+func (s *Network[F]) reverse(k *kernels[F]) {
+	s.back = make([]backMatrix[F], len(s.Layers))
+	for i := range s.Layers {
+		s.back[i].prepare(k, &s.Layers[i])
+	}
+}
+
+func (s *Network[F]) adjoint(w *workspace[F], _, dv []F) {
+	byRow, neurons := dv[s.To:], w.hidden.take(s.neurons)
+	gate := [2]F{0, 1} // spares a branch that cannot be predicted
+	for i := len(s.Layers) - 1; i > 0; i-- {
+		first := len(neurons) - s.width(i-1)
+		layer, sums := neurons[first:], s.back[i].apply(w, byRow)
+		neurons, byRow = neurons[:first], w.byRow.take(s.widest)[:len(layer)]
+		clear(byRow)
+		for j, target := range s.back[i].targets[:len(sums)] {
+			active := 0
+			if layer[target] > 0 {
+				active = 1
+			}
+			byRow[target] = gate[active] * sums[j]
+		}
+	}
+	s.back[0].addTo(w, dv, byRow)
 }

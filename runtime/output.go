@@ -21,13 +21,14 @@ type Output[F Float] struct {
 	Link           Linker
 	Synthesis      Transform
 
-	cpu   *kernels[F]
-	modes packed[F]
+	cpu               *kernels[F]
+	modes, transposed packed[F]
 }
 
 // A Linker is a function applied to each component of an output.
 type Linker interface {
 	at(v float64) float64
+	slope(v float64) float64
 	apply(k *linkKernels, v *[lanes]float64)
 }
 
@@ -41,6 +42,10 @@ type Transform interface {
 	// apply maps count vectors that lie end to end in src, which comes from a
 	// buffer, to those that start every stride values in dst.
 	apply(s *scratch, dst []float64, stride int, src []float64, count int)
+
+	// adjoint applies the transpose to one vector. It needs reverse first.
+	adjoint(s *scratch, dst, src []float64)
+	reverse()
 }
 
 func (o *Output[F]) prepare(k *kernels[F]) {

@@ -20,3 +20,14 @@ func (s *Products[F]) block(_ *workspace[F], v []F) {
 		s.cpu.multiply(v[(s.To+i)*lanes:], v, s.Pairs[2*i:min(2*(i+most), len(s.Pairs))])
 	}
 }
+
+func (s *Products[F]) reverse(*kernels[F]) {}
+
+func (s *Products[F]) adjoint(_ *workspace[F], v, dv []F) {
+	own := dv[s.To:][:len(s.Pairs)/2]
+	for j := len(own) - 1; j >= 0; j-- {
+		a, b, d := s.Pairs[2*j], s.Pairs[2*j+1], own[j]
+		dv[a] += d * v[b]
+		dv[b] += d * v[a]
+	}
+}

@@ -22,9 +22,10 @@ type Program[F Float] struct {
 	Steps       []Step[F]
 	Outputs     []Output[F]
 
-	once sync.Once
-	cpu  *kernels[F]
-	pool sync.Pool
+	once, reverseOnce sync.Once
+	cpu               *kernels[F]
+	components        int // the sum of the outputs' ranks
+	pool              sync.Pool
 }
 
 // A Step computes some slots v from earlier ones.
@@ -32,6 +33,11 @@ type Step[F Float] interface {
 	prepare(k *kernels[F])
 	point(w *workspace[F], v []F)
 	block(w *workspace[F], v []F)
+
+	// adjoint adds to the derivatives dv of some function by the earlier slots
+	// what it owes to this step's, at the last point. It needs reverse first.
+	adjoint(w *workspace[F], v, dv []F)
+	reverse(k *kernels[F])
 }
 
 // An Encoding turns a field among the inputs into its coordinates.
@@ -40,6 +46,11 @@ type Encoding interface {
 
 	// encode fills the field's part of count rows of x from the rows of in.
 	encode(s *scratch, x, in []float64, count int, all []Coordinate) *RangeError
+
+	// adjoint fills the field's part of gradient from the derivatives by the
+	// coordinates x. It needs reverse first.
+	adjoint(s *scratch, gradient, byX, x []float64, all []Coordinate)
+	reverse()
 }
 
 // A workspace is the memory of one call.
@@ -47,12 +58,14 @@ type workspace[F Float] struct {
 	scratch
 	single, rows []F       // the slots of a point and of a block
 	hidden       buffer[F] // a network's neurons
+
+	adjoints, tangents, byRow, sums buffer[F]
 }
 
 // scratch is the part of a workspace that does not depend on the precision.
 type scratch struct {
-	coordinates, columns, field buffer[float64]
-	stages                      [2]buffer[float64]
+	coordinates, columns, field, byCoordinate buffer[float64]
+	stages                                    [2]buffer[float64]
 }
 
 func (p *Program[F]) prepare() {
@@ -65,6 +78,7 @@ func (p *Program[F]) prepare() {
 	}
 	for i := range p.Outputs {
 		p.Outputs[i].prepare(p.cpu)
+		p.components += p.Outputs[i].Rank
 	}
 }
 

@@ -33,5 +33,6 @@ import "embed"
 // needed.
 //
 //go:embed program.go coordinate.go output.go errors.go matrix.go dense.go kernels.go portable.go memory.go
+//go:embed derivative.go stages.go domain.go mesh.go
 //go:embed products.go bilinear.go jagged.go network.go link.go linear.go encoder.go
 var Source embed.FS

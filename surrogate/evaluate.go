@@ -9,6 +9,18 @@ type Evaluator interface {
 
 	// EvalBatch does so for each row of in and out.
 	EvalBatch(out, in []float64) error
+
+	// Jacobian writes the derivatives at in to jac, a row for each output.
+	Jacobian(jac, in []float64) error
+
+	// VectorJacobian writes to gradient that of Σ_i weights[i] · out[i] at in.
+	VectorJacobian(gradient, weights, in []float64) error
+
+	// Encode, Core and Decode are the stages of Eval. They pass on the
+	// coordinates x and the components z of all outputs.
+	Encode(x, in []float64) error
+	Core(z, x []float64) error
+	Decode(out, z []float64) error
 }
 
 // Evaluator lowers s, which must be valid and is not to change while the result

@@ -45,3 +45,24 @@ func (s Stage) lower() runtime.Stage {
 	}
 	return lowered
 }
+
+// An Interpolator evaluates fields between the points at which they are given.
+type Interpolator interface {
+	// At returns the value at point of the field that has the given values.
+	// Outside the domain its error matches [runtime.ErrOutOfRange].
+	At(values []float64, point ...float64) (float64, error)
+}
+
+// Interpolator returns the domain as a [*runtime.Grid] or a [*runtime.Mesh].
+func (d *Domain) Interpolator() Interpolator {
+	if m := d.Mesh; m != nil {
+		return &runtime.Mesh{X: m.X, Y: m.Y, Triangles: m.Triangles}
+	}
+	g := &runtime.Grid{}
+	for _, a := range d.Axes {
+		g.Axes = append(g.Axes, runtime.Axis{
+			Periodic: a.Kind == Periodic, Spectral: a.Kind == Spectral, Lo: a.Lo, Hi: a.Hi, Nodes: a.Nodes,
+		})
+	}
+	return g
+}

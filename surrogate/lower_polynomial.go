@@ -158,7 +158,7 @@ func (l *lowering[F]) bilinear(out *Output, splits []split, products *productTab
 		order[i] = i
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(rows[b].columns), len(rows[a].columns)) })
-	step := &runtime.Bilinear[F]{To: o.Slot}
+	step := &runtime.Bilinear[F]{To: o.Slot, Keep: l.reserve(len(rows))}
 	sorted := make([]affineRow, len(rows))
 	for i, from := range order {
 		step.Partners, sorted[i] = append(step.Partners, partners[from]), rows[from]
