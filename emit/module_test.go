@@ -1,0 +1,120 @@
+package emit
+
+import (
+	"bytes"
+	"encoding/gob"
+	"math"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"testing"
+	"text/template"
+
+	"github.com/opgen/opgen/surrogate"
+	"github.com/opgen/opgen/surrogate/surrogatetest"
+)
+
+// A module is a user's module that declares Go 1.22 and has no network.
+type module struct {
+	*testing.T
+	dir string
+}
+
+// newModule returns a module with a package for each surrogate, and the driver.
+func newModule(t *testing.T, surrogates ...*surrogate.Surrogate) module {
+	m := module{t, t.TempDir()}
+	m.write("go.mod", []byte("module example.com/service\n\ngo 1.22\n"))
+	var names []string
+	for _, s := range surrogates {
+		for name, content := range mustEmit(t, s) {
+			m.write(filepath.Join(s.Package, name), content)
+		}
+		m.write("driver/"+s.Package+".gob", answers(t, s))
+		names = append(names, s.Package)
+	}
+	driver, err := os.ReadFile("testdata/driver/driver_test.go")
+	check(t, err)
+	m.write("driver/driver_test.go", driver)
+	var list bytes.Buffer
+	check(t, template.Must(template.ParseFiles("testdata/driver/packages_test.go.tmpl")).Execute(&list, names))
+	m.write("driver/packages_test.go", list.Bytes())
+	return m
+}
+
+func (m module) write(name string, content []byte) {
+	path := filepath.Join(m.dir, name)
+	check(m, os.MkdirAll(filepath.Dir(path), 0o777))
+	check(m, os.WriteFile(path, content, 0o666))
+}
+
+// run runs a program in the module, with more environment variables.
+func (m module) run(environment []string, program string, arguments ...string) *os.ProcessState {
+	m.Helper()
+	command := exec.Command(program, arguments...)
+	command.Dir = m.dir
+	command.Env = slices.Concat(os.Environ(), []string{"GOFLAGS=-mod=mod", "GOPROXY=off", "GOWORK=off"}, environment)
+	if output, err := command.CombinedOutput(); err != nil {
+		m.Errorf("%v %s %v: %v\n%s", environment, program, arguments, err, output)
+	}
+	return command.ProcessState
+}
+
+// answers encodes what the driver expects of a package: the naive evaluation,
+// to within the rounding that the package states.
+func answers(t *testing.T, s *surrogate.Surrogate) []byte {
+	var a struct {
+		Points, Values, Rounding []float64
+		LastInput                string
+	}
+	a.Points, a.LastInput = surrogatetest.Points(s, 1, 100), s.Inputs[len(s.Inputs)-1].Name
+	outputs := newGenerator(s).Outputs
+	for point := range slices.Chunk(a.Points, s.NumInputs()) {
+		values := surrogatetest.Naive(s, point)
+		a.Values = append(a.Values, values...)
+		for _, out := range outputs {
+			for _, v := range values[out.Position:][:max(out.Count, 1)] {
+				a.Rounding = append(a.Rounding, out.Rounding.Absolute+out.Rounding.Relative*math.Abs(v))
+			}
+		}
+	}
+	var encoded bytes.Buffer
+	check(t, gob.NewEncoder(&encoded).Encode(a))
+	return encoded.Bytes()
+}
+
+// random returns a random surrogate with stored runs, whose model is its naive
+// evaluation.
+func random(name string, seed uint64, shape surrogatetest.Shape) *surrogate.Surrogate {
+	s := surrogatetest.Random(seed, shape)
+	s.Package = name
+	s.Build = surrogate.Build{Method: "interpolate", Fitted: make([]string, 100), Holdout: make([]string, 10)}
+	for i := range s.Outputs {
+		out := &s.Outputs[i]
+		out.Accuracy = surrogate.Accuracy{Error: 1e-4, Bound: 2e-4, Worst: 3e-4, Spread: 1, Probes: []int32{int32(out.Size() - 1)}, Gap: 1e-12}
+	}
+	for point := range slices.Chunk(surrogatetest.Points(s, seed, 10), s.NumInputs()) {
+		sample := surrogate.Sample{X: surrogatetest.Coordinates(s, point)}
+		values := surrogatetest.Naive(s, s.Point(sample.X))
+		for i := range s.Outputs {
+			size := s.Outputs[i].Size()
+			sample.Values, values = append(sample.Values, values[size-1]), values[size:]
+		}
+		s.Samples = append(s.Samples, sample)
+	}
+	return s
+}
+
+func mustEmit(t testing.TB, s *surrogate.Surrogate) map[string][]byte {
+	t.Helper()
+	files, err := Package(s)
+	check(t, err)
+	return files
+}
+
+func check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

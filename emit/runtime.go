@@ -1,0 +1,53 @@
+package emit
+
+import (
+	"go/parser"
+	"go/token"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/opgen/opgen/emit/bundle"
+	"github.com/opgen/opgen/runtime"
+	"github.com/opgen/opgen/surrogate"
+)
+
+var runtimeSource = sync.OnceValues(func() (*bundle.Source, error) {
+	return bundle.Parse(runtime.Source, "ErrOutOfRange", "RangeError")
+})
+
+// runtime adds what the files so far reach of package runtime.
+func (g *generator) runtime() error {
+	source, err := runtimeSource()
+	if err != nil {
+		return err
+	}
+	roots := []string{"ErrOutOfRange", "RangeError"}
+	for name := range g.files {
+		// Kernels come in through the API and the tables. Leaving out the files
+		// that hold the user's names keeps those from reaching anything.
+		if slices.Contains([]string{"api.go", "fields.go", "tables.go"}, strings.TrimPrefix(name, Prefix)) {
+			syntax, err := parser.ParseFile(token.NewFileSet(), name, g.files[name], parser.SkipObjectResolution)
+			if err != nil {
+				return err
+			}
+			roots = append(roots, bundle.Uses(syntax)...)
+		}
+	}
+	// Each precision's vector kernels register themselves. Fields are transformed in float64.
+	unused := "float32_"
+	if g.Precision == surrogate.Float32 {
+		unused = "float64_"
+	}
+	both := g.Precision == surrogate.Float32 && slices.Contains(roots, bundle.Prefix+"Linear")
+	files, err := source.Copy(g.Package, roots, func(file string) bool { return both || !strings.HasPrefix(file, unused) })
+	for name, text := range files {
+		if name == bundle.Portable {
+			g.add("runtime"+path.Ext(name), text)
+		} else {
+			g.add("runtime_"+name, text)
+		}
+	}
+	return err
+}

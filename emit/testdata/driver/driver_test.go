@@ -1,0 +1,168 @@
+// Package driver tests generated packages from outside. The tests of package
+// emit copy it into a module with those, a list of them, and the right answers.
+package driver
+
+import (
+	"encoding/gob"
+	"errors"
+	"math"
+	"os"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"unsafe"
+)
+
+type function = func(out, in []float64) error
+
+// An api is what every generated package offers.
+type api struct {
+	inputs, outputs          int
+	eval, evalBatch, predict function
+	errOutOfRange            error
+	rangeError               func(error) (row, input int, name string)
+}
+
+// answers are the right results at some points, in rows.
+type answers struct {
+	Points, Values []float64
+	Rounding       []float64 // the stated bound, for each value
+	LastInput      string    // its name
+}
+
+// load and store let Predict be called on local variables, which must not escape.
+func load[T any](v []float64) T { return *(*T)(unsafe.Pointer(&v[0])) }
+
+func store[T any](v []float64, value *T) { *(*T)(unsafe.Pointer(&v[0])) = *value }
+
+func each(t *testing.T, test func(*testing.T, api, answers)) {
+	for name, p := range packages {
+		t.Run(name, func(t *testing.T) {
+			file, err := os.Open(name + ".gob")
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer file.Close()
+			var want answers
+			if err := gob.NewDecoder(file).Decode(&want); err != nil {
+				t.Fatal(err)
+			}
+			test(t, p, want)
+		})
+	}
+}
+
+func row(rows []float64, width, i int) []float64 { return rows[i*width:][:width] }
+
+// call returns the n results of a function that must succeed.
+func call(t *testing.T, f function, n int, in []float64) []float64 {
+	t.Helper()
+	out := make([]float64, n)
+	for i := range out {
+		out[i] = math.NaN()
+	}
+	if err := f(out, in); err != nil {
+		t.Error(err)
+	}
+	return out
+}
+
+func near(t *testing.T, what string, got, want, tolerance []float64) {
+	t.Helper()
+	for i := range got {
+		if !(math.Abs(got[i]-want[i]) <= tolerance[i]) {
+			t.Fatalf("%s: value %d of %d is %v, want %v ± %v", what, i, len(got), got[i], want[i], tolerance[i])
+		}
+	}
+}
+
+func TestValues(t *testing.T) {
+	each(t, func(t *testing.T, p api, want answers) {
+		points := len(want.Points) / p.inputs
+		for n := range points + 1 {
+			near(t, "EvalBatch", call(t, p.evalBatch, n*p.outputs, want.Points[:n*p.inputs]), want.Values, want.Rounding)
+		}
+		for i := range points {
+			got := call(t, p.eval, p.outputs, row(want.Points, p.inputs, i))
+			near(t, "Eval", got, want.Values[i*p.outputs:], want.Rounding[i*p.outputs:])
+			if !slices.Equal(got, call(t, p.predict, p.outputs, row(want.Points, p.inputs, i))) {
+				t.Fatal("Predict differs from Eval")
+			}
+		}
+	})
+}
+
+func TestWrongLengths(t *testing.T) {
+	each(t, func(t *testing.T, p api, want answers) {
+		for _, f := range []function{p.eval, p.evalBatch} {
+			for _, by := range [][2]int{{0, -1}, {0, 1}, {-1, 0}, {1, 0}} {
+				err := f(make([]float64, p.outputs+by[0]), want.Points[:p.inputs+by[1]])
+				if err == nil || errors.Is(err, p.errOutOfRange) {
+					t.Errorf("lengths off by %v gave %v", by, err)
+				}
+			}
+		}
+	})
+}
+
+func TestOutOfRange(t *testing.T) {
+	each(t, func(t *testing.T, p api, want answers) {
+		for _, bad := range []float64{1e9, -1e9, math.NaN(), math.Inf(1)} {
+			for _, rows := range []int{1, 3, 33, 70} {
+				in := slices.Clone(want.Points[:rows*p.inputs])
+				in[len(in)-1] = bad
+				f := p.evalBatch
+				if rows == 1 {
+					f = p.eval
+				}
+				err := f(make([]float64, rows*p.outputs), in)
+				if !errors.Is(err, p.errOutOfRange) {
+					t.Fatalf("%v in the last of %d rows gave %v", bad, rows, err)
+				}
+				if row, _, name := p.rangeError(err); row != rows-1 || !strings.HasPrefix(name, want.LastInput) {
+					t.Errorf("%v in the last of %d rows is blamed on %q in row %d", bad, rows, name, row)
+				}
+			}
+		}
+	})
+}
+
+func TestConcurrentCallsGiveTheSameBits(t *testing.T) {
+	each(t, func(t *testing.T, p api, want answers) {
+		both := func() []float64 {
+			batch := call(t, p.evalBatch, len(want.Values), want.Points)
+			return append(batch, call(t, p.eval, p.outputs, want.Points[:p.inputs])...)
+		}
+		results := make([][]float64, 32)
+		var group sync.WaitGroup
+		for i := range results {
+			group.Add(1)
+			go func() {
+				defer group.Done()
+				results[i] = both()
+			}()
+		}
+		group.Wait()
+		serial := both()
+		for _, result := range results {
+			if !slices.Equal(result, serial) {
+				t.Fatal("a concurrent call differs from a serial one")
+			}
+		}
+	})
+}
+
+// TestNoAllocation cannot pass under the race detector, which empties pools.
+func TestNoAllocation(t *testing.T) {
+	each(t, func(t *testing.T, p api, want answers) {
+		out, in := make([]float64, len(want.Values)), want.Points
+		if n := testing.AllocsPerRun(3, func() {
+			_ = p.eval(out[:p.outputs], in[:p.inputs])
+			_ = p.predict(out[:p.outputs], in[:p.inputs])
+			_ = p.evalBatch(out, in)
+		}); n > 0 {
+			t.Errorf("%v allocations", n)
+		}
+	})
+}

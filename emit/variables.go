@@ -1,0 +1,165 @@
+package emit
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+	"text/template"
+
+	"github.com/opgen/opgen/emit/rounding"
+	"github.com/opgen/opgen/surrogate"
+)
+
+var templateFunctions = template.FuncMap{
+	"inert":     inert,
+	"count":     count,
+	"short":     short,
+	"paragraph": func(text string) string { return wrap("// ", "// ", text) },
+	"item":      func(text string) string { return wrap("//   - ", "//     ", text) },
+}
+
+// A variable is an input or an output as the generated package shows it. Its
+// text is inert.
+type variable struct {
+	ID       string // its field in Inputs or Outputs
+	Name     string
+	Title    string // the name and the unit
+	Position int    // of its first value
+	Count    int    // 0 for a scalar
+	Field    *surrogate.Domain
+
+	About       string // what values it takes
+	Description string
+
+	Accuracy surrogate.Accuracy
+	Rounding rounding.Bound
+}
+
+// Place says where the variable lies in a flattened point or result.
+func (v variable) Place() string {
+	if v.Count == 0 {
+		return fmt.Sprintf("[%d]", v.Position)
+	}
+	return fmt.Sprintf("[%d:%d]", v.Position, v.Position+v.Count)
+}
+
+// Text describes the variable in full.
+func (v variable) Text() string {
+	text := v.Title
+	if v.About != "" {
+		text += ", " + v.About
+	}
+	return strings.TrimSpace(text + ". " + v.Description)
+}
+
+func newVariable(label surrogate.Label, count int, field *surrogate.Domain) variable {
+	v := variable{Name: mention(label.Name), Count: count, Field: field, Description: inert(label.Description)}
+	if v.Title = v.Name; label.Unit != "" {
+		v.Title += " (" + inert(label.Unit) + ")"
+	}
+	if field != nil {
+		v.About = "a field " + describeDomain(field)
+	} else if count > 0 {
+		v.About = "a vector"
+	}
+	return v
+}
+
+// place gives variables their positions and identifiers.
+func place(variables []variable, names []string) []variable {
+	position := 0
+	for i, id := range identifiers(names) {
+		variables[i].ID, variables[i].Position = id, position
+		position += max(variables[i].Count, 1)
+	}
+	return variables
+}
+
+func inputs(s *surrogate.Surrogate) (variables []variable) {
+	var names []string
+	for _, in := range s.Inputs {
+		v := newVariable(in.Label, in.Count, in.Field)
+		switch first := in.Coordinates; {
+		case in.Encoder != nil:
+			v.About += fmt.Sprintf(", represented by %s; what they leave out must have a norm of at most %s",
+				count(len(in.Coordinates), "mode"), short(in.Encoder.Allowance))
+		case in.Count == 0:
+			v.About = describeLaw(first[0].Distribution)
+		case slices.ContainsFunc(first, func(c surrogate.Coordinate) bool { return c.Distribution != first[0].Distribution }):
+			v.About += " whose values have ranges of their own, as opgen.lock lists them"
+		default:
+			v.About += " whose values are each " + describeLaw(first[0].Distribution)
+		}
+		variables, names = append(variables, v), append(names, in.Name)
+	}
+	return place(variables, names)
+}
+
+func outputs(s *surrogate.Surrogate, bounds []rounding.Bound) (variables []variable) {
+	var names []string
+	for i, out := range s.Outputs {
+		v := newVariable(out.Label, out.Count, out.Field)
+		v.Accuracy = out.Accuracy
+		v.Rounding = rounding.Bound{Absolute: roundUp(bounds[i].Absolute), Relative: roundUp(bounds[i].Relative)}
+		variables, names = append(variables, v), append(names, out.Name)
+	}
+	return place(variables, names)
+}
+
+func describeLaw(d surrogate.Distribution) string {
+	on := fmt.Sprintf(" on [%v, %v]", d.Lo, d.Hi)
+	switch d.Kind {
+	case surrogate.Normal:
+		return fmt.Sprintf("normal with mean %v and standard deviation %v, truncated to lie", d.A, d.B) + on
+	case surrogate.LogNormal:
+		return fmt.Sprintf("lognormal with mu %.6g and sigma %.6g, truncated to lie", d.A, d.B) + on
+	case surrogate.Beta:
+		return fmt.Sprintf("beta(%v, %v)", d.A, d.B) + on
+	case surrogate.Triangular:
+		return fmt.Sprintf("triangular with mode %v", d.A) + on
+	}
+	return string(d.Kind) + on
+}
+
+func describeDomain(d *surrogate.Domain) string {
+	if m := d.Mesh; m != nil {
+		return fmt.Sprintf("at the %d vertices of a mesh of %s", len(m.X), count(len(m.Triangles)/3, "triangle"))
+	}
+	var sizes, ranges []string
+	for _, a := range d.Axes {
+		sizes, ranges = append(sizes, strconv.Itoa(len(a.Nodes))), append(ranges, fmt.Sprintf("[%v, %v]", a.Lo, a.Hi))
+	}
+	text := "on a grid of " + strings.Join(sizes, " × ") + " points over " + strings.Join(ranges, " × ")
+	if len(d.Axes) > 1 {
+		text += ", the last axis running fastest"
+	}
+	return text
+}
+
+// count returns a number of things, such as "1 run" or "2 runs".
+func count(n int, thing string) string {
+	if n == 1 {
+		return "1 " + thing
+	}
+	return strconv.Itoa(n) + " " + thing + "s"
+}
+
+// short returns a figure to three digits.
+func short(v float64) string { return strconv.FormatFloat(v, 'g', 3, 64) }
+
+// roundUp returns a finite number of two digits that is at least v.
+func roundUp(v float64) float64 {
+	if !(v < 1e308) {
+		return math.MaxFloat64
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v*1.06, 'e', 1, 64), 64)
+	return rounded
+}
+
+// Failures says what share of the model's runs failed.
+func (g *generator) Failures() string {
+	failed, all := len(g.Build.Failed), len(g.Build.Failed)+g.Build.Runs()
+	return fmt.Sprintf("%d of %d runs (%.3g%%)", failed, all, 100*float64(failed)/float64(all))
+}
