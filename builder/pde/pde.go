@@ -6,7 +6,97 @@
 // boundary. They are the examples of section 7 of Herrmann, Schwab and Zech.
 package pde
 
-import "fmt"
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/opgen/opgen/builder/field"
+	"github.com/opgen/opgen/builder/mesh"
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// New returns the spec's built-in model, which is safe for concurrent use. It
+// refuses an input field that could fail to be positive.
+func New(s *spec.Spec) (func(out, in []float64) error, error) {
+	in, out := &s.Inputs[0], s.Outputs[0].Field
+	a, err := field.NewInput(s, in)
+	if err != nil {
+		return nil, err
+	}
+	source, err := field.Sample(s, &s.Model.Source, &out.Field)
+	if err != nil {
+		return nil, err
+	}
+	encoder := a.Encoder(0)
+	mean, reach := encoder.Field(nil), a.Reach()
+	var solve func(u, a []float64) error
+	if s.Model.Builtin == spec.Torus {
+		if slices.Max(source)-slices.Min(source) <= 1e-12*math.Abs(source[0]) {
+			return nil, s.Errorf(&s.Model.Source, "on the torus a source counts without its mean, so a constant one gives u = 0")
+		}
+		solve = NewTorus(out.Grid, source).Solve
+	} else {
+		m := mesh.New(out.Polygon, out.Levels)
+		polygon := NewPolygon(m, source)
+		solve = polygon.Solve
+		if a.Domain.Mesh == nil {
+			at := interpolation(a.Domain.Axes, m)
+			solve = func(u, a []float64) error { return polygon.Solve(u, at(a)) }
+			mean, reach = at(mean), make([]float64, len(m.X))
+			for j, d := range a.Distributions {
+				for v, value := range at(encoder.Synthesis.Apply(append(make([]float64, j), d.Hi))) {
+					reach[v] += math.Abs(value)
+				}
+			}
+		}
+	}
+	if least := slices.Min(mean); least <= 0 {
+		return nil, s.Errorf(&in.Field.Mean, "the coefficient %q must be positive, but its mean falls to %.3g", in.Name, least)
+	}
+	if worst := slices.Max(floats.DivTo(make([]float64, len(mean)), reach, mean)); worst >= 1 {
+		return nil, s.Errorf(&in.Field.Radius, "the coefficient %q must stay positive, but it could fall to %.3g; keep radius below %.3g, or raise mean or decay",
+			in.Name, slices.Min(floats.SubTo(reach, mean, reach)), 0.995*in.Field.Radius/worst)
+	}
+	return solve, nil
+}
+
+// interpolation returns the map from values on a periodic grid to their
+// trigonometric interpolant at the vertices of a mesh.
+func interpolation(axes []surrogate.Axis, m *mesh.Mesh) func([]float64) []float64 {
+	across, along := cardinals(axes[0], m.X), cardinals(axes[1], m.Y)
+	return func(grid []float64) []float64 {
+		var rows mat.Dense
+		rows.Mul(across, mat.NewDense(len(axes[0].Nodes), len(axes[1].Nodes), grid))
+		values := make([]float64, len(m.X))
+		for v := range values {
+			values[v] = floats.Dot(rows.RawRowView(v), along.RawRowView(v))
+		}
+		return values
+	}
+}
+
+// cardinals returns the weight of each node of a periodic axis at each place.
+func cardinals(a surrogate.Axis, places []float64) *mat.Dense {
+	n := len(a.Nodes)
+	weights := mat.NewDense(len(places), n, nil)
+	weights.Apply(func(i, j int, _ float64) float64 {
+		angle := math.Pi * math.Remainder((places[i]-a.Nodes[j])/(a.Hi-a.Lo), 1)
+		switch top := math.Sin(float64(n)*angle) / float64(n); {
+		case angle == 0:
+			return 1
+		case n%2 == 0:
+			return top / math.Tan(angle)
+		default:
+			return top / math.Sin(angle)
+		}
+	}, weights)
+	return weights
+}
 
 func checkPositive(a []float64) error {
 	for i, v := range a {

@@ -1,0 +1,148 @@
+package frame
+
+import (
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+// dependence is the share of a function's norm below which it lies in the
+// span of others. It lets a redundant frame be saved with six digits.
+const dependence = 1e-4
+
+// A dense frame stores the values of every function.
+type dense struct {
+	space     *Space
+	functions [][]float64
+	sizes     []float64 // the weights without decay
+	places    []float64 // the frequencies
+	duals     func() [][]float64
+}
+
+// Given returns the frame of any functions, none of them zero. Each has the
+// weight of its norm, and the frequency of its place in the list, from 1.
+func Given(s *Space, functions [][]float64) Frame {
+	var units [][]float64
+	sizes := make([]float64, len(functions))
+	for j, u := range functions {
+		sizes[j] = s.Norm(u)
+		units = append(units, floats.ScaleTo(make([]float64, len(u)), 1/sizes[j], u))
+	}
+	return newDense(s, units, sizes)
+}
+
+func newDense(s *Space, functions [][]float64, sizes []float64) *dense {
+	places := tabulate(len(sizes), func(j int) float64 { return float64(j + 1) })
+	duals := func() [][]float64 { return each(s.adjoint, pseudoinverse(each(s.Coordinates, functions))) }
+	return &dense{s, functions, sizes, places, sync.OnceValue(duals)}
+}
+
+func (d *dense) Size() int { return len(d.functions) }
+
+func (d *dense) Weights(decay float64) []float64 {
+	return tabulate(len(d.sizes), func(j int) float64 { return d.sizes[j] * math.Pow(d.places[j], -decay) })
+}
+
+func (d *dense) Synthesis(n int) surrogate.Linear {
+	return surrogate.Linear{plain(transposeMatrix(denseRows(d.functions[:n])))}
+}
+
+func (d *dense) Dual(n int) surrogate.Linear {
+	return surrogate.Linear{plain(denseRows(d.duals()[:n]))}
+}
+
+func (d *dense) Analyse(u []float64) []float64 {
+	return tabulate(d.Size(), func(j int) float64 { return floats.Dot(d.duals()[j], u) })
+}
+
+func (d *dense) Bounds() (lower, upper float64) { return bounds(d.space, d) }
+
+// Independent keeps the functions that span the most, in their order. Each
+// takes over its share of the amplitudes of the others.
+func (d *dense) Independent(amplitudes []float64, p float64) (Basis, []float64) {
+	scaled := each(d.space.Coordinates, d.functions)
+	for j, v := range scaled {
+		floats.Scale(max(amplitudes[j]/floats.Max(amplitudes), 1e-100), v)
+	}
+	_, kept := orthonormalise(scaled, dependence)
+	if len(kept) == d.Size() {
+		return d, amplitudes
+	}
+	slices.Sort(kept)
+	basis := newDense(d.space, choose(d.functions, kept), choose(d.sizes, kept))
+	basis.places = choose(d.places, kept)
+	wider, synthesis := choose(amplitudes, kept), basis.Synthesis(len(kept))
+	var outside float64
+	for j, u := range d.functions {
+		if _, found := slices.BinarySearch(kept, j); found {
+			continue
+		}
+		shares := basis.Analyse(u)
+		for i, share := range shares {
+			wider[i] = combine(wider[i], share*amplitudes[j], p)
+		}
+		rest := synthesis.Apply(shares)
+		outside += amplitudes[j] * d.space.Norm(floats.SubTo(rest, u, rest))
+	}
+	return basis, append(wider, outside)
+}
+
+// orthonormalise turns vectors, in place, into an orthonormal basis of their
+// span. It takes next whichever has the most left, and none that has less than
+// the given share of itself left. It returns the basis and whom it came from.
+func orthonormalise(vectors [][]float64, least float64) (basis [][]float64, from []int) {
+	whole := tabulate(len(vectors), func(j int) float64 { return floats.Dot(vectors[j], vectors[j]) })
+	left := slices.Clone(whole)
+	for j := floats.MaxIdx(left); left[j] > 0; j = floats.MaxIdx(left) {
+		q := vectors[j]
+		normaliseAgainst(q, basis) // a second time, against cancellation
+		basis, from, left[j] = append(basis, q), append(from, j), 0
+		for k, v := range vectors {
+			if left[k] > 0 {
+				floats.AddScaled(v, -floats.Dot(v, q), q)
+				if left[k] = floats.Dot(v, v); left[k] < least*least*whole[k] {
+					left[k] = 0
+				}
+			}
+		}
+	}
+	return basis, from
+}
+
+// normaliseAgainst makes v a unit vector, orthogonal to an orthonormal basis.
+func normaliseAgainst(v []float64, basis [][]float64) {
+	for _, q := range basis {
+		floats.AddScaled(v, -floats.Dot(v, q), q)
+	}
+	floats.Scale(1/floats.Norm(v, 2), v)
+}
+
+// pseudoinverse returns the canonical duals of vectors, in the Euclidean norm.
+func pseudoinverse(vectors [][]float64) [][]float64 {
+	basis, _ := orthonormalise(each(slices.Clone, vectors), dependence)
+	q := stack(basis)
+	r := stack(product(q, stack(vectors).T()))
+	// R has full rank, so the only error is a warning of its condition.
+	var inverse mat.Dense
+	_ = inverse.Solve(r, mat.NewDiagDense(len(basis), slices.Repeat([]float64{1}, len(basis))))
+	return product(&inverse, q)
+}
+
+func each(f func([]float64) []float64, vectors [][]float64) (results [][]float64) {
+	for _, v := range vectors {
+		results = append(results, f(v))
+	}
+	return results
+}
+
+func choose[T any](list []T, positions []int) (chosen []T) {
+	for _, j := range positions {
+		chosen = append(chosen, list[j])
+	}
+	return chosen
+}

@@ -1,0 +1,140 @@
+package frame
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/mat"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A Kernel is the correlation of two points, given their distance in units of
+// the correlation length.
+type Kernel func(r float64) float64
+
+// These kernels give ever smoother fields.
+func Exponential(r float64) float64 { return math.Exp(-r) }
+func Matern32(r float64) float64    { r *= math.Sqrt(3); return (1 + r) * math.Exp(-r) }
+func Matern52(r float64) float64    { r *= math.Sqrt(5); return (1 + r + r*r/3) * math.Exp(-r) }
+func Gaussian(r float64) float64    { return math.Exp(-r * r / 2) }
+
+// Covariance returns up to count leading functions of the Karhunen–Loève
+// expansion of a field with variance 1: an orthonormal basis, whose weights
+// are the deviations of the coefficients.
+func Covariance(s *Space, kernel Kernel, length float64, count int) Frame {
+	functions, deviations := expand(s, s.covariance(kernel, length), count)
+	return newDense(s, functions, withRest(deviations, 1, s))
+}
+
+// GaussianCovariance is [Covariance] for the Gaussian kernel on a grid, in
+// order 0. That kernel is a product over the axes, and so are its functions.
+func GaussianCovariance(s *Space, length float64) Frame {
+	t := newTensor(s, func(axis int) system {
+		line := OnGrid(s.axes[axis:axis+1], 0)
+		functions, deviations := expand(line, line.covariance(Gaussian, length), 512)
+		duals := each(func(u []float64) []float64 { return mul(u, line.Weights) }, functions)
+		own := listed(denseRows(functions), denseRows(duals), counting(len(functions)), make([]float64, len(functions)))
+		own.deviations = deviations
+		return own
+	})
+	t.orthonormal = true
+	return t
+}
+
+// Snapshots returns up to count principal components of sample functions, as
+// deviations from zero. It returns nil if all are zero.
+func Snapshots(s *Space, samples [][]float64, count int) Frame {
+	x := stack(samples)
+	scale := max(mat.Max(x), -mat.Min(x))
+	if scale == 0 {
+		return nil
+	}
+	x.Scale(1/scale/math.Sqrt(float64(len(samples))), x)
+	var variance float64
+	for i := range samples {
+		variance += square(s.Norm(x.RawRowView(i)))
+	}
+	functions, deviations := expand(s, func(rows [][]float64) [][]float64 {
+		return product(stack(product(stack(rows), x.T())), x)
+	}, min(count, len(samples)))
+	deviations = withRest(deviations, variance, s)
+	floats.Scale(scale, deviations)
+	return newDense(s, functions, deviations)
+}
+
+// withRest spreads the variance that the leading deviations leave over
+// functions that are no larger than the last of those.
+func withRest(deviations []float64, variance float64, s *Space) []float64 {
+	rest, last := variance-floats.Dot(deviations, deviations), deviations[len(deviations)-1]
+	if rest < 1e-14*variance {
+		return deviations
+	}
+	count := min(math.Ceil(rest/square(last)), float64(s.Size()))
+	return append(deviations, slices.Repeat([]float64{math.Sqrt(rest / count)}, int(count))...)
+}
+
+// covariance returns the function that multiplies rows by the kernel's matrix,
+// without storing it. Distances along a periodic axis are chords of a circle.
+func (s *Space) covariance(kernel Kernel, length float64) func(rows [][]float64) [][]float64 {
+	points := s.Points()
+	for k, a := range s.axes {
+		if a.Kind == surrogate.Periodic {
+			radius := (a.Hi - a.Lo) / (2 * math.Pi)
+			for i, p := range points {
+				sin, cos := math.Sincos((p[k] - a.Lo) / radius)
+				p[k] = radius * sin
+				points[i] = append(p, radius*cos)
+			}
+		}
+	}
+	return func(rows [][]float64) [][]float64 {
+		const panel = 128
+		in, out := stack(rows), make([][]float64, len(rows))
+		entries := make([]float64, 0, panel*len(points))
+		for some := range slices.Chunk(points, panel) {
+			entries = entries[:0]
+			for _, p := range some {
+				for _, q := range points {
+					var distance float64
+					for k := range p {
+						distance += square(p[k] - q[k])
+					}
+					// Far smaller correlations would be subnormal, and slow.
+					entries = append(entries, max(kernel(min(math.Sqrt(distance)/length, 1e3)), 1e-100))
+				}
+			}
+			for i, part := range product(in, mat.NewDense(len(some), len(points), entries).T()) {
+				out[i] = append(out[i], part...)
+			}
+		}
+		return out
+	}
+}
+
+// expand returns up to count leading eigenfunctions of a covariance, with the
+// roots of their eigenvalues, by subspace iteration. It leaves out those that
+// are lost in rounding.
+func expand(s *Space, covariance func([][]float64) [][]float64, count int) (functions [][]float64, deviations []float64) {
+	apply := func(rows [][]float64) [][]float64 { return each(s.Coordinates, covariance(each(s.adjoint, rows))) }
+	random := rand.New(rand.NewPCG(1, 1))
+	rows := make([][]float64, min(count+count/2+20, s.Size()))
+	for i := range rows {
+		rows[i] = normals(random, s.Size())
+	}
+	for range 2 {
+		rows, _ = orthonormalise(apply(rows), 1e-14)
+	}
+	subspace := stack(rows)
+	projected := slices.Concat(product(stack(apply(rows)), subspace.T())...)
+	values, vectors := eigenpairs(mat.NewSymDense(len(rows), projected))
+	for j, c := range product(stack(vectors[:min(count, len(vectors))]), subspace) {
+		if values[j] < 1e-14*values[0] {
+			break
+		}
+		functions, deviations = append(functions, s.Values(c)), append(deviations, math.Sqrt(values[j]))
+	}
+	return functions, deviations
+}

@@ -1,0 +1,181 @@
+package frame
+
+import (
+	"iter"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/builder/mesh"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A Space holds the functions on a grid or a mesh, with a Sobolev norm. For
+// the orders 0 and 1 its square is the mean over the domain of u² and of
+// u² + |∇u|², where u² is integrated by the quadrature at the nodes.
+type Space struct {
+	Domain  *surrogate.Domain
+	Weights []float64 // of the quadrature; they add up to 1
+
+	// Coordinates is an isometry: the Euclidean norm of its result is the norm
+	// of u. Values is its inverse.
+	Coordinates, Values func([]float64) []float64
+
+	adjoint func([]float64) []float64 // of Coordinates
+	order   float64
+	axes    []Axis
+	mesh    *mesh.Mesh
+}
+
+// OnGrid returns the space of any order on a tensor grid, the slowest axis first.
+func OnGrid(axes []Axis, order float64) *Space {
+	domain := &surrogate.Domain{}
+	var weights [][]float64
+	for _, a := range axes {
+		domain.Axes, weights = append(domain.Axes, a.Axis), append(weights, a.weights)
+	}
+	s := newSpace(domain, outer(weights, times), order)
+	s.axes = axes
+	if order == 0 {
+		return s
+	}
+	// The norm is diagonal in the products of the axes' harmonics.
+	var energies [][]float64
+	var forward, backward []lineMap
+	for _, a := range axes {
+		h := a.harmonics()
+		energies, forward, backward = append(energies, h.energies), append(forward, h.forward), append(backward, h.backward)
+	}
+	norms := outer(energies, plus)
+	for i, energy := range norms {
+		norms[i] = s.norm(energy)
+	}
+	s.Coordinates = func(u []float64) []float64 { return mul(norms, s.alongAxes(forward, u)) }
+	s.Values = func(c []float64) []float64 { return s.alongAxes(backward, div(c, norms)) }
+	s.adjoint = func(c []float64) []float64 { return mul(s.Weights, s.alongAxes(backward, mul(c, norms))) }
+	return s
+}
+
+// OnMesh returns the space of order 0 or 1 on the finest level of a mesh.
+func OnMesh(m *mesh.Mesh, order float64) *Space {
+	weights := m.Masses(m.Finest())
+	floats.Scale(1/floats.Sum(weights), weights)
+	s := newSpace(m.Domain(), weights, order)
+	s.mesh = m
+	if order > 0 {
+		factor := m.Cholesky(s.gram(m.Finest()))
+		s.Coordinates, s.Values, s.adjoint = factor.Mul, factor.Solve, factor.MulTransposed
+	}
+	return s
+}
+
+// newSpace returns a space with the isometry of order 0.
+func newSpace(domain *surrogate.Domain, weights []float64, order float64) *Space {
+	roots := make([]float64, len(weights))
+	for i, w := range weights {
+		roots[i] = math.Sqrt(w)
+	}
+	scale := func(u []float64) []float64 { return mul(u, roots) }
+	return &Space{
+		Domain: domain, Weights: weights, order: order,
+		Coordinates: scale, adjoint: scale,
+		Values: func(c []float64) []float64 { return div(c, roots) },
+	}
+}
+
+// gram returns the inner products of the hat functions on a level of the mesh.
+func (s *Space) gram(l *mesh.Level) *mesh.Matrix {
+	masses := s.mesh.Masses(l)
+	area := floats.Sum(masses)
+	g := s.mesh.Stiffness(l, slices.Repeat([]float64{s.order / area}, len(l.Triangles)))
+	for v, mass := range masses {
+		*g.Diagonal(v) += mass / area
+	}
+	return g
+}
+
+// Size is the number of values in a function.
+func (s *Space) Size() int { return len(s.Weights) }
+
+// Norm returns the norm of a function.
+func (s *Space) Norm(u []float64) float64 { return floats.Norm(s.Coordinates(u), 2) }
+
+// norm is that of a function with mean u² = 1 and mean |∇u|² = energy.
+func (s *Space) norm(energy float64) float64 { return math.Pow(1+energy, s.order/2) }
+
+// Points returns the place of each value.
+func (s *Space) Points() [][]float64 {
+	points := make([][]float64, s.Size())
+	for i := range points {
+		if s.mesh != nil {
+			points[i] = []float64{s.mesh.X[i], s.mesh.Y[i]}
+		}
+		for k, j := range s.index(i) {
+			points[i] = append(points[i], s.axes[k].Nodes[j])
+		}
+	}
+	return points
+}
+
+// index yields each axis with the index along it of a position in the grid.
+func (s *Space) index(position int) iter.Seq2[int, int] {
+	return func(yield func(axis, j int) bool) {
+		stride := s.Size()
+		for k, a := range s.axes {
+			stride /= len(a.Nodes)
+			if !yield(k, position/stride%len(a.Nodes)) {
+				return
+			}
+		}
+	}
+}
+
+// A lineMap applies a linear map, in place, to each of many lines along an axis.
+type lineMap func(lines iter.Seq[[]float64])
+
+// alongAxes returns the tensor product of a map for each axis, applied to u.
+func (s *Space) alongAxes(maps []lineMap, u []float64) []float64 {
+	u = slices.Clone(u)
+	stride := len(u)
+	for k, a := range s.axes {
+		line := make([]float64, len(a.Nodes))
+		stride /= len(line)
+		maps[k](func(yield func([]float64) bool) {
+			for first := range len(u) / len(line) {
+				values := u[first/stride*stride*len(line)+first%stride:]
+				for j := range line {
+					line[j] = values[j*stride]
+				}
+				if !yield(line) {
+					return
+				}
+				for j, v := range line {
+					values[j*stride] = v
+				}
+			}
+		})
+	}
+	return u
+}
+
+// outer joins an entry of each list in every way, the first list slowest.
+func outer(lists [][]float64, join func(a, b float64) float64) []float64 {
+	all := slices.Clone(lists[0])
+	for _, list := range lists[1:] {
+		next := make([]float64, 0, len(all)*len(list))
+		for _, a := range all {
+			for _, b := range list {
+				next = append(next, join(a, b))
+			}
+		}
+		all = next
+	}
+	return all
+}
+
+func plus(a, b float64) float64  { return a + b }
+func times(a, b float64) float64 { return a * b }
+
+func mul(a, b []float64) []float64 { return floats.MulTo(make([]float64, len(a)), a, b) }
+func div(a, b []float64) []float64 { return floats.DivTo(make([]float64, len(a)), a, b) }

@@ -1,0 +1,106 @@
+package pde
+
+import (
+	"slices"
+
+	"github.com/opgen/opgen/builder/mesh"
+	"github.com/opgen/opgen/internal/krylov"
+)
+
+// A Polygon solves the diffusion equation with P1 elements, for a coefficient
+// and a source that are linear on each triangle.
+//
+// It runs conjugate gradients with a multigrid V-cycle as preconditioner, so a
+// solution takes time in proportion to the number of vertices.
+type Polygon struct {
+	mesh *mesh.Mesh
+	load []float64
+}
+
+// NewPolygon returns the solver for a mesh and the source's values at its vertices.
+func NewPolygon(m *mesh.Mesh, source []float64) *Polygon {
+	load := make([]float64, len(source))
+	for _, t := range m.Finest().Triangles {
+		for _, v := range t {
+			if !m.Boundary[v] {
+				load[v] += m.Area(t) / 12 * (source[v] + source[t[0]] + source[t[1]] + source[t[2]])
+			}
+		}
+	}
+	return &Polygon{m, load}
+}
+
+// A level is the problem on one triangulation, with room for a V-cycle.
+type level struct {
+	*mesh.Matrix
+	inverse           []float64 // of the diagonal, and 0 on the boundary
+	x, load, residual []float64
+}
+
+// Solve sets u to the solution for the coefficient a, both at the vertices.
+// It is safe for concurrent use.
+func (p *Polygon) Solve(u, a []float64) error {
+	if err := checkPositive(a); err != nil {
+		return err
+	}
+	levels := p.assemble(a)
+	top := &levels[len(levels)-1]
+	apply := func(out, in []float64) {
+		for v, boundary := range p.mesh.Boundary {
+			if out[v] = 0; !boundary {
+				out[v] = top.Dot(v, in)
+			}
+		}
+	}
+	return krylov.Solve(u, p.load, apply, func(out, in []float64) {
+		top.x, top.load = out, in
+		p.cycle(levels)
+	})
+}
+
+// assemble gives each triangle the mean of a over it, which makes every
+// level's matrix the restriction of the next one's.
+func (p *Polygon) assemble(a []float64) []level {
+	var means []float64
+	for _, t := range p.mesh.Finest().Triangles {
+		means = append(means, (a[t[0]]+a[t[1]]+a[t[2]])/3)
+	}
+	levels := make([]level, len(p.mesh.Levels))
+	for l := range slices.Backward(levels) {
+		vector := func() []float64 { return make([]float64, p.mesh.Levels[l].Vertices) }
+		own := level{p.mesh.Stiffness(&p.mesh.Levels[l], means), vector(), vector(), vector(), vector()}
+		for v := range own.inverse {
+			if !p.mesh.Boundary[v] {
+				own.inverse[v] = 1 / *own.Diagonal(v)
+			}
+		}
+		levels[l] = own
+		for t := range len(means) / 4 {
+			means[t] = (means[4*t] + means[4*t+1] + means[4*t+2] + means[4*t+3]) / 4
+		}
+	}
+	return levels
+}
+
+// cycle solves the last level approximately: a Gauss–Seidel sweep, a correction
+// from the level below, and the sweep in reverse. Level 0 has one unknown.
+func (p *Polygon) cycle(levels []level) {
+	l := &levels[len(levels)-1]
+	clear(l.x)
+	for v, inverse := range l.inverse {
+		l.x[v] = inverse * (l.load[v] - l.Dot(v, l.x))
+	}
+	if len(levels) == 1 {
+		return
+	}
+	for v := range l.residual {
+		l.residual[v] = l.load[v] - l.Dot(v, l.x)
+	}
+	below := &levels[len(levels)-2]
+	p.mesh.Restrict(below.load, l.residual)
+	p.cycle(levels[:len(levels)-1])
+	p.mesh.Prolong(l.x, below.x)
+	for v, inverse := range slices.Backward(l.inverse) {
+		l.x[v] += inverse * (l.load[v] - l.Dot(v, l.x))
+	}
+}

@@ -1,0 +1,111 @@
+package spec
+
+import (
+	"math"
+	"slices"
+)
+
+// checkGrid returns the number of values on a tensor grid.
+func (f *Field) checkGrid(c *checker) int {
+	if c.Given(&f.Levels) {
+		c.errorf(&f.Levels, "levels belongs to a polygon")
+	}
+	switch f.Basis {
+	case Fourier:
+		choose(c, "nodes of basis fourier", &f.Nodes, PeriodicNodes)
+	case Wavelet:
+		choose(c, "nodes of basis wavelet", &f.Nodes, UniformNodes)
+	case Legendre:
+		choose(c, "nodes of basis legendre", &f.Nodes, UniformNodes, GaussNodes, ChebyshevNodes)
+	default:
+		choose(c, "nodes", &f.Nodes, UniformNodes, PeriodicNodes, GaussNodes, ChebyshevNodes)
+	}
+	if len(f.Grid) < 1 || len(f.Grid) > 3 {
+		c.errorf(&f.Grid, "a field needs a grid with the nodes on each of one to three axes, such as grid: [33, 33]")
+		return 0
+	}
+	most, count := MaxAxisNodes, 1.0
+	if f.Nodes == GaussNodes || f.Nodes == ChebyshevNodes {
+		most = MaxSpectralNodes
+	}
+	for k := range f.Grid {
+		between(c, "the number of nodes on an axis", &f.Grid[k], 2, most)
+		count *= float64(f.Grid[k])
+	}
+	if count > MaxSize {
+		c.errorf(&f.Grid, "the grid has %.4g values; the limit is %d", count, MaxSize)
+		return 0
+	}
+	if !c.Given(&f.Box) {
+		f.Box = slices.Repeat([][]float64{{0, 1}}, len(f.Grid))
+	}
+	if len(f.Box) != len(f.Grid) || slices.ContainsFunc(f.Box, func(r []float64) bool { return len(r) != 2 || !wide(r[0], r[1]) }) {
+		c.errorf(&f.Box, "box needs a range [low, high] for each axis of the grid, such as [[0, 2], [-1, 1]], with high clearly above low")
+	}
+	return int(count)
+}
+
+// wide reports whether float64 can hold a grid from lo to hi, and its derivatives.
+func wide(lo, hi float64) bool {
+	size := max(math.Abs(lo), math.Abs(hi))
+	return hi-lo > max(1e-8*size, 1e-50) && size < 1e50
+}
+
+// checkPolygon returns the number of vertices in the polygon's mesh.
+func (f *Field) checkPolygon(c *checker) int {
+	for _, key := range []any{&f.Grid, &f.Box, &f.Nodes} {
+		if c.Given(key) {
+			c.errorf(key, "a field on a polygon takes polygon and levels instead of grid, box and nodes")
+			return 0
+		}
+	}
+	if f.Basis != Multilevel && f.Basis != KL && f.Basis != FromFile {
+		c.errorf(&f.Basis, "basis %s needs a grid; on a polygon, use multilevel, kl or file", f.Basis)
+	}
+	if last := len(f.Polygon) - 1; last > 0 && slices.Equal(f.Polygon[0], f.Polygon[last]) {
+		f.Polygon = f.Polygon[:last]
+	}
+	corners := len(f.Polygon)
+	switch {
+	case corners < 3 || corners > MaxCorners || slices.ContainsFunc(f.Polygon, func(p []float64) bool { return len(p) != 2 }):
+		c.errorf(&f.Polygon, "polygon needs 3 to %d corners [x, y], such as [[0, 0], [1, 0], [0, 1]]", MaxCorners)
+		return 0
+	case !convex(f.Polygon):
+		c.errorf(&f.Polygon, "polygon must be convex, with distinct corners in the order of its boundary")
+	}
+	vertices := func(levels int) int { return 1 + corners*(1<<levels)*(1<<levels+1)/2 }
+	most := 1
+	for vertices(most+1) <= MaxVertices {
+		most++
+	}
+	if f.Levels < 1 || f.Levels > most {
+		c.errorf(&f.Levels, "this polygon needs levels, its mesh's refinements, from 1 to %d", most)
+		return 0
+	}
+	return vertices(f.Levels)
+}
+
+// convex reports whether all corners lie on one and the same side of every
+// edge, and the mean of the corners clearly so.
+func convex(corners [][]float64) bool {
+	var x, y, reach float64
+	for _, p := range corners {
+		x, y = x+p[0]/float64(len(corners)), y+p[1]/float64(len(corners))
+		reach = max(reach, math.Hypot(p[0]-corners[0][0], p[1]-corners[0][1]))
+	}
+	var sense, angle float64
+	for i, p := range corners {
+		q := corners[(i+1)%len(corners)]
+		side := func(x, y float64) float64 { return ((q[0]-p[0])*(y-p[1]) - (q[1]-p[1])*(x-p[0])) / (reach * reach) }
+		if i == 0 {
+			sense = math.Copysign(1, side(x, y))
+		}
+		// Corners typed with a few digits may bend a straight side the wrong way.
+		outside := func(r []float64) bool { return sense*side(r[0], r[1]) < -1e-4 }
+		if !(sense*side(x, y) > 1e-8) || slices.ContainsFunc(corners, outside) {
+			return false
+		}
+		angle += math.Atan2(sense*side(x, y)*reach*reach, (p[0]-x)*(q[0]-x)+(p[1]-y)*(q[1]-y))
+	}
+	return angle < 3*math.Pi && wide(x, x+reach) && wide(y, y+reach)
+}

@@ -1,0 +1,86 @@
+package spec
+
+import (
+	"slices"
+	"strings"
+)
+
+// The built-in models.
+const (
+	Torus   = "torus"
+	Polygon = "polygon"
+)
+
+// PDE holds the settings of a built-in model.
+type PDE struct {
+	Source Function `yaml:"source"` // the right-hand side f
+}
+
+// checkPDE checks that a built-in model has the fields that it needs. It runs
+// before these are checked themselves.
+func (s *Spec) checkPDE(c *checker) {
+	m := &s.Model
+	if !c.Given(&m.Builtin) {
+		if c.Given(&m.Source) {
+			c.errorf(&m.Source, "source is the right-hand side of a builtin model; did you mean sources?")
+		}
+		return
+	}
+	if choose(c, "builtin", &m.Builtin, Torus, Polygon); c.refused(&m.Builtin, &s.Inputs, &s.Outputs) {
+		return
+	}
+	if len(s.Inputs) != 1 || len(s.Outputs) != 1 || s.Inputs[0].Field == nil || s.Outputs[0].Field == nil {
+		c.errorf(&m.Builtin, "builtin %s needs one input field, the coefficient, and one output field, the solution", m.Builtin)
+		return
+	}
+	a, u := s.Inputs[0].Field, s.Outputs[0].Field
+	switch sameMesh := a.Polygon != nil && a.Levels == u.Levels && slices.EqualFunc(a.Polygon, u.Polygon, slices.Equal); {
+	case m.Builtin == Torus && (!a.onUnitTorus() || !u.onUnitTorus() || !slices.Equal(a.Grid, u.Grid)):
+		c.errorf(&m.Builtin, "builtin torus needs both fields on the same periodic grid over the unit box, as with basis: fourier")
+	case m.Builtin == Polygon && u.Polygon == nil:
+		c.errorf(&m.Builtin, "builtin polygon needs an output field with a polygon, as with basis: multilevel")
+	case m.Builtin == Polygon && !sameMesh && (!a.periodic() || len(a.Grid) != 2):
+		c.errorf(&m.Builtin, "builtin polygon needs its input on a periodic grid with two axes, as with basis: fourier, or on the output's mesh")
+	case u.Dimension() >= 1 && u.Dimension() <= 3:
+		m.Source.check(c, "source", u.Dimension())
+		if !c.Given(&m.Source) {
+			m.Source = "1"
+			if m.Builtin == Torus {
+				m.Source = Function(strings.Join([]string{"sin(2*pi*x)", "cos(2*pi*y)", "cos(2*pi*z)"}[:u.Dimension()], "*"))
+			}
+		}
+	}
+	if strings.EqualFold(string(s.Method), string(APriori)) && s.Smoothness == nil && !c.refused(&m.Builtin) {
+		if s.Smoothness = s.Regularity(); s.Smoothness == nil {
+			c.errorf(&s.Method, "method apriori needs smoothness: {s: …, t: …}, unless the input has basis fourier and a decay above %v", 1.5*float64(a.Dimension()))
+		}
+	}
+}
+
+func (f *Field) periodic() bool {
+	return strings.EqualFold(string(f.Basis), string(Fourier)) || strings.EqualFold(string(f.Nodes), string(PeriodicNodes))
+}
+
+func (f *Field) onUnitTorus() bool {
+	return f.periodic() && !slices.ContainsFunc(f.Box, func(r []float64) bool { return !slices.Equal(r, []float64{0, 1}) })
+}
+
+// Regularity returns the smoothness that the spec states or, for a built-in
+// model, that Propositions 7.1 and 7.2 prove. It is nil if there is neither.
+func (s *Spec) Regularity() *Smoothness {
+	if s.Smoothness != nil || s.Model.Builtin == "" {
+		return s.Smoothness
+	}
+	a := s.Inputs[0].Field
+	alpha, d, t0 := a.Decay, float64(a.Dimension()), s.Outputs[0].Field.Norm
+	if !strings.EqualFold(string(a.Basis), string(Fourier)) || d == 0 || alpha <= 1.5*d {
+		return nil
+	}
+	// The inputs are measured in H^s0, with the s0 of (57) that makes s − 1 = t.
+	s0 := max((alpha+t0-d/2-1)/2, d/2)
+	if s.Model.Builtin == Polygon {
+		// The proof is for H¹, and the corners keep the solution within H².
+		t0, s0 = 1, min((alpha-1)/2, 2)
+	}
+	return &Smoothness{S: (alpha - s0) / d, T: (1 + s0 - d/2 - t0) / d}
+}
