@@ -37,7 +37,10 @@ func (w *Writer) Write(numbers []float64, texts ...string) error {
 	for _, text := range texts {
 		line = append(append(line, textCell(text)...), ',')
 	}
-	w.line = append(line[:max(len(line)-1, 0)], '\n')
+	if len(line) <= 1 {
+		line = append(line[:0], `"",`...) // many readers drop an empty line
+	}
+	w.line = append(line[:len(line)-1], '\n')
 	_, err := w.to.Write(w.line)
 	return err
 }

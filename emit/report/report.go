@@ -1,0 +1,148 @@
+// Package report shows a surrogate to a reviewer, as one HTML page that needs
+// no network and holds no script.
+package report
+
+import (
+	"bytes"
+	"cmp"
+	"html/template"
+	"slices"
+
+	"github.com/opgen/opgen/internal/words"
+	"github.com/opgen/opgen/surrogate"
+	"github.com/opgen/opgen/templates"
+)
+
+// mostSections bounds the outputs that get plots; all get a row of the table.
+const mostSections = 24
+
+type page struct {
+	Package, Verdict, Standing string
+	Method, Runs, Core         string
+	Precision                  surrogate.Precision
+	Measured, Described        bool
+	Notes                      []string
+	Inputs                     []inputRow
+	Outputs                    []outputRow
+	Omitted                    string
+}
+
+type inputRow struct {
+	surrogate.Label
+	Shape, Law string
+}
+
+type outputRow struct {
+	surrogate.Label
+	Shape, Mean, Deviation string
+	Error, Bound, Worst    string
+	Groups                 []group
+}
+
+// A group is the figures that answer one question about an output.
+type group struct {
+	Title, Text string
+	Figures     []figure
+}
+
+type figure struct {
+	Caption string
+	Image   template.URL
+}
+
+// HTML returns the report of a valid surrogate.
+func HTML(s *surrogate.Surrogate) ([]byte, error) {
+	b := &s.Build
+	p := page{
+		Package: s.Package, Verdict: words.Verdict(s), Standing: standing(b),
+		Method: b.Method, Runs: words.Runs(b), Core: words.Core(s), Precision: s.Precision,
+		Measured: b.Measured(), Notes: b.Notes,
+	}
+	for i := range s.Inputs {
+		in := &s.Inputs[i]
+		p.Inputs = append(p.Inputs, inputRow{in.Label, words.Shape(in.Count, in.Field), words.Law(in)})
+		p.Described = p.Described || in.Description != ""
+	}
+	statistics := s.Statistics()
+	var varying []int
+	for i := range statistics {
+		p.Outputs = append(p.Outputs, newOutputRow(&s.Outputs[i], &statistics[i]))
+		if !statistics[i].Constant() || s.Outputs[i].Accuracy.Spread > 0 {
+			varying = append(varying, i)
+		}
+	}
+	if extra := len(varying) - mostSections; extra > 0 {
+		slices.SortStableFunc(varying, func(i, j int) int {
+			return cmp.Compare(s.Outputs[j].Accuracy.Error, s.Outputs[i].Accuracy.Error)
+		})
+		varying, p.Omitted = varying[:mostSections], words.Count(extra, "output")
+	}
+	evaluator := s.Evaluator()
+	for _, i := range varying {
+		v := &view{s: s, evaluator: evaluator, number: i, out: &s.Outputs[i], statistics: &statistics[i]}
+		if p.Outputs[i].Groups = v.groups(); v.err != nil {
+			return nil, v.err
+		}
+	}
+	var html bytes.Buffer
+	err := template.Must(template.New("report").Parse(templates.Report)).Execute(&html, p)
+	return html.Bytes(), err
+}
+
+// standing is the style of the verdict.
+func standing(b *surrogate.Build) string {
+	switch {
+	case !b.Measured():
+		return "unmeasured"
+	case b.Met:
+		return "met"
+	case b.Tolerance > 0:
+		return "unmet"
+	}
+	return "measured"
+}
+
+func newOutputRow(out *surrogate.Output, st *surrogate.Statistics) outputRow {
+	a := &out.Accuracy
+	row := outputRow{
+		Label: out.Label, Shape: words.Shape(out.Count, out.Field),
+		Mean: words.Span(st.Mean, 4), Deviation: words.Span(st.Deviation(), 4),
+		Error: words.Ratio(a.Error), Bound: words.Ratio(a.Bound), Worst: words.Ratio(a.Worst),
+	}
+	if st.Constant() {
+		row.Deviation = "constant"
+	}
+	return row
+}
+
+// A view draws the figures of one output.
+type view struct {
+	s          *surrogate.Surrogate
+	evaluator  surrogate.Evaluator
+	number     int
+	out        *surrogate.Output
+	statistics *surrogate.Statistics
+	err        error // the first failure, after which figures are wrong
+}
+
+func (v *view) groups() []group {
+	groups := []group{v.accuracy()}
+	if v.out.Count > 1 {
+		groups = append(groups, v.values())
+	}
+	if !v.statistics.Constant() {
+		dials := v.dials()
+		groups = append(groups, v.sensitivities(dials), v.responses(dials))
+	}
+	return groups
+}
+
+// eval returns the output's values at the coordinates x.
+func (v *view) eval(x []float64) []float64 {
+	result := make([]float64, v.s.NumOutputs())
+	v.err = cmp.Or(v.err, v.evaluator.Eval(result, v.s.Point(x)))
+	for i := range v.number {
+		result = result[v.s.Outputs[i].Size():]
+	}
+	return result[:v.out.Size()]
+}

@@ -1,0 +1,85 @@
+package report
+
+import (
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/plot/plotter"
+)
+
+// values shows the mean, the spread and the error across a vector or field.
+func (v *view) values() group {
+	g := group{Title: "Mean, spread and error", Text: "The mean and the standard deviation are over the inputs’ distributions."}
+	mean, deviation, pointwise := v.statistics.Mean, v.statistics.Deviation(), v.out.Accuracy.Pointwise
+	if pointwise != nil {
+		g.Text += " The error is the root mean square on the held-out runs."
+	}
+	if planes := planes(v.out.Field); planes != nil {
+		for _, p := range planes {
+			g.Figures = append(g.Figures,
+				p.figure(withUnit("Mean", v.out.Unit), mean, sequential),
+				p.figure(withUnit("Standard deviation", v.out.Unit), deviation, sequential))
+			if pointwise != nil {
+				g.Figures = append(g.Figures, p.figure(withUnit("Error", v.out.Unit), pointwise, glowing))
+			}
+		}
+		return g
+	}
+
+	c := v.profile(withUnit(v.out.Name, v.out.Unit))
+	above := v.along(floats.AddScaledTo(make([]float64, len(mean)), mean, 2, deviation))
+	below := v.along(floats.AddScaledTo(make([]float64, len(mean)), mean, -2, deviation))
+	slices.Reverse(below)
+	c.area(append(above, below...), paleBlue)
+	c.line(v.along(mean), blue, thick)
+	g.Figures = append(g.Figures, c.figure("Mean ± 2 standard deviations"))
+
+	fromZero := func(caption string, values []float64) {
+		c := v.profile(withUnit(v.out.Name, v.out.Unit))
+		c.line(v.along(values), blue, thick)
+		c.Y.Min = 0
+		g.Figures = append(g.Figures, c.figure(caption))
+	}
+	fromZero("Standard deviation", deviation)
+	if pointwise != nil {
+		fromZero("Error", pointwise)
+	}
+	return g
+}
+
+// nodes returns where the output's values lie, if that is on a line.
+func (v *view) nodes() []float64 {
+	if f := v.out.Field; f != nil && len(f.Axes) == 1 {
+		return f.Axes[0].Nodes
+	}
+	return nil
+}
+
+// profile starts a chart for curves that [view.along] gives.
+func (v *view) profile(quantity string) *chart {
+	if v.nodes() != nil {
+		return newChart("x", quantity)
+	}
+	c := newChart("index", quantity)
+	c.X.Tick.Marker = linearTicks{least: 1}
+	return c
+}
+
+// along lays the output's values out on a line. Of very many it keeps the
+// extremes of each stretch, which look the same.
+func (v *view) along(values []float64) (curve plotter.XYs) {
+	const stretches = 600
+	length, nodes := (len(values)+stretches-1)/stretches, v.nodes()
+	for start := 0; start < len(values); start += length {
+		stretch := values[start:min(start+length, len(values))]
+		a, b := start+floats.MinIdx(stretch), start+floats.MaxIdx(stretch)
+		for _, i := range slices.Compact([]int{min(a, b), max(a, b)}) {
+			point := plotter.XY{X: float64(i), Y: values[i]}
+			if nodes != nil {
+				point.X = nodes[i]
+			}
+			curve = append(curve, point)
+		}
+	}
+	return curve
+}

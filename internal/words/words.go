@@ -1,0 +1,176 @@
+// Package words puts a surrogate into words, alike in info, diff and report.
+package words
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+// Printable returns a user's text for one line of a terminal, quoted if it
+// holds a line end or another control character.
+func Printable(text string) string {
+	if strings.ContainsFunc(text, func(r rune) bool { return !unicode.IsGraphic(r) }) {
+		return strconv.QuoteToGraphic(text)
+	}
+	return text
+}
+
+// Count returns "1 run" or "2,500 runs".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Integer(n) + " " + noun
+}
+
+// Integer sets off the thousands of a count.
+func Integer(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Integer(n/1000), n%1000)
+}
+
+// Number returns v to the given number of significant digits, as 77.65 or 1.2e-7.
+func Number(v float64, digits int) string {
+	if v == 0 {
+		return "0" // never −0
+	}
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
+	return shortExponent.Replace(strconv.FormatFloat(rounded, 'g', -1, 64))
+}
+
+var shortExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
+
+// Span returns the least and the greatest of some values, or the one if they look alike.
+func Span(values []float64, digits int) string {
+	lo, hi := Number(slices.Min(values), digits), Number(slices.Max(values), digits)
+	if lo == hi {
+		return lo
+	}
+	return lo + " to " + hi
+}
+
+// Ratio returns a relative error to two digits, as 0.25 or 3.1e-4.
+func Ratio(v float64) string {
+	if v == 0 || v >= 0.01 {
+		return Number(v, 2)
+	}
+	return strings.Replace(shortExponent.Replace(strconv.FormatFloat(v, 'e', 1, 64)), ".0e", "e", 1)
+}
+
+// Tolerance returns a tolerance in full, as 0.25 or 1.25e-4.
+func Tolerance(v float64) string {
+	if v >= 0.01 {
+		return Number(v, -1)
+	}
+	return shortExponent.Replace(strconv.FormatFloat(v, 'e', -1, 64))
+}
+
+// Share returns a Sobol' index as a percentage.
+func Share(v float64) string {
+	if v > 0 && v < 0.0005 {
+		return "<0.1%"
+	}
+	return fmt.Sprintf("%.1f%%", 100*v)
+}
+
+// Shape returns "scalar", "32 values" or "field on a 33 × 33 grid".
+func Shape(count int, field *surrogate.Domain) string {
+	switch {
+	case count == 0:
+		return "scalar"
+	case field == nil:
+		return Count(count, "value")
+	case field.Mesh != nil:
+		return "field on a mesh of " + Count(count, "node")
+	case len(field.Axes) == 1:
+		return "field on " + Count(count, "point")
+	}
+	var sides []string
+	for _, axis := range field.Axes {
+		sides = append(sides, strconv.Itoa(len(axis.Nodes)))
+	}
+	return "field on a " + strings.Join(sides, " × ") + " grid"
+}
+
+// Distribution returns "uniform on [0, 1]" and the like.
+func Distribution(d surrogate.Distribution, digits int) string {
+	a, b, law := Number(d.A, digits), Number(d.B, digits), string(d.Kind)
+	switch d.Kind {
+	case surrogate.Normal:
+		law += fmt.Sprintf(" (mean %s, sd %s)", a, b)
+	case surrogate.LogNormal:
+		law += fmt.Sprintf(" (mu %s, sigma %s)", a, b)
+	case surrogate.Beta:
+		law += fmt.Sprintf(" (%s, %s)", a, b)
+	case surrogate.Triangular:
+		law += fmt.Sprintf(" (mode %s)", a)
+	}
+	return fmt.Sprintf("%s on [%s, %s]", law, Number(d.Lo, digits), Number(d.Hi, digits))
+}
+
+// Law describes the distribution of an input's values, or of a field's modes.
+func Law(in *surrogate.Input) string {
+	if in.Field != nil {
+		return Count(len(in.Coordinates), "mode")
+	}
+	first := in.Coordinates[0].Distribution
+	if slices.ContainsFunc(in.Coordinates, func(c surrogate.Coordinate) bool { return c.Distribution != first }) {
+		return "each with its own range"
+	}
+	return Distribution(first, 6)
+}
+
+// Core describes the size of what is evaluated.
+func Core(s *surrogate.Surrogate) string {
+	polynomial := fmt.Sprintf("polynomial with %s and %s", Count(s.NumTerms(), "term"), Count(s.NumCoefficients(), "coefficient"))
+	if n := s.Network; n != nil {
+		return fmt.Sprintf("ReLU network with %s, depth %d and width %s, which emulates a %s",
+			Count(n.Size(), "weight"), n.Depth(), Integer(n.Width()), polynomial)
+	}
+	return polynomial
+}
+
+// Runs describes the model runs that a surrogate rests on.
+func Runs(b *surrogate.Build) string {
+	text := fmt.Sprintf("%s: %s fitted, %s held out", Integer(b.Runs()), Integer(len(b.Fitted)), Integer(len(b.Holdout)))
+	if len(b.Failed) > 0 {
+		text += fmt.Sprintf("; %s more failed", Integer(len(b.Failed)))
+	}
+	return text
+}
+
+// Verdict says in one sentence how far the surrogate can be trusted.
+func Verdict(s *surrogate.Surrogate) string {
+	b := &s.Build
+	worst := slices.MaxFunc(s.Outputs, func(a, b surrogate.Output) int {
+		return cmp.Compare(a.Accuracy.Error, b.Accuracy.Error)
+	})
+	subject, bound := "error", 0.0
+	if len(s.Outputs) > 1 {
+		subject = fmt.Sprintf("largest error, in %s,", Printable(worst.Name))
+	}
+	for i := range s.Outputs {
+		bound = max(bound, s.Outputs[i].Accuracy.Bound)
+	}
+	size, tolerance := Ratio(worst.Accuracy.Error)+" of the output's spread", Tolerance(b.Tolerance)
+	if !b.Measured() {
+		return fmt.Sprintf("The %s is estimated at %s, but was not measured, since no runs were held out.", subject, size)
+	}
+	finding := fmt.Sprintf("%s is %s on %s, with an upper confidence bound of %s.",
+		subject, size, Count(len(b.Holdout), "held-out run"), Ratio(bound))
+	switch {
+	case b.Tolerance == 0:
+		return "The " + finding
+	case b.Met:
+		return fmt.Sprintf("The tolerance of %s is met: the %s", tolerance, finding)
+	}
+	return fmt.Sprintf("The tolerance of %s is not met: the %s", tolerance, finding)
+}

@@ -1,0 +1,39 @@
+package words
+
+import (
+	"testing"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+func TestFigures(t *testing.T) {
+	for _, c := range [][2]string{
+		{Number(115600, 4), "115600"}, {Number(1.23456e-7, 3), "1.23e-7"}, {Number(2.5e12, 6), "2.5e12"},
+		{Ratio(0.000312), "3.1e-4"}, {Ratio(1e-12), "1e-12"}, {Ratio(0.256), "0.26"}, {Tolerance(0.00125), "1.25e-3"},
+		{Count(1, "run"), "1 run"}, {Count(1002003, "run"), "1,002,003 runs"}, {Share(1e-5), "<0.1%"},
+		{Printable("Δp"), "Δp"}, {Printable("Δ\tp"), `"Δ\tp"`},
+	} {
+		if c[0] != c[1] {
+			t.Errorf("got %s, want %s", c[0], c[1])
+		}
+	}
+}
+
+func TestVerdict(t *testing.T) {
+	s := &surrogate.Surrogate{Outputs: []surrogate.Output{
+		{Label: surrogate.Label{Name: "lift"}, Accuracy: surrogate.Accuracy{Error: 1e-5, Bound: 2e-5}},
+		{Label: surrogate.Label{Name: "drag"}, Accuracy: surrogate.Accuracy{Error: 4e-5, Bound: 7e-5}},
+	}}
+	const finding = "largest error, in drag, is 4e-5 of the output's spread on 2 held-out runs, with an upper confidence bound of 7e-5."
+	holdout := surrogate.RunIDs{"a", "b"}
+	for want, build := range map[string]surrogate.Build{
+		"The " + finding: {Holdout: holdout},
+		"The tolerance of 1e-4 is met: the " + finding:     {Holdout: holdout, Tolerance: 1e-4, Met: true},
+		"The tolerance of 5e-5 is not met: the " + finding: {Holdout: holdout, Tolerance: 5e-5},
+		"The largest error, in drag, is estimated at 4e-5 of the output's spread, but was not measured, since no runs were held out.": {Tolerance: 1},
+	} {
+		if s.Build = build; Verdict(s) != want {
+			t.Errorf("got %s, want %s", Verdict(s), want)
+		}
+	}
+}

@@ -1,0 +1,260 @@
+// Package diff says what changed in behaviour between two surrogates.
+package diff
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/opgen/opgen/internal/words"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A Diff is what a reviewer needs to know about a new surrogate.
+type Diff struct {
+	Identical bool       `json:"identical"`
+	Changes   []Change   `json:"changes"`
+	Movements []Movement `json:"outputs"`
+
+	// Points counts the random points at which predictions were compared.
+	Points int `json:"points"`
+
+	// Gaps are sentences on the predictions that could not be compared.
+	Gaps []string `json:"not_compared,omitempty"`
+}
+
+// A Change is one difference, other than in predictions.
+type Change struct {
+	Kind    Kind   `json:"kind"`
+	Name    string `json:"name,omitempty"` // of the input or output, if it is about one
+	Subject string `json:"subject"`
+	Old     string `json:"old"` // empty if there was none
+	New     string `json:"new"` // empty if there is none
+
+	// Breaking is true if a call that worked may now fail or mean something else.
+	Breaking bool `json:"breaking"`
+}
+
+// Kind says what a [Change] affects.
+type Kind string
+
+const (
+	API   Kind = "api"
+	Range Kind = "range"
+	Spec  Kind = "spec"
+	Size  Kind = "size"
+	Error Kind = "error"
+)
+
+// Compare returns the changes from one surrogate to the next. Inputs and outputs
+// are matched by name, or else by having changed in nothing but their name.
+func Compare(old, next *surrogate.Surrogate) *Diff {
+	d := &Diff{Identical: reflect.DeepEqual(old, next), Changes: []Change{}, Movements: []Movement{}}
+	oldIn, oldOut := variables(old)
+	newIn, newOut := variables(next)
+	inputs, outputs := pairUp(oldIn, newIn), pairUp(oldOut, newOut)
+
+	d.add(Change{API, "", "package", old.Package, next.Package, true})
+	d.compareAPI("input", inputs)
+	d.compareAPI("output", outputs)
+	for _, p := range inputs {
+		if p.comparable() {
+			d.compareRanges(p.old.input, p.next.input)
+		}
+	}
+	d.compareBuilds(old, next)
+	for _, p := range outputs {
+		if p.old != nil && p.next != nil {
+			d.add(Change{Error, p.next.Name, "error", accuracy(old, p.old.output), accuracy(next, p.next.output), false})
+		}
+	}
+	d.comparePredictions(old, next, inputs, outputs)
+	return d
+}
+
+// add records a change if it is one.
+func (d *Diff) add(c Change) {
+	if c.Old != c.New {
+		d.Changes = append(d.Changes, c)
+	}
+}
+
+// A variable is an input or an output.
+type variable struct {
+	surrogate.Label
+	position int // among its kind
+	offset   int // of its first value
+	size     int
+	shape    string
+	domain   *surrogate.Domain
+	input    *surrogate.Input
+	output   *surrogate.Output
+}
+
+func variables(s *surrogate.Surrogate) (inputs, outputs []*variable) {
+	offset := 0
+	for i := range s.Inputs {
+		in := &s.Inputs[i]
+		inputs = append(inputs, &variable{in.Label, i, offset, in.Size(), words.Shape(in.Count, in.Field), in.Field, in, nil})
+		offset += in.Size()
+	}
+	offset = 0
+	for i := range s.Outputs {
+		out := &s.Outputs[i]
+		outputs = append(outputs, &variable{out.Label, i, offset, out.Size(), words.Shape(out.Count, out.Field), out.Field, nil, out})
+		offset += out.Size()
+	}
+	return inputs, outputs
+}
+
+// A pair is a variable before and after; one side is nil if it came or went.
+type pair struct{ old, next *variable }
+
+func (p pair) comparable() bool { return p.old != nil && p.next != nil && p.old.size == p.next.size }
+
+// pairUp lists the new variables in order, and then those that are gone.
+func pairUp(old, next []*variable) []pair {
+	unpaired := map[string]*variable{}
+	for _, v := range old {
+		unpaired[v.Name] = v
+	}
+	var pairs []pair
+	for _, v := range next {
+		pairs = append(pairs, pair{unpaired[v.Name], v})
+		delete(unpaired, v.Name)
+	}
+	for i, v := range old {
+		switch {
+		case unpaired[v.Name] == nil:
+		case i < len(next) && pairs[i].old == nil && alike(v, next[i]):
+			pairs[i].old = v
+		default:
+			pairs = append(pairs, pair{old: v})
+		}
+	}
+	return pairs
+}
+
+// alike reports whether two variables in the same place may be one, renamed.
+func alike(a, b *variable) bool {
+	if a.shape != b.shape || a.Unit != b.Unit && a.Unit != "" && b.Unit != "" {
+		return false
+	}
+	return a.input == nil || slices.EqualFunc(a.input.Coordinates, b.input.Coordinates,
+		func(x, y surrogate.Coordinate) bool { return x.Distribution == y.Distribution })
+}
+
+func (d *Diff) compareAPI(kind string, pairs []pair) {
+	var kept []pair
+	for _, p := range pairs {
+		switch {
+		case p.old == nil:
+			d.add(Change{API, p.next.Name, kind + " added", "", p.next.shape, true})
+		case p.next == nil:
+			d.add(Change{API, p.old.Name, kind + " removed", p.old.shape, "", true})
+		default:
+			name := p.next.Name
+			d.add(Change{API, name, kind + " renamed", p.old.Name, name, true})
+			d.add(Change{API, name, "shape", p.old.shape, p.next.shape, true})
+			d.add(Change{API, name, "unit", p.old.Unit, p.next.Unit, p.old.Unit != "" && p.next.Unit != ""})
+			d.add(Change{API, name, "description", p.old.Description, p.next.Description, false})
+			if p.old.shape == p.next.shape && !reflect.DeepEqual(p.old.domain, p.next.domain) {
+				d.add(Change{API, name, "grid", "", "other nodes", true})
+			}
+			kept = append(kept, p)
+		}
+	}
+	order := func() string {
+		var names []string
+		for _, p := range kept {
+			names = append(names, p.next.Name)
+		}
+		return strings.Join(names, ", ")
+	}
+	now := order()
+	slices.SortFunc(kept, func(a, b pair) int { return a.old.position - b.old.position })
+	d.add(Change{API, "", "order of " + kind + "s", order(), now, true})
+}
+
+func (d *Diff) compareRanges(old, next *surrogate.Input) {
+	if old.Field != nil || next.Field != nil {
+		d.add(Change{Range, next.Name, "modes", words.Law(old), words.Law(next), len(next.Coordinates) < len(old.Coordinates)})
+		if len(old.Coordinates) == len(next.Coordinates) && !reflect.DeepEqual(old.Encoder, next.Encoder) {
+			d.add(Change{Range, next.Name, "field", "", "another mean, basis or amplitude", true})
+		}
+	}
+	// The values of a vector take one line, which shows the first to have
+	// narrowed, if any has.
+	var shown Change
+	changed, common := 0, min(len(old.Coordinates), len(next.Coordinates))
+	for j := range common {
+		a, b := old.Coordinates[j].Distribution, next.Coordinates[j].Distribution
+		if a == b {
+			continue
+		}
+		changed++
+		if narrower := b.Lo > a.Lo || b.Hi < a.Hi; changed == 1 || narrower && !shown.Breaking {
+			shown = Change{Range, next.Name, "range", words.Distribution(a, 6), words.Distribution(b, 6), narrower}
+			if shown.Old == shown.New {
+				shown.Old, shown.New = words.Distribution(a, -1), words.Distribution(b, -1)
+			}
+			if common > 1 {
+				shown.Subject = fmt.Sprintf("range of [%d]", j)
+			}
+		}
+	}
+	if changed > 1 {
+		shown.Subject += fmt.Sprintf(" and %d more", changed-1)
+	}
+	d.add(shown)
+}
+
+func (d *Diff) compareBuilds(old, next *surrogate.Surrogate) {
+	type text = func(*surrogate.Surrogate) string
+	compare := func(kind Kind, subject string, of text) { d.add(Change{kind, "", subject, of(old), of(next), false}) }
+	network := func(measure func(*surrogate.Network) int) text {
+		return func(s *surrogate.Surrogate) string {
+			if s.Network == nil {
+				return ""
+			}
+			return words.Integer(measure(s.Network))
+		}
+	}
+	compare(Spec, "model fingerprint", func(s *surrogate.Surrogate) string { return fmt.Sprintf("%.12s", s.Build.Model) })
+	compare(Spec, "spec fingerprint", func(s *surrogate.Surrogate) string { return fmt.Sprintf("%.12s", s.Build.Spec) })
+	compare(Spec, "method", func(s *surrogate.Surrogate) string { return s.Build.Method })
+	compare(Spec, "precision", func(s *surrogate.Surrogate) string { return string(s.Precision) })
+	compare(Spec, "tolerance", tolerance)
+	for _, note := range next.Build.Notes {
+		if !slices.Contains(old.Build.Notes, note) {
+			d.add(Change{Spec, "", "note", "", note, false})
+		}
+	}
+	compare(Size, "runs", func(s *surrogate.Surrogate) string { return words.Runs(&s.Build) })
+	compare(Size, "terms", func(s *surrogate.Surrogate) string { return words.Integer(s.NumTerms()) })
+	compare(Size, "coefficients", func(s *surrogate.Surrogate) string { return words.Integer(s.NumCoefficients()) })
+	compare(Size, "network weights", network((*surrogate.Network).Size))
+	compare(Size, "network depth", network((*surrogate.Network).Depth))
+	compare(Size, "network width", network((*surrogate.Network).Width))
+}
+
+func tolerance(s *surrogate.Surrogate) string {
+	switch b := &s.Build; {
+	case b.Tolerance == 0:
+		return ""
+	case b.Met:
+		return words.Tolerance(b.Tolerance) + ", met"
+	case b.Measured():
+		return words.Tolerance(b.Tolerance) + ", not met"
+	default:
+		return words.Tolerance(b.Tolerance) + ", not measured"
+	}
+}
+
+func accuracy(s *surrogate.Surrogate, out *surrogate.Output) string {
+	if !s.Build.Measured() {
+		return words.Ratio(out.Accuracy.Error) + " (estimate)"
+	}
+	return fmt.Sprintf("%s (bound %s)", words.Ratio(out.Accuracy.Error), words.Ratio(out.Accuracy.Bound))
+}

@@ -1,0 +1,216 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A Movement says how far one output's predictions moved. Distances are
+// Euclidean over its values, in units of the old predictions' spread.
+type Movement struct {
+	Name    string  `json:"name"`
+	Unit    string  `json:"unit,omitempty"`
+	Typical float64 `json:"typical"` // the root mean square over the inputs' distributions
+	Worst   float64 `json:"worst"`   // the largest that a search of the ranges found
+
+	// At is where Worst was found. There the output's value number Index,
+	// which is absent for a scalar, moved the most, from Old to New.
+	At    []Value `json:"at"`
+	Index *int    `json:"index,omitempty"`
+	Old   float64 `json:"old"`
+	New   float64 `json:"new"`
+}
+
+// A Value is one input at a point.
+type Value struct {
+	Name   string    `json:"name"`
+	Values []float64 `json:"values"`
+}
+
+// A probe evaluates both surrogates at one point of a space after another.
+type probe struct {
+	*space
+	old, next side
+}
+
+type side struct {
+	evaluator surrogate.Evaluator
+	in, out   []float64
+}
+
+func newSide(s *surrogate.Surrogate) side {
+	return side{s.Evaluator(), make([]float64, s.NumInputs()), make([]float64, s.NumOutputs())}
+}
+
+// visit reports whether both surrogates accept the point, as a field may not be.
+func (p *probe) visit(cube []float64) bool {
+	p.place(p.old.in, p.next.in, cube)
+	return p.old.evaluator.Eval(p.old.out, p.old.in) == nil && p.next.evaluator.Eval(p.next.out, p.next.in) == nil
+}
+
+// results returns an output's values at the point last visited.
+func (p *probe) results(output pair) (old, next []float64) {
+	return p.old.out[output.old.offset:][:output.old.size], p.next.out[output.next.offset:][:output.next.size]
+}
+
+func (p *probe) distance(output pair) float64 {
+	old, next := p.results(output)
+	return floats.Distance(old, next, 2)
+}
+
+// A tally gathers one output's movement over random points.
+type tally struct {
+	output    pair
+	squares   float64 // of the distances
+	old, next spread
+	worst     float64
+	at        []float64 // in the cube
+}
+
+// A spread is the sum of squared distances from the mean, by Welford's method.
+type spread struct {
+	mean    []float64
+	squares float64
+}
+
+func (s *spread) add(values []float64, n int) {
+	if s.mean == nil {
+		s.mean = slices.Clone(values)
+	}
+	for k, v := range values {
+		deviation := v - s.mean[k]
+		s.mean[k] += deviation / float64(n)
+		s.squares += deviation * (v - s.mean[k])
+	}
+}
+
+// Effort is counted in points, and shrinks where a point is dear.
+const (
+	mostPoints, leastPoints = 10_000, 200
+	effort                  = 3e8 // multiplications, roughly
+)
+
+func (d *Diff) comparePredictions(old, next *surrogate.Surrogate, inputs, outputs []pair) {
+	var shared []pair
+	for _, p := range outputs {
+		switch {
+		case p.comparable():
+			shared = append(shared, p)
+		case p.next == nil:
+			d.Gaps = append(d.Gaps, fmt.Sprintf("the output %q is gone", p.old.Name))
+		case p.old != nil:
+			d.Gaps = append(d.Gaps, fmt.Sprintf("the output %q has another size", p.next.Name))
+		}
+	}
+	points := min(max(int(effort/(cost(old)+cost(next))), leastPoints), mostPoints)
+	p := &probe{old: newSide(old), next: newSide(next)}
+	for _, oldFields := range []bool{false, true} {
+		var err error
+		if p.space, err = newSpace(inputs, oldFields); err != nil {
+			d.Gaps = append(d.Gaps, err.Error())
+			return
+		}
+		if tallies, accepted := p.sample(shared, points); accepted >= points/10 {
+			d.Points = accepted
+			for _, t := range tallies {
+				p.climb(&t, max(points/len(tallies), leastPoints))
+				d.Movements = append(d.Movements, p.movement(&t, accepted))
+			}
+			return
+		}
+	}
+	d.Gaps = append(d.Gaps, "hardly any input field is in range for both")
+}
+
+func cost(s *surrogate.Surrogate) float64 {
+	n := s.NumCoefficients() + 30*(s.NumInputs()+s.NumOutputs())
+	if s.Network != nil {
+		n += s.Network.Size()
+	}
+	return float64(n)
+}
+
+// sample tallies random points, and returns how many both surrogates accepted.
+func (p *probe) sample(outputs []pair, points int) (tallies []tally, accepted int) {
+	for _, output := range outputs {
+		tallies = append(tallies, tally{output: output})
+	}
+	random := rand.New(rand.NewPCG(1, 1))
+	cube := make([]float64, p.dimension)
+	for range points {
+		for j := range cube {
+			cube[j] = random.Float64()
+		}
+		if !p.visit(cube) {
+			continue
+		}
+		accepted++
+		for i := range tallies {
+			t := &tallies[i]
+			old, next := p.results(t.output)
+			t.old.add(old, accepted)
+			t.next.add(next, accepted)
+			distance := p.distance(t.output)
+			t.squares += distance * distance
+			if t.at == nil || distance > t.worst {
+				t.worst, t.at = distance, slices.Clone(cube)
+			}
+		}
+	}
+	return tallies, accepted
+}
+
+// climb improves on the worst random point by a compass search, whose first
+// steps reach the ends of the ranges, where polynomials differ the most.
+func (p *probe) climb(t *tally, budget int) {
+	for step := 1.0; t.worst > 0 && step > 1e-4; {
+		before := t.worst
+		for move := range 2 * len(t.at) {
+			j, from := move/2, t.at[move/2]
+			to := min(max(from+step*float64(1-2*(move%2)), 0), 1)
+			if to == from {
+				continue
+			}
+			if budget--; budget < 0 {
+				return
+			}
+			if t.at[j] = to; p.visit(t.at) && p.distance(t.output) > t.worst {
+				t.worst = p.distance(t.output)
+			} else {
+				t.at[j] = from
+			}
+		}
+		if t.worst == before {
+			step /= 2
+		}
+	}
+}
+
+func (p *probe) movement(t *tally, points int) Movement {
+	// A constant has no spread: the other's serves, or else its size.
+	unit := cmp.Or(math.Sqrt(cmp.Or(t.old.squares, t.next.squares)/float64(points)),
+		floats.Norm(t.old.mean, 2), floats.Norm(t.next.mean, 2), 1)
+	m := Movement{Name: t.output.next.Name, Unit: t.output.next.Unit, Typical: math.Sqrt(t.squares/float64(points)) / unit, Worst: t.worst / unit}
+	for i, values := range p.values(t.at) {
+		m.At = append(m.At, Value{cmp.Or(p.parts[i].next, p.parts[i].old).Name, values})
+	}
+	p.visit(t.at)
+	old, next := p.results(t.output)
+	most := 0
+	for k := range old {
+		if math.Abs(next[k]-old[k]) > math.Abs(next[most]-old[most]) {
+			most = k
+		}
+	}
+	if m.Old, m.New = old[most], next[most]; t.output.next.output.Count > 0 {
+		m.Index = &most
+	}
+	return m
+}

@@ -1,0 +1,103 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A space maps the unit cube onto the inputs of both surrogates, so that a
+// uniform point follows the new distributions within the old ranges.
+type space struct {
+	parts     []part
+	dimension int
+}
+
+// A part is the share of one input in a [space].
+type part struct {
+	pair
+	source *surrogate.Input // whose coordinates are drawn
+	axes   []axis
+}
+
+// An axis is a distribution, cut down to [lo, hi], which are its quantiles at
+// from and to.
+type axis struct {
+	surrogate.Distribution
+	lo, hi, from, to float64
+}
+
+// newSpace fails if no point suits both. Fields are drawn from the new
+// surrogate's, or else from the old one's.
+func newSpace(inputs []pair, oldFields bool) (*space, error) {
+	sp := new(space)
+	for _, p := range inputs {
+		part := part{pair: p}
+		switch {
+		case p.old != nil && p.next != nil && !p.comparable():
+			return nil, fmt.Errorf("the input %q has another size", p.next.Name)
+		case p.next == nil || oldFields && p.old != nil && p.old.domain != nil:
+			part.source = p.old.input
+		default:
+			part.source = p.next.input
+		}
+		for j, c := range part.source.Coordinates {
+			a := axis{c.Distribution, c.Distribution.Lo, c.Distribution.Hi, 0, 1}
+			if p.comparable() && p.old.domain == nil && p.next.domain == nil {
+				old := p.old.input.Coordinates[j].Distribution
+				if a.lo, a.hi = max(a.lo, old.Lo), min(a.hi, old.Hi); a.lo >= a.hi {
+					return nil, fmt.Errorf("the old and new ranges of %q do not overlap", p.next.Name)
+				}
+				a.from, a.to = a.probability(a.lo), a.probability(a.hi)
+			}
+			part.axes = append(part.axes, a)
+		}
+		sp.parts, sp.dimension = append(sp.parts, part), sp.dimension+len(part.axes)
+	}
+	return sp, nil
+}
+
+// probability inverts the quantile function.
+func (a axis) probability(x float64) float64 {
+	lo, hi := 0.0, 1.0
+	for x > a.Lo && x < a.Hi && hi-lo > 1e-12 {
+		if middle := (lo + hi) / 2; a.Quantile(middle) < x {
+			lo = middle
+		} else {
+			hi = middle
+		}
+	}
+	if x >= a.Hi {
+		return 1
+	}
+	return lo
+}
+
+// values returns each input's values at a point of the cube.
+func (sp *space) values(cube []float64) [][]float64 {
+	all := make([][]float64, len(sp.parts))
+	for i, p := range sp.parts {
+		x := slices.Clone(cube[:len(p.axes)])
+		cube = cube[len(x):]
+		for j, a := range p.axes {
+			x[j] = min(max(a.Quantile(a.from+x[j]*(a.to-a.from)), a.lo), a.hi)
+		}
+		if all[i] = x; p.source.Encoder != nil {
+			all[i] = p.source.Encoder.Field(x)
+		}
+	}
+	return all
+}
+
+// place writes a point of the cube as the flattened inputs of both surrogates.
+func (sp *space) place(old, next, cube []float64) {
+	for i, values := range sp.values(cube) {
+		if v := sp.parts[i].old; v != nil {
+			copy(old[v.offset:], values)
+		}
+		if v := sp.parts[i].next; v != nil {
+			copy(next[v.offset:], values)
+		}
+	}
+}
