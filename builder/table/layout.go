@@ -43,10 +43,10 @@ func findLayout(file string, head []record, columns []Column) (layout, error) {
 			continue
 		}
 		for _, separator := range separators {
-			cells := filled(split(nil, r.text, separator))
+			cells := splitHeader(r.text, separator)
 			positions, found, err := match(cells, columns)
 			if bare := strings.TrimLeft(r.text, "#% "); r.comment() && (err != nil || separator == ' ') {
-				cells = filled(split(nil, bare, separator))
+				cells = splitHeader(bare, separator)
 				positions, found, err = match(cells, columns)
 			}
 			if err == nil {
@@ -72,6 +72,23 @@ func findLayout(file string, head []record, columns []Column) (layout, error) {
 	}
 	return l, fmt.Errorf("%s:%d: found %.60q, but neither a header with %s nor a row of numbers",
 		file, head[0].line, head[0].text, list(wanted))
+}
+
+// splitHeader is like split, but where blanks separate the cells, a unit in
+// brackets stays with its name, and no cell holds another separator.
+func splitHeader(text string, separator byte) (cells []string) {
+	for _, cell := range filled(split(nil, text, separator)) {
+		switch {
+		case separator != ' ':
+		case strings.ContainsAny(cell, ",;"):
+			return nil
+		case cells != nil && strings.IndexAny(cell, "([") == 0:
+			cells[len(cells)-1] += " " + cell
+			continue
+		}
+		cells = append(cells, cell)
+	}
+	return cells
 }
 
 // fits reports whether a record below the header holds numbers, and adapts the

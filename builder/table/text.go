@@ -44,6 +44,9 @@ func newTextReader(file string, from io.Reader, columns []Column) (Reader, error
 		r.head = r.head[1:]
 	}
 	r.least = slices.Max(r.positions) + 1
+	if r.separator == ' ' {
+		r.least = r.width // a missing cell would shift the others
+	}
 	for _, record := range r.head {
 		r.cells = split(r.cells[:0], record.text, r.separator)
 		for _, at := range r.positions {
