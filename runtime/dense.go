@@ -2,46 +2,57 @@ package runtime
 
 import "unsafe"
 
-// A tiling is the product C = Base + gain · A·B, where A is rows × depth and B
-// is depth × columns, for up to a tile's width of columns. Each matrix has its
-// strides. B is read to the full width, which may reach into its capacity.
+// A tiling is the product C = Base + gain · A·B, where A is rows × depth, B is
+// depth × columns, and none is empty. Each matrix has its strides, and a nil
+// Base is zero. B lies in strips of a tile's width, and the last is read in
+// full, into B's capacity.
 type tiling[F Float] struct {
-	c, base                            []float64
-	a, b                               []F
-	cRow, baseRow, aRow, aColumn, bRow int
-	rows, columns, depth               int
-	gain                               float64
+	c, base                                    []float64
+	a, b                                       []F
+	cRow, baseRow, aRow, aColumn, bRow, bStrip int
+	rows, columns, depth                       int
+	gain                                       float64
 }
 
-// tileDepth bounds the depth of a tiling, so that its part of B stays in cache,
-// and tileRows its rows, so that it is soon done.
-const tileDepth, tileRows = 192, 1024
+// Bounds on one call of the kernel, so that a strip of B stays in cache and
+// the call is soon done.
+const tileDepth, tileRows, tileColumns, tileWork = 192, 256, 1536, 1 << 21
 
-// zeroRow is the Base of a plain product.
-var zeroRow [overhang]float64
+// zeroRow stands in for a nil Base.
+var zeroRow [tileColumns]float64
 
-// run computes a tiling of any size. B's strips of a tile's width start every
-// strip values. A missing Base is zero.
-func (t *tiling[F]) run(k *kernels[F], strip int) {
+// run computes a tiling of any size.
+func (t *tiling[F]) run(k *kernels[F]) {
+	if t.depth <= tileDepth && t.rows == 1 && t.columns <= tileColumns {
+		t.call(k)
+		return
+	}
 	part := *t
-	p := &borrow(unsafe.Slice(&part, 1))[0]
 	for i := 0; i < t.rows; i += tileRows {
 		part.rows = min(tileRows, t.rows-i)
-		for j, b := 0, 0; j < t.columns; j, b = j+k.width, b+strip {
-			part.columns, part.c = min(k.width, t.columns-j), t.c[i*t.cRow+j:]
-			part.base, part.baseRow = zeroRow[:], 0
+		strips := max(min(tileWork/(part.rows*min(tileDepth, t.depth)), tileColumns)/k.width, 1)
+		for j, b := 0, 0; j < t.columns; j, b = j+strips*k.width, b+strips*t.bStrip {
+			part.columns, part.c = min(strips*k.width, t.columns-j), t.c[i*t.cRow+j:]
+			part.base, part.baseRow = nil, t.baseRow
 			if t.base != nil {
-				part.base, part.baseRow = t.base[i*t.baseRow+j:], t.baseRow
+				part.base = t.base[i*t.baseRow+j:]
 			}
 			for d := 0; d < t.depth; d += tileDepth {
 				part.depth = min(tileDepth, t.depth-d)
 				part.a, part.b = t.a[i*t.aRow+d*t.aColumn:], t.b[b+d*t.bRow:]
-				yield()
-				k.tile(p)
+				part.call(k)
 				part.base, part.baseRow = part.c, t.cRow
 			}
 		}
 	}
+}
+
+func (t *tiling[F]) call(k *kernels[F]) {
+	if t.base == nil {
+		t.base, t.baseRow = zeroRow[:], 0
+	}
+	yield()
+	k.tile(&borrow(unsafe.Slice(t, 1))[0])
 }
 
 // packed is a matrix B, stored as strips of a tile's width.
@@ -75,8 +86,8 @@ func (p *packed[F]) pack(k *kernels[F], b []F, depth, columns, bRow, bColumn int
 func (p *packed[F]) multiply(c []float64, cRow int, offset []float64, gain float64, a []F, aRow, aColumn, rows int) {
 	t := tiling[F]{
 		c: c, cRow: cRow, base: offset, gain: gain,
-		a: a, aRow: aRow, aColumn: aColumn, b: p.strips.data, bRow: p.cpu.width,
+		a: a, aRow: aRow, aColumn: aColumn, b: p.strips.data, bRow: p.cpu.width, bStrip: p.depth * p.cpu.width,
 		rows: rows, columns: p.columns, depth: p.depth,
 	}
-	t.run(p.cpu, p.depth*p.cpu.width)
+	t.run(p.cpu)
 }

@@ -72,10 +72,10 @@ func (s *Stage) apply(dst, src []float64, count int) {
 		switch {
 		case s.Dense != nil:
 			t := tiling[float64]{
-				c: to, cRow: s.Inner, gain: 1, a: s.Dense, aRow: s.Cols, aColumn: 1, b: from, bRow: s.Inner,
+				c: to, cRow: s.Inner, gain: 1, a: s.Dense, aRow: s.Cols, aColumn: 1, b: from, bRow: s.Inner, bStrip: s.cpu.width,
 				rows: s.Rows, columns: s.Inner, depth: s.Cols,
 			}
-			t.run(s.cpu, s.cpu.width)
+			t.run(s.cpu)
 		case s.Inner == 1:
 			s.Sparse.point(to, from, noFloor[float64]())
 		default:

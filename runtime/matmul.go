@@ -59,7 +59,7 @@ func matMul(c View, alpha float64, a, b View, add bool) {
 				columns: min(blockColumns, c.cols-j), depth: min(tileDepth, a.cols-d),
 			}
 			w.b.pack(k, b.data[d*b.rowStride+j*b.colStride:], t.depth, t.columns, b.rowStride, b.colStride)
-			t.b = w.b.strips.data
+			t.b, t.bStrip = w.b.strips.data, t.depth*k.width
 			for i := 0; i < c.rows; i += blockRows {
 				t.rows, t.c = min(blockRows, c.rows-i), c.data[i*c.rowStride+j:]
 				if add || d > 0 {
@@ -73,7 +73,7 @@ func matMul(c View, alpha float64, a, b View, add bool) {
 					t.a, t.aColumn = copyLines(&w.a, from, a.colStride, t.depth, t.rows)
 					t.aRow = 1
 				}
-				t.run(k, t.depth*k.width)
+				t.run(k)
 			}
 		}
 	}

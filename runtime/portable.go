@@ -178,14 +178,16 @@ func dotPointGo[F Float](sums, v []F, partners []int32) F {
 	return even + odd
 }
 
-// tileGo computes a tiling, a row at a time.
+// tileGo computes a tiling, in tiles of 1 × 8.
 func tileGo[F Float](t *tiling[F]) {
-	b := t.b[:cap(t.b)]
-	for i := range t.rows {
-		s := rowTimesStrip(t.a[i*t.aRow:], t.aColumn, b, t.bRow, t.depth)
-		c := t.c[i*t.cRow:][:t.columns]
-		for j, base := range t.base[i*t.baseRow:][:len(c)] {
-			c[j] = base + t.gain*float64(s[j])
+	for j := 0; j < t.columns; j += 8 {
+		b := t.b[j/8*t.bStrip : cap(t.b)]
+		for i := range t.rows {
+			s := rowTimesStrip(t.a[i*t.aRow:], t.aColumn, b, t.bRow, t.depth)
+			c := t.c[i*t.cRow+j:][:min(8, t.columns-j)]
+			for k, base := range t.base[i*t.baseRow+j:][:len(c)] {
+				c[k] = base + t.gain*float64(s[k])
+			}
 		}
 	}
 }

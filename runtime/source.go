@@ -11,6 +11,8 @@ package runtime
 
 import "embed"
 
+//go:generate go run -C asm .
+
 // Source holds the files that a generated package may need.
 //
 // Each of these files serves only the types beside it, and can be left out if
@@ -35,4 +37,5 @@ import "embed"
 //go:embed program.go coordinate.go output.go errors.go matrix.go dense.go kernels.go portable.go memory.go
 //go:embed derivative.go stages.go domain.go mesh.go
 //go:embed products.go bilinear.go jagged.go network.go link.go linear.go encoder.go
+//go:embed cpu_amd64.go cpu_amd64.s float64_amd64.go float64_amd64.s float32_amd64.go float32_amd64.s
 var Source embed.FS

@@ -1,0 +1,197 @@
+package main
+
+import "github.com/mmcloughlin/avo/operand"
+
+func (t target) multiply() {
+	t.kernel("multiply")
+	dst, v, pairs, count := t.slice("dst"), t.slice("v"), t.slice("pairs"), t.length("pairs")
+	t.SHRQ(operand.U8(1), count)
+	t.times("product", count, func() {
+		a, b := t.index(at(pairs, 0), t.rowBytes()), t.index(at(pairs, 4), t.rowBytes())
+		for i := 0; i < t.rowBytes(); i += t.bytes {
+			x := t.fetch(indexed(v, a, 1).Offset(i))
+			t.mul(indexed(v, b, 1).Offset(i), x)
+			t.VMOVUPS(x, at(dst, i))
+		}
+		t.ADDQ(imm(8), pairs)
+		t.ADDQ(imm(t.rowBytes()), dst)
+	})
+	t.leave()
+}
+
+func (t target) multiplyPoint() {
+	t.kernel("multiplyPoint")
+	dst, v, pairs, count := t.slice("dst"), t.slice("v"), t.slice("pairs"), t.length("pairs")
+	t.SHRQ(operand.U8(1), count)
+	move := pick(t, t.VMOVSD, t.VMOVSS)
+	t.unrolled("product", count, 4, func(way int) {
+		x := t.XMM()
+		move(indexed(v, t.index(at(pairs, 8*way), 1), t.size), x)
+		pick(t, t.VMULSD, t.VMULSS)(indexed(v, t.index(at(pairs, 8*way+4), 1), t.size), x, x)
+		move(x, at(dst, way*t.size))
+	}, func(n int) {
+		t.ADDQ(imm(8*n), pairs)
+		t.ADDQ(imm(t.size*n), dst)
+	})
+	t.RET()
+}
+
+func (t target) dotPoint() {
+	t.kernel("dotPoint")
+	sums, v, partners := t.slice("sums"), t.slice("v"), t.slice("partners")
+	totals := each(4, func(int) vec {
+		x := t.XMM()
+		t.VXORPS(x, x, x)
+		return x
+	})
+	move := pick(t, t.VMOVSD, t.VMOVSS)
+	t.unrolled("partner", t.length("partners"), len(totals), func(way int) {
+		x := t.XMM()
+		move(indexed(v, t.index(at(partners, 4*way), 1), t.size), x)
+		pick(t, t.VFMADD231SD, t.VFMADD231SS)(at(sums, way*t.size), x, totals[way])
+	}, func(n int) {
+		t.ADDQ(imm(4*n), partners)
+		t.ADDQ(imm(t.size*n), sums)
+	})
+	move(t.total(totals), t.scalar(t.ReturnIndex(0)))
+	t.RET()
+}
+
+// total adds up a power of two of vectors, in pairs.
+func (t target) total(vs []vec) vec {
+	if len(vs) == 1 {
+		return vs[0]
+	}
+	a, b := t.total(vs[:len(vs)/2]), t.total(vs[len(vs)/2:])
+	t.add(b, a)
+	return a
+}
+
+// eachRow computes n vectors of each row of the argument m, from the slots at
+// v, and hands them to use with the row's number.
+func (t target) eachRow(v gp, n int, use func(sums []vec, row gp)) {
+	m := t.record("sparseRows", t.integer("m"))
+	values, row := t.load(m.field("values")), t.zero()
+	t.repeat("row", t.JL, func() {
+		sums := t.copies(indexed(t.load(m.field("bias")), row, t.size), n)
+		columns := t.index(indexed(t.load(m.field("starts")), row, 4), 4)
+		t.ADDQ(m.field("columns"), columns)
+		t.times("entry", t.index(indexed(t.load(m.field("counts")), row, 4), 1), func() {
+			slot, weight := t.index(at(columns, 0), t.rowBytes()), t.splat(at(values, 0))
+			t.ADDQ(v, slot)
+			for i, sum := range sums {
+				t.addProduct(at(slot, i*t.bytes), weight, sum)
+			}
+			t.ADDQ(imm(4), columns)
+			t.ADDQ(imm(t.size), values)
+		})
+		use(sums, row)
+		t.INCQ(row)
+		t.CMPQ(row, m.length("counts"))
+	})
+}
+
+func (t target) sparse() {
+	t.kernel("sparse")
+	floor, dst := t.splat(t.scalar(t.Param("floor"))), t.slice("dst")
+	t.eachRow(t.slice("v"), t.rowBytes()/t.bytes, func(sums []vec, _ gp) {
+		t.floored(sums, floor, at(dst, 0))
+		t.ADDQ(imm(t.rowBytes()), dst)
+	})
+	t.leave()
+}
+
+// floored stores each max(v, floor), and keeps a NaN.
+func (t target) floored(vs []vec, floor vec, to mem) {
+	for _, v := range vs {
+		pick(t, t.VMAXPD, t.VMAXPS)(v, floor, v)
+	}
+	t.storeAll(vs, to)
+}
+
+func (t target) bilinear() {
+	t.kernel("bilinear")
+	t.passes(4, func(n int, shift func(gp) gp) {
+		v, partners, sum := shift(t.slice("v")), t.slice("partners"), at(shift(t.integer("sum")), 0)
+		totals := t.fetchAll(sum, n)
+		t.eachRow(v, n, func(sums []vec, row gp) {
+			slot := t.index(indexed(partners, row, 4), t.rowBytes())
+			t.ADDQ(v, slot)
+			for i, total := range totals {
+				t.addProduct(at(slot, i*t.bytes), sums[i], total)
+			}
+		})
+		t.storeAll(totals, sum)
+	})
+	t.leave()
+}
+
+// eachPanel runs body on each panel of the argument m. Body moves on from the
+// panel's columns and values.
+func (t target) eachPanel(body func(count mem, columns, values gp)) {
+	m := t.record("panels", t.integer("m"))
+	counts, columns, values := t.load(m.field("counts")), t.load(m.field("columns")), t.load(m.field("values"))
+	t.countDown("panel", t.load(m.length("counts")), func() {
+		body(at(counts, 0), columns, values)
+		t.ADDQ(imm(4), counts)
+	})
+}
+
+// panel works on two vectors of as many rows as the registers hold.
+func (t target) panel() {
+	t.kernel("panel")
+	height, step := t.bytes/8, panelRows*t.size
+	floor, dst := t.splat(t.scalar(t.Param("floor"))), t.slice("dst")
+	t.eachPanel(func(count mem, columns, values gp) {
+		t.passes(2, func(n int, shift func(gp) gp) {
+			v, to := shift(t.slice("v")), shift(t.load(dst))
+			for top := 0; top < panelRows; top += height {
+				column, value := t.load(columns), t.load(values)
+				sums := each(height, func(i int) []vec { return t.copies(at(value, (top+i)*t.size), n) })
+				t.times("column", t.index(count, 1), func() {
+					t.ADDQ(imm(step), value)
+					x := t.fetchAll(indexed(v, t.index(at(column, 0), t.rowBytes()), 1), n)
+					for i, row := range sums {
+						weight := t.splat(at(value, (top+i)*t.size))
+						for j, sum := range row {
+							t.addProduct(x[j], weight, sum)
+						}
+					}
+					t.ADDQ(imm(4), column)
+				})
+				for i, row := range sums {
+					t.floored(row, floor, at(to, (top+i)*t.rowBytes()))
+				}
+			}
+		})
+		n := t.index(count, 1)
+		t.LEAQ(indexed(columns, n, 4), columns)
+		t.LEAQ(indexed(values, t.scale(n, step), 1).Offset(step), values)
+		t.ADDQ(imm(panelRows*t.rowBytes()), dst)
+	})
+	t.leave()
+}
+
+// panelPoint has a panel's rows in its lanes.
+func (t target) panelPoint() {
+	t.kernel("panelPoint")
+	const ways = 4
+	step := panelRows * t.size
+	floor, dst, v := t.splat(t.scalar(t.Param("floor"))), t.slice("dst"), t.slice("v")
+	t.eachPanel(func(count mem, columns, values gp) {
+		sums := each(step/t.bytes, func(i int) []vec { return append(t.zeros(ways-1), t.fetch(at(values, i*t.bytes))) })
+		t.ADDQ(imm(step), values)
+		t.unrolled("column", t.index(count, 1), ways, func(way int) {
+			x := t.splat(indexed(v, t.index(at(columns, 4*way), 1), t.size))
+			for i := range sums {
+				t.addProduct(at(values, way*step+i*t.bytes), x, sums[i][way])
+			}
+		}, func(n int) {
+			t.ADDQ(imm(4*n), columns)
+			t.ADDQ(imm(step*n), values)
+		})
+		t.floored(each(len(sums), func(i int) vec { return t.total(sums[i]) }), floor, at(dst, 0))
+		t.ADDQ(imm(step), dst)
+	})
+	t.leave()
+}

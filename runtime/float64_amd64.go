@@ -1,0 +1,83 @@
+//go:build !purego
+
+package runtime
+
+func init() {
+	avx2, avx512 := vectorSupport()
+	if avx512 {
+		vectorKernels = append(vectorKernels, &kernels[float64]{
+			name: "avx512", fewest: 8, width: 24,
+			transpose: transposeAVX512, expand: expand64AVX512, expandPoint: expandPointGo[float64],
+			multiply: multiply64AVX512, multiplyPoint: multiplyPoint64AVX2,
+			sparse: sparse64AVX512, bilinear: bilinear64AVX512, dotPoint: dotPoint64AVX2,
+			panel: panel64AVX512, panelPoint: panelPoint64AVX512,
+			tile: tile64AVX512, widen: widen64AVX512,
+			links: linkKernels{exp: expAVX512, invert: invertAVX512},
+		})
+	}
+	if avx2 {
+		vectorKernels = append(vectorKernels, &kernels[float64]{
+			name: "avx2", fewest: 12, width: 12,
+			transpose: transposeAVX2, expand: expand64AVX2, expandPoint: expandPointGo[float64],
+			multiply: multiply64AVX2, multiplyPoint: multiplyPoint64AVX2,
+			sparse: sparse64AVX2, bilinear: bilinear64AVX2, dotPoint: dotPoint64AVX2,
+			panel: panel64AVX2, panelPoint: panelPoint64AVX2,
+			tile: tile64AVX2, widen: widen64AVX2,
+			links: linkKernels{exp: expAVX2, invert: invertAVX2},
+		})
+	}
+}
+
+//go:noescape
+func expand64AVX512(v []float64, columns []float64, all []Coordinate, recurrences []float64) int
+
+//go:noescape
+func multiply64AVX512(dst, v []float64, pairs []int32)
+
+//go:noescape
+func sparse64AVX512(dst, v []float64, m *sparseRows[float64], floor float64)
+
+//go:noescape
+func bilinear64AVX512(sum *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
+
+//go:noescape
+func panel64AVX512(dst, v []float64, m *panels[float64], floor float64)
+
+//go:noescape
+func tile64AVX512(t *tiling[float64])
+
+//go:noescape
+func widen64AVX512(dst *[lanes]float64, v *[lanes]float64, shift, scale float64)
+
+//go:noescape
+func panelPoint64AVX512(dst, v []float64, m *panels[float64], floor float64)
+
+//go:noescape
+func expand64AVX2(v []float64, columns []float64, all []Coordinate, recurrences []float64) int
+
+//go:noescape
+func multiply64AVX2(dst, v []float64, pairs []int32)
+
+//go:noescape
+func sparse64AVX2(dst, v []float64, m *sparseRows[float64], floor float64)
+
+//go:noescape
+func bilinear64AVX2(sum *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
+
+//go:noescape
+func panel64AVX2(dst, v []float64, m *panels[float64], floor float64)
+
+//go:noescape
+func tile64AVX2(t *tiling[float64])
+
+//go:noescape
+func widen64AVX2(dst *[lanes]float64, v *[lanes]float64, shift, scale float64)
+
+//go:noescape
+func panelPoint64AVX2(dst, v []float64, m *panels[float64], floor float64)
+
+//go:noescape
+func multiplyPoint64AVX2(dst, v []float64, pairs []int32)
+
+//go:noescape
+func dotPoint64AVX2(sums, v []float64, partners []int32) float64
