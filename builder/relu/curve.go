@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -96,7 +97,7 @@ func (g *graph) hinges(a value, knots []float64) (hinges []form, rounded []float
 		bias := (a.constant - knot) / unit
 		if 0 < i && i < last {
 			room := min(math.Abs(knot-knots[i-1]), math.Abs(knots[i+1]-knot))
-			bias = roundTo(bias, room/math.Abs(unit)/4)
+			bias = fit.Round(bias, room/math.Abs(unit)/4)
 			knot = a.constant - bias*unit
 		}
 		var hinge form

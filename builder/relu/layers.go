@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -73,7 +74,7 @@ func (g *graph) layers(outputs []form) []surrogate.Layer {
 		}
 		row.constant = n.constant
 		if offset > 0 {
-			row.constant = roundTo(n.constant-offset, 1e-14*max(offset, n.constant, -n.constant)/2)
+			row.constant = fit.Round(n.constant-offset, 1e-14*max(offset, n.constant, -n.constant)/2)
 		}
 		for level := n.level; level <= until[id]; level++ {
 			column := place(level, row)

@@ -42,7 +42,7 @@ func (s *sample) profile(c *circuit, seeds []float64) []profile {
 		}
 		c.backward(adjoints, values)
 
-		var weights, prices lane
+		var weights lane
 		floats.ScaleTo(weights[:], 1/total, s.weights[block*laneWidth:][:laneWidth])
 		for id := range c.nodes {
 			n, p := &c.nodes[id], &profiles[id]
@@ -51,15 +51,15 @@ func (s *sample) profile(c *circuit, seeds []float64) []profile {
 			}
 			for i, weight := range weights {
 				d := values[id][i] - origins[id]
-				prices[i] = weight * adjoints[id][i] * adjoints[id][i]
+				price := weight * adjoints[id][i] * adjoints[id][i]
 				p.mean += weight * d
 				p.variance += weight * d * d
-				p.price += prices[i]
-			}
-			if n.operation == linked {
-				p.arguments, p.prices = append(p.arguments, values[n.a][:]...), append(p.prices, prices[:]...)
-			} else if n.mapping.Log {
-				p.arguments, p.prices = append(p.arguments, x[n.a][:]...), append(p.prices, prices[:]...)
+				p.price += price
+				if n.operation == linked {
+					p.arguments, p.prices = append(p.arguments, values[n.a][i]), append(p.prices, price)
+				} else if n.mapping.Log {
+					p.arguments, p.prices = append(p.arguments, x[i*len(c.coordinates)+n.a]), append(p.prices, price)
+				}
 			}
 		}
 	}
@@ -71,17 +71,19 @@ func (s *sample) profile(c *circuit, seeds []float64) []profile {
 	return profiles
 }
 
-// forward sets the value of each node at the coordinates x.
-func (c *circuit) forward(values, x []lane) {
+// forward sets the value of each node at a block of points.
+func (c *circuit) forward(values []lane, x []float64) {
 	for id := range c.nodes {
 		n, v := &c.nodes[id], &values[id]
 		switch n.operation {
 		case mapped:
 			for i := range v {
-				v[i] = n.mapping.Apply(x[n.a][i])
+				v[i] = n.mapping.Apply(x[i*len(c.coordinates)+n.a])
 			}
 		case sum:
-			fill(v, n.constant)
+			for i := range v {
+				v[i] = n.constant
+			}
 			for _, t := range n.terms {
 				floats.AddScaled(v[:], t.weight, values[t.source][:])
 			}

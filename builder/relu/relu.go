@@ -18,6 +18,8 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
+var errTooLarge = errors.New("the polynomial takes values that are too large for a ReLU network in this precision")
+
 // Construct returns a small network that emulates the polynomials of s.
 //
 // allowances[k] is the root mean square error that output k may take on, over
@@ -26,7 +28,7 @@ import (
 // Errors say how far it got.
 func Construct(s *surrogate.Surrogate, allowances []float64) (*surrogate.Network, error) {
 	if len(allowances) != len(s.Outputs) {
-		return nil, fmt.Errorf("relu: %d allowances for %d outputs", len(allowances), len(s.Outputs))
+		return nil, fmt.Errorf("%d allowances for %d outputs", len(allowances), len(s.Outputs))
 	}
 	least := 1e-13
 	if s.Precision == surrogate.Float32 {
@@ -35,32 +37,40 @@ func Construct(s *surrogate.Surrogate, allowances []float64) (*surrogate.Network
 	targets := make([]float64, len(allowances))
 	for k, allowance := range allowances {
 		if !(allowance >= 0) {
-			return nil, fmt.Errorf("relu: the allowance of output %q is %v", s.Outputs[k].Name, allowance)
+			return nil, fmt.Errorf("the allowance of output %q is %v", s.Outputs[k].Name, allowance)
 		}
 		targets[k] = min(max(allowance, least), 1)
 	}
 
 	c := expand(s)
 	if slices.ContainsFunc(c.nodes, func(n node) bool { return !(n.reach() < 1e150) }) {
-		return nil, errors.New("relu: the polynomial takes values that are too large to emulate")
+		return nil, errTooLarge
 	}
-	points := draw(c, s.Precision)
-	network, errs := search(c, points, targets)
-	if excess(errs, targets) > 1 {
-		// Settle for what rounding and the limit on knots allow, but no larger.
-		for k := range targets {
-			targets[k] = max(targets[k], 1.5*errs[k])
-		}
-		if smaller, errs := search(c, points, targets); excess(errs, targets) <= 1 {
-			network = smaller
-		}
+	points := draw(c)
+	best, err := search(s, c, points, targets)
+	if err != nil || best.excess == 1 {
+		return best.Network, err
 	}
-	return network, nil
+	// Settle for what rounding and the limit on knots allow, but pay no more than that needs.
+	for k := range targets {
+		targets[k] = max(targets[k], 1.2*best.upper[k])
+	}
+	if smaller, err := search(s, c, points, targets); err == nil && smaller.excess == 1 {
+		best = smaller
+	}
+	return best.Network, nil
+}
+
+// A candidate is a measured network.
+type candidate struct {
+	*surrogate.Network
+	upper  []float64 // confidence bounds on its errors
+	excess float64   // the largest ratio of one to its target, or 1 if that is more
 }
 
 // search returns the smallest network that it finds within the targets or,
-// failing that, the most accurate, with upper confidence bounds on its errors.
-func search(c *circuit, points *sample, targets []float64) (best *surrogate.Network, bestErrs []float64) {
+// failing that, the most accurate.
+func search(s *surrogate.Surrogate, c *circuit, points *sample, targets []float64) (best candidate, err error) {
 	const rounds = 8
 	// A price is the number of weights that an output's squared error is worth
 	// when it is at its target. At the optimum, a node loses a few weights' worth.
@@ -72,32 +82,25 @@ func search(c *circuit, points *sample, targets []float64) (best *surrogate.Netw
 				seeds[k] = math.Sqrt(prices[k]) / (targets[k] * spread)
 			}
 		}
-		network := emulate(c, points.profile(c, seeds))
-		errs := points.measure(network)
-
-		over, bestOver := max(excess(errs, targets), 1), max(excess(bestErrs, targets), 1)
-		if best == nil || over < bestOver || over == bestOver && network.Size() < best.Size() {
-			best, bestErrs = network, errs
+		next := candidate{Network: emulate(c, points.profile(c, seeds)), excess: 1}
+		if next.upper, err = points.measure(next.Network, s); err != nil {
+			return candidate{}, err
 		}
 		settled := true
-		for k, err := range errs {
-			ratio := err / targets[k]
-			settled = settled && ratio <= 1 && (ratio > 0.85 || err == 0)
+		for k, upper := range next.upper {
+			ratio := upper / targets[k]
+			next.excess = max(next.excess, ratio)
+			settled = settled && ratio <= 1 && (ratio > 0.85 || upper == 0)
 			// The squared error falls about as 1/price. Late rounds aim lower, to be sure of a hit.
 			ratio /= 0.95 - 0.03*float64(round)
 			prices[k] *= min(max(ratio*ratio, 1.0/16), 100)
+		}
+		if round == 0 || next.excess < best.excess || next.excess == best.excess && next.Size() < best.Size() {
+			best = next
 		}
 		if settled {
 			break
 		}
 	}
-	return best, bestErrs
-}
-
-// excess is the largest ratio of an error to its target.
-func excess(errs, targets []float64) (worst float64) {
-	for k, err := range errs {
-		worst = max(worst, err/targets[k])
-	}
-	return worst
+	return best, nil
 }

@@ -18,23 +18,22 @@ const laneWidth = 64
 
 // A sample is a set of weighted points that stands for the input distribution.
 type sample struct {
-	precision surrogate.Precision
-	weights   []float64 // they sum to 1
-	x         [][]lane  // by block and coordinate
-	z         [][]lane  // the circuit's components, by block
-	ranks     []int     // of each output
-	spreads   []float64 // of each output's components
+	weights []float64   // they sum to 1
+	x       [][]float64 // for each block, its points in rows
+	z       [][]lane    // for each block, the circuit's components
+	ranks   []int       // of each output
+	spreads []float64   // of each output's components
 }
 
 // draw returns a Latin hypercube. Polynomials are largest where a density is
 // least, so a share of each such coordinate is spread evenly over its range,
 // and the weights make up for that.
-func draw(c *circuit, precision surrogate.Precision) *sample {
+func draw(c *circuit) *sample {
 	blocks := min(max(1<<18/max(len(c.coordinates), 1), 8), 32)
 	n := blocks * laneWidth
-	s := &sample{precision: precision, weights: slices.Repeat([]float64{1}, n)}
+	s := &sample{weights: slices.Repeat([]float64{1}, n)}
 	for range blocks {
-		s.x = append(s.x, make([]lane, len(c.coordinates)))
+		s.x = append(s.x, make([]float64, laneWidth*len(c.coordinates)))
 	}
 	uneven := 0
 	for _, coordinate := range c.coordinates {
@@ -56,7 +55,7 @@ func draw(c *circuit, precision surrogate.Precision) *sample {
 			} else {
 				x = d.Quantile((t - float64(even)) / float64(n-even))
 			}
-			s.x[i/laneWidth][j][i%laneWidth] = x
+			s.x[i/laneWidth][i%laneWidth*len(c.coordinates)+j] = x
 			y := interval{-1, 1}.widen(-1e-12).clamp(own.Map.Apply(x))
 			s.weights[i] /= 1 - share + share/(2*d.Density(y))
 		}
@@ -91,72 +90,46 @@ func (s *sample) evaluate(c *circuit) {
 	}
 }
 
-// measure sets the network's Errors, and returns an upper confidence bound on each.
-func (s *sample) measure(network *surrogate.Network) []float64 {
-	squares := make([][]float64, len(s.ranks)) // weighted, by output and point
-	for k := range squares {
-		squares[k] = make([]float64, len(s.weights))
+// measure sets the network's Errors as the core of a surrogate like s, in its
+// precision, and returns an upper confidence bound on each.
+func (s *sample) measure(network *surrogate.Network, like *surrogate.Surrogate) ([]float64, error) {
+	core := surrogate.Surrogate{Precision: like.Precision, Network: network}
+	core.Inputs = []surrogate.Input{{Count: len(s.x[0]) / laneWidth, Coordinates: like.Coordinates()}}
+	for k, rank := range s.ranks {
+		core.Outputs = append(core.Outputs, surrogate.Output{Count: rank, Polynomial: like.Outputs[k].Polynomial})
 	}
-	run := runner[float64](network)
-	if s.precision == surrogate.Float32 {
-		run = runner[float32](network)
-	}
+	evaluator, results := core.Evaluator(), make([]float64, laneWidth*core.NumOutputs())
+
+	n := float64(len(s.weights))
+	squares := make([][]float64, len(s.ranks)) // weighted and relative, by output and point
 	for block, x := range s.x {
-		got, want := run(x), s.z[block]
-		for k, rank := range s.ranks {
-			for j := range rank {
-				for i := range laneWidth {
-					d := got[j][i] - want[j][i]
-					squares[k][block*laneWidth+i] += s.weights[block*laneWidth+i] * d * d
+		if err := evaluator.EvalBatch(results, x); err != nil {
+			return nil, err
+		}
+		got := results
+		for i, weight := range s.weights[block*laneWidth:][:laneWidth] {
+			want := s.z[block]
+			for k, rank := range s.ranks {
+				var square float64
+				for j := range rank {
+					square += (got[j] - want[j][i]) * (got[j] - want[j][i])
 				}
+				squares[k] = append(squares[k], n*weight*square/(s.spreads[k]*s.spreads[k]))
+				got, want = got[core.Outputs[k].Size():], want[rank:]
 			}
-			got, want = got[rank:], want[rank:]
 		}
 	}
-	n := float64(len(s.weights))
 	upper := make([]float64, len(squares))
 	network.Errors = make([]float64, len(squares))
 	for k, spread := range s.spreads {
 		if spread > 0 {
-			floats.Scale(n/(spread*spread), squares[k])
 			mean, deviation := stat.MeanStdDev(squares[k], nil)
 			network.Errors[k] = roundUp(math.Sqrt(mean), 3)
 			upper[k] = math.Sqrt(mean + 3*deviation/math.Sqrt(n))
-		}
-	}
-	return upper
-}
-
-// runner returns a function that evaluates the network at a block of points.
-func runner[T float32 | float64](network *surrogate.Network) func(x []lane) []lane {
-	width := max(network.Width(), network.Layers[0].Cols, len(network.Layers[network.Depth()].Rows))
-	a, b := make([]lane, width), make([]lane, width)
-	return func(x []lane) []lane {
-		copy(a, x)
-		for l, layer := range network.Layers {
-			for r, row := range layer.Rows {
-				v := &b[r]
-				fill(v, layer.Bias[r])
-				for k, weight := range row.Values {
-					if l > 0 {
-						weight = float64(T(weight))
-					}
-					floats.AddScaled(v[:], weight, a[row.Column(k)][:])
-				}
-				for i := range v {
-					if v[i] = float64(T(v[i])); l < network.Depth() && v[i] < 0 {
-						v[i] = 0
-					}
-				}
+			if !(upper[k] < math.Inf(1)) {
+				return nil, errTooLarge
 			}
-			a, b = b, a
 		}
-		return a
 	}
-}
-
-func fill(v *lane, value float64) {
-	for i := range v {
-		v[i] = value
-	}
+	return upper, nil
 }
