@@ -2,6 +2,7 @@ package emit
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/dave/jennifer/jen"
 
@@ -13,20 +14,29 @@ import (
 
 // tables adds the surrogate as the runtime evaluates it.
 func (g *generator) tables() error {
-	return g.data("tables", "tables", "tables is the surrogate in the form that the kernels evaluate.", g.Evaluator())
+	return g.data("tables", declaration{"tables", "is the surrogate in the form that the kernels evaluate", g.Evaluator()})
 }
 
-// data adds the file name.go, which declares a variable with a value, and
-// name.bin if that is large.
-func (g *generator) data(name, variable, comment string, value any) error {
+// A declaration is a variable that holds plain data.
+type declaration struct {
+	name, comment string
+	value         any
+}
+
+// data adds the file name.go with some variables, and name.bin if they are large.
+func (g *generator) data(name string, declarations ...declaration) error {
 	// The zero byte makes git take the file as binary, and leave its line ends alone.
 	const header = marker + "\x00"
-	p := literal.Printer{TypePrefix: bundle.Prefix, Variable: variable + "Data", Block: []byte(header)}
-	expression := p.Print(value)
+	stem := strings.TrimSuffix(name, "_test")
+	p := literal.Printer{TypePrefix: bundle.Prefix, Variable: stem + "Data", Block: []byte(header)}
+	variables := jen.Null()
+	for _, d := range declarations {
+		variables.Commentf("%s %s.", d.name, d.comment).Line().Var().Id(d.name).Op("=").Add(p.Print(d.value)).Line().Line()
+	}
 	embedded := len(p.Block) > len(header)
 	if embedded {
 		g.files[Prefix+name+".bin"] = p.Block
-		if err := g.execute("unpack.go", g); err != nil {
+		if err := g.execute("unpack.go"); err != nil {
 			return err
 		}
 	}
@@ -34,11 +44,10 @@ func (g *generator) data(name, variable, comment string, value any) error {
 		if embedded {
 			file.Anon("embed")
 			file.Comment("//go:embed " + Prefix + name + ".bin")
-			file.Var().Id(variable + "File").Index().Byte().Line()
-			file.Var().Id(p.Variable).Op("=").Id("intact").Call(jen.Id(variable+"File"), jen.Lit(len(p.Block))).Line()
+			file.Var().Id(stem + "File").Index().Byte().Line()
+			file.Var().Id(p.Variable).Op("=").Id("intact").Call(jen.Id(stem+"File"), jen.Lit(len(p.Block))).Line()
 		}
-		file.Comment(comment)
-		file.Var().Id(variable).Op("=").Add(expression)
+		file.Add(variables)
 	})
 }
 
@@ -48,7 +57,7 @@ type Runs struct{ Points, Values []float64 }
 // test adds the generated test and its data.
 func (g *generator) test() error {
 	// Enough for every run of plain parameters, and a few of a large field.
-	const mostNumbers, fewestRuns = 1 << 13, 2
+	const mostNumbers, fewestRuns = 1 << 12, 2
 	var runs Runs
 	for i, sample := range g.Samples {
 		if i >= fewestRuns && len(runs.Points)+len(runs.Values) > mostNumbers {
@@ -63,10 +72,10 @@ func (g *generator) test() error {
 		}
 		runs.Points = g.point(middle)
 	}
-	if err := g.data("runs_test", "storedRuns", "storedRuns are runs of the model.", runs); err != nil {
+	if err := g.data("runs_test", declaration{"storedRuns", "are runs of the model", runs}); err != nil {
 		return err
 	}
-	return g.execute("test.go", g)
+	return g.execute("test.go")
 }
 
 // point is [surrogate.Surrogate.Point] with the same bits on every platform.

@@ -15,9 +15,11 @@ package emit
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"go/format"
 	"go/token"
+	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
@@ -45,14 +47,14 @@ func Generated(name string, content []byte) bool {
 // Package returns the files of the package that evaluates s, by name. Its Go
 // files are formatted and type-checked.
 func Package(s *surrogate.Surrogate) (map[string][]byte, error) {
-	if !token.IsIdentifier(s.Package) || s.Package == "_" || s.Package == "main" {
+	if !token.IsIdentifier(s.Package) || slices.Contains([]string{"_", "init", "main"}, s.Package) {
 		return nil, fmt.Errorf("%q cannot be the name of the generated package", s.Package)
 	}
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
 	g := newGenerator(s)
-	for _, step := range []func() error{g.doc, g.api, g.typed, g.unrolled, g.tables, g.test, g.runtime, g.verify} {
+	for _, step := range []func() error{g.doc, g.api, g.typed, g.fields, g.unrolled, g.tables, g.test, g.runtime, g.verify} {
 		if err := step(); err != nil {
 			return nil, fmt.Errorf("emitting package %s: %w", s.Package, err)
 		}
@@ -95,9 +97,9 @@ func (g *generator) build(name string, fill func(*jen.File)) error {
 }
 
 // execute adds the Go file that the template of that name writes.
-func (g *generator) execute(name string, data any) error {
+func (g *generator) execute(name string) error {
 	var text bytes.Buffer
-	if err := templates.Package(templateFunctions).ExecuteTemplate(&text, name+".tmpl", data); err != nil {
+	if err := templates.Package(templateFunctions).ExecuteTemplate(&text, name+".tmpl", g); err != nil {
 		return err
 	}
 	formatted, err := format.Source(text.Bytes())
@@ -105,21 +107,21 @@ func (g *generator) execute(name string, data any) error {
 	return err
 }
 
-func (g *generator) doc() error { return g.execute("doc.go", g) }
+func (g *generator) doc() error { return g.execute("doc.go") }
 
-func (g *generator) api() error { return g.execute("api.go", g) }
+func (g *generator) api() error { return g.execute("api.go") }
 
-func (g *generator) typed() error { return g.execute("named.go", g) }
+func (g *generator) typed() error { return g.execute("named.go") }
 
 // unrolled adds the straight-line code, if there is any, apart from its numbers.
 func (g *generator) unrolled() error {
 	if g.Plan == nil {
 		return nil
 	}
-	if err := g.build("coefficients.go", g.Plan.Coefficients); err != nil {
-		return err
+	if g.Plan.TakesLogarithms() {
+		if err := g.execute("logarithm.go"); err != nil {
+			return err
+		}
 	}
-	return g.build("unrolled.go", func(file *jen.File) {
-		g.Plan.Eval(file, jen.Id("tables").Dot("Eval"))
-	})
+	return errors.Join(g.build("coefficients.go", g.Plan.Coefficients), g.build("unrolled.go", g.Plan.Functions))
 }

@@ -65,6 +65,8 @@ func (m module) run(environment []string, program string, arguments ...string) *
 func answers(t *testing.T, s *surrogate.Surrogate) []byte {
 	var a struct {
 		Points, Values, Rounding []float64
+		Jacobians                []float64
+		JacobianTolerance        float64
 		LastInput                string
 	}
 	a.Points, a.LastInput = surrogatetest.Points(s, 1, 100), s.Inputs[len(s.Inputs)-1].Name
@@ -78,9 +80,31 @@ func answers(t *testing.T, s *surrogate.Surrogate) []byte {
 			}
 		}
 	}
+	a.JacobianTolerance = 1e-6
+	if s.Precision == surrogate.Float32 {
+		a.JacobianTolerance = 1e-4
+	}
+	for point := range slices.Chunk(a.Points[:min(1+20/s.NumInputs(), 100)*s.NumInputs()], s.NumInputs()) {
+		a.Jacobians = append(a.Jacobians, differences(s, point)...)
+	}
 	var encoded bytes.Buffer
 	check(t, gob.NewEncoder(&encoded).Encode(a))
 	return encoded.Bytes()
+}
+
+// differences returns the Jacobian by central differences.
+func differences(s *surrogate.Surrogate, point []float64) []float64 {
+	const step = 1e-6
+	jac := make([]float64, s.NumOutputs()*len(point))
+	for j := range point {
+		above, below := slices.Clone(point), slices.Clone(point)
+		above[j], below[j] = point[j]+step, point[j]-step
+		low := surrogatetest.Naive(s, below)
+		for i, high := range surrogatetest.Naive(s, above) {
+			jac[i*len(point)+j] = (high - low[i]) / (above[j] - below[j])
+		}
+	}
+	return jac
 }
 
 // random returns a random surrogate with stored runs, whose model is its naive

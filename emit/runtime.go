@@ -3,7 +3,6 @@ package emit
 import (
 	"go/parser"
 	"go/token"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -25,9 +24,8 @@ func (g *generator) runtime() error {
 	}
 	roots := []string{"ErrOutOfRange", "RangeError"}
 	for name := range g.files {
-		// Kernels come in through the API and the tables. Leaving out the files
-		// that hold the user's names keeps those from reaching anything.
-		if slices.Contains([]string{"api.go", "fields.go", "tables.go"}, strings.TrimPrefix(name, Prefix)) {
+		// Kernels come in through the API and the tables.
+		if slices.Contains([]string{"api.go", "fields.go", "tables.go", "domains.go"}, strings.TrimPrefix(name, Prefix)) {
 			syntax, err := parser.ParseFile(token.NewFileSet(), name, g.files[name], parser.SkipObjectResolution)
 			if err != nil {
 				return err
@@ -43,11 +41,7 @@ func (g *generator) runtime() error {
 	both := g.Precision == surrogate.Float32 && slices.Contains(roots, bundle.Prefix+"Linear")
 	files, err := source.Copy(g.Package, roots, func(file string) bool { return both || !strings.HasPrefix(file, unused) })
 	for name, text := range files {
-		if name == bundle.Portable {
-			g.add("runtime"+path.Ext(name), text)
-		} else {
-			g.add("runtime_"+name, text)
-		}
+		g.add("runtime"+name, text)
 	}
 	return err
 }

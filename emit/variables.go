@@ -29,6 +29,7 @@ type variable struct {
 	Position int    // of its first value
 	Count    int    // 0 for a scalar
 	Field    *surrogate.Domain
+	Domain   string // the generated variable that holds Field
 
 	About       string // what values it takes
 	Description string

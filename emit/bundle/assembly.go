@@ -16,7 +16,7 @@ var (
 // parseAssembly splits a file into its functions and data, which blank lines
 // must set apart. What precedes the first of them is always copied.
 func parseAssembly(name, source string) *file {
-	f := &file{name: name}
+	f := &file{name: "_" + name}
 	var header []string
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(source), "\n\n") {
 		if match := opening.FindStringSubmatch(paragraph); match != nil {

@@ -84,7 +84,8 @@ func Parse(files fs.FS, public ...string) (*Source, error) {
 	return s, nil
 }
 
-// Copy returns the files that the roots reach, as part of the named package.
+// Copy returns the files that the roots reach, as part of the named package, by
+// the ends of their names: ".go", "_amd64.go", "_cpu_amd64.s" and so on.
 // A root is a name as the copy spells it, or a method's name after a dot. The
 // init functions of the files for which initialise is true are roots too.
 func (s *Source) Copy(pkg string, roots []string, initialise func(file string) bool) (map[string][]byte, error) {

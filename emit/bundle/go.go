@@ -10,10 +10,6 @@ import (
 	"strings"
 )
 
-// Portable is the name of the copy's Go file that has no build constraint.
-// The others are named after the first source file that has theirs.
-const Portable = "portable.go"
-
 type goFile struct {
 	name, source string
 	syntax       *ast.File
@@ -26,8 +22,7 @@ func parseGo(name, source string) (*goFile, error) {
 
 func (f *goFile) offset(p token.Pos) int { return int(p - f.syntax.FileStart) }
 
-// constraint returns the file's go:build line. A file that is for one
-// architecture must have one, whatever its name.
+// constraint returns the file's go:build line, if it has one.
 func (f *goFile) constraint() string {
 	for line := range strings.Lines(f.source[:f.offset(f.syntax.Package)]) {
 		if constraint.IsGoBuild(line) {
@@ -37,18 +32,20 @@ func (f *goFile) constraint() string {
 	return ""
 }
 
-// architecture matches the end of a file's name that acts as a constraint.
-var architecture = regexp.MustCompile(`_(amd64|arm64)\.go$`)
+// architecture matches the end of a file's name, with the part that constrains it.
+var architecture = regexp.MustCompile(`(_amd64|_arm64)?\.go$`)
 
+// addGo merges the files that have one constraint.
 func (s *Source) addGo(files []*goFile) {
-	groups := map[string]*file{}
+	groups, taken := map[string]*file{}, map[string]bool{}
 	for _, f := range files {
-		key := f.constraint() + architecture.FindString(f.name)
+		ending := architecture.FindString(f.name)
+		key := f.constraint() + ending
 		if groups[key] == nil {
-			groups[key] = &file{name: f.name, header: f.constraint()}
-			if key == "" {
-				groups[key].name = Portable
+			if taken[ending] || ending == ".go" && f.constraint() != "" {
+				ending = "_" + f.name
 			}
+			groups[key], taken[ending] = &file{name: ending, header: f.constraint()}, true
 			s.files = append(s.files, groups[key])
 		}
 		for _, d := range f.syntax.Decls {

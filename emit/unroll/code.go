@@ -6,7 +6,7 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// Coefficients writes the constants that Eval and Jacobian use.
+// Coefficients writes the constants that [Plan.Functions] uses.
 func (p *Plan) Coefficients(file *jen.File) {
 	for i, v := range p.values {
 		if len(v.terms) == 0 {
@@ -23,11 +23,22 @@ func (p *Plan) Coefficients(file *jen.File) {
 	}
 }
 
-// Eval writes func unrolledEval(out, in []float64) error. It leaves to
-// fallback(out, in) all but the plain case.
-func (p *Plan) Eval(file *jen.File, fallback jen.Code) {
+// Functions writes
+//
+//	func unrolledEval(out, in []float64) error
+//	func unrolledJacobian(jac, in []float64) error
+//
+// They leave errors and clamping to tabledEval and tabledJacobian, which have
+// the same signatures, and may call func logarithm(float64) float64.
+func (p *Plan) Functions(file *jen.File) {
+	p.eval(file)
+	file.Line()
+	p.jacobian(file)
+}
+
+func (p *Plan) eval(file *jen.File) {
 	f := p.function()
-	giveUp := jen.Return(jen.Add(fallback).Call(jen.Id("out"), jen.Id("in")))
+	giveUp := jen.Return(jen.Id("tabledEval").Call(jen.Id("out"), jen.Id("in")))
 	var sums, stores []jen.Code
 	for i, v := range p.values {
 		root := p.nest(i)
@@ -43,10 +54,9 @@ func (p *Plan) Eval(file *jen.File, fallback jen.Code) {
 		f.body(jen.Len(jen.Id("out")).Op("!=").Id("NumOutputs"), giveUp, sums, stores)...)
 }
 
-// Jacobian writes func unrolledJacobian(jac, in []float64) error, likewise.
-func (p *Plan) Jacobian(file *jen.File, fallback jen.Code) {
+func (p *Plan) jacobian(file *jen.File) {
 	f := p.function()
-	giveUp := jen.Return(jen.Add(fallback).Call(jen.Id("jac"), jen.Id("in")))
+	giveUp := jen.Return(jen.Id("tabledJacobian").Call(jen.Id("jac"), jen.Id("in")))
 	var sums, stores []jen.Code
 	for i, v := range p.values {
 		root := p.nest(i)

@@ -57,9 +57,12 @@ func New(s *surrogate.Surrogate, name func(string) string) *Plan {
 	for i := range s.Outputs {
 		out := &s.Outputs[i]
 		for k := range out.Size() {
-			terms := decode(out, k)
+			terms, link := decode(out, k), out.Link
+			if k >= out.Rank() {
+				link = surrogate.Link{} // the value is padding, and no component
+			}
 			p.values = append(p.values, value{
-				name: member(name(out.Name), out.Count, k), output: i, link: out.Link, terms: terms, original: terms,
+				name: member(name(out.Name), out.Count, k), output: i, link: link, terms: terms, original: terms,
 				// Stay three digits below the error, and give up at most 12 bits.
 				growth: min(max(out.Accuracy.Error*0x1p42, 4), 0x1p12),
 			})
@@ -99,8 +102,24 @@ func small(s *surrogate.Surrogate) bool {
 		size += out.Size() * max(len(out.Terms), 1)
 	}
 	plain := !slices.ContainsFunc(s.Inputs, func(in surrogate.Input) bool { return in.Encoder != nil })
-	return plain && s.Network == nil && size <= maxOperations
+	jacobian := float64(s.NumInputs()) * float64(s.NumOutputs())
+	return plain && s.Network == nil && size <= maxOperations && jacobian <= maxOperations && !slices.ContainsFunc(s.Coordinates(), nearPole)
 }
+
+// nearPole reports whether a coordinate may take the logarithm of a subnormal
+// number, which the unrolled code cannot.
+func nearPole(c surrogate.Coordinate) bool {
+	return c.Map.Log && min(math.Abs(c.Distribution.Lo-c.Map.Pole), math.Abs(c.Distribution.Hi-c.Map.Pole)) < 0x1p-1022
+}
+
+// TakesLogarithms reports whether the functions may call logarithm.
+func (p *Plan) TakesLogarithms() bool {
+	return slices.ContainsFunc(p.coordinates, func(c coordinate) bool { return c.Map.Log })
+}
+
+// FewestInBlock is the number of points from which a block of the tables takes
+// less time than the unrolled code does for each.
+func (p *Plan) FewestInBlock() int { return 12 }
 
 // decode returns the terms of an output's value k.
 func decode(out *surrogate.Output, k int) []term {

@@ -20,15 +20,19 @@ type function = func(out, in []float64) error
 type api struct {
 	inputs, outputs          int
 	eval, evalBatch, predict function
+	jacobian                 function
+	vectorJacobian           func(gradient, weights, in []float64) error
 	errOutOfRange            error
 	rangeError               func(error) (row, input int, name string)
 }
 
 // answers are the right results at some points, in rows.
 type answers struct {
-	Points, Values []float64
-	Rounding       []float64 // the stated bound, for each value
-	LastInput      string    // its name
+	Points, Values    []float64
+	Rounding          []float64 // the stated bound, for each value
+	Jacobians         []float64 // at the first few points, by differences
+	JacobianTolerance float64
+	LastInput         string // its name
 }
 
 // load and store let Predict be called on local variables, which must not escape.
@@ -93,6 +97,30 @@ func TestValues(t *testing.T) {
 	})
 }
 
+func TestDerivatives(t *testing.T) {
+	each(t, func(t *testing.T, p api, want answers) {
+		size := p.inputs * p.outputs
+		tolerance := make([]float64, size)
+		for i := range tolerance {
+			tolerance[i] = want.JacobianTolerance
+		}
+		for i := range len(want.Jacobians) / size {
+			in, jac := row(want.Points, p.inputs, i), row(want.Jacobians, size, i)
+			near(t, "Jacobian", call(t, p.jacobian, size, in), jac, tolerance)
+
+			weights, product := make([]float64, p.outputs), make([]float64, p.inputs)
+			for k := range weights {
+				weights[k] = math.Cos(float64(k+1)) / float64(p.outputs)
+				for j := range product {
+					product[j] += weights[k] * jac[k*p.inputs+j]
+				}
+			}
+			weighted := func(gradient, in []float64) error { return p.vectorJacobian(gradient, weights, in) }
+			near(t, "VectorJacobian", call(t, weighted, p.inputs, in), product, tolerance)
+		}
+	})
+}
+
 func TestWrongLengths(t *testing.T) {
 	each(t, func(t *testing.T, p api, want answers) {
 		for _, f := range []function{p.eval, p.evalBatch} {
@@ -102,6 +130,12 @@ func TestWrongLengths(t *testing.T) {
 					t.Errorf("lengths off by %v gave %v", by, err)
 				}
 			}
+		}
+		if p.jacobian(make([]float64, p.inputs*p.outputs+1), want.Points[:p.inputs]) == nil {
+			t.Error("Jacobian took a long slice")
+		}
+		if p.vectorJacobian(make([]float64, p.inputs), nil, want.Points[:p.inputs]) == nil {
+			t.Error("VectorJacobian took no weights")
 		}
 	})
 }
@@ -156,11 +190,13 @@ func TestConcurrentCallsGiveTheSameBits(t *testing.T) {
 // TestNoAllocation cannot pass under the race detector, which empties pools.
 func TestNoAllocation(t *testing.T) {
 	each(t, func(t *testing.T, p api, want answers) {
-		out, in := make([]float64, len(want.Values)), want.Points
+		out, jac, in := make([]float64, len(want.Values)), make([]float64, p.inputs*p.outputs), want.Points
 		if n := testing.AllocsPerRun(3, func() {
 			_ = p.eval(out[:p.outputs], in[:p.inputs])
 			_ = p.predict(out[:p.outputs], in[:p.inputs])
 			_ = p.evalBatch(out, in)
+			_ = p.jacobian(jac, in[:p.inputs])
+			_ = p.vectorJacobian(jac[:p.inputs], out[:p.outputs], in[:p.inputs])
 		}); n > 0 {
 			t.Errorf("%v allocations", n)
 		}
