@@ -215,7 +215,6 @@ func TestDefaultModesLeaveLittleOut(t *testing.T) {
 func TestBadDataIsRefusedAtItsLine(t *testing.T) {
 	for text, want := range map[string]string{
 		"basis: file, grid: [41], file: frame.csv":                           "60 rows of 40 values, but each function needs the field's 41",
-		"basis: file, grid: [40], file: missing.csv":                         "missing.csv",
 		"basis: file, grid: [40], file: zero.csv":                            "function 2 in zero.csv is zero",
 		"basis: file, grid: [40], file: columns.csv, modes: 4":               "only 3 functions",
 		"basis: kl, grid: [40], snapshots: same.csv":                         "do not vary",

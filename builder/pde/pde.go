@@ -12,12 +12,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/opgen/opgen/builder/field"
 	"github.com/opgen/opgen/builder/mesh"
 	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/surrogate"
 )
 
 // New returns the spec's built-in model, which is safe for concurrent use. It
@@ -63,39 +61,6 @@ func New(s *spec.Spec) (func(out, in []float64) error, error) {
 			in.Name, slices.Min(floats.SubTo(reach, mean, reach)), 0.995*in.Field.Radius/worst)
 	}
 	return solve, nil
-}
-
-// interpolation returns the map from values on a periodic grid to their
-// trigonometric interpolant at the vertices of a mesh.
-func interpolation(axes []surrogate.Axis, m *mesh.Mesh) func([]float64) []float64 {
-	across, along := cardinals(axes[0], m.X), cardinals(axes[1], m.Y)
-	return func(grid []float64) []float64 {
-		var rows mat.Dense
-		rows.Mul(across, mat.NewDense(len(axes[0].Nodes), len(axes[1].Nodes), grid))
-		values := make([]float64, len(m.X))
-		for v := range values {
-			values[v] = floats.Dot(rows.RawRowView(v), along.RawRowView(v))
-		}
-		return values
-	}
-}
-
-// cardinals returns the weight of each node of a periodic axis at each place.
-func cardinals(a surrogate.Axis, places []float64) *mat.Dense {
-	n := len(a.Nodes)
-	weights := mat.NewDense(len(places), n, nil)
-	weights.Apply(func(i, j int, _ float64) float64 {
-		angle := math.Pi * math.Remainder((places[i]-a.Nodes[j])/(a.Hi-a.Lo), 1)
-		switch top := math.Sin(float64(n)*angle) / float64(n); {
-		case angle == 0:
-			return 1
-		case n%2 == 0:
-			return top / math.Tan(angle)
-		default:
-			return top / math.Sin(angle)
-		}
-	}, weights)
-	return weights
 }
 
 func checkPositive(a []float64) error {

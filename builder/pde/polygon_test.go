@@ -6,7 +6,10 @@ import (
 	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/opgen/opgen/builder/mesh"
+	"github.com/opgen/opgen/builder/table"
 )
 
 var pentagon = [][]float64{{0.5, 0.1}, {0.9, 0.4}, {0.75, 0.85}, {0.25, 0.85}, {0.1, 0.4}}
@@ -63,6 +66,23 @@ func TestPolygonConvergesAtOrdersTwoAndOne(t *testing.T) {
 	fineL2, fineH1 := errors(6)
 	if l2, h1 := math.Log2(coarseL2/fineL2), math.Log2(coarseH1/fineH1); math.Abs(l2-2) > 0.05 || math.Abs(h1-1) > 0.05 {
 		t.Errorf("the orders are %.3f in L² and %.3f in H¹", l2, h1)
+	}
+}
+
+// The file has values from scikit-fem 12.0.2, with P1 elements for u, a and f
+// on its own four refinements of the same five triangles.
+func TestPolygonAgreesWithScikitFEM(t *testing.T) {
+	rows, err := table.ReadMatrix("testdata/scikit-fem.csv")
+	if err != nil || len(rows) != 30 {
+		t.Fatalf("%d rows, %v", len(rows), err)
+	}
+	m := mesh.New(pentagon, 4)
+	u := solvePolygon(t, m, func(x, y float64) float64 { return 2 + math.Sin(5*x*y) }, func(x, y float64) float64 { return math.Exp(x) - 3*y })
+	for _, row := range rows {
+		v := floats.MinIdx(atVertices(m, func(x, y float64) float64 { return math.Hypot(x-row[0], y-row[1]) }))
+		if math.Abs(u[v]-row[2]) > 1e-12*slices.Max(u) {
+			t.Errorf("u at %v is %.15g, want %.15g", row[:2], u[v], row[2])
+		}
 	}
 }
 

@@ -3,6 +3,7 @@ package spec
 import (
 	"cmp"
 	"math"
+	"os"
 	"slices"
 )
 
@@ -90,21 +91,26 @@ func (f *Field) Dimension() int {
 	return len(f.Grid)
 }
 
-// FieldFiles lists the data files that the fields and a built-in model name,
-// as the spec writes them.
-func (s *Spec) FieldFiles() []string {
-	files := []string{s.Model.Source.File()}
+// FieldFiles returns the locations of the data files that the fields name.
+func (s *Spec) FieldFiles() (files []string) {
+	add := func(names ...string) {
+		for _, name := range names {
+			if name != "" {
+				files = append(files, s.Resolve(name))
+			}
+		}
+	}
 	for _, in := range s.Inputs {
 		if f := in.Field; f != nil {
-			files = append(files, f.Snapshots, f.File, f.Mean.File())
+			add(f.Snapshots, f.File, f.Mean.File())
 		}
 	}
 	for _, out := range s.Outputs {
 		if f := out.Field; f != nil {
-			files = append(files, f.Snapshots, f.File)
+			add(f.Snapshots, f.File)
 		}
 	}
-	return slices.DeleteFunc(files, func(file string) bool { return file == "" })
+	return files
 }
 
 // checkField sets the input's Count, and returns its number of coordinates.
@@ -196,6 +202,8 @@ func (f *Field) checkData(c *checker, count int) {
 	if (f.Basis == FromFile) != (f.File != "") {
 		c.errorf(&f.File, "basis: file and file: PATH go together")
 	}
+	c.mustExist(&f.File, f.File)
+	c.mustExist(&f.Snapshots, f.Snapshots)
 	if f.Basis != KL {
 		if c.Given(&f.Covariance) || c.Given(&f.Snapshots) {
 			c.errorf(&f.Basis, "covariance and snapshots belong to basis: kl")
@@ -217,5 +225,12 @@ func (f *Field) checkData(c *checker, count int) {
 	}
 	if most := min(MaxDenseModes, MaxDenseValues/count); f.Modes > most && !f.Separable() {
 		c.errorf(&f.Modes, "basis kl has at most %d modes on %d values", most, count)
+	}
+}
+
+// mustExist checks the file, if any, that a key names.
+func (c *checker) mustExist(key any, name string) {
+	if info, err := os.Stat(c.Resolve(name)); name != "" && (err != nil || info.IsDir()) {
+		c.errorf(key, "there is no file %s; paths are relative to the spec", name)
 	}
 }

@@ -29,7 +29,7 @@ func (f Function) File() string {
 }
 
 func (f *Function) check(c *checker, key string, dimension int) {
-	if c.Given(f) && f.File() == "" {
+	if c.mustExist(f, f.File()); c.Given(f) && f.File() == "" {
 		if _, err := f.Formula(dimension); err != nil {
 			c.errorf(f, "%s must be a number, a formula or a .csv or .npy file: %v", key, err)
 		}

@@ -14,6 +14,10 @@ const (
 // PDE holds the settings of a built-in model.
 type PDE struct {
 	Source Function `yaml:"source"` // the right-hand side f
+
+	// Domains repeats where the fields' values lie, since that changes the
+	// model's results, and so must be part of its fingerprint.
+	Domains []any
 }
 
 // checkPDE checks that a built-in model has the fields that it needs. It runs
@@ -34,6 +38,7 @@ func (s *Spec) checkPDE(c *checker) {
 		return
 	}
 	a, u := s.Inputs[0].Field, s.Outputs[0].Field
+	m.Domains = []any{a.Grid, a.Box, u.Grid, u.Polygon, u.Levels}
 	switch sameMesh := a.Polygon != nil && a.Levels == u.Levels && slices.EqualFunc(a.Polygon, u.Polygon, slices.Equal); {
 	case m.Builtin == Torus && (!a.onUnitTorus() || !u.onUnitTorus() || !slices.Equal(a.Grid, u.Grid)):
 		c.errorf(&m.Builtin, "builtin torus needs both fields on the same periodic grid over the unit box, as with basis: fourier")
@@ -43,6 +48,9 @@ func (s *Spec) checkPDE(c *checker) {
 		c.errorf(&m.Builtin, "builtin polygon needs its input on a periodic grid with two axes, as with basis: fourier, or on the output's mesh")
 	case u.Dimension() >= 1 && u.Dimension() <= 3:
 		m.Source.check(c, "source", u.Dimension())
+		if file := m.Source.File(); file != "" {
+			m.Sources = append(m.Sources, file)
+		}
 		if !c.Given(&m.Source) {
 			m.Source = "1"
 			if m.Builtin == Torus {
