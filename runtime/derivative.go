@@ -39,12 +39,12 @@ func (p *Program[F]) Jacobian(jac, in []float64) error {
 			byX = w.byCoordinate.take(o.Size * n)
 		}
 		// One reverse sweep for each slot gives its derivatives by each y.
-		byY := w.tangents.take(o.Rank * n)
+		byY := w.tangents.take(o.Rank*n + GroupSize)
 		for j := range o.Rank {
 			dv := w.adjoints.take(p.NumSlots)
 			clear(dv)
 			dv[o.Slot+j] = 1
-			p.backward(w, byY[j*n:][:n], dv)
+			p.backward(w, byY[j*n:], dv)
 		}
 		o.pushForward(w, byX, byY, p.slopes(w, x, 1))
 		if p.Encoders != nil {
@@ -86,9 +86,9 @@ func (p *Program[F]) VectorJacobian(gradient, weights, in []float64) error {
 		divide(dv[o.Slot:], seeds[:o.Rank], scale)
 		seeds = seeds[o.Rank:]
 	}
-	byY, byX := w.tangents.take(len(x)), p.slopes(w, x, scale)
+	byY, byX := w.tangents.take(len(x)+GroupSize), p.slopes(w, x, scale)
 	p.backward(w, byY, dv)
-	for i, d := range byY {
+	for i, d := range byY[:len(x)] {
 		byX[i] *= float64(d)
 	}
 	p.byInput(w, gradient, byX, x)
@@ -122,26 +122,7 @@ func (p *Program[F]) backward(w *workspace[F], byY, dv []F) {
 	for i := len(p.Steps) - 1; i >= 0; i-- {
 		p.Steps[i].adjoint(w, w.single, dv)
 	}
-	v, slot := w.single, 1
-	for i := range p.Coordinates {
-		c := &p.Coordinates[i]
-		if c.Degree == 0 {
-			byY[i] = 0
-			continue
-		}
-		r := p.Recurrences[c.Recurrence:][:3*c.Degree]
-		slope, behind, sum := r[0], F(0), r[0]*dv[slot]
-		if c.Degree > 1 {
-			y := (v[slot] - r[1]) / r[0]
-			for r = r[3:]; len(r) >= 3; r = r[3:] {
-				slope, behind = (r[0]*y+r[1])*slope+(r[0]*v[slot]+r[2]*behind), slope
-				slot++
-				sum += slope * dv[slot]
-			}
-		}
-		byY[i] = sum
-		slot++
-	}
+	p.cpu.contract(byY, w.single, dv, &p.expansion)
 }
 
 // slopes returns scale · dy/dx for each coordinate.

@@ -53,7 +53,7 @@ func (g *Grid) At(values []float64, point ...float64) (float64, error) {
 		}
 		a.weigh(&(*stencils)[i], x)
 	}
-	return contract(values, g.Axes, *stencils), nil
+	return weightedSum(values, g.Axes, *stencils), nil
 }
 
 func (g *Grid) prepare() {
@@ -68,7 +68,7 @@ func (g *Grid) prepare() {
 	}
 }
 
-func contract(values []float64, axes []Axis, stencils []stencil) float64 {
+func weightedSum(values []float64, axes []Axis, stencils []stencil) float64 {
 	var even, odd float64
 	s := &stencils[0]
 	if len(axes) == 1 {
@@ -79,7 +79,7 @@ func contract(values []float64, axes []Axis, stencils []stencil) float64 {
 	}
 	n := len(values) / len(axes[0].Nodes)
 	for i, w := range s.weights {
-		even += w * contract(values[(s.first+i)*n:][:n], axes[1:], stencils[1:])
+		even += w * weightedSum(values[(s.first+i)*n:][:n], axes[1:], stencils[1:])
 	}
 	return even
 }

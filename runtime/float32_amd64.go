@@ -7,7 +7,7 @@ func init() {
 	if avx512 {
 		vectorKernels = append(vectorKernels, &kernels[float32]{
 			name: "avx512", fewest: 8, width: 48,
-			transpose: transposeAVX512, expand: expand32AVX512, expandPoint: expandPointGo[float32],
+			transpose: transposeAVX512, expand: expand32AVX512, expandPoint: expandPoint32AVX2, contract: contract32AVX2,
 			multiply: multiply32AVX512, multiplyPoint: multiplyPoint32AVX2,
 			sparse: sparse32AVX512, bilinear: bilinear32AVX512, dotPoint: dotPoint32AVX2,
 			panel: panel32AVX512, panelPoint: panelPoint32AVX2,
@@ -18,7 +18,7 @@ func init() {
 	if avx2 {
 		vectorKernels = append(vectorKernels, &kernels[float32]{
 			name: "avx2", fewest: 12, width: 24,
-			transpose: transposeAVX2, expand: expand32AVX2, expandPoint: expandPointGo[float32],
+			transpose: transposeAVX2, expand: expand32AVX2, expandPoint: expandPoint32AVX2, contract: contract32AVX2,
 			multiply: multiply32AVX2, multiplyPoint: multiplyPoint32AVX2,
 			sparse: sparse32AVX2, bilinear: bilinear32AVX2, dotPoint: dotPoint32AVX2,
 			panel: panel32AVX2, panelPoint: panelPoint32AVX2,
@@ -29,7 +29,7 @@ func init() {
 }
 
 //go:noescape
-func expand32AVX512(v []float32, columns []float64, all []Coordinate, recurrences []float32) int
+func expand32AVX512(v []float32, columns []float64, all []Coordinate, recurrences []float32) bool
 
 //go:noescape
 func multiply32AVX512(dst, v []float32, pairs []int32)
@@ -50,7 +50,7 @@ func tile32AVX512(t *tiling[float32])
 func widen32AVX512(dst *[lanes]float64, v *[lanes]float32, shift, scale float64)
 
 //go:noescape
-func expand32AVX2(v []float32, columns []float64, all []Coordinate, recurrences []float32) int
+func expand32AVX2(v []float32, columns []float64, all []Coordinate, recurrences []float32) bool
 
 //go:noescape
 func multiply32AVX2(dst, v []float32, pairs []int32)
@@ -78,3 +78,9 @@ func multiplyPoint32AVX2(dst, v []float32, pairs []int32)
 
 //go:noescape
 func dotPoint32AVX2(sums, v []float32, partners []int32) float32
+
+//go:noescape
+func expandPoint32AVX2(v []float32, x []float64, e *expansion[float32]) bool
+
+//go:noescape
+func contract32AVX2(byY, v, dv []float32, e *expansion[float32])

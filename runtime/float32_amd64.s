@@ -4,14 +4,13 @@
 
 #include "textflag.h"
 
-// func expand32AVX512(v []float32, columns []float64, all []Coordinate, recurrences []float32) int
+// func expand32AVX512(v []float32, columns []float64, all []Coordinate, recurrences []float32) bool
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·expand32AVX512(SB), NOSPLIT, $256-104
+TEXT ·expand32AVX512(SB), NOSPLIT, $256-97
 	MOVQ v_base+0(FP), AX
 	MOVQ columns_base+24(FP), CX
 	MOVQ all_len+56(FP), DX
 	MOVQ all_base+48(FP), BX
-	XORL SI, SI
 
 coordinate2:
 	VBROADCASTSD (BX), Z0
@@ -22,24 +21,24 @@ coordinate2:
 	VMOVUPS      64(CX), Z2
 	VCMPPD       $0x1d, Z0, Z2, K2
 	VCMPPD       $0x12, Z1, Z2, K2, K2
-	KANDB        K2, K1, K1
+	KANDB        K1, K2, K2
 	VMOVUPS      128(CX), Z2
-	VCMPPD       $0x1d, Z0, Z2, K2
-	VCMPPD       $0x12, Z1, Z2, K2, K2
+	VCMPPD       $0x1d, Z0, Z2, K1
+	VCMPPD       $0x12, Z1, Z2, K1, K1
 	KANDB        K2, K1, K1
 	VMOVUPS      192(CX), Z2
 	VCMPPD       $0x1d, Z0, Z2, K2
 	VCMPPD       $0x12, Z1, Z2, K2, K2
-	KANDB        K2, K1, K1
-	KORTESTB     K1, K1
+	KANDB        K1, K2, K2
+	KORTESTB     K2, K2
 	JCC          outside1
-	CMPB         56(BX), $0x00
+	CMPB         64(BX), $0x00
 	JE           skip3
-	MOVQ         CX, DI
-	VMOVUPS      (DI), Z0
-	VMOVUPS      64(DI), Z1
-	VMOVUPS      128(DI), Z2
-	VMOVUPS      192(DI), Z3
+	MOVQ         CX, SI
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      192(SI), Z3
 	VBROADCASTSD 32(BX), Z4
 	VSUBPD       Z4, Z0, Z0
 	VSUBPD       Z4, Z1, Z1
@@ -160,20 +159,20 @@ coordinate2:
 	VFMADD231PD  128(SP), Z5, Z11
 	VMULPD       Z3, Z4, Z4
 	VFMADD231PD  192(SP), Z5, Z4
-	VMOVUPS      Z9, (DI)
-	VMOVUPS      Z10, 64(DI)
-	VMOVUPS      Z11, 128(DI)
-	VMOVUPS      Z4, 192(DI)
+	VMOVUPS      Z9, (SI)
+	VMOVUPS      Z10, 64(SI)
+	VMOVUPS      Z11, 128(SI)
+	VMOVUPS      Z4, 192(SI)
 
 skip3:
-	MOVQ         40(BX), DI
-	TESTQ        DI, DI
+	MOVQ         48(BX), SI
+	TESTQ        SI, SI
 	JZ           skip4
-	MOVQ         CX, R8
-	VMOVUPS      (R8), Z0
-	VMOVUPS      64(R8), Z1
-	VMOVUPS      128(R8), Z2
-	VMOVUPS      192(R8), Z3
+	MOVQ         CX, DI
+	VMOVUPS      (DI), Z0
+	VMOVUPS      64(DI), Z1
+	VMOVUPS      128(DI), Z2
+	VMOVUPS      192(DI), Z3
 	VBROADCASTSD 16(BX), Z4
 	VSUBPD       Z4, Z0, Z0
 	VSUBPD       Z4, Z1, Z1
@@ -184,70 +183,68 @@ skip3:
 	VMULPD       Z4, Z1, Z1
 	VMULPD       Z4, Z2, Z2
 	VMULPD       Z4, Z3, Z3
+	MOVQ         40(BX), DI
+	SHLQ         $0x07, DI
+	ADDQ         AX, DI
+	MOVQ         recurrences_base+72(FP), R8
+	MOVQ         56(BX), R9
+	LEAQ         (R8)(R9*4), R8
 	VCVTPD2PS    Z0, Y0
 	VCVTPD2PS    Z1, Y1
 	VINSERTF64X4 $0x01, Y1, Z0, Z0
 	VCVTPD2PS    Z2, Y2
 	VCVTPD2PS    Z3, Y3
 	VINSERTF64X4 $0x01, Y3, Z2, Z2
-	MOVQ         recurrences_base+72(FP), R8
-	MOVQ         48(BX), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         DI, R9
-	MOVQ         AX, R10
 	VBROADCASTSS (R8), Z1
 	VBROADCASTSS 4(R8), Z3
+	VBROADCASTSS 8(R8), Z4
 	VMOVUPS      Z0, Z4
 	VFMADD213PS  Z3, Z1, Z4
 	VMOVUPS      Z2, Z5
 	VFMADD213PS  Z3, Z1, Z5
-	VMOVUPS      Z4, (R10)
-	VMOVUPS      Z5, 64(R10)
-	DECQ         R9
+	VMOVUPS      Z4, (DI)
+	VMOVUPS      Z5, 64(DI)
+	ADDQ         $+12, R8
+	DECQ         SI
 	JZ           skip5
 	VBROADCASTSS constant18<>+0(SB), Z1
 	VMOVUPS      Z1, Z3
 
 degree6:
-	ADDQ         $+12, R8
-	ADDQ         $+128, R10
 	VBROADCASTSS (R8), Z6
 	VBROADCASTSS 4(R8), Z7
 	VBROADCASTSS 8(R8), Z8
+	VMULPS       Z8, Z3, Z3
 	VMOVUPS      Z0, Z9
 	VFMADD213PS  Z7, Z6, Z9
-	VMULPS       Z8, Z3, Z3
 	VFMADD213PS  Z3, Z4, Z9
 	VMOVUPS      Z4, Z3
 	VMOVUPS      Z9, Z4
-	VMOVUPS      Z2, Z9
-	VFMADD213PS  Z7, Z6, Z9
 	VMULPS       Z8, Z1, Z1
-	VFMADD213PS  Z1, Z5, Z9
+	VMOVUPS      Z2, Z8
+	VFMADD213PS  Z7, Z6, Z8
+	VFMADD213PS  Z1, Z5, Z8
 	VMOVUPS      Z5, Z1
-	VMOVUPS      Z9, Z5
-	VMOVUPS      Z4, (R10)
-	VMOVUPS      Z5, 64(R10)
-	DECQ         R9
+	VMOVUPS      Z8, Z5
+	ADDQ         $+1024, DI
+	VMOVUPS      Z4, (DI)
+	VMOVUPS      Z5, 64(DI)
+	ADDQ         $+12, R8
+	DECQ         SI
 	JNZ          degree6
 
 skip5:
-	ADDQ DI, SI
-	SHLQ $0x07, DI
-	ADDQ DI, AX
-
 skip4:
 	ADDQ $+256, CX
-	ADDQ $+88, BX
+	ADDQ $+96, BX
 	DECQ DX
 	JNZ  coordinate2
-	MOVQ SI, ret+96(FP)
+	MOVB $0x01, ret+96(FP)
 	VZEROUPPER
 	RET
 
 outside1:
-	MOVQ $-1, AX
-	MOVQ AX, ret+96(FP)
+	MOVB $0x00, ret+96(FP)
 	VZEROUPPER
 	RET
 
@@ -1394,14 +1391,13 @@ TEXT ·widen32AVX512(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-// func expand32AVX2(v []float32, columns []float64, all []Coordinate, recurrences []float32) int
+// func expand32AVX2(v []float32, columns []float64, all []Coordinate, recurrences []float32) bool
 // Requires: AVX, AVX2, FMA3
-TEXT ·expand32AVX2(SB), NOSPLIT, $128-104
+TEXT ·expand32AVX2(SB), NOSPLIT, $128-97
 	MOVQ v_base+0(FP), AX
 	MOVQ columns_base+24(FP), CX
 	MOVQ all_len+56(FP), DX
 	MOVQ all_base+48(FP), BX
-	XORL SI, SI
 
 coordinate2:
 	VBROADCASTSD (BX), Y0
@@ -1442,23 +1438,23 @@ coordinate2:
 	VANDPD       Y3, Y2, Y2
 	VMOVUPS      224(CX), Y3
 	VCMPPD       $0x1d, Y0, Y3, Y0
-	VCMPPD       $0x12, Y1, Y3, Y3
-	VANDPD       Y0, Y3, Y3
-	VANDPD       Y2, Y3, Y3
-	VMOVMSKPD    Y3, DI
-	CMPL         DI, $0x0f
+	VCMPPD       $0x12, Y1, Y3, Y1
+	VANDPD       Y0, Y1, Y1
+	VANDPD       Y2, Y1, Y1
+	VMOVMSKPD    Y1, SI
+	CMPL         SI, $0x0f
 	JNE          outside1
-	CMPB         56(BX), $0x00
+	CMPB         64(BX), $0x00
 	JE           skip3
-	XORL         DI, DI
+	XORL         SI, SI
 
 pass4:
-	MOVQ         CX, R8
-	ADDQ         DI, R8
-	VMOVUPS      (R8), Y0
-	VMOVUPS      32(R8), Y1
-	VMOVUPS      64(R8), Y2
-	VMOVUPS      96(R8), Y3
+	MOVQ         CX, DI
+	ADDQ         SI, DI
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      96(DI), Y3
 	VBROADCASTSD 32(BX), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
@@ -1579,27 +1575,27 @@ pass4:
 	VFMADD231PD  64(SP), Y5, Y11
 	VMULPD       Y3, Y4, Y4
 	VFMADD231PD  96(SP), Y5, Y4
-	VMOVUPS      Y9, (R8)
-	VMOVUPS      Y10, 32(R8)
-	VMOVUPS      Y11, 64(R8)
-	VMOVUPS      Y4, 96(R8)
-	ADDQ         $+128, DI
-	CMPQ         DI, $+256
+	VMOVUPS      Y9, (DI)
+	VMOVUPS      Y10, 32(DI)
+	VMOVUPS      Y11, 64(DI)
+	VMOVUPS      Y4, 96(DI)
+	ADDQ         $+128, SI
+	CMPQ         SI, $+256
 	JL           pass4
 
 skip3:
-	MOVQ         40(BX), DI
-	TESTQ        DI, DI
+	MOVQ         48(BX), SI
+	TESTQ        SI, SI
 	JZ           skip5
-	MOVQ         CX, R8
-	VMOVUPS      (R8), Y0
-	VMOVUPS      32(R8), Y1
-	VMOVUPS      64(R8), Y2
-	VMOVUPS      96(R8), Y3
-	VMOVUPS      128(R8), Y4
-	VMOVUPS      160(R8), Y5
-	VMOVUPS      192(R8), Y6
-	VMOVUPS      224(R8), Y7
+	MOVQ         CX, DI
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      96(DI), Y3
+	VMOVUPS      128(DI), Y4
+	VMOVUPS      160(DI), Y5
+	VMOVUPS      192(DI), Y6
+	VMOVUPS      224(DI), Y7
 	VBROADCASTSD 16(BX), Y8
 	VSUBPD       Y8, Y0, Y0
 	VSUBPD       Y8, Y1, Y1
@@ -1618,6 +1614,12 @@ skip3:
 	VMULPD       Y8, Y5, Y5
 	VMULPD       Y8, Y6, Y6
 	VMULPD       Y8, Y7, Y7
+	MOVQ         40(BX), DI
+	SHLQ         $0x07, DI
+	ADDQ         AX, DI
+	MOVQ         recurrences_base+72(FP), R8
+	MOVQ         56(BX), R9
+	LEAQ         (R8)(R9*4), R8
 	VCVTPD2PSY   Y0, X0
 	VCVTPD2PSY   Y1, X1
 	VINSERTF128  $0x01, X1, Y0, Y0
@@ -1630,13 +1632,9 @@ skip3:
 	VCVTPD2PSY   Y6, X6
 	VCVTPD2PSY   Y7, X7
 	VINSERTF128  $0x01, X7, Y6, Y6
-	MOVQ         recurrences_base+72(FP), R8
-	MOVQ         48(BX), R9
-	LEAQ         (R8)(R9*4), R8
-	MOVQ         DI, R9
-	MOVQ         AX, R10
 	VBROADCASTSS (R8), Y1
 	VBROADCASTSS 4(R8), Y3
+	VBROADCASTSS 8(R8), Y5
 	VMOVUPS      Y0, Y5
 	VFMADD213PS  Y3, Y1, Y5
 	VMOVUPS      Y2, Y7
@@ -1645,11 +1643,12 @@ skip3:
 	VFMADD213PS  Y3, Y1, Y8
 	VMOVUPS      Y6, Y9
 	VFMADD213PS  Y3, Y1, Y9
-	VMOVUPS      Y5, (R10)
-	VMOVUPS      Y7, 32(R10)
-	VMOVUPS      Y8, 64(R10)
-	VMOVUPS      Y9, 96(R10)
-	DECQ         R9
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y7, 32(DI)
+	VMOVUPS      Y8, 64(DI)
+	VMOVUPS      Y9, 96(DI)
+	ADDQ         $+12, R8
+	DECQ         SI
 	JZ           skip6
 	VBROADCASTSS constant18<>+0(SB), Y1
 	VMOVUPS      Y1, Y3
@@ -1657,59 +1656,54 @@ skip3:
 	VMOVUPS      Y1, Y11
 
 degree7:
-	ADDQ         $+12, R8
-	ADDQ         $+128, R10
 	VBROADCASTSS (R8), Y12
 	VBROADCASTSS 4(R8), Y13
 	VBROADCASTSS 8(R8), Y14
+	VMULPS       Y14, Y3, Y3
 	VMOVUPS      Y0, Y15
 	VFMADD213PS  Y13, Y12, Y15
-	VMULPS       Y14, Y3, Y3
 	VFMADD213PS  Y3, Y5, Y15
 	VMOVUPS      Y5, Y3
 	VMOVUPS      Y15, Y5
+	VMULPS       Y14, Y10, Y10
 	VMOVUPS      Y2, Y15
 	VFMADD213PS  Y13, Y12, Y15
-	VMULPS       Y14, Y10, Y10
 	VFMADD213PS  Y10, Y7, Y15
 	VMOVUPS      Y7, Y10
 	VMOVUPS      Y15, Y7
+	VMULPS       Y14, Y11, Y11
 	VMOVUPS      Y4, Y15
 	VFMADD213PS  Y13, Y12, Y15
-	VMULPS       Y14, Y11, Y11
 	VFMADD213PS  Y11, Y8, Y15
 	VMOVUPS      Y8, Y11
 	VMOVUPS      Y15, Y8
-	VMOVUPS      Y6, Y15
-	VFMADD213PS  Y13, Y12, Y15
 	VMULPS       Y14, Y1, Y1
-	VFMADD213PS  Y1, Y9, Y15
+	VMOVUPS      Y6, Y14
+	VFMADD213PS  Y13, Y12, Y14
+	VFMADD213PS  Y1, Y9, Y14
 	VMOVUPS      Y9, Y1
-	VMOVUPS      Y15, Y9
-	VMOVUPS      Y5, (R10)
-	VMOVUPS      Y7, 32(R10)
-	VMOVUPS      Y8, 64(R10)
-	VMOVUPS      Y9, 96(R10)
-	DECQ         R9
+	VMOVUPS      Y14, Y9
+	ADDQ         $+1024, DI
+	VMOVUPS      Y5, (DI)
+	VMOVUPS      Y7, 32(DI)
+	VMOVUPS      Y8, 64(DI)
+	VMOVUPS      Y9, 96(DI)
+	ADDQ         $+12, R8
+	DECQ         SI
 	JNZ          degree7
 
 skip6:
-	ADDQ DI, SI
-	SHLQ $0x07, DI
-	ADDQ DI, AX
-
 skip5:
 	ADDQ $+256, CX
-	ADDQ $+88, BX
+	ADDQ $+96, BX
 	DECQ DX
 	JNZ  coordinate2
-	MOVQ SI, ret+96(FP)
+	MOVB $0x01, ret+96(FP)
 	VZEROUPPER
 	RET
 
 outside1:
-	MOVQ $-1, AX
-	MOVQ AX, ret+96(FP)
+	MOVB $0x00, ret+96(FP)
 	VZEROUPPER
 	RET
 
@@ -2808,6 +2802,233 @@ TEXT ·widen32AVX2(SB), NOSPLIT, $0-32
 	VCVTPS2PD    112(CX), Y2
 	VFMADD213PD  Y0, Y1, Y2
 	VMOVUPS      Y2, 224(AX)
+	VZEROUPPER
+	RET
+
+// func expandPoint32AVX2(v []float32, x []float64, e *expansion[float32]) bool
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·expandPoint32AVX2(SB), NOSPLIT, $64-57
+	MOVQ v_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ x_len+32(FP), DX
+	MOVQ e+48(FP), BX
+	MOVQ 72(BX), SI
+	MOVQ 96(BX), DI
+	MOVQ 48(BX), R8
+	MOVQ 56(BX), BX
+
+group2:
+	MOVQ       $+4, R9
+	CMPQ       R9, DX
+	CMOVQGT    DX, R9
+	NEGQ       R9
+	LEAQ       masks<>+192(SB), R10
+	VMOVUPS    (R10)(R9*8), Y0
+	VMASKMOVPD (CX), Y0, Y0
+	ADDQ       $+32, CX
+	SUBQ       $+4, DX
+	MOVQ       $+4, R9
+	CMPQ       R9, DX
+	CMOVQGT    DX, R9
+	NEGQ       R9
+	LEAQ       masks<>+192(SB), R10
+	VMOVUPS    (R10)(R9*8), Y1
+	VMASKMOVPD (CX), Y1, Y1
+	ADDQ       $+32, CX
+	SUBQ       $+4, DX
+	VCMPPD     $0x1d, (SI), Y0, Y2
+	VCMPPD     $0x12, 64(SI), Y0, Y3
+	VANDPD     Y2, Y3, Y3
+	VCMPPD     $0x1d, 32(SI), Y1, Y2
+	VCMPPD     $0x12, 96(SI), Y1, Y4
+	VANDPD     Y2, Y4, Y4
+	VANDPD     Y3, Y4, Y4
+	VMOVMSKPD  Y4, R9
+	CMPL       R9, $0x0f
+	JNE        outside1
+	CMPB       8(R8), $0x00
+	JE         skip3
+	VSUBPD     256(SI), Y0, Y2
+	VSUBPD     288(SI), Y1, Y3
+
+	// Logarithm.
+	VBROADCASTSD constant0<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y2
+	VANDPD       Y4, Y3, Y3
+	VBROADCASTSD constant1<>+0(SB), Y4
+	VPADDQ       Y4, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y2, Y4
+	VPSRLQ       $0x34, Y3, Y5
+	VBROADCASTSD constant2<>+0(SB), Y6
+	VORPD        Y6, Y4, Y4
+	VORPD        Y6, Y5, Y5
+	VBROADCASTSD constant3<>+0(SB), Y6
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	VMOVUPS      Y4, (SP)
+	VMOVUPS      Y5, 32(SP)
+	VBROADCASTSD constant4<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y2
+	VANDPD       Y4, Y3, Y3
+	VBROADCASTSD constant5<>+0(SB), Y4
+	VPADDQ       Y4, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VBROADCASTSD constant6<>+0(SB), Y4
+	VADDPD       Y4, Y2, Y5
+	VSUBPD       Y4, Y2, Y2
+	VDIVPD       Y5, Y2, Y2
+	VMULPD       Y2, Y2, Y5
+	VADDPD       Y4, Y3, Y6
+	VSUBPD       Y4, Y3, Y3
+	VDIVPD       Y6, Y3, Y3
+	VMULPD       Y3, Y3, Y6
+	VBROADCASTSD constant7<>+0(SB), Y4
+	VMOVUPS      Y4, Y7
+	VBROADCASTSD constant8<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant9<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant10<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant11<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant12<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant13<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant14<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant15<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant16<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant17<>+0(SB), Y5
+	VMULPD       Y2, Y7, Y7
+	VFMADD231PD  (SP), Y5, Y7
+	VMULPD       Y3, Y4, Y4
+	VFMADD231PD  32(SP), Y5, Y4
+	VMOVUPS      320(SI), Y2
+	VBLENDVPD    Y2, Y7, Y0, Y0
+	VMOVUPS      352(SI), Y2
+	VBLENDVPD    Y2, Y4, Y1, Y1
+
+skip3:
+	MOVQ         (R8), R9
+	TESTQ        R9, R9
+	JZ           skip4
+	VSUBPD       128(SI), Y0, Y0
+	VMULPD       192(SI), Y0, Y0
+	VSUBPD       160(SI), Y1, Y1
+	VMULPD       224(SI), Y1, Y1
+	ADDQ         $+32, AX
+	VCVTPD2PSY   Y0, X0
+	VCVTPD2PSY   Y1, X1
+	VINSERTF128  $0x01, X1, Y0, Y0
+	VMOVUPS      (DI), Y1
+	VMOVUPS      32(DI), Y2
+	VMOVUPS      64(DI), Y3
+	VMOVUPS      Y0, Y3
+	VFMADD213PS  Y2, Y1, Y3
+	VMOVUPS      Y3, (AX)
+	ADDQ         $+96, DI
+	DECQ         R9
+	JZ           skip5
+	VBROADCASTSS constant18<>+0(SB), Y1
+
+degree6:
+	VMOVUPS     (DI), Y2
+	VMOVUPS     32(DI), Y4
+	VMOVUPS     64(DI), Y5
+	VMULPS      Y5, Y1, Y1
+	VMOVUPS     Y0, Y5
+	VFMADD213PS Y4, Y2, Y5
+	VFMADD213PS Y1, Y3, Y5
+	VMOVUPS     Y3, Y1
+	VMOVUPS     Y5, Y3
+	ADDQ        $+32, AX
+	VMOVUPS     Y3, (AX)
+	ADDQ        $+96, DI
+	DECQ        R9
+	JNZ         degree6
+
+skip5:
+skip4:
+	ADDQ $+384, SI
+	ADDQ $+16, R8
+	DECQ BX
+	JNZ  group2
+	MOVB $0x01, ret+56(FP)
+	VZEROUPPER
+	RET
+
+outside1:
+	MOVB $0x00, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func contract32AVX2(byY []float32, v []float32, dv []float32, e *expansion[float32])
+// Requires: AVX, FMA3
+TEXT ·contract32AVX2(SB), NOSPLIT, $0-80
+	MOVQ byY_base+0(FP), AX
+	MOVQ v_base+24(FP), CX
+	MOVQ dv_base+48(FP), DX
+	XORL BX, BX
+	MOVQ e+72(FP), SI
+	MOVQ 96(SI), DI
+	MOVQ 48(SI), R8
+	MOVQ 56(SI), SI
+
+group1:
+	VXORPS      Y0, Y0, Y0
+	MOVQ        (R8), R9
+	TESTQ       R9, R9
+	JZ          skip2
+	VMOVUPS     (DI), Y1
+	VXORPS      Y2, Y2, Y2
+	VMOVUPS     32(CX)(BX*1), Y3
+	VSUBPS      32(DI), Y3, Y3
+	VDIVPS      Y1, Y3, Y3
+	ADDQ        $+96, DI
+	ADDQ        $+32, BX
+	VFMADD231PS (DX)(BX*1), Y1, Y0
+	DECQ        R9
+	TESTQ       R9, R9
+	JZ          skip3
+
+degree4:
+	VMOVUPS     (DI), Y4
+	VMOVUPS     32(DI), Y5
+	VMOVUPS     64(DI), Y6
+	VMULPS      Y6, Y2, Y2
+	VFMADD231PS (CX)(BX*1), Y4, Y2
+	VMOVUPS     Y3, Y6
+	VFMADD213PS Y5, Y4, Y6
+	VFMADD213PS Y2, Y1, Y6
+	VMOVUPS     Y1, Y2
+	VMOVUPS     Y6, Y1
+	ADDQ        $+96, DI
+	ADDQ        $+32, BX
+	VFMADD231PS (DX)(BX*1), Y1, Y0
+	DECQ        R9
+	JNZ         degree4
+
+skip3:
+skip2:
+	VMOVUPS Y0, (AX)
+	ADDQ    $+32, AX
+	ADDQ    $+16, R8
+	DECQ    SI
+	JNZ     group1
 	VZEROUPPER
 	RET
 

@@ -7,7 +7,7 @@ func init() {
 	if avx512 {
 		vectorKernels = append(vectorKernels, &kernels[float64]{
 			name: "avx512", fewest: 8, width: 24,
-			transpose: transposeAVX512, expand: expand64AVX512, expandPoint: expandPointGo[float64],
+			transpose: transposeAVX512, expand: expand64AVX512, expandPoint: expandPoint64AVX512, contract: contract64AVX512,
 			multiply: multiply64AVX512, multiplyPoint: multiplyPoint64AVX2,
 			sparse: sparse64AVX512, bilinear: bilinear64AVX512, dotPoint: dotPoint64AVX2,
 			panel: panel64AVX512, panelPoint: panelPoint64AVX512,
@@ -18,7 +18,7 @@ func init() {
 	if avx2 {
 		vectorKernels = append(vectorKernels, &kernels[float64]{
 			name: "avx2", fewest: 12, width: 12,
-			transpose: transposeAVX2, expand: expand64AVX2, expandPoint: expandPointGo[float64],
+			transpose: transposeAVX2, expand: expand64AVX2, expandPoint: expandPoint64AVX2, contract: contract64AVX2,
 			multiply: multiply64AVX2, multiplyPoint: multiplyPoint64AVX2,
 			sparse: sparse64AVX2, bilinear: bilinear64AVX2, dotPoint: dotPoint64AVX2,
 			panel: panel64AVX2, panelPoint: panelPoint64AVX2,
@@ -29,7 +29,7 @@ func init() {
 }
 
 //go:noescape
-func expand64AVX512(v []float64, columns []float64, all []Coordinate, recurrences []float64) int
+func expand64AVX512(v []float64, columns []float64, all []Coordinate, recurrences []float64) bool
 
 //go:noescape
 func multiply64AVX512(dst, v []float64, pairs []int32)
@@ -53,7 +53,7 @@ func widen64AVX512(dst *[lanes]float64, v *[lanes]float64, shift, scale float64)
 func panelPoint64AVX512(dst, v []float64, m *panels[float64], floor float64)
 
 //go:noescape
-func expand64AVX2(v []float64, columns []float64, all []Coordinate, recurrences []float64) int
+func expand64AVX2(v []float64, columns []float64, all []Coordinate, recurrences []float64) bool
 
 //go:noescape
 func multiply64AVX2(dst, v []float64, pairs []int32)
@@ -81,3 +81,15 @@ func multiplyPoint64AVX2(dst, v []float64, pairs []int32)
 
 //go:noescape
 func dotPoint64AVX2(sums, v []float64, partners []int32) float64
+
+//go:noescape
+func expandPoint64AVX512(v []float64, x []float64, e *expansion[float64]) bool
+
+//go:noescape
+func contract64AVX512(byY, v, dv []float64, e *expansion[float64])
+
+//go:noescape
+func expandPoint64AVX2(v []float64, x []float64, e *expansion[float64]) bool
+
+//go:noescape
+func contract64AVX2(byY, v, dv []float64, e *expansion[float64])

@@ -4,14 +4,13 @@
 
 #include "textflag.h"
 
-// func expand64AVX512(v []float64, columns []float64, all []Coordinate, recurrences []float64) int
+// func expand64AVX512(v []float64, columns []float64, all []Coordinate, recurrences []float64) bool
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·expand64AVX512(SB), NOSPLIT, $256-104
+TEXT ·expand64AVX512(SB), NOSPLIT, $256-97
 	MOVQ v_base+0(FP), AX
 	MOVQ columns_base+24(FP), CX
 	MOVQ all_len+56(FP), DX
 	MOVQ all_base+48(FP), BX
-	XORL SI, SI
 
 coordinate2:
 	VBROADCASTSD (BX), Z0
@@ -22,24 +21,24 @@ coordinate2:
 	VMOVUPS      64(CX), Z2
 	VCMPPD       $0x1d, Z0, Z2, K2
 	VCMPPD       $0x12, Z1, Z2, K2, K2
-	KANDB        K2, K1, K1
+	KANDB        K1, K2, K2
 	VMOVUPS      128(CX), Z2
-	VCMPPD       $0x1d, Z0, Z2, K2
-	VCMPPD       $0x12, Z1, Z2, K2, K2
+	VCMPPD       $0x1d, Z0, Z2, K1
+	VCMPPD       $0x12, Z1, Z2, K1, K1
 	KANDB        K2, K1, K1
 	VMOVUPS      192(CX), Z2
 	VCMPPD       $0x1d, Z0, Z2, K2
 	VCMPPD       $0x12, Z1, Z2, K2, K2
-	KANDB        K2, K1, K1
-	KORTESTB     K1, K1
+	KANDB        K1, K2, K2
+	KORTESTB     K2, K2
 	JCC          outside1
-	CMPB         56(BX), $0x00
+	CMPB         64(BX), $0x00
 	JE           skip3
-	MOVQ         CX, DI
-	VMOVUPS      (DI), Z0
-	VMOVUPS      64(DI), Z1
-	VMOVUPS      128(DI), Z2
-	VMOVUPS      192(DI), Z3
+	MOVQ         CX, SI
+	VMOVUPS      (SI), Z0
+	VMOVUPS      64(SI), Z1
+	VMOVUPS      128(SI), Z2
+	VMOVUPS      192(SI), Z3
 	VBROADCASTSD 32(BX), Z4
 	VSUBPD       Z4, Z0, Z0
 	VSUBPD       Z4, Z1, Z1
@@ -160,20 +159,20 @@ coordinate2:
 	VFMADD231PD  128(SP), Z5, Z11
 	VMULPD       Z3, Z4, Z4
 	VFMADD231PD  192(SP), Z5, Z4
-	VMOVUPS      Z9, (DI)
-	VMOVUPS      Z10, 64(DI)
-	VMOVUPS      Z11, 128(DI)
-	VMOVUPS      Z4, 192(DI)
+	VMOVUPS      Z9, (SI)
+	VMOVUPS      Z10, 64(SI)
+	VMOVUPS      Z11, 128(SI)
+	VMOVUPS      Z4, 192(SI)
 
 skip3:
-	MOVQ         40(BX), DI
-	TESTQ        DI, DI
+	MOVQ         48(BX), SI
+	TESTQ        SI, SI
 	JZ           skip4
-	MOVQ         CX, R8
-	VMOVUPS      (R8), Z0
-	VMOVUPS      64(R8), Z1
-	VMOVUPS      128(R8), Z2
-	VMOVUPS      192(R8), Z3
+	MOVQ         CX, DI
+	VMOVUPS      (DI), Z0
+	VMOVUPS      64(DI), Z1
+	VMOVUPS      128(DI), Z2
+	VMOVUPS      192(DI), Z3
 	VBROADCASTSD 16(BX), Z4
 	VSUBPD       Z4, Z0, Z0
 	VSUBPD       Z4, Z1, Z1
@@ -184,13 +183,15 @@ skip3:
 	VMULPD       Z4, Z1, Z1
 	VMULPD       Z4, Z2, Z2
 	VMULPD       Z4, Z3, Z3
+	MOVQ         40(BX), DI
+	SHLQ         $0x08, DI
+	ADDQ         AX, DI
 	MOVQ         recurrences_base+72(FP), R8
-	MOVQ         48(BX), R9
+	MOVQ         56(BX), R9
 	LEAQ         (R8)(R9*8), R8
-	MOVQ         DI, R9
-	MOVQ         AX, R10
 	VBROADCASTSD (R8), Z4
 	VBROADCASTSD 8(R8), Z5
+	VBROADCASTSD 16(R8), Z6
 	VMOVUPS      Z0, Z6
 	VFMADD213PD  Z5, Z4, Z6
 	VMOVUPS      Z1, Z7
@@ -199,11 +200,12 @@ skip3:
 	VFMADD213PD  Z5, Z4, Z8
 	VMOVUPS      Z3, Z9
 	VFMADD213PD  Z5, Z4, Z9
-	VMOVUPS      Z6, (R10)
-	VMOVUPS      Z7, 64(R10)
-	VMOVUPS      Z8, 128(R10)
-	VMOVUPS      Z9, 192(R10)
-	DECQ         R9
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      Z7, 64(DI)
+	VMOVUPS      Z8, 128(DI)
+	VMOVUPS      Z9, 192(DI)
+	ADDQ         $+24, R8
+	DECQ         SI
 	JZ           skip5
 	VBROADCASTSD constant6<>+0(SB), Z4
 	VMOVUPS      Z4, Z5
@@ -211,59 +213,54 @@ skip3:
 	VMOVUPS      Z4, Z11
 
 degree6:
-	ADDQ         $+24, R8
-	ADDQ         $+256, R10
 	VBROADCASTSD (R8), Z12
 	VBROADCASTSD 8(R8), Z13
 	VBROADCASTSD 16(R8), Z14
+	VMULPD       Z14, Z5, Z5
 	VMOVUPS      Z0, Z15
 	VFMADD213PD  Z13, Z12, Z15
-	VMULPD       Z14, Z5, Z5
 	VFMADD213PD  Z5, Z6, Z15
 	VMOVUPS      Z6, Z5
 	VMOVUPS      Z15, Z6
+	VMULPD       Z14, Z10, Z10
 	VMOVUPS      Z1, Z15
 	VFMADD213PD  Z13, Z12, Z15
-	VMULPD       Z14, Z10, Z10
 	VFMADD213PD  Z10, Z7, Z15
 	VMOVUPS      Z7, Z10
 	VMOVUPS      Z15, Z7
+	VMULPD       Z14, Z11, Z11
 	VMOVUPS      Z2, Z15
 	VFMADD213PD  Z13, Z12, Z15
-	VMULPD       Z14, Z11, Z11
 	VFMADD213PD  Z11, Z8, Z15
 	VMOVUPS      Z8, Z11
 	VMOVUPS      Z15, Z8
-	VMOVUPS      Z3, Z15
-	VFMADD213PD  Z13, Z12, Z15
 	VMULPD       Z14, Z4, Z4
-	VFMADD213PD  Z4, Z9, Z15
+	VMOVUPS      Z3, Z14
+	VFMADD213PD  Z13, Z12, Z14
+	VFMADD213PD  Z4, Z9, Z14
 	VMOVUPS      Z9, Z4
-	VMOVUPS      Z15, Z9
-	VMOVUPS      Z6, (R10)
-	VMOVUPS      Z7, 64(R10)
-	VMOVUPS      Z8, 128(R10)
-	VMOVUPS      Z9, 192(R10)
-	DECQ         R9
+	VMOVUPS      Z14, Z9
+	ADDQ         $+2048, DI
+	VMOVUPS      Z6, (DI)
+	VMOVUPS      Z7, 64(DI)
+	VMOVUPS      Z8, 128(DI)
+	VMOVUPS      Z9, 192(DI)
+	ADDQ         $+24, R8
+	DECQ         SI
 	JNZ          degree6
 
 skip5:
-	ADDQ DI, SI
-	SHLQ $0x08, DI
-	ADDQ DI, AX
-
 skip4:
 	ADDQ $+256, CX
-	ADDQ $+88, BX
+	ADDQ $+96, BX
 	DECQ DX
 	JNZ  coordinate2
-	MOVQ SI, ret+96(FP)
+	MOVB $0x01, ret+96(FP)
 	VZEROUPPER
 	RET
 
 outside1:
-	MOVQ $-1, AX
-	MOVQ AX, ret+96(FP)
+	MOVB $0x00, ret+96(FP)
 	VZEROUPPER
 	RET
 
@@ -1157,6 +1154,187 @@ TEXT ·widen64AVX512(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
+// func expandPoint64AVX512(v []float64, x []float64, e *expansion[float64]) bool
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+TEXT ·expandPoint64AVX512(SB), NOSPLIT, $64-57
+	MOVQ v_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ x_len+32(FP), DX
+	MOVQ e+48(FP), BX
+	MOVQ 72(BX), SI
+	MOVQ 96(BX), DI
+	MOVQ 48(BX), R8
+	MOVQ 56(BX), BX
+
+group2:
+	MOVQ      $+8, R9
+	MOVQ      $-1, R10
+	CMPQ      R9, DX
+	CMOVQGT   DX, R9
+	BZHIQ     R9, R10, R10
+	KMOVB     R10, K1
+	VMOVUPD.Z (CX), K1, Z0
+	ADDQ      $+64, CX
+	SUBQ      $+8, DX
+	VCMPPD    $0x1d, (SI), Z0, K1
+	VCMPPD    $0x12, 64(SI), Z0, K1, K1
+	KORTESTB  K1, K1
+	JCC       outside1
+	CMPB      8(R8), $0x00
+	JE        skip3
+	VSUBPD    256(SI), Z0, Z1
+
+	// Logarithm.
+	VBROADCASTSD constant0<>+0(SB), Z2
+	VANDPD       Z2, Z1, Z1
+	VBROADCASTSD constant1<>+0(SB), Z2
+	VPADDQ       Z2, Z1, Z1
+	VPSRLQ       $0x34, Z1, Z2
+	VBROADCASTSD constant2<>+0(SB), Z3
+	VORPD        Z3, Z2, Z2
+	VBROADCASTSD constant3<>+0(SB), Z3
+	VSUBPD       Z3, Z2, Z2
+	VMOVUPS      Z2, (SP)
+	VBROADCASTSD constant4<>+0(SB), Z2
+	VANDPD       Z2, Z1, Z1
+	VBROADCASTSD constant5<>+0(SB), Z2
+	VPADDQ       Z2, Z1, Z1
+	VBROADCASTSD constant6<>+0(SB), Z2
+	VADDPD       Z2, Z1, Z3
+	VSUBPD       Z2, Z1, Z1
+	VDIVPD       Z3, Z1, Z1
+	VMULPD       Z1, Z1, Z3
+	VBROADCASTSD constant7<>+0(SB), Z2
+	VBROADCASTSD constant8<>+0(SB), Z4
+	VFMADD213PD  Z4, Z3, Z2
+	VBROADCASTSD constant9<>+0(SB), Z4
+	VFMADD213PD  Z4, Z3, Z2
+	VBROADCASTSD constant10<>+0(SB), Z4
+	VFMADD213PD  Z4, Z3, Z2
+	VBROADCASTSD constant11<>+0(SB), Z4
+	VFMADD213PD  Z4, Z3, Z2
+	VBROADCASTSD constant12<>+0(SB), Z4
+	VFMADD213PD  Z4, Z3, Z2
+	VBROADCASTSD constant13<>+0(SB), Z4
+	VFMADD213PD  Z4, Z3, Z2
+	VBROADCASTSD constant14<>+0(SB), Z4
+	VFMADD213PD  Z4, Z3, Z2
+	VBROADCASTSD constant15<>+0(SB), Z4
+	VFMADD213PD  Z4, Z3, Z2
+	VBROADCASTSD constant16<>+0(SB), Z4
+	VFMADD213PD  Z4, Z3, Z2
+	VBROADCASTSD constant17<>+0(SB), Z3
+	VMULPD       Z1, Z2, Z2
+	VFMADD231PD  (SP), Z3, Z2
+	VMOVUPS      320(SI), Z1
+	VPMOVQ2M     Z1, K1
+	VMOVAPD      Z2, K1, Z0
+
+skip3:
+	MOVQ         (R8), R9
+	TESTQ        R9, R9
+	JZ           skip4
+	VSUBPD       128(SI), Z0, Z0
+	VMULPD       192(SI), Z0, Z0
+	ADDQ         $+64, AX
+	VMOVUPS      (DI), Z1
+	VMOVUPS      64(DI), Z2
+	VMOVUPS      128(DI), Z3
+	VMOVUPS      Z0, Z3
+	VFMADD213PD  Z2, Z1, Z3
+	VMOVUPS      Z3, (AX)
+	ADDQ         $+192, DI
+	DECQ         R9
+	JZ           skip5
+	VBROADCASTSD constant6<>+0(SB), Z1
+
+degree6:
+	VMOVUPS     (DI), Z2
+	VMOVUPS     64(DI), Z4
+	VMOVUPS     128(DI), Z5
+	VMULPD      Z5, Z1, Z1
+	VMOVUPS     Z0, Z5
+	VFMADD213PD Z4, Z2, Z5
+	VFMADD213PD Z1, Z3, Z5
+	VMOVUPS     Z3, Z1
+	VMOVUPS     Z5, Z3
+	ADDQ        $+64, AX
+	VMOVUPS     Z3, (AX)
+	ADDQ        $+192, DI
+	DECQ        R9
+	JNZ         degree6
+
+skip5:
+skip4:
+	ADDQ $+384, SI
+	ADDQ $+16, R8
+	DECQ BX
+	JNZ  group2
+	MOVB $0x01, ret+56(FP)
+	VZEROUPPER
+	RET
+
+outside1:
+	MOVB $0x00, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func contract64AVX512(byY []float64, v []float64, dv []float64, e *expansion[float64])
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·contract64AVX512(SB), NOSPLIT, $0-80
+	MOVQ byY_base+0(FP), AX
+	MOVQ v_base+24(FP), CX
+	MOVQ dv_base+48(FP), DX
+	XORL BX, BX
+	MOVQ e+72(FP), SI
+	MOVQ 96(SI), DI
+	MOVQ 48(SI), R8
+	MOVQ 56(SI), SI
+
+group1:
+	VXORPS      Z0, Z0, Z0
+	MOVQ        (R8), R9
+	TESTQ       R9, R9
+	JZ          skip2
+	VMOVUPS     (DI), Z1
+	VXORPS      Z2, Z2, Z2
+	VMOVUPS     64(CX)(BX*1), Z3
+	VSUBPD      64(DI), Z3, Z3
+	VDIVPD      Z1, Z3, Z3
+	ADDQ        $+192, DI
+	ADDQ        $+64, BX
+	VFMADD231PD (DX)(BX*1), Z1, Z0
+	DECQ        R9
+	TESTQ       R9, R9
+	JZ          skip3
+
+degree4:
+	VMOVUPS     (DI), Z4
+	VMOVUPS     64(DI), Z5
+	VMOVUPS     128(DI), Z6
+	VMULPD      Z6, Z2, Z2
+	VFMADD231PD (CX)(BX*1), Z4, Z2
+	VMOVUPS     Z3, Z6
+	VFMADD213PD Z5, Z4, Z6
+	VFMADD213PD Z2, Z1, Z6
+	VMOVUPS     Z1, Z2
+	VMOVUPS     Z6, Z1
+	ADDQ        $+192, DI
+	ADDQ        $+64, BX
+	VFMADD231PD (DX)(BX*1), Z1, Z0
+	DECQ        R9
+	JNZ         degree4
+
+skip3:
+skip2:
+	VMOVUPS Z0, (AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, R8
+	DECQ    SI
+	JNZ     group1
+	VZEROUPPER
+	RET
+
 // func panelPoint64AVX512(dst []float64, v []float64, m *panels[float64], floor float64)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·panelPoint64AVX512(SB), NOSPLIT, $0-64
@@ -1223,14 +1401,13 @@ skip4:
 	VZEROUPPER
 	RET
 
-// func expand64AVX2(v []float64, columns []float64, all []Coordinate, recurrences []float64) int
+// func expand64AVX2(v []float64, columns []float64, all []Coordinate, recurrences []float64) bool
 // Requires: AVX, AVX2, FMA3
-TEXT ·expand64AVX2(SB), NOSPLIT, $128-104
+TEXT ·expand64AVX2(SB), NOSPLIT, $128-97
 	MOVQ v_base+0(FP), AX
 	MOVQ columns_base+24(FP), CX
 	MOVQ all_len+56(FP), DX
 	MOVQ all_base+48(FP), BX
-	XORL SI, SI
 
 coordinate2:
 	VBROADCASTSD (BX), Y0
@@ -1271,23 +1448,23 @@ coordinate2:
 	VANDPD       Y3, Y2, Y2
 	VMOVUPS      224(CX), Y3
 	VCMPPD       $0x1d, Y0, Y3, Y0
-	VCMPPD       $0x12, Y1, Y3, Y3
-	VANDPD       Y0, Y3, Y3
-	VANDPD       Y2, Y3, Y3
-	VMOVMSKPD    Y3, DI
-	CMPL         DI, $0x0f
+	VCMPPD       $0x12, Y1, Y3, Y1
+	VANDPD       Y0, Y1, Y1
+	VANDPD       Y2, Y1, Y1
+	VMOVMSKPD    Y1, SI
+	CMPL         SI, $0x0f
 	JNE          outside1
-	CMPB         56(BX), $0x00
+	CMPB         64(BX), $0x00
 	JE           skip3
-	XORL         DI, DI
+	XORL         SI, SI
 
 pass4:
-	MOVQ         CX, R8
-	ADDQ         DI, R8
-	VMOVUPS      (R8), Y0
-	VMOVUPS      32(R8), Y1
-	VMOVUPS      64(R8), Y2
-	VMOVUPS      96(R8), Y3
+	MOVQ         CX, DI
+	ADDQ         SI, DI
+	VMOVUPS      (DI), Y0
+	VMOVUPS      32(DI), Y1
+	VMOVUPS      64(DI), Y2
+	VMOVUPS      96(DI), Y3
 	VBROADCASTSD 32(BX), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
@@ -1408,27 +1585,27 @@ pass4:
 	VFMADD231PD  64(SP), Y5, Y11
 	VMULPD       Y3, Y4, Y4
 	VFMADD231PD  96(SP), Y5, Y4
-	VMOVUPS      Y9, (R8)
-	VMOVUPS      Y10, 32(R8)
-	VMOVUPS      Y11, 64(R8)
-	VMOVUPS      Y4, 96(R8)
-	ADDQ         $+128, DI
-	CMPQ         DI, $+256
+	VMOVUPS      Y9, (DI)
+	VMOVUPS      Y10, 32(DI)
+	VMOVUPS      Y11, 64(DI)
+	VMOVUPS      Y4, 96(DI)
+	ADDQ         $+128, SI
+	CMPQ         SI, $+256
 	JL           pass4
 
 skip3:
-	MOVQ  40(BX), DI
-	TESTQ DI, DI
+	MOVQ  48(BX), SI
+	TESTQ SI, SI
 	JZ    skip5
-	XORL  R8, R8
+	XORL  DI, DI
 
 pass6:
-	MOVQ         CX, R9
-	ADDQ         R8, R9
-	VMOVUPS      (R9), Y0
-	VMOVUPS      32(R9), Y1
-	VMOVUPS      64(R9), Y2
-	VMOVUPS      96(R9), Y3
+	MOVQ         CX, R8
+	ADDQ         DI, R8
+	VMOVUPS      (R8), Y0
+	VMOVUPS      32(R8), Y1
+	VMOVUPS      64(R8), Y2
+	VMOVUPS      96(R8), Y3
 	VBROADCASTSD 16(BX), Y4
 	VSUBPD       Y4, Y0, Y0
 	VSUBPD       Y4, Y1, Y1
@@ -1439,14 +1616,17 @@ pass6:
 	VMULPD       Y4, Y1, Y1
 	VMULPD       Y4, Y2, Y2
 	VMULPD       Y4, Y3, Y3
+	MOVQ         40(BX), R8
+	SHLQ         $0x08, R8
+	ADDQ         AX, R8
 	MOVQ         recurrences_base+72(FP), R9
-	MOVQ         48(BX), R10
+	MOVQ         56(BX), R10
 	LEAQ         (R9)(R10*8), R9
-	MOVQ         DI, R10
-	MOVQ         AX, R11
-	ADDQ         R8, R11
+	MOVQ         SI, R10
+	ADDQ         DI, R8
 	VBROADCASTSD (R9), Y4
 	VBROADCASTSD 8(R9), Y5
+	VBROADCASTSD 16(R9), Y6
 	VMOVUPS      Y0, Y6
 	VFMADD213PD  Y5, Y4, Y6
 	VMOVUPS      Y1, Y7
@@ -1455,10 +1635,11 @@ pass6:
 	VFMADD213PD  Y5, Y4, Y8
 	VMOVUPS      Y3, Y9
 	VFMADD213PD  Y5, Y4, Y9
-	VMOVUPS      Y6, (R11)
-	VMOVUPS      Y7, 32(R11)
-	VMOVUPS      Y8, 64(R11)
-	VMOVUPS      Y9, 96(R11)
+	VMOVUPS      Y6, (R8)
+	VMOVUPS      Y7, 32(R8)
+	VMOVUPS      Y8, 64(R8)
+	VMOVUPS      Y9, 96(R8)
+	ADDQ         $+24, R9
 	DECQ         R10
 	JZ           skip7
 	VBROADCASTSD constant6<>+0(SB), Y4
@@ -1467,62 +1648,58 @@ pass6:
 	VMOVUPS      Y4, Y11
 
 degree8:
-	ADDQ         $+24, R9
-	ADDQ         $+256, R11
 	VBROADCASTSD (R9), Y12
 	VBROADCASTSD 8(R9), Y13
 	VBROADCASTSD 16(R9), Y14
+	VMULPD       Y14, Y5, Y5
 	VMOVUPS      Y0, Y15
 	VFMADD213PD  Y13, Y12, Y15
-	VMULPD       Y14, Y5, Y5
 	VFMADD213PD  Y5, Y6, Y15
 	VMOVUPS      Y6, Y5
 	VMOVUPS      Y15, Y6
+	VMULPD       Y14, Y10, Y10
 	VMOVUPS      Y1, Y15
 	VFMADD213PD  Y13, Y12, Y15
-	VMULPD       Y14, Y10, Y10
 	VFMADD213PD  Y10, Y7, Y15
 	VMOVUPS      Y7, Y10
 	VMOVUPS      Y15, Y7
+	VMULPD       Y14, Y11, Y11
 	VMOVUPS      Y2, Y15
 	VFMADD213PD  Y13, Y12, Y15
-	VMULPD       Y14, Y11, Y11
 	VFMADD213PD  Y11, Y8, Y15
 	VMOVUPS      Y8, Y11
 	VMOVUPS      Y15, Y8
-	VMOVUPS      Y3, Y15
-	VFMADD213PD  Y13, Y12, Y15
 	VMULPD       Y14, Y4, Y4
-	VFMADD213PD  Y4, Y9, Y15
+	VMOVUPS      Y3, Y14
+	VFMADD213PD  Y13, Y12, Y14
+	VFMADD213PD  Y4, Y9, Y14
 	VMOVUPS      Y9, Y4
-	VMOVUPS      Y15, Y9
-	VMOVUPS      Y6, (R11)
-	VMOVUPS      Y7, 32(R11)
-	VMOVUPS      Y8, 64(R11)
-	VMOVUPS      Y9, 96(R11)
+	VMOVUPS      Y14, Y9
+	ADDQ         $+2048, R8
+	VMOVUPS      Y6, (R8)
+	VMOVUPS      Y7, 32(R8)
+	VMOVUPS      Y8, 64(R8)
+	VMOVUPS      Y9, 96(R8)
+	ADDQ         $+24, R9
 	DECQ         R10
 	JNZ          degree8
 
 skip7:
-	ADDQ $+128, R8
-	CMPQ R8, $+256
+	ADDQ $+128, DI
+	CMPQ DI, $+256
 	JL   pass6
-	ADDQ DI, SI
-	SHLQ $0x08, DI
-	ADDQ DI, AX
 
 skip5:
 	ADDQ $+256, CX
-	ADDQ $+88, BX
+	ADDQ $+96, BX
 	DECQ DX
 	JNZ  coordinate2
-	MOVQ SI, ret+96(FP)
+	MOVB $0x01, ret+96(FP)
 	VZEROUPPER
 	RET
 
 outside1:
-	MOVQ $-1, AX
-	MOVQ AX, ret+96(FP)
+	MOVB $0x00, ret+96(FP)
 	VZEROUPPER
 	RET
 
@@ -2403,6 +2580,266 @@ TEXT ·widen64AVX2(SB), NOSPLIT, $0-32
 	VMOVUPD      224(CX), Y2
 	VFMADD213PD  Y0, Y1, Y2
 	VMOVUPS      Y2, 224(AX)
+	VZEROUPPER
+	RET
+
+// func expandPoint64AVX2(v []float64, x []float64, e *expansion[float64]) bool
+// Requires: AVX, AVX2, CMOV, FMA3
+TEXT ·expandPoint64AVX2(SB), NOSPLIT, $64-57
+	MOVQ v_base+0(FP), AX
+	MOVQ x_base+24(FP), CX
+	MOVQ x_len+32(FP), DX
+	MOVQ e+48(FP), BX
+	MOVQ 72(BX), SI
+	MOVQ 96(BX), DI
+	MOVQ 48(BX), R8
+	MOVQ 56(BX), BX
+
+group2:
+	MOVQ       $+4, R9
+	CMPQ       R9, DX
+	CMOVQGT    DX, R9
+	NEGQ       R9
+	LEAQ       masks<>+192(SB), R10
+	VMOVUPS    (R10)(R9*8), Y0
+	VMASKMOVPD (CX), Y0, Y0
+	ADDQ       $+32, CX
+	SUBQ       $+4, DX
+	MOVQ       $+4, R9
+	CMPQ       R9, DX
+	CMOVQGT    DX, R9
+	NEGQ       R9
+	LEAQ       masks<>+192(SB), R10
+	VMOVUPS    (R10)(R9*8), Y1
+	VMASKMOVPD (CX), Y1, Y1
+	ADDQ       $+32, CX
+	SUBQ       $+4, DX
+	VCMPPD     $0x1d, (SI), Y0, Y2
+	VCMPPD     $0x12, 64(SI), Y0, Y3
+	VANDPD     Y2, Y3, Y3
+	VCMPPD     $0x1d, 32(SI), Y1, Y2
+	VCMPPD     $0x12, 96(SI), Y1, Y4
+	VANDPD     Y2, Y4, Y4
+	VANDPD     Y3, Y4, Y4
+	VMOVMSKPD  Y4, R9
+	CMPL       R9, $0x0f
+	JNE        outside1
+	CMPB       8(R8), $0x00
+	JE         skip3
+	VSUBPD     256(SI), Y0, Y2
+	VSUBPD     288(SI), Y1, Y3
+
+	// Logarithm.
+	VBROADCASTSD constant0<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y2
+	VANDPD       Y4, Y3, Y3
+	VBROADCASTSD constant1<>+0(SB), Y4
+	VPADDQ       Y4, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VPSRLQ       $0x34, Y2, Y4
+	VPSRLQ       $0x34, Y3, Y5
+	VBROADCASTSD constant2<>+0(SB), Y6
+	VORPD        Y6, Y4, Y4
+	VORPD        Y6, Y5, Y5
+	VBROADCASTSD constant3<>+0(SB), Y6
+	VSUBPD       Y6, Y4, Y4
+	VSUBPD       Y6, Y5, Y5
+	VMOVUPS      Y4, (SP)
+	VMOVUPS      Y5, 32(SP)
+	VBROADCASTSD constant4<>+0(SB), Y4
+	VANDPD       Y4, Y2, Y2
+	VANDPD       Y4, Y3, Y3
+	VBROADCASTSD constant5<>+0(SB), Y4
+	VPADDQ       Y4, Y2, Y2
+	VPADDQ       Y4, Y3, Y3
+	VBROADCASTSD constant6<>+0(SB), Y4
+	VADDPD       Y4, Y2, Y5
+	VSUBPD       Y4, Y2, Y2
+	VDIVPD       Y5, Y2, Y2
+	VMULPD       Y2, Y2, Y5
+	VADDPD       Y4, Y3, Y6
+	VSUBPD       Y4, Y3, Y3
+	VDIVPD       Y6, Y3, Y3
+	VMULPD       Y3, Y3, Y6
+	VBROADCASTSD constant7<>+0(SB), Y4
+	VMOVUPS      Y4, Y7
+	VBROADCASTSD constant8<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant9<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant10<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant11<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant12<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant13<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant14<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant15<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant16<>+0(SB), Y8
+	VFMADD213PD  Y8, Y5, Y7
+	VFMADD213PD  Y8, Y6, Y4
+	VBROADCASTSD constant17<>+0(SB), Y5
+	VMULPD       Y2, Y7, Y7
+	VFMADD231PD  (SP), Y5, Y7
+	VMULPD       Y3, Y4, Y4
+	VFMADD231PD  32(SP), Y5, Y4
+	VMOVUPS      320(SI), Y2
+	VBLENDVPD    Y2, Y7, Y0, Y0
+	VMOVUPS      352(SI), Y2
+	VBLENDVPD    Y2, Y4, Y1, Y1
+
+skip3:
+	MOVQ         (R8), R9
+	TESTQ        R9, R9
+	JZ           skip4
+	VSUBPD       128(SI), Y0, Y0
+	VMULPD       192(SI), Y0, Y0
+	VSUBPD       160(SI), Y1, Y1
+	VMULPD       224(SI), Y1, Y1
+	ADDQ         $+64, AX
+	VMOVUPS      (DI), Y2
+	VMOVUPS      64(DI), Y3
+	VMOVUPS      128(DI), Y4
+	VMOVUPS      Y0, Y4
+	VFMADD213PD  Y3, Y2, Y4
+	VMOVUPS      32(DI), Y2
+	VMOVUPS      96(DI), Y3
+	VMOVUPS      160(DI), Y5
+	VMOVUPS      Y1, Y5
+	VFMADD213PD  Y3, Y2, Y5
+	VMOVUPS      Y4, (AX)
+	VMOVUPS      Y5, 32(AX)
+	ADDQ         $+192, DI
+	DECQ         R9
+	JZ           skip5
+	VBROADCASTSD constant6<>+0(SB), Y2
+	VMOVUPS      Y2, Y3
+
+degree6:
+	VMOVUPS     (DI), Y6
+	VMOVUPS     64(DI), Y7
+	VMOVUPS     128(DI), Y8
+	VMULPD      Y8, Y3, Y3
+	VMOVUPS     Y0, Y8
+	VFMADD213PD Y7, Y6, Y8
+	VFMADD213PD Y3, Y4, Y8
+	VMOVUPS     Y4, Y3
+	VMOVUPS     Y8, Y4
+	VMOVUPS     32(DI), Y6
+	VMOVUPS     96(DI), Y7
+	VMOVUPS     160(DI), Y8
+	VMULPD      Y8, Y2, Y2
+	VMOVUPS     Y1, Y8
+	VFMADD213PD Y7, Y6, Y8
+	VFMADD213PD Y2, Y5, Y8
+	VMOVUPS     Y5, Y2
+	VMOVUPS     Y8, Y5
+	ADDQ        $+64, AX
+	VMOVUPS     Y4, (AX)
+	VMOVUPS     Y5, 32(AX)
+	ADDQ        $+192, DI
+	DECQ        R9
+	JNZ         degree6
+
+skip5:
+skip4:
+	ADDQ $+384, SI
+	ADDQ $+16, R8
+	DECQ BX
+	JNZ  group2
+	MOVB $0x01, ret+56(FP)
+	VZEROUPPER
+	RET
+
+outside1:
+	MOVB $0x00, ret+56(FP)
+	VZEROUPPER
+	RET
+
+// func contract64AVX2(byY []float64, v []float64, dv []float64, e *expansion[float64])
+// Requires: AVX, FMA3
+TEXT ·contract64AVX2(SB), NOSPLIT, $0-80
+	MOVQ byY_base+0(FP), AX
+	MOVQ v_base+24(FP), CX
+	MOVQ dv_base+48(FP), DX
+	XORL BX, BX
+	MOVQ e+72(FP), SI
+	MOVQ 96(SI), DI
+	MOVQ 48(SI), R8
+	MOVQ 56(SI), SI
+
+group1:
+	VXORPS      Y0, Y0, Y0
+	VXORPS      Y1, Y1, Y1
+	MOVQ        (R8), R9
+	TESTQ       R9, R9
+	JZ          skip2
+	VMOVUPS     (DI), Y2
+	VMOVUPS     32(DI), Y3
+	VXORPS      Y4, Y4, Y4
+	VXORPS      Y5, Y5, Y5
+	VMOVUPS     64(CX)(BX*1), Y6
+	VMOVUPS     96(CX)(BX*1), Y7
+	VSUBPD      64(DI), Y6, Y6
+	VDIVPD      Y2, Y6, Y6
+	VSUBPD      96(DI), Y7, Y7
+	VDIVPD      Y3, Y7, Y7
+	ADDQ        $+192, DI
+	ADDQ        $+64, BX
+	VFMADD231PD (DX)(BX*1), Y2, Y0
+	VFMADD231PD 32(DX)(BX*1), Y3, Y1
+	DECQ        R9
+	TESTQ       R9, R9
+	JZ          skip3
+
+degree4:
+	VMOVUPS     (DI), Y8
+	VMOVUPS     64(DI), Y9
+	VMOVUPS     128(DI), Y10
+	VMULPD      Y10, Y4, Y4
+	VFMADD231PD (CX)(BX*1), Y8, Y4
+	VMOVUPS     Y6, Y10
+	VFMADD213PD Y9, Y8, Y10
+	VFMADD213PD Y4, Y2, Y10
+	VMOVUPS     Y2, Y4
+	VMOVUPS     Y10, Y2
+	VMOVUPS     32(DI), Y8
+	VMOVUPS     96(DI), Y9
+	VMOVUPS     160(DI), Y10
+	VMULPD      Y10, Y5, Y5
+	VFMADD231PD 32(CX)(BX*1), Y8, Y5
+	VMOVUPS     Y7, Y10
+	VFMADD213PD Y9, Y8, Y10
+	VFMADD213PD Y5, Y3, Y10
+	VMOVUPS     Y3, Y5
+	VMOVUPS     Y10, Y3
+	ADDQ        $+192, DI
+	ADDQ        $+64, BX
+	VFMADD231PD (DX)(BX*1), Y2, Y0
+	VFMADD231PD 32(DX)(BX*1), Y3, Y1
+	DECQ        R9
+	JNZ         degree4
+
+skip3:
+skip2:
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	ADDQ    $+64, AX
+	ADDQ    $+16, R8
+	DECQ    SI
+	JNZ     group1
 	VZEROUPPER
 	RET
 

@@ -8,8 +8,9 @@ type kernels[F Float] struct {
 	width  int // the columns of a tile
 
 	transpose   func(columns, x []float64, stride, count, n int)
-	expand      func(v []F, columns []float64, all []Coordinate, recurrences []F) int
-	expandPoint func(v []F, x []float64, all []Coordinate, recurrences []F) bool
+	expand      func(v []F, columns []float64, all []Coordinate, recurrences []F) bool
+	expandPoint func(v []F, x []float64, e *expansion[F]) bool
+	contract    func(byY, v, dv []F, e *expansion[F])
 
 	multiply      func(dst, v []F, pairs []int32)
 	multiplyPoint func(dst, v []F, pairs []int32)

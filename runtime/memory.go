@@ -30,10 +30,11 @@ func rowAt[F Float](v []F, i int) *[lanes]F { return (*[lanes]F)(v[i*lanes:]) }
 // borrow returns v, hidden from escape analysis, which would otherwise move a
 // caller's array to the heap because kernels are called indirectly. The result
 // must not be stored anywhere but on the stack.
+//
+//go:nosplit
 func borrow[T any](v []T) []T {
-	type header [3]uintptr
-	h := *(*header)(unsafe.Pointer(&v))
-	return *(*[]T)(unsafe.Pointer(&h))
+	address := uintptr(unsafe.Pointer(unsafe.SliceData(v)))
+	return unsafe.Slice(*(**T)(unsafe.Pointer(&address)), len(v))
 }
 
 // roundUp returns the least multiple of m that is at least n.

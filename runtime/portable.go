@@ -5,7 +5,7 @@ import "math"
 func portableKernels[F Float]() *kernels[F] {
 	return &kernels[F]{
 		name: "portable", fewest: 24, width: 8,
-		transpose: transposeGo, expand: expandGo[F], expandPoint: expandPointGo[F],
+		transpose: transposeGo, expand: expandGo[F], expandPoint: expandPointGo[F], contract: contractGo[F],
 		multiply: multiplyGo[F], multiplyPoint: multiplyPointGo[F],
 		sparse: sparseGo[F], bilinear: bilinearGo[F], dotPoint: dotPointGo[F],
 		tile: tileGo[F], widen: widenGo[F],
@@ -23,55 +23,79 @@ func transposeGo(columns, x []float64, stride, count, n int) {
 	}
 }
 
-// expandGo fills v with the polynomials of the coordinates in columns. It
-// returns the number of slots filled, or −1 if a value is out of range.
-func expandGo[F Float](v []F, columns []float64, all []Coordinate, recurrences []F) int {
-	slot := 0
-	var y, one [lanes]F
-	for i := range one {
-		one[i] = 1
-	}
+// expandGo fills the slots of the coordinates whose values are in columns. It
+// reports whether all are in range.
+func expandGo[F Float](v []F, columns []float64, all []Coordinate, recurrences []F) bool {
+	var y [lanes]F
 	for j := range all {
 		c := &all[j]
-		for i, x := range rowAt(columns, j) {
-			if !(x >= c.Min && x <= c.Max) {
-				return -1
+		lo, hi, centre, scale := c.Min, c.Max, c.Centre, c.Scale
+		x := (*[lanes]float64)(columns[j*lanes:])
+		for i, value := range x {
+			if !(value >= lo && value <= hi) {
+				return false
 			}
-			if c.Log {
-				x = math.Log(math.Abs(x - c.Pole))
-			}
-			y[i] = F((x - c.Centre) * c.Scale)
+			y[i] = F((value - centre) * scale)
 		}
-		p, behind := &one, &one
+		if c.Log {
+			for i, value := range x {
+				y[i] = F((math.Log(math.Abs(value-c.Pole)) - centre) * scale)
+			}
+		}
+		p, behind := rowAt(v, 0), rowAt(v, 0)
 		for k := range c.Degree {
-			r, next := recurrences[c.Recurrence+3*k:][:3], rowAt(v, slot)
+			r, next := recurrences[c.Recurrence+3*k:][:3], rowAt(v, c.Slot+k*GroupSize)
 			alpha, beta, gamma := r[0], r[1], r[2]
 			for i := range next {
 				next[i] = (alpha*y[i]+beta)*p[i] + gamma*behind[i]
 			}
 			p, behind = next, p
-			slot++
-		}
-	}
-	return slot
-}
-
-// expandPointGo is expandGo for one point. It reports whether x is in range.
-func expandPointGo[F Float](v []F, x []float64, all []Coordinate, recurrences []F) bool {
-	slot := 0
-	for j := range all {
-		c := &all[j]
-		if !c.accepts(x[j]) {
-			return false
-		}
-		y, p, behind := F(c.mapped(x[j])), F(1), F(1)
-		for r := recurrences[c.Recurrence:][:3*c.Degree]; len(r) >= 3; r = r[3:] {
-			p, behind = (r[0]*y+r[1])*p+r[2]*behind, p
-			v[slot] = p
-			slot++
 		}
 	}
 	return true
+}
+
+// expandPointGo is expandGo for one point. A vector twin also writes the
+// slots of a group that no coordinate has.
+func expandPointGo[F Float](v []F, x []float64, e *expansion[F]) bool {
+	all := e.all[:len(x)]
+	for j, g := range x {
+		c := &all[j]
+		if !(g >= c.Min && g <= c.Max) {
+			return false
+		}
+		if c.Log {
+			g = math.Log(math.Abs(g - c.Pole))
+		}
+		y, p, behind, slot := F((g-c.Centre)*c.Scale), F(1), F(1), c.Slot
+		r := e.recurrences[c.Recurrence:][:3*c.Degree]
+		for k := 2; k < len(r); k += 3 {
+			p, behind = (r[k-2]*y+r[k-1])*p+r[k]*behind, p
+			v[slot] = p
+			slot += GroupSize
+		}
+	}
+	return true
+}
+
+// contractGo turns a function's derivatives dv by the coordinates' slots v into
+// those by each y. A vector twin writes whole groups.
+func contractGo[F Float](byY, v, dv []F, e *expansion[F]) {
+	for j := range e.all {
+		c := &e.all[j]
+		if byY[j] = 0; c.Degree == 0 {
+			continue
+		}
+		r, slot := e.recurrences[c.Recurrence:][:3*c.Degree], c.Slot
+		slope, behind, sum := r[0], F(0), r[0]*dv[slot]
+		y := (v[slot] - r[1]) / r[0]
+		for k := 5; k < len(r); k += 3 {
+			slope, behind = (r[k-2]*y+r[k-1])*slope+(r[k-2]*v[slot]+r[k]*behind), slope
+			slot += GroupSize
+			sum += slope * dv[slot]
+		}
+		byY[j] = sum
+	}
 }
 
 // multiplyGo fills a slot of dst with the product of each pair of slots of v.

@@ -8,8 +8,10 @@ type Float interface{ float32 | float64 }
 // lanes is the number of points in a block.
 const lanes = 32
 
-// A Program is a surrogate lowered to tables. Slot 0 holds 1, the next slots
-// hold the polynomials of each coordinate in turn, and the steps fill the rest.
+// A Program is a surrogate lowered to tables. Slot 0 holds 1. From slot
+// GroupSize on come the coordinates' polynomials, by group and then by degree,
+// and the steps fill the rest.
+//
 // Its methods are safe for concurrent use and do not allocate once warm. Their
 // arguments must not overlap.
 type Program[F Float] struct {
@@ -25,6 +27,7 @@ type Program[F Float] struct {
 	once, reverseOnce sync.Once
 	cpu               *kernels[F]
 	components        int // the sum of the outputs' ranks
+	expansion         expansion[F]
 	pool              sync.Pool
 }
 
@@ -69,7 +72,10 @@ type scratch struct {
 }
 
 func (p *Program[F]) prepare() {
-	p.cpu = chooseKernels[F]()
+	if p.cpu = chooseKernels[F](); nearPole(p.Coordinates) {
+		p.cpu = portableKernels[F]()
+	}
+	p.expansion.prepare(p.Coordinates, p.Recurrences)
 	for _, e := range p.Encoders {
 		e.prepare()
 	}
@@ -168,7 +174,7 @@ func (p *Program[F]) forward(w *workspace[F], in []float64) []float64 {
 
 // core fills the slots from one point's coordinates, if they are in range.
 func (p *Program[F]) core(w *workspace[F], x []float64) bool {
-	if !p.cpu.expandPoint(w.single[1:], x, p.Coordinates, p.Recurrences) {
+	if !p.cpu.expandPoint(w.single, x, &p.expansion) {
 		return false
 	}
 	for _, s := range p.Steps {

@@ -13,29 +13,13 @@ import "embed"
 
 //go:generate go run -C asm .
 
-// Source holds the files that a generated package may need.
+// Source holds the files from which a generated package takes the declarations
+// that it reaches. Those named float32_* and float64_* hold one precision's
+// vector kernels, and register them in an init function. A program needs those
+// of its own precision and, if it has a [Linear], those of float64.
 //
-// Each of these files serves only the types beside it, and can be left out if
-// a program holds none of them:
-//
-//	products.go  Products
-//	bilinear.go  Bilinear
-//	jagged.go    Jagged
-//	network.go   Network
-//	link.go      Exponential, Reciprocal
-//	linear.go    Linear, Stage
-//	encoder.go   Encoder (needs linear.go)
-//	domain.go    Grid, Axis
-//	mesh.go      Mesh
-//	stages.go    the methods Encode, Core and Decode of Program
-//
-// Files named float32_* and float64_* hold one precision's vector kernels, and
-// register them in an init function. A program needs those of its own
-// precision and, if it has a Linear, those of float64. Other files are always
-// needed.
-//
-//go:embed program.go coordinate.go output.go errors.go matrix.go dense.go kernels.go portable.go memory.go
-//go:embed derivative.go stages.go domain.go mesh.go
-//go:embed products.go bilinear.go jagged.go network.go link.go linear.go encoder.go
-//go:embed cpu_amd64.go cpu_amd64.s float64_amd64.go float64_amd64.s float32_amd64.go float32_amd64.s
+//go:embed program.go coordinate.go output.go errors.go derivative.go stages.go memory.go
+//go:embed products.go bilinear.go jagged.go network.go link.go matrix.go dense.go
+//go:embed linear.go encoder.go domain.go mesh.go kernels.go portable*.go
+//go:embed *_amd64.go *.s
 var Source embed.FS

@@ -11,7 +11,7 @@ import (
 // same bits on every platform, so every product here that meets a sum is
 // wrapped in a conversion, which forbids fusing the two.
 func Lower[F runtime.Float](s *Surrogate) *runtime.Program[F] {
-	l := lowering[F]{s: s, p: &runtime.Program[F]{NumInputs: s.NumInputs(), NumOutputs: s.NumOutputs(), NumSlots: 1}}
+	l := lowering[F]{s: s, p: &runtime.Program[F]{NumInputs: s.NumInputs(), NumOutputs: s.NumOutputs()}}
 	_, l.narrow = any(F(0)).(float32)
 	l.inputs()
 	if s.Network != nil {
@@ -26,8 +26,7 @@ func Lower[F runtime.Float](s *Surrogate) *runtime.Program[F] {
 type lowering[F runtime.Float] struct {
 	s      *Surrogate
 	p      *runtime.Program[F]
-	narrow bool    // whether F is float32
-	first  []int32 // the slot of each coordinate's p_1
+	narrow bool // whether F is float32
 }
 
 // inputs lowers the labels, the encoders, and the coordinates but for their
@@ -70,6 +69,18 @@ func (c Coordinate) Accepted() (lo, hi float64) {
 		return min(0x1p-50*max(math.Abs(lo), math.Abs(hi)), 0x1p-20*room)
 	}
 	return max(lo-slack(lo), -math.MaxFloat64), min(hi+slack(hi), math.MaxFloat64)
+}
+
+// placeCoordinates gives the coordinates, whose degrees are set, their slots.
+func (l *lowering[F]) placeCoordinates() {
+	l.p.NumSlots = runtime.GroupSize
+	for group := range slices.Chunk(l.p.Coordinates, runtime.GroupSize) {
+		degree := 0
+		for i := range group {
+			group[i].Slot, degree = l.p.NumSlots+i, max(degree, group[i].Degree)
+		}
+		l.p.NumSlots += degree * runtime.GroupSize
+	}
 }
 
 // reserve returns the first of n new slots for the result of a matrix.
@@ -221,7 +232,7 @@ func (l *lowering[F]) network() {
 			c.Centre, c.Scale = float64(c.Lo/2)+float64(c.Hi/2), 2/(c.Hi-c.Lo)
 		}
 	}
-	l.p.NumSlots += len(l.p.Coordinates)
+	l.placeCoordinates()
 
 	layers := l.s.Network.Layers
 	step := &runtime.Network[F]{To: l.reserve(len(layers[len(layers)-1].Rows))}
@@ -252,7 +263,7 @@ func (l *lowering[F]) readSlots(rows []affineRow) {
 		for k, column := range r.columns {
 			c := &l.p.Coordinates[column]
 			r.bias += float64(r.values[k] * c.Centre)
-			r.columns[k], r.values[k] = column+1, r.values[k]/c.Scale
+			r.columns[k], r.values[k] = int32(c.Slot), r.values[k]/c.Scale
 		}
 	}
 }

@@ -10,7 +10,7 @@ import (
 // polynomials lowers a core of polynomials, which share their products.
 func (l *lowering[F]) polynomials() {
 	l.recurrences()
-	products := productTable{first: l.first, to: int32(l.p.NumSlots), slots: map[string]int32{}}
+	products := productTable{coordinates: l.p.Coordinates, to: int32(l.p.NumSlots), slots: map[string]int32{}}
 	splits := make([][]split, len(l.s.Outputs))
 	var needed []Index
 	for i := range l.s.Outputs {
@@ -70,11 +70,10 @@ func (l *lowering[F]) recurrences() {
 			shared = max(shared, lowered[i].Degree)
 		}
 	}
+	l.placeCoordinates()
 	l.triples(Basis{}, shared)
 	for i, c := range coordinates {
 		to := &lowered[i]
-		l.first = append(l.first, int32(l.p.NumSlots))
-		l.p.NumSlots += to.Degree
 		if to.Degree == 0 {
 			continue
 		}
@@ -170,10 +169,10 @@ func (l *lowering[F]) bilinear(out *Output, splits []split, products *productTab
 
 // A productTable gives slots to products of the coordinates' polynomials.
 type productTable struct {
-	first []int32 // the slot of each coordinate's p_1
-	to    int32   // the slot of the first product
-	pairs []int32
-	slots map[string]int32
+	coordinates []runtime.Coordinate
+	to          int32 // the slot of the first product
+	pairs       []int32
+	slots       map[string]int32
 }
 
 // slot returns the slot of ix, and adds the products that it needs.
@@ -199,7 +198,7 @@ func (t *productTable) find(ix Index) (int32, bool) {
 	case 0:
 		return 0, true
 	case 1:
-		return t.first[ix[0].Coordinate] + ix[0].Degree - 1, true
+		return int32(t.coordinates[ix[0].Coordinate].Slot) + (ix[0].Degree-1)*runtime.GroupSize, true
 	}
 	slot, ok := t.slots[ix.Key()]
 	return slot, ok

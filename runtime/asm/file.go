@@ -19,8 +19,8 @@ type (
 	vec = reg.VecVirtual
 )
 
-// These two are the runtime's.
-const lanes, panelRows = 32, 8
+// These are the runtime's.
+const lanes, panelRows, groupSize = 32, 8, 8
 
 const readOnly = attr.RODATA | attr.NOPTR
 

@@ -35,7 +35,7 @@ func (t target) transpose() {
 	t.leave()
 }
 
-// partialFetcher returns a function that loads the first n > 0 lanes of a
+// partialFetcher returns a function that loads the first n lanes of a
 // vector of float64, or all of them, and touches no memory beyond.
 func (t target) partialFetcher(n gp) func(mem) vec {
 	if t.bytes == zmm {
@@ -92,9 +92,10 @@ func (t target) expand() {
 	w := t.wide()
 	v, column, count := t.slice("v"), t.slice("columns"), t.length("all")
 	c := t.record("Coordinate", t.slice("all"))
-	filled, outside := t.zero(), t.label("outside")
+	outside := t.label("outside")
 	t.countDown("coordinate", count, func() {
-		w.within(w.splat(c.field("Min")), w.splat(c.field("Max")), at(column, 0), w.rowBytes()/w.bytes, outside)
+		lo, hi := w.splat(c.field("Min")), w.splat(c.field("Max"))
+		w.within(w.rowBytes()/w.bytes, outside, func(i int) (vec, op, op) { return w.fetch(at(column, i*w.bytes)), lo, hi })
 		t.CMPB(c.field("Log"), operand.U8(0))
 		t.unless(t.JE, func() {
 			w.passes(4, func(n int, shift func(gp) gp) {
@@ -108,53 +109,62 @@ func (t target) expand() {
 		t.TESTQ(degree, degree)
 		t.unless(t.JZ, func() {
 			t.passes(4, func(n int, shift func(gp) gp) {
-				y := t.mapped(c, shift(t.load(column)), n)
+				y := w.fetchAll(at(shift(t.load(column)), 0), n*8/t.size)
+				w.apply(t.VSUBPD, c.field("Centre"), y)
+				w.apply(t.VMULPD, c.field("Scale"), y)
+				to := t.scale(t.load(c.field("Slot")), t.rowBytes())
+				t.ADDQ(v, to)
 				r := t.slice("recurrences")
 				t.LEAQ(indexed(r, t.load(c.field("Recurrence")), t.size), r)
-				t.recur(y, r, t.load(degree), shift(t.load(v)))
+				t.recur(t.narrowed(y), t.load(degree), shift(to), groupSize*t.rowBytes(), func() triple {
+					alpha, beta, gamma := t.splat(at(r, 0)), t.splat(at(r, t.size)), t.splat(at(r, 2*t.size))
+					return func(int) (vec, vec, vec) { return alpha, beta, gamma }
+				}, func() { t.ADDQ(imm(3*t.size), r) })
 			})
-			t.ADDQ(degree, filled)
-			t.ADDQ(t.scale(degree, t.rowBytes()), v)
 		})
 		t.ADDQ(imm(w.rowBytes()), column)
 		t.ADDQ(imm(c.size()), c.address)
 	})
-	t.Store(filled, t.ReturnIndex(0))
+	t.verdict(outside)
+}
+
+// verdict returns true, or false from the label.
+func (t target) verdict(outside operand.LabelRef) {
+	t.MOVB(operand.U8(1), t.scalar(t.ReturnIndex(0)))
 	t.leave()
 	t.mark(outside)
-	t.Store(t.load(imm(-1)), t.ReturnIndex(0))
+	t.MOVB(operand.U8(0), t.scalar(t.ReturnIndex(0)))
 	t.leave()
 }
 
-// within jumps to outside unless n vectors lie in [lo, hi].
-func (t target) within(lo, hi op, from mem, n int, outside operand.LabelRef) {
-	if t.bytes == zmm {
-		all := t.K()
-		for i := range n {
-			x, above, both := t.fetch(from.Offset(i*t.bytes)), t.K(), all
-			if i > 0 {
-				both = t.K()
-			}
+// within jumps to outside unless each of n vectors x lies in its [lo, hi].
+func (t target) within(n int, outside operand.LabelRef, vector func(i int) (x vec, lo, hi op)) {
+	var all op
+	for i := range n {
+		x, lo, hi := vector(i)
+		if t.bytes == zmm {
+			above, both := t.K(), t.K()
 			t.VCMPPD(atLeast, lo, x, above)
 			t.VCMPPD(atMost, hi, x, above, both)
 			if i > 0 {
-				t.KANDB(both, all, all)
+				t.KANDB(all, both, both)
 			}
+			all = both
+			continue
 		}
+		above, both := t.vector(), t.vector()
+		t.VCMPPD(atLeast, lo, x, above)
+		t.VCMPPD(atMost, hi, x, both)
+		t.VANDPD(above, both, both)
+		if i > 0 {
+			t.VANDPD(all, both, both)
+		}
+		all = both
+	}
+	if t.bytes == zmm {
 		t.KORTESTB(all, all)
 		t.JCC(outside)
 		return
-	}
-	var all vec
-	for i := range n {
-		x, above := t.fetch(from.Offset(i*t.bytes)), t.vector()
-		t.VCMPPD(atLeast, lo, x, above)
-		t.VCMPPD(atMost, hi, x, x)
-		t.VANDPD(above, x, x)
-		if i > 0 {
-			t.VANDPD(all, x, x)
-		}
-		all = x
 	}
 	signs := t.GP32()
 	t.VMOVMSKPD(all, signs)
@@ -162,16 +172,12 @@ func (t target) within(lo, hi op, from mem, n int, outside operand.LabelRef) {
 	t.JNE(outside)
 }
 
-// mapped returns n vectors of y, in the target's precision.
-func (t target) mapped(c record, column gp, n int) []vec {
-	w := t.wide()
-	y := w.fetchAll(at(column, 0), n*8/t.size)
-	w.apply(t.VSUBPD, c.field("Centre"), y)
-	w.apply(t.VMULPD, c.field("Scale"), y)
+// narrowed returns vectors of float64 in the target's precision.
+func (t target) narrowed(y []vec) []vec {
 	if t.size == 8 {
 		return y
 	}
-	return each(n, func(i int) vec {
+	return each(len(y)/2, func(i int) vec {
 		low, high := y[2*i], y[2*i+1]
 		if t.bytes == zmm {
 			t.VCVTPD2PS(low, low.AsY())
@@ -186,31 +192,45 @@ func (t target) mapped(c record, column gp, n int) []vec {
 	})
 }
 
-// recur stores the polynomials of y in degree rows, from the triples at r.
-func (t target) recur(y []vec, r, degree, to gp) {
-	affine := func(alpha, beta, y vec) vec {
-		v := t.fetch(y)
-		t.horner(beta, alpha, v)
-		return v
-	}
-	alpha, beta := t.splat(at(r, 0)), t.splat(at(r, t.size))
-	p := each(len(y), func(i int) vec { return affine(alpha, beta, y[i]) })
+// A triple gives α, β and γ for each vector of y.
+type triple func(i int) (alpha, beta, gamma vec)
+
+// recur stores the polynomials of y of each degree, stride bytes apart. It
+// calls next for the triple of each, and then advance.
+func (t target) recur(y []vec, degree, to gp, stride int, next func() triple, advance func()) {
+	first := next()
+	p := each(len(y), func(i int) vec {
+		alpha, beta, _ := first(i)
+		return t.affine(alpha, beta, y[i])
+	})
 	t.storeAll(p, at(to, 0))
+	advance()
 	t.DECQ(degree)
 	t.unless(t.JZ, func() {
 		behind := t.copies(pick(t, t.number, t.singles)(1), len(y))
 		t.countDown("degree", degree, func() {
-			t.ADDQ(imm(3*t.size), r)
-			t.ADDQ(imm(t.rowBytes()), to)
-			alpha, beta, gamma := t.splat(at(r, 0)), t.splat(at(r, t.size)), t.splat(at(r, 2*t.size))
+			r := next()
 			for i := range y {
-				next := affine(alpha, beta, y[i])
+				alpha, beta, gamma := r(i)
 				t.mul(gamma, behind[i])
-				t.horner(behind[i], p[i], next)
-				t.VMOVUPS(p[i], behind[i])
-				t.VMOVUPS(next, p[i])
+				t.step(t.affine(alpha, beta, y[i]), p[i], behind[i])
 			}
+			t.ADDQ(imm(stride), to)
 			t.storeAll(p, at(to, 0))
+			advance()
 		})
 	})
+}
+
+func (t target) affine(alpha, beta, y vec) vec {
+	v := t.fetch(y)
+	t.horner(beta, alpha, v)
+	return v
+}
+
+// step sets p to factor·p + behind, and behind to p.
+func (t target) step(factor, p, behind vec) {
+	t.horner(behind, p, factor)
+	t.VMOVUPS(p, behind)
+	t.VMOVUPS(factor, p)
 }

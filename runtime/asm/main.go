@@ -73,6 +73,8 @@ func precision(f *file, size int) {
 		t.tile()
 		t.widen()
 		if bytes <= panelRows*size {
+			t.expandPoint()
+			t.contract()
 			t.panelPoint()
 		}
 		if bytes == ymm {

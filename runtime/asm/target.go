@@ -96,7 +96,6 @@ func (t target) horner(a, b, v op) { pick(t, t.VFMADD213PD, t.VFMADD213PS)(a, b,
 
 func (t target) add(a, v op) { pick(t, t.VADDPD, t.VADDPS)(a, v, v) }
 func (t target) mul(a, v op) { pick(t, t.VMULPD, t.VMULPS)(a, v, v) }
-func (t target) max(a, v op) { pick(t, t.VMAXPD, t.VMAXPS)(a, v, v) }
 
 // apply sets each of vs to (v instruction the number at from).
 func (t target) apply(instruction func(...op), from mem, vs []vec) {
