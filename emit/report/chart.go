@@ -6,6 +6,7 @@ import (
 	"html/template"
 	"image/color"
 	"math"
+	"strings"
 
 	"gonum.org/v1/plot"
 	"gonum.org/v1/plot/font"
@@ -58,7 +59,7 @@ func newChart(across, up string) *chart {
 		axis.Label.Padding, axis.Padding = 4, 0
 	}
 	letter(&c.Legend.TextStyle, 9)
-	c.Legend.Top, c.Legend.ThumbnailWidth, c.Legend.Padding = true, 14, 1
+	c.Legend.Top, c.Legend.ThumbnailWidth, c.Legend.Padding = true, 14, 2
 	c.Add(c.grid)
 	return c
 }
@@ -97,10 +98,15 @@ func render(height vg.Length, paint func(draw.Canvas)) template.URL {
 	paint(draw.Crop(draw.New(canvas), margin, -margin, margin, -margin))
 	var svg bytes.Buffer
 	canvas.WriteTo(&svg) // a buffer takes everything
-	// The text was laid out in Liberation Sans, whose metrics these share.
-	image := bytes.ReplaceAll(svg.Bytes(), []byte("font-family:Liberation Sans"), []byte("font-family:Liberation Sans,Arial,Helvetica,sans-serif"))
-	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString(image))
+	return template.URL("data:image/svg+xml;base64," + base64.StdEncoding.EncodeToString([]byte(forBrowsers.Replace(svg.String()))))
 }
+
+// forBrowsers names fonts with the metrics that the text was laid out in, and
+// lets a picture fill the rectangle between its axes.
+var forBrowsers = strings.NewReplacer(
+	"font-family:Liberation Sans", "font-family:Liberation Sans,Arial,Helvetica,sans-serif",
+	"<image ", `<image preserveAspectRatio="none" `,
+)
 
 // widen returns a range that is long enough to divide into ticks.
 func widen(lo, hi float64) (float64, float64) {
@@ -119,7 +125,10 @@ type linearTicks struct{ least float64 } // step
 
 func (t linearTicks) Ticks(lo, hi float64) (ticks []plot.Tick) {
 	digits := int(math.Log10(max(-lo, hi)/(hi-lo))) + 3
-	most := 6.0
+	most, format := 6.5, words.Number
+	if max(-lo, hi) < 1e-3 {
+		format = words.Scientific
+	}
 	if digits > 6 {
 		most = 3 // long labels
 	}
@@ -132,7 +141,7 @@ func (t linearTicks) Ticks(lo, hi float64) (ticks []plot.Tick) {
 	}
 	step = max(step, t.least)
 	for k := math.Ceil(lo/step - 1e-9); k <= hi/step+1e-9; k++ {
-		ticks = append(ticks, plot.Tick{Value: min(max(k*step, lo), hi), Label: words.Number(k*step, digits)})
+		ticks = append(ticks, plot.Tick{Value: min(max(k*step, lo), hi), Label: format(k*step, digits)})
 	}
 	return ticks
 }

@@ -54,34 +54,40 @@ func (v *view) dials() []dial {
 	return ranked(scalars, &apart.Statistics()[0])
 }
 
-func (v *view) sensitivities(dials []dial) group {
-	g := group{
-		Title: "Sensitivity",
-		Text:  "Sobol’ indices: the share of the variance that an input causes alone (dark), and with all its interactions (light, and the figure).",
-	}
+// influence shows which inputs matter, and what the main ones do.
+func (v *view) influence() group {
+	const figures, negligible = 6, 1e-4
+	g := group{Title: "Sensitivity and response"}
+	inputs, dials := ranked(v.s.Inputs, v.statistics), v.dials()
+	indices := "Sobol’ indices"
 	if !v.statistics.Exact {
-		g.Text += " They are approximate, to several digits."
+		indices = "Approximate Sobol’ indices"
 	}
-	inputs := ranked(v.s.Inputs, v.statistics)
 	if len(inputs) > 1 {
-		g.Figures = append(g.Figures, bars(inputs, "By input"))
+		g.Figures = append(g.Figures, bars(inputs, indices))
 	}
 	if len(dials) > len(inputs) {
-		g.Figures = append(g.Figures, bars(dials, "By single value or mode"))
+		g.Figures = append(g.Figures, bars(dials, indices+" of single values"))
 	}
+	if g.Figures != nil {
+		g.Text = "A bar is the share of the variance that an input causes alone (dark) and with its interactions (light, and the percentage). "
+	}
+	dials = dials[:min(len(dials), figures-len(g.Figures))]
+	responses := v.responses(slices.DeleteFunc(dials, func(d dial) bool { return d.total < negligible }))
+	g.Text, g.Figures = g.Text+responses.Text, append(g.Figures, responses.Figures...)
 	return g
 }
 
 func bars(dials []dial, caption string) figure {
 	const most = 12
 	if len(dials) > most {
-		caption += fmt.Sprintf(": the largest %d of %s", most, words.Integer(len(dials)))
+		caption += fmt.Sprintf(" (%d of %s)", most, words.Integer(len(dials)))
 		dials = dials[:most]
 	}
 	c := newChart("", "")
-	c.height = vg.Length(16*len(dials) + 8)
+	c.height = vg.Length(min(24*len(dials), chartHeight))
 	var names []plot.Tick
-	shares := &plotter.Labels{Offset: vg.Point{X: 4}}
+	shares := &plotter.Labels{Offset: vg.Point{X: 4, Y: 1}}
 	style := c.X.Tick.Label
 	style.XAlign, style.YAlign = draw.XLeft, draw.YCenter
 	for i, d := range dials {
@@ -100,38 +106,37 @@ func bars(dials []dial, caption string) figure {
 }
 
 // responses sweeps the main coordinates, with the others at their medians.
-func (v *view) responses(dials []dial) group {
-	const most, negligible = 6, 1e-4
-	dials = dials[:min(len(dials), most)]
-	dials = slices.DeleteFunc(dials, func(d dial) bool { return d.total < negligible })
+func (v *view) responses(dials []dial) (g group) {
 	coordinates := v.s.Coordinates()
 	medians := make([]float64, len(coordinates))
 	for j, c := range coordinates {
 		medians[j] = c.Distribution.Quantile(0.5)
 	}
-	g := group{Title: "Response"}
 	switch {
 	case v.out.Size() == 1:
 		g.Text = "Each main input is swept with the others at their medians (dark) and at random values (light)."
 		g.Figures = v.curves(dials, coordinates, medians)
 	case planes(v.out.Field) == nil:
-		g.Text = "Each main input is set to its 5%, 50% and 95% points, with the others at their medians."
+		g.Text = "The curves are the change as each main input goes from its median to its 5% or 95% point, with the others at their medians."
+		centre := v.eval(medians)
 		for _, d := range dials {
-			c := v.profile(withUnit(v.out.Name, v.out.Unit))
-			for i, share := range []float64{0.05, 0.5, 0.95} {
+			c := v.profile(withUnit("change in "+v.out.Name, v.out.Unit))
+			for i, share := range []float64{0.95, 0.05} {
 				x := coordinates[d.position].Distribution.Quantile(share)
-				line := c.line(v.along(v.evalWith(medians, d, x)), []color.Color{blue, grey, orange}[i], thick)
-				c.Legend.Add(words.Number(x, 3), line)
+				change := v.evalWith(medians, d, x)
+				floats.Sub(change, centre)
+				c.Legend.Add(words.Number(x, 3), c.line(v.along(change), []color.Color{orange, blue}[i], thick))
 			}
-			g.Figures = append(g.Figures, c.figure(withUnit(d.Name, d.Unit)))
+			c.Y.Max += (c.Y.Max - c.Y.Min) / 5 // room for the legend
+			g.Figures = append(g.Figures, c.figure("Response to "+withUnit(d.Name, d.Unit)))
 		}
 	default:
-		g.Text = "The change as each main input goes from its 5% to its 95% point, with the others at their medians."
+		g.Text = "The pictures are the change as each main input goes from its 5% to its 95% point, with the others at their medians."
 		for _, d := range dials {
 			law := coordinates[d.position].Distribution
 			change := v.evalWith(medians, d, law.Quantile(0.95))
 			floats.Sub(change, v.evalWith(medians, d, law.Quantile(0.05)))
-			g.Figures = append(g.Figures, planes(v.out.Field)[0].figure(shorten(d.Name, 60), change, diverging))
+			g.Figures = append(g.Figures, planes(v.out.Field)[0].figure("Response to "+shorten(d.Name, 60), change, diverging))
 		}
 	}
 	return g
@@ -184,7 +189,7 @@ func (v *view) curves(dials []dial, coordinates []surrogate.Coordinate, medians 
 	}
 	for i, c := range charts {
 		c.Y.Min, c.Y.Max = lo, hi
-		figures = append(figures, c.figure(shorten(dials[i].Name, 60)))
+		figures = append(figures, c.figure("Response to "+shorten(dials[i].Name, 60)))
 	}
 	return figures
 }

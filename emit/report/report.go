@@ -131,8 +131,7 @@ func (v *view) groups() []group {
 		groups = append(groups, v.values())
 	}
 	if !v.statistics.Constant() {
-		dials := v.dials()
-		groups = append(groups, v.sensitivities(dials), v.responses(dials))
+		groups = append(groups, v.influence())
 	}
 	return groups
 }

@@ -37,13 +37,18 @@ func Integer(n int) string {
 	return fmt.Sprintf("%s,%03d", Integer(n/1000), n%1000)
 }
 
-// Number returns v to the given number of significant digits, as 77.65 or 1.2e-7.
+// Number returns v to the given number of significant digits, or −1 for all,
+// as 77.65 or 1.2e-7.
 func Number(v float64, digits int) string {
 	if v == 0 {
 		return "0" // never −0
 	}
+	return shortExponent.Replace(strconv.FormatFloat(round(v, digits), 'g', -1, 64))
+}
+
+func round(v float64, digits int) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
-	return shortExponent.Replace(strconv.FormatFloat(rounded, 'g', -1, 64))
+	return rounded
 }
 
 var shortExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
@@ -57,20 +62,23 @@ func Span(values []float64, digits int) string {
 	return lo + " to " + hi
 }
 
-// Ratio returns a relative error to two digits, as 0.25 or 3.1e-4.
-func Ratio(v float64) string {
-	if v == 0 || v >= 0.01 {
-		return Number(v, 2)
+// Scientific is like [Number], but always has an exponent.
+func Scientific(v float64, digits int) string {
+	if v == 0 {
+		return "0"
 	}
-	return strings.Replace(shortExponent.Replace(strconv.FormatFloat(v, 'e', 1, 64)), ".0e", "e", 1)
+	return shortExponent.Replace(strconv.FormatFloat(round(v, digits), 'e', -1, 64))
 }
 
-// Tolerance returns a tolerance in full, as 0.25 or 1.25e-4.
+// Ratio returns a relative error to two digits, as 0.25 or 3.1e-4.
+func Ratio(v float64) string { return Tolerance(round(v, 2)) }
+
+// Tolerance is like [Ratio], with all digits.
 func Tolerance(v float64) string {
 	if v >= 0.01 {
 		return Number(v, -1)
 	}
-	return shortExponent.Replace(strconv.FormatFloat(v, 'e', -1, 64))
+	return Scientific(v, -1)
 }
 
 // Share returns a Sobol' index as a percentage.
@@ -81,7 +89,7 @@ func Share(v float64) string {
 	return fmt.Sprintf("%.1f%%", 100*v)
 }
 
-// Shape returns "scalar", "32 values" or "field on a 33 × 33 grid".
+// Shape returns "scalar", "32 values" or "field on a grid of 33 × 33".
 func Shape(count int, field *surrogate.Domain) string {
 	switch {
 	case count == 0:
@@ -97,7 +105,7 @@ func Shape(count int, field *surrogate.Domain) string {
 	for _, axis := range field.Axes {
 		sides = append(sides, strconv.Itoa(len(axis.Nodes)))
 	}
-	return "field on a " + strings.Join(sides, " × ") + " grid"
+	return "field on a grid of " + strings.Join(sides, " × ")
 }
 
 // Distribution returns "uniform on [0, 1]" and the like.

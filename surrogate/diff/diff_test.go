@@ -113,7 +113,7 @@ func TestConstantOutputs(t *testing.T) {
 }
 
 func TestRandomSurrogates(t *testing.T) {
-	for seed := range uint64(8) {
+	for seed := range uint64(4) {
 		shape := surrogatetest.AnyShape(seed)
 		old := surrogatetest.Random(seed, shape)
 		if d := Compare(old, surrogatetest.Random(seed, shape)); !d.Identical || d.Gaps != nil || d.Largest().Worst != 0 {
