@@ -109,6 +109,9 @@ func (g *graph) hinges(a value, knots []float64) (hinges []form, rounded []float
 	return hinges, rounded
 }
 
+// maxKnots limits the knots near the points, which grow as error^(−1/2).
+const maxKnots = 1 << 13
+
 // knots divides the span, from its flat end to its steep end. It halves a
 // piece while the error that this saves is worth another hinge.
 func (c curve) knots(span interval, p profile) []float64 {
@@ -124,35 +127,34 @@ func (c curve) knots(span interval, p profile) []float64 {
 		rate := (c.at(c.inverse(places[i]+ds)) - c.at(c.inverse(places[i]-ds))) / (2 * ds)
 		prices[i] = p.prices[i] * rate * rate / 720
 	}
-	// The points are smeared by Cauchy's kernel, whose tails reach everywhere.
+	// below is the price of all before s, but for a constant. Each point is
+	// smeared by a kernel whose tails reach everywhere.
 	blur := max(stat.StdDev(places, nil)/8, 1e-12)
-	priceOf := func(lo, hi float64) (price float64) {
-		for i, s := range places {
-			price += prices[i] * (math.Atan((hi-s)/blur) - math.Atan((lo-s)/blur)) / math.Pi
+	below := func(s float64) (price float64) {
+		for i, place := range places {
+			price += prices[i] * (s - place) / (blur + math.Abs(s-place)) / 2
 		}
 		return price
 	}
 
 	knots := []float64{flat}
-	var divide func(lo, hi, price float64)
-	divide = func(lo, hi, price float64) {
+	lo, hi := c.natural(flat), c.natural(steep)
+	finest := max(min(hi-lo, 128*blur)/maxKnots, 1e-9)
+	var divide func(s, price interval)
+	divide = func(s, price interval) {
 		const hingeCost, longest = 3, 0.5
-		h, middle := hi-lo, (lo+hi)/2
-		if h < blur/finestKnots || h <= longest && price*h*h*h*h <= hingeCost {
+		h := s.width()
+		if h < finest || h <= longest && price.width()*h*h*h*h <= hingeCost {
 			return
 		}
-		first, second := price/2, price/2
+		middle, share := s.lo+h/2, price.lo+price.width()/2
 		if h > blur {
-			first, second = priceOf(lo, middle), priceOf(middle, hi)
+			share = below(middle)
 		}
-		divide(lo, middle, first)
+		divide(interval{s.lo, middle}, interval{price.lo, share})
 		knots = append(knots, span.clamp(c.inverse(middle)))
-		divide(middle, hi, second)
+		divide(interval{middle, s.hi}, interval{share, price.hi})
 	}
-	lo, hi := c.natural(flat), c.natural(steep)
-	divide(lo, hi, priceOf(lo, hi))
+	divide(interval{lo, hi}, interval{below(lo), below(hi)})
 	return slices.Compact(append(knots, steep))
 }
-
-// finestKnots limits a curve to some ten thousand knots.
-const finestKnots = 256

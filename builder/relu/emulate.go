@@ -108,7 +108,8 @@ func plans(c *circuit, profiles []profile) []plan {
 			pieces, least := cheapestProduct(price*radii*radii, n.a == n.b)
 			p.pieces, cost = pieces, cost+least
 		}
-		p.dropped = p.uses == 0 || price*profiles[id].variance <= cost
+		// A link may be clamped at every point of the profile, and still matter.
+		p.dropped = p.uses == 0 || price == 0 || n.operation != linked && price*profiles[id].variance <= cost
 		switch {
 		case p.dropped:
 		case n.operation == linked:
@@ -119,7 +120,7 @@ func plans(c *circuit, profiles []profile) []plan {
 		case n.operation == sum:
 			p.kept = make([]bool, len(n.terms))
 			for i, t := range n.terms {
-				if p.kept[i] = price*t.weight*t.weight*profiles[t.source].variance > 1; p.kept[i] {
+				if p.kept[i] = price*t.weight*t.weight*profiles[t.source].variance > 1.5; p.kept[i] {
 					plans[t.source].uses++
 				}
 			}

@@ -72,7 +72,9 @@ func cheapestProduct(price float64, square bool) (pieces int, least float64) {
 	for teeth := range 25 {
 		for _, hinged := range []int{2, 3, maxHinged}[min(teeth, 1):] {
 			n := math.Ldexp(float64(hinged), teeth)
-			cost := float64(4*hinged+7*teeth-1) + price*16/180/(n*n*n*n)
+			// A tooth has 7 weights, and makes others wait for a layer. The mean square
+			// error of a chord over a piece of length h is h⁴/180.
+			cost := float64(4*hinged+9*teeth-1) + price*16/180/(n*n*n*n)
 			if !square {
 				cost *= 2
 			}

@@ -114,9 +114,8 @@ func (c *circuit) backward(adjoints, values []lane) {
 		case linked:
 			link := linkCurve(n.link)
 			for i, d := range adjoint {
-				if v := values[n.a][i]; link.domain.clamp(v) == v {
-					adjoints[n.a][i] += d * link.slope(v)
-				}
+				// The slope counts even beyond the clamp, which other points may not reach.
+				adjoints[n.a][i] += d * link.slope(link.domain.clamp(values[n.a][i]))
 			}
 		}
 	}

@@ -47,60 +47,68 @@ func Construct(s *surrogate.Surrogate, allowances []float64) (*surrogate.Network
 		return nil, errTooLarge
 	}
 	points := draw(c)
-	best, err := search(s, c, points, targets)
-	if err != nil || best.excess == 1 {
-		return best.Network, err
+	first, err := search(s, c, points, targets)
+	if err != nil || first.excess == 1 {
+		return first.best, err
 	}
 	// Settle for what rounding and the limit on knots allow, but pay no more than that needs.
-	for k := range targets {
-		targets[k] = max(targets[k], 1.2*best.upper[k])
+	for k, lowest := range first.lowest {
+		if lowest > targets[k] {
+			targets[k] = 1.2 * lowest
+		}
 	}
-	if smaller, err := search(s, c, points, targets); err == nil && smaller.excess == 1 {
-		best = smaller
+	if second, err := search(s, c, points, targets); err == nil && second.excess == 1 {
+		return second.best, nil
 	}
-	return best.Network, nil
+	return first.best, nil
 }
 
-// A candidate is a measured network.
-type candidate struct {
-	*surrogate.Network
-	upper  []float64 // confidence bounds on its errors
-	excess float64   // the largest ratio of one to its target, or 1 if that is more
+// An outcome is what a search found.
+type outcome struct {
+	best   *surrogate.Network // the smallest within the targets or, failing that, the nearest
+	excess float64            // its largest ratio of an error to the target, but at least 1
+	lowest []float64          // each output's least error in any network
 }
 
-// search returns the smallest network that it finds within the targets or,
-// failing that, the most accurate.
-func search(s *surrogate.Surrogate, c *circuit, points *sample, targets []float64) (best candidate, err error) {
-	const rounds = 8
+func search(s *surrogate.Surrogate, c *circuit, points *sample, targets []float64) (outcome, error) {
+	// In the first rounds prices move both ways. Then they only rise, so that
+	// many outputs come to meet their targets at once.
+	const freeRounds, rounds = 4, 10
+	found := outcome{excess: math.Inf(1), lowest: slices.Repeat([]float64{math.Inf(1)}, len(targets))}
 	// A price is the number of weights that an output's squared error is worth
-	// when it is at its target. At the optimum, a node loses a few weights' worth.
-	prices := slices.Repeat([]float64{float64(len(c.nodes))}, len(targets))
-	for round := range rounds {
+	// when it is at its target. At the optimum, a node loses about a weight's worth.
+	prices := slices.Repeat([]float64{1 + float64(len(c.nodes))/float64(len(targets))}, len(targets))
+	for round := 1; round <= rounds; round++ {
 		seeds := make([]float64, len(targets))
 		for k, spread := range points.spreads {
 			if spread > 0 {
 				seeds[k] = math.Sqrt(prices[k]) / (targets[k] * spread)
 			}
 		}
-		next := candidate{Network: emulate(c, points.profile(c, seeds)), excess: 1}
-		if next.upper, err = points.measure(next.Network, s); err != nil {
-			return candidate{}, err
+		network := emulate(c, points.profile(c, seeds))
+		errs, err := points.measure(network, s)
+		if err != nil {
+			return outcome{}, err
 		}
-		settled := true
-		for k, upper := range next.upper {
-			ratio := upper / targets[k]
-			next.excess = max(next.excess, ratio)
-			settled = settled && ratio <= 1 && (ratio > 0.85 || upper == 0)
-			// The squared error falls about as 1/price. Late rounds aim lower, to be sure of a hit.
-			ratio /= 0.95 - 0.03*float64(round)
-			prices[k] *= min(max(ratio*ratio, 1.0/16), 100)
+
+		excess, slack := 1.0, false
+		for k, e := range errs {
+			ratio := e / targets[k]
+			excess, found.lowest[k] = max(excess, ratio), min(found.lowest[k], e)
+			slack = slack || 0 < ratio && ratio < 0.9
+			// The squared error falls about as 1/price.
+			if round <= freeRounds {
+				prices[k] *= min(max(ratio*ratio/0.92, 1.0/16), 100)
+			} else if ratio > 1 {
+				prices[k] *= min(ratio*ratio*math.Pow(1.2, float64(round-freeRounds)), 100)
+			}
 		}
-		if round == 0 || next.excess < best.excess || next.excess == best.excess && next.Size() < best.Size() {
-			best = next
+		if excess < found.excess || excess == found.excess && network.Size() < found.best.Size() {
+			found.best, found.excess = network, excess
 		}
-		if settled {
+		if excess == 1 && !slack || found.excess == 1 && round > freeRounds {
 			break
 		}
 	}
-	return best, nil
+	return found, nil
 }

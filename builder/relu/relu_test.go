@@ -15,6 +15,7 @@ import (
 
 	"github.com/opgen/opgen/builder/relu"
 	"github.com/opgen/opgen/surrogate"
+	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 // run evaluates a network by matrix products and max(0, x).
@@ -305,5 +306,13 @@ func TestRefusals(t *testing.T) {
 	}
 	if _, err := relu.Construct(newSurrogate(s.Coordinates(), series(2, 1e300)), []float64{0.1}); err == nil {
 		t.Error("a polynomial that overflows when squared was accepted")
+	}
+}
+
+// Some of these outputs are clamped by their links at nearly all points.
+func TestManyOutputsMeetTheirAllowances(t *testing.T) {
+	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 6, Terms: 15, Outputs: 100, Maps: true, Links: true})
+	if worst := floats.Max(construct(t, s, 1e-3).Errors); worst > 1e-3 {
+		t.Errorf("the worst error is %g", worst)
 	}
 }
