@@ -19,7 +19,7 @@ func (st *Statistics) onLattice(f *integrand) {
 	evaluations := len(slices.Compact(slices.Clone(f.groups))) + 2
 	size := latticeSizes[0]
 	for _, larger := range latticeSizes {
-		if float64(larger.n)*float64(evaluations)*float64(f.cost+8*d) <= budget {
+		if float64(larger.n)*float64(evaluations)*float64(f.cost+8*d+100*rank) <= budget {
 			size = larger
 		}
 	}

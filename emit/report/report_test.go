@@ -93,7 +93,13 @@ func TestPage(t *testing.T) {
 
 func TestAnySurrogate(t *testing.T) {
 	for seed := range uint64(4) {
-		checkedPage(t, surrogatetest.Random(seed, surrogatetest.AnyShape(seed)))
+		shape := surrogatetest.AnyShape(seed)
+		shape.Links = false // slow with many inputs
+		checkedPage(t, surrogatetest.Random(seed, shape))
+	}
+	linked := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 3, Terms: 6, Links: true})
+	if !strings.Contains(checkedPage(t, linked), "Approximate Sobol’ indices") {
+		t.Error("approximate indices are not labelled so")
 	}
 }
 
