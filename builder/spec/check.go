@@ -20,6 +20,7 @@ func (s *Spec) check(c *checker) {
 	s.checkVariables(c)
 	s.checkBudget(c)
 	s.checkMethod(c)
+	s.checkNames(c)
 }
 
 func (s *Spec) checkPackage(c *checker) {

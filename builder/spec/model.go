@@ -1,27 +1,116 @@
 package spec
 
+import (
+	"go/token"
+	"net/url"
+	"path/filepath"
+	"strings"
+
+	"github.com/opgen/opgen/surrogate"
+	"golang.org/x/mod/module"
+)
+
 // A Model says how to run the expensive function. A spec gives one of its kinds.
 type Model struct {
-	Go      string   `yaml:"go"` // import path and function, as in example.com/app/physics.Flow
-	Command []string `yaml:"command"`
-	Table   string   `yaml:"table"`
-	Builtin string   `yaml:"builtin"`
-	PDE              // the settings of a built-in model
+	Go       string    `yaml:"go"` // import path and function, as in example.com/app/physics.Flow
+	Command  []string  `yaml:"command"`
+	UMBridge *UMBridge `yaml:"umbridge"`
+	Manual   bool      `yaml:"manual"`
+	Table    string    `yaml:"table"`
+	Builtin  string    `yaml:"builtin"`
+	Exchange           // the settings of a command
+	PDE                // the settings of a built-in model
 
 	Sources []string `yaml:"sources"` // more files that the results depend on
 	Version string   `yaml:"version"` // free text; a change forces a rebuild
 }
 
+// UMBridge names a model on a UM-Bridge server. In the URL and the headers'
+// values, $NAME stands for an environment variable.
+type UMBridge struct {
+	URL     string            `yaml:"url"`
+	Name    string            `yaml:"name"` // may be empty if the server has one model
+	Config  map[string]any    `yaml:"config"`
+	Headers map[string]string `yaml:"headers"`
+}
+
+// GoFunction splits the name of a Go model.
+func (m *Model) GoFunction() (importPath, name string) {
+	i := strings.LastIndexByte(m.Go, '.')
+	return m.Go[:max(i, 0)], m.Go[i+1:]
+}
+
 func (s *Spec) checkModel(c *checker) {
 	m := &s.Model
 	given := 0
-	for _, kind := range []any{&m.Go, &m.Command, &m.Table, &m.Builtin} {
+	for _, kind := range []any{&m.Go, &m.Command, &m.UMBridge, &m.Table, &m.Builtin} {
 		if c.Given(kind) {
 			given++
 		}
 	}
-	if given != 1 {
-		c.errorf(m, "model needs exactly one of go, command, table or builtin")
+	if m.Manual || c.refused(&m.Manual) {
+		given++
 	}
+	if given != 1 {
+		c.errorf(m, "model needs exactly one of go, command, umbridge, table, builtin or manual: true")
+	}
+	if c.Given(&m.Go) {
+		m.checkGo(c)
+	}
+	if m.UMBridge != nil && !c.refused(&m.UMBridge) {
+		m.UMBridge.check(c)
+	}
+	if c.Given(&m.Table) && m.Table == "" {
+		c.errorf(&m.Table, "table must name a file")
+	}
+	s.checkExchange(c)
 	s.checkPDE(c)
+	for i := range m.Sources {
+		s.checkSource(c, &m.Sources[i])
+	}
+}
+
+func (m *Model) checkGo(c *checker) {
+	switch importPath, name := m.GoFunction(); {
+	case module.CheckImportPath(importPath) != nil || !token.IsIdentifier(name):
+		c.errorf(&m.Go, "go must be a full import path and a function, as in example.com/app/physics.Flow, not %q", m.Go)
+	case !token.IsExported(name):
+		c.errorf(&m.Go, "the function %s must be exported: begin its name with a capital letter", name)
+	}
+}
+
+// checkSource refuses a pattern that would cover what opgen itself writes.
+func (s *Spec) checkSource(c *checker, pattern *string) {
+	own, _ := filepath.Abs(s.Dir())
+	full, _ := filepath.Abs(s.Resolve(*pattern))
+	covers := Within(full, own)
+	for _, name := range []string{File, surrogate.LockFile, "\x00.go"} {
+		matched, _ := filepath.Match(filepath.Base(full), name)
+		covers = covers || matched && filepath.Dir(full) == own
+	}
+	if covers {
+		c.errorf(pattern, "%q covers the generated package itself; name the model's own files", *pattern)
+	}
+}
+
+// Within reports whether a path is a folder, or lies in it.
+func Within(folder, path string) bool {
+	relative, err := filepath.Rel(folder, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+func (u *UMBridge) check(c *checker) {
+	address, err := url.Parse(u.URL)
+	switch {
+	case strings.Contains(u.URL, "$"):
+	case err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Host == "":
+		c.errorf(&u.URL, "umbridge needs a url such as http://localhost:4242")
+	case address.User != nil:
+		c.errorf(&u.URL, "a spec is committed, so it must hold no credentials; take them from the environment, as in headers: {Authorization: Bearer $TOKEN}")
+	}
+	for name, value := range u.Headers {
+		if strings.EqualFold(name, "Authorization") && !strings.Contains(value, "$") {
+			c.errorf(&u.Headers, "a spec is committed, so it must hold no credentials; take them from the environment, as in Bearer $TOKEN")
+		}
+	}
 }

@@ -1,0 +1,115 @@
+package model
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	_ "embed"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+
+	"github.com/opgen/opgen/builder/model/process"
+	"github.com/opgen/opgen/builder/spec"
+)
+
+// driver is the main package that serves a Go model. It is a program of its
+// own, so that the model may print, exit or keep state as it pleases.
+//
+//go:embed driver.go.txt
+var driver string
+
+const (
+	driverFolder = "opgen_model_driver"
+	executable   = "model.exe"
+)
+
+var driverError = regexp.MustCompile(`(?m)^.*` + driverFolder + `.*\.go:\d+:\d+: (.*)$`)
+
+// compile builds the driver. An overlay places it, without writing there, below
+// the model's package, from where internal packages can be imported.
+func compile(ctx context.Context, s *spec.Spec, dir string) error {
+	list, err := loadGo(s)
+	if err != nil {
+		return err
+	}
+	parent := absolute(s, ".")
+	if m := list[0].Module; m != nil && m.Main {
+		parent = list[0].Dir
+	}
+	importPath, name := s.Model.GoFunction()
+	var (
+		apparent = filepath.Join(parent, driverFolder, "main.go")
+		source   = filepath.Join(dir, driverFolder+".go")
+		overlay  = filepath.Join(dir, "overlay.json")
+	)
+	defer os.Remove(source)
+	defer os.Remove(overlay)
+	replacement, _ := json.Marshal(map[string]any{"Replace": map[string]string{apparent: source}})
+	if err := cmp.Or(
+		os.WriteFile(source, []byte(strings.NewReplacer("IMPORT_PATH", importPath, "FUNCTION", name).Replace(driver)), 0o666),
+		os.WriteFile(overlay, replacement, 0o666),
+	); err != nil {
+		return err
+	}
+	build := exec.CommandContext(ctx, "go", "build", "-overlay", overlay, "-ldflags=-s -w", "-o", filepath.Join(dir, executable), apparent)
+	build.Dir = s.Dir()
+	build.Env = append(os.Environ(), "GOOS=", "GOARCH=") // go generate passes on a cross-compiler's target
+	output, err := build.CombinedOutput()
+	switch match := driverError.FindSubmatch(output); {
+	case err == nil || ctx.Err() != nil:
+		return context.Cause(ctx)
+	case match != nil:
+		return s.Errorf(&s.Model.Go, "%s must declare func %s(out, in []float64) error: %s", importPath, name, match[1])
+	default:
+		return s.Errorf(&s.Model.Go, "the model does not compile:\n%s", cmp.Or(strings.TrimSpace(string(output)), err.Error()))
+	}
+}
+
+// goWorkers starts the compiled model, in folders from which its sources have
+// the same relative paths as from the spec.
+func goWorkers(s *spec.Spec, p *Prepared) (func() worker, error) {
+	sources, err := sourcePaths(s)
+	l := &layout{Prepared: p}
+	for _, name := range sources {
+		for !filepath.IsAbs(name) && !filepath.IsLocal(filepath.Join(l.inner, name)) {
+			l.inner = filepath.Join(l.inner, "run")
+		}
+	}
+	for _, name := range sources {
+		if !filepath.IsAbs(name) {
+			l.links = append(l.links, placement{absolute(s, name), name})
+		}
+	}
+	command := func(requests, replies *os.File) (*exec.Cmd, error) {
+		cmd := exec.Command(filepath.Join(p.Dir, executable))
+		from, err1 := process.Pass(cmd, requests)
+		to, err2 := process.Pass(cmd, replies)
+		cmd.Env = append(os.Environ(), fmt.Sprint("OPGEN_DRIVER=", from, to, s.NumInputs(), s.NumOutputs()))
+		return cmd, cmp.Or(err1, err2)
+	}
+	return func() worker { return &resident{spec: s, layout: l, command: command, ask: askDriver} }, err
+}
+
+// askDriver sends the inputs' bits. The reply is the length of an error's text,
+// and then that text or else the outputs' bits.
+func askDriver(requests io.Writer, replies *bufio.Reader, out, in []float64) error {
+	var length uint32
+	if err := binary.Write(requests, binary.LittleEndian, in); err != nil {
+		return err
+	}
+	if err := binary.Read(replies, binary.LittleEndian, &length); err != nil {
+		return err
+	}
+	if length == 0 {
+		return binary.Read(replies, binary.LittleEndian, out)
+	}
+	text, _ := io.ReadAll(io.LimitReader(replies, int64(length)))
+	return failf("%.2000s", text)
+}

@@ -1,0 +1,127 @@
+package runner
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/opgen/opgen/builder/model"
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/builder/store"
+)
+
+// A RunError is a run that still failed after its retries.
+type RunError struct {
+	ID    string
+	Point string // the inputs by name
+	*model.Failure
+}
+
+func (r *Runner) runError(id store.ID, point []float64, failure *model.Failure) *RunError {
+	return &RunError{id.String(), formatPoint(r.spec, point), failure}
+}
+
+func (e *RunError) Error() string { return fmt.Sprintf("at %s: %s", e.Point, e.Cause) }
+
+// Details adds the model's last output and the run's folder, indented.
+func (e *RunError) Details() string {
+	text := e.Error()
+	for line := range strings.Lines(e.Output) {
+		text += "\n    | " + strings.TrimRight(line, "\r\n")
+	}
+	if e.Folder != "" {
+		text += "\n    its folder is " + shortPath(e.Folder)
+	}
+	return text
+}
+
+// A FailedError lists the failed runs that stopped a build.
+type FailedError struct {
+	Runs        []*RunError
+	NeverWorked bool // no run of the model has succeeded
+}
+
+func (e *FailedError) Error() string {
+	text := count(len(e.Runs), "model run") + " failed:"
+	for _, run := range e.Runs[:min(len(e.Runs), enoughFailures)] {
+		text += "\n  " + run.Details()
+	}
+	if len(e.Runs) > enoughFailures {
+		text += "\n  opgen runs failed lists the others."
+	}
+	if e.NeverWorked {
+		return text + "\nNo run has succeeded yet. Mend the model, and generate again"
+	}
+	return text + "\nThe finished runs are stored. Generate again to retry these, narrow the inputs' ranges, or set on_failure: skip to fit without them"
+}
+
+// A PendingError says that a manual model has points to run.
+type PendingError struct {
+	Count int
+	First string // the first point's inputs by name
+	File  string
+}
+
+func (e *PendingError) Error() string {
+	return fmt.Sprintf("waiting for %s, listed in %s (the first is at %s).\nFill in the outputs in a copy of that file, pass it to opgen runs import, and generate again",
+		count(e.Count, "run"), shortPath(e.File), e.First)
+}
+
+// A ChangedError says that the model no longer repeats a stored run.
+type ChangedError struct {
+	Point       string
+	Output      string
+	Before, Now []float64
+	Change      float64 // relative to the output's spread
+}
+
+func (e *ChangedError) Error() string {
+	what := fmt.Sprintf("%s was %v and is now %v, which differs", e.Output, e.Before[0], e.Now[0])
+	if len(e.Before) > 1 {
+		what = e.Output + " differs"
+	}
+	return fmt.Sprintf(`the model no longer repeats a stored run: at %s, %s by %.2g of its spread.
+The runs just made are set aside. Ways forward:
+  - If the model has changed, set a new model.version to start afresh, and list its files under model.sources.
+  - If the change was a mistake, undo it and generate again.
+  - If the model is noisy, declare that with noise, relative to the spread`, e.Point, what, e.Change)
+}
+
+// formatPoint names a point's inputs exactly, so that the run can be repeated,
+// unless there are too many to read.
+func formatPoint(s *spec.Spec, point []float64) string {
+	const mostInputs, mostValues = 16, 8
+	var parts []string
+	for _, in := range s.Inputs[:min(len(s.Inputs), mostInputs)] {
+		values := point[:in.Size()]
+		switch point = point[in.Size():]; {
+		case in.Count == 0:
+			parts = append(parts, fmt.Sprintf("%s=%v", in.Name, values[0]))
+		case in.Count <= mostValues:
+			parts = append(parts, fmt.Sprintf("%s=%v", in.Name, values))
+		default:
+			parts = append(parts, fmt.Sprintf("%s=[%v %v … %v]", in.Name, values[0], values[1], values[in.Count-1]))
+		}
+	}
+	if len(point) > 0 {
+		parts = append(parts, "…")
+	}
+	return strings.Join(parts, ", ")
+}
+
+func count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// shortPath is relative if the path lies below the current folder.
+func shortPath(path string) string {
+	here, _ := os.Getwd()
+	if relative, err := filepath.Rel(here, path); err == nil && filepath.IsLocal(relative) {
+		return relative
+	}
+	return path
+}

@@ -1,0 +1,245 @@
+package spec
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"unicode"
+
+	"github.com/opgen/opgen/builder/model/deck"
+)
+
+// Exchange says how a command gets its inputs and gives its outputs.
+type Exchange struct {
+	Protocol   Protocol          `yaml:"protocol"`
+	Decks      []string          `yaml:"decks"`      // templates, filled in for each run
+	Copy       []string          `yaml:"copy"`       // files and folders that each run may change
+	Link       []string          `yaml:"link"`       // and those that it only reads
+	Stdin      string            `yaml:"stdin"`      // a file of the run's folder, for standard input
+	Parameters string            `yaml:"parameters"` // the name of Dakota's parameters file
+	Result     string            `yaml:"result"`     // the file with the outputs; empty for standard output
+	After      map[string]string `yaml:"after"`      // for each output, the text before its values
+
+	arguments, decks []*deck.Template
+	rounding         []deck.Format // of each flattened input; nil if none is rounded
+}
+
+// A Protocol is a way of talking to a command.
+type Protocol string
+
+const (
+	Once          Protocol = "once"   // a process for each run
+	Stream        Protocol = "stream" // a long-lived process answers line by line
+	Dakota        Protocol = "dakota"
+	DakotaAprepro Protocol = "dakota-aprepro"
+)
+
+// IsDakota reports whether the command is a Dakota analysis driver.
+func (p Protocol) IsDakota() bool { return p == Dakota || p == DakotaAprepro }
+
+// Templates returns the parsed entries of command and of decks.
+func (e *Exchange) Templates() (arguments, decks []*deck.Template) { return e.arguments, e.decks }
+
+// Rounds reports whether a number format changes an input on its way to the solver.
+func (e *Exchange) Rounds() bool { return e.rounding != nil }
+
+// Round returns a point as the solver sees it.
+func (e *Exchange) Round(point []float64) []float64 {
+	if !e.Rounds() {
+		return point
+	}
+	seen := make([]float64, len(point))
+	for i, v := range point {
+		seen[i] = e.rounding[i].Round(v)
+	}
+	return seen
+}
+
+// Placed returns where a copied or linked file lands in a run's folder: where
+// it is relative to the spec or, if it lies outside, at the top.
+func Placed(path string) string {
+	if path = filepath.Clean(path); filepath.IsLocal(path) {
+		return path
+	}
+	return filepath.Base(path)
+}
+
+// PlacedDeck is like [Placed] for a template, which loses the suffix .tmpl.
+func PlacedDeck(path string) string { return strings.TrimSuffix(Placed(path), ".tmpl") }
+
+func (s *Spec) checkExchange(c *checker) {
+	m, e := &s.Model, &s.Model.Exchange
+	keys := map[string]any{
+		"protocol": &e.Protocol, "decks": &e.Decks, "copy": &e.Copy, "link": &e.Link,
+		"stdin": &e.Stdin, "parameters": &e.Parameters, "result": &e.Result, "after": &e.After,
+	}
+	refuse := func(reason string, names ...string) {
+		for _, name := range names {
+			if c.Given(keys[name]) {
+				c.errorf(keys[name], "%s %s", name, reason)
+			}
+		}
+	}
+	if !c.Given(&m.Command) {
+		refuse("belongs to a model that is a command", "protocol", "decks", "copy", "link", "stdin", "parameters", "result", "after")
+		return
+	}
+	if len(m.Command) == 0 || m.Command[0] == "" {
+		c.errorf(&m.Command, "command must list a program and its arguments, as in [./solver, --fine]")
+	}
+	choose(c, "protocol", &e.Protocol, Once, Stream, Dakota, DakotaAprepro)
+	switch {
+	case e.Protocol == Stream:
+		refuse("has no use with protocol stream, which exchanges lines", "decks", "stdin", "parameters", "result", "after")
+	case e.Protocol.IsDakota():
+		refuse("has no use with a Dakota driver", "stdin", "after")
+		e.Parameters, e.Result = cmp.Or(e.Parameters, "params.in"), cmp.Or(e.Result, "results.out")
+	case e.Protocol == Once:
+		refuse("belongs to protocol dakota", "parameters")
+	}
+	for _, name := range []*string{&e.Stdin, &e.Parameters, &e.Result} {
+		if *name != "" && !filepath.IsLocal(*name) {
+			c.errorf(name, "%q must be a path inside the run's own folder", *name)
+		}
+	}
+	for _, list := range [][]string{e.Copy, e.Link} {
+		for i := range list {
+			s.checkSource(c, &list[i])
+		}
+	}
+	written := []string{e.Parameters, e.Result}
+	for _, path := range e.Decks {
+		written = append(written, PlacedDeck(path))
+	}
+	for i, link := range e.Link {
+		for _, name := range written {
+			if name != "" && Within(Placed(link), name) {
+				c.errorf(&e.Link[i], "each run writes %s, so %s cannot be shared; list it under copy", filepath.ToSlash(name), link)
+			}
+		}
+	}
+}
+
+// checkNames checks what a command says about the inputs and outputs.
+func (s *Spec) checkNames(c *checker) {
+	m := &s.Model
+	if len(m.Command) == 0 || len(c.errs) > 0 {
+		return
+	}
+	for _, out := range s.Outputs {
+		if c.Given(&m.After) && m.After[out.Name] == "" {
+			c.errorf(&m.After, "after must give the text that precedes every output, but has none for %s", out.Name)
+		}
+	}
+	if len(m.After) > len(s.Outputs) {
+		c.errorf(&m.After, "after has more entries than there are outputs")
+	}
+	if m.Protocol.IsDakota() {
+		for _, v := range s.variables() {
+			if strings.ContainsFunc(v.Name, unicode.IsSpace) {
+				c.errorf(&v.Name, "a Dakota driver sees the name %q, which must hold no space", v.Name)
+			}
+		}
+	}
+	s.parseTemplates(c)
+	if len(c.errs) == 0 {
+		s.checkPlaceholders(c)
+	}
+}
+
+func (s *Spec) variables() (all []*Variable) {
+	for i := range s.Inputs {
+		all = append(all, &s.Inputs[i].Variable)
+	}
+	for i := range s.Outputs {
+		all = append(all, &s.Outputs[i].Variable)
+	}
+	return all
+}
+
+func (s *Spec) parseTemplates(c *checker) {
+	m := &s.Model
+	spans, start := map[string]deck.Span{}, 0
+	for _, in := range s.Inputs {
+		spans[in.Name] = deck.Span{Start: start, Len: in.Size()}
+		start += in.Size()
+	}
+	for i, argument := range m.Command {
+		t, errs := deck.Parse(argument, spans)
+		switch {
+		case len(errs) > 0:
+			c.errorf(&m.Command[i], "%s", errs[0].Message)
+		case len(t.Fields) > 0 && i == 0:
+			c.errorf(&m.Command[i], "the program's name cannot hold a placeholder")
+		case len(t.Fields) > 0 && m.Protocol == Stream:
+			c.errorf(&m.Command[i], "with protocol stream one process serves many points, so its arguments cannot hold one")
+		}
+		m.arguments = append(m.arguments, t)
+	}
+	for i, path := range m.Decks {
+		text, err := os.ReadFile(s.Resolve(path))
+		if err != nil {
+			c.errorf(&m.Decks[i], "%v", err)
+			continue
+		}
+		t, errs := deck.Parse(string(text), spans)
+		for _, e := range errs[:min(len(errs), 10)] {
+			c.errs = append(c.errs, c.Errorf(&m.Decks[i], "%s:%d: %s", path, e.Line, e.Message))
+		}
+		m.decks = append(m.decks, t)
+	}
+}
+
+// Templated reports whether the command gets its inputs through placeholders.
+func (e *Exchange) Templated() bool {
+	return slices.ContainsFunc(slices.Concat(e.arguments, e.decks), func(t *deck.Template) bool { return len(t.Fields) > 0 })
+}
+
+// checkPlaceholders makes sure that the solver sees one value for each input.
+func (s *Spec) checkPlaceholders(c *checker) {
+	m := &s.Model
+	if !m.Templated() && len(m.Decks) == 0 && m.Stdin == "" {
+		return
+	}
+	seen := make([][]deck.Format, s.NumInputs())
+	for i := range seen {
+		if m.Protocol.IsDakota() {
+			seen[i] = []deck.Format{{}}
+		}
+	}
+	for _, t := range slices.Concat(m.arguments, m.decks) {
+		for _, f := range t.Fields {
+			for i := f.Start; i < f.Start+f.Len; i++ {
+				if r := f.Format.Rounding(); !slices.Contains(seen[i], r) {
+					seen[i] = append(seen[i], r)
+				}
+			}
+		}
+	}
+	rounding := make([]deck.Format, 0, len(seen))
+	for i := range s.Inputs {
+		in := &s.Inputs[i]
+		for j, formats := range seen[len(rounding):][:in.Size()] {
+			format := cmp.Or(formats...)
+			rounds := format != deck.Format{}
+			switch {
+			case len(formats) == 0 && in.Count > 0:
+				c.errorf(&in.Name, "the solver never sees %s[%d]; add {{%[1]s}} or {{%[1]s[%[2]d]}} to a deck or an argument", in.Name, j)
+			case len(formats) == 0:
+				c.errorf(&in.Name, "the solver never sees %s; add {{%[1]s}} to a deck or an argument", in.Name)
+			case len(formats) > 1:
+				c.errorf(&in.Name, "%s is written with different precisions, so the solver would see several values; give all its placeholders the same", in.Name)
+			case rounds && in.Field != nil:
+				c.errorf(&in.Name, "a format would round the field %s; write it without one, or with %%24.16e", in.Name)
+			case rounds && (s.Method == Interpolate || s.Method == APriori):
+				c.errorf(&s.Method, "method %s needs exact points, but a format rounds %s; drop the format, or use method: auto", s.Method, in.Name)
+			}
+			rounding = append(rounding, format)
+		}
+	}
+	if cmp.Or(rounding...) != (deck.Format{}) {
+		m.rounding = rounding
+	}
+}

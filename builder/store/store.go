@@ -1,0 +1,254 @@
+// Package store keeps a model's runs on disk, in append-only, checksummed logs.
+//
+// A store has a folder for each fingerprint, and in it a log for each solver
+// binary. A kill at any instant costs at most the record being written. One
+// build writes to a folder at a time; reading needs no lock.
+package store
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"math"
+	"net/url"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/rogpeppe/go-internal/lockedfile"
+)
+
+// An ID is a short hash of a point.
+type ID uint64
+
+func (id ID) String() string { return fmt.Sprintf("%016x", uint64(id)) }
+
+// PointID returns the ID of a point. The two zeros are alike.
+func PointID(point []float64) ID {
+	var (
+		h      = sha256.New()
+		buffer [4096]byte
+	)
+	for chunk := range slices.Chunk(point, len(buffer)/8) {
+		for i, v := range chunk {
+			le.PutUint64(buffer[8*i:], math.Float64bits(v+0))
+		}
+		h.Write(buffer[:8*len(chunk)])
+	}
+	return ID(le.Uint64(h.Sum(buffer[:0])))
+}
+
+func hash(b []byte) ID {
+	sum := sha256.Sum256(b)
+	return ID(le.Uint64(sum[:]))
+}
+
+// An Entry is what is known of a run without reading it.
+type Entry struct {
+	ID       ID
+	Took     time.Duration
+	Imported bool // it came from a file, unasked for
+	Failed   bool
+	Doubted  bool // see [Log.Doubt]
+}
+
+// A Run is the model's answer at a point: its outputs, or the cause of a failure.
+type Run struct {
+	Entry
+	In, Out []float64
+	Failure string
+}
+
+// A Model describes whose runs a log holds.
+type Model struct {
+	Name    string     `json:"name"`
+	Inputs  []Variable `json:"inputs"`
+	Outputs []Variable `json:"outputs"`
+}
+
+// A Variable is an input or an output.
+type Variable struct {
+	Name string `json:"name"`
+	Size int    `json:"size"`
+}
+
+// NumInputs is the length of a point.
+func (m *Model) NumInputs() int { return total(m.Inputs) }
+
+// NumOutputs is the length of a result.
+func (m *Model) NumOutputs() int { return total(m.Outputs) }
+
+func total(variables []Variable) (n int) {
+	for _, v := range variables {
+		n += v.Size
+	}
+	return n
+}
+
+// A Key names a log.
+type Key struct {
+	Fingerprint string
+	Solver      string // a hash of the solver's binaries, if it has any
+}
+
+func (k Key) String() string { return strings.TrimSuffix(k.Fingerprint+"/"+k.Solver, "/") }
+
+// A Store is the path of a store's folder, which need not exist.
+type Store string
+
+const (
+	extension = ".runs"
+	noSolver  = "model"
+)
+
+func (s Store) folder(fingerprint string) string {
+	return filepath.Join(string(s), url.QueryEscape(fingerprint))
+}
+
+func (s Store) path(k Key) string {
+	return filepath.Join(s.folder(k.Fingerprint), cmp.Or(k.Solver, noSolver)+extension)
+}
+
+// Keys lists the store's logs, the most recently written first.
+func (s Store) Keys() []Key {
+	var keys []Key
+	written := map[Key]time.Time{}
+	paths, _ := fs.Glob(os.DirFS(string(s)), "*/*"+extension)
+	for _, path := range paths {
+		folder, solver, _ := strings.Cut(strings.TrimSuffix(path, extension), "/")
+		fingerprint, _ := url.QueryUnescape(folder)
+		k := Key{fingerprint, strings.TrimPrefix(solver, noSolver)}
+		if info, err := os.Stat(s.path(k)); err == nil {
+			keys, written[k] = append(keys, k), info.ModTime()
+		}
+	}
+	slices.SortStableFunc(keys, func(a, b Key) int { return written[b].Compare(written[a]) })
+	return keys
+}
+
+// Read opens a log for reading, even while a build writes to it. It reports
+// damage to notice.
+func (s Store) Read(k Key, notice io.Writer) (*Log, error) {
+	file, err := os.Open(s.path(k))
+	if err != nil {
+		return nil, err
+	}
+	l, err := load(file, notice)
+	if err != nil {
+		file.Close()
+	}
+	return l, err
+}
+
+// Open opens a log for writing, and creates it if need be. It waits for any
+// other writer of the same fingerprint.
+func (s Store) Open(ctx context.Context, k Key, m Model, notice io.Writer) (l *Log, err error) {
+	folder := s.folder(k.Fingerprint)
+	if err := os.MkdirAll(folder, 0o777); err != nil {
+		return nil, unwritable(err)
+	}
+	unlock, err := lock(ctx, filepath.Join(folder, "lock"), notice)
+	if err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(s.path(k), os.O_RDWR|os.O_CREATE, 0o666)
+	defer func() {
+		if err != nil {
+			file.Close()
+			unlock()
+		}
+	}()
+	if err != nil {
+		return nil, unwritable(err)
+	}
+	if l, err = load(file, notice); err != nil {
+		return nil, err
+	}
+	l.unlock, l.writer = unlock, bufio.NewWriterSize(nil, 1<<19)
+	return l, unwritable(l.begin(m))
+}
+
+// begin readies a log for appending.
+func (l *Log) begin(m Model) error {
+	l.release() // of a build that was killed
+	if info, err := os.Stat(l.Path(".gitignore")); err != nil || info.Size() == 0 {
+		if err := os.WriteFile(l.Path(".gitignore"), []byte("*\n"), 0o666); err != nil {
+			return err
+		}
+	}
+	if err := l.file.Truncate(l.end); err != nil {
+		return err
+	}
+	if l.end == 0 {
+		n, err := fmt.Fprintf(l.file, preamble, version)
+		if l.end = int64(n); err != nil {
+			return err
+		}
+	}
+	if m.Name == l.Model.Name && slices.Equal(m.Inputs, l.Model.Inputs) && slices.Equal(m.Outputs, l.Model.Outputs) {
+		return nil
+	}
+	l.Model = m
+	text, _ := json.Marshal(m)
+	return l.write(&record{header: header{kind: kindModel}, text: string(text)})
+}
+
+func lock(ctx context.Context, path string, notice io.Writer) (func(), error) {
+	type result struct {
+		unlock func()
+		err    error
+	}
+	locked := make(chan result)
+	go func() {
+		unlock, err := lockedfile.MutexAt(path).Lock()
+		select {
+		case locked <- result{unlock, err}:
+		case <-ctx.Done():
+			if err == nil {
+				unlock()
+			}
+		}
+	}()
+	for patience := time.After(500 * time.Millisecond); ; {
+		select {
+		case r := <-locked:
+			return r.unlock, unwritable(r.err)
+		case <-patience:
+			fmt.Fprintf(notice, "waiting for another build that is using %s\n", filepath.Dir(path))
+		case <-ctx.Done():
+			return nil, context.Cause(ctx)
+		}
+	}
+}
+
+// Solver returns the solver that a fingerprint was last built with, or "".
+func (s Store) Solver(fingerprint string) (string, error) {
+	text, err := os.ReadFile(filepath.Join(s.folder(fingerprint), "solver"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return "", nil
+	}
+	return string(text), err
+}
+
+// SetSolver records the solver of a build, whose log must be open for writing.
+func (s Store) SetSolver(k Key) error {
+	return unwritable(WriteFile(filepath.Join(s.folder(k.Fingerprint), "solver"), []byte(k.Solver)))
+}
+
+// WriteFile replaces a file in one step, so that nobody reads half of it.
+func WriteFile(path string, data []byte) error {
+	temporary := fmt.Sprintf("%s.%d.tmp", path, os.Getpid())
+	defer os.Remove(temporary)
+	if err := os.WriteFile(temporary, data, 0o666); err != nil {
+		return err
+	}
+	return os.Rename(temporary, path)
+}
