@@ -69,7 +69,7 @@ func Fingerprint(s *spec.Spec) (string, error) {
 	case m.UMBridge != nil:
 		d.add("umbridge", strings.TrimRight(m.UMBridge.URL, "/"), m.UMBridge.Name, configOf(m.UMBridge))
 	case m.Builtin != "":
-		d.addBuiltin(s)
+		d.add("builtin", m.Builtin, m.PDE)
 	default:
 		d.addNames(s)
 	}
@@ -82,10 +82,6 @@ func (d *digest) addNames(s *spec.Spec) {
 	for _, column := range append(inputs, outputs...) {
 		d.add("name", column.Name, column.Count)
 	}
-}
-
-func (d *digest) addBuiltin(s *spec.Spec) {
-	d.add("builtin", s.Model.Builtin, s.Model.PDE)
 }
 
 func (d *digest) addCommand(s *spec.Spec) {

@@ -11,6 +11,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/opgen/opgen/builder/pde"
 	"github.com/opgen/opgen/builder/spec"
 )
 
@@ -74,6 +75,10 @@ func (p *Prepared) Start(ctx context.Context, s *spec.Spec) (*Pool, error) {
 		newWorker, err = commandWorkers(s, p)
 	case m.UMBridge != nil:
 		newWorker, err = connect(ctx, s)
+	case m.Builtin != "":
+		var solve Func
+		solve, err = pde.New(s)
+		newWorker = func() worker { return inProcess{s, solve} }
 	default:
 		err = s.Errorf(m, "opgen cannot run this kind of model")
 	}
