@@ -1,0 +1,106 @@
+// Package builder turns a spec and its model into a surrogate.
+//
+//	s, err := spec.Load("well")
+//	…
+//	result, err := builder.Build(ctx, s, builder.Options{})
+//	…
+//	files, err := emit.Package(result)
+//
+// A fitting method proposes batches of points, the runner runs the model at
+// them, and the method accepts the values (explore.go). When the method's
+// estimate nears the tolerance, or the budget is spent, its fit is judged on
+// holdout runs (draft.go), compressed to what will be emitted (finish.go), and
+// recorded with its error (record.go).
+package builder
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/opgen/opgen/builder/model"
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// Options adapt a build to its caller. The zero value is ready to use.
+type Options struct {
+	// Func, if set, is called in place of the spec's model, from several
+	// goroutines. Stored runs still belong to the fingerprint of the spec's model.
+	Func model.Func
+
+	// Previous, if set, is the surrogate to be replaced. The build then says
+	// beforehand if it cannot use that one's runs. No result depends on it.
+	Previous *surrogate.Surrogate
+
+	// Log receives notices, a line each.
+	Log io.Writer
+
+	// Progress is called after each run and each fit, from one goroutine at a time.
+	Progress func(Progress)
+}
+
+// Progress is the state of a build.
+type Progress struct {
+	Runs     int     // finished so far, out of at most the spec's MaxRuns
+	Reused   int     // of those, how many came from the store
+	Estimate float64 // the method's, for its worst output; 0 before the first fit
+}
+
+// Build runs the spec's model and fits a surrogate to it. Finished runs are
+// stored at once, so a build that is cancelled or fails loses none of them.
+// If the tolerance is missed, the error is a [*MissedError].
+func Build(ctx context.Context, s *spec.Spec, options Options) (*surrogate.Surrogate, error) {
+	b := &build{spec: s, Options: options}
+	if b.Log == nil {
+		b.Log = io.Discard
+	}
+	var err error
+	if b.record.Model, err = model.Fingerprint(s); err != nil {
+		return nil, err
+	}
+	if b.fingerprints, err = s.Fingerprints(); err != nil {
+		return nil, err
+	}
+	b.record.Spec, b.record.Tolerance = b.fingerprints.Result, s.Tolerance
+
+	from := b.fromModel
+	if s.Model.Table != "" {
+		from = b.fromTable
+	}
+	result, err := from(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := result.Validate(); err != nil {
+		return nil, errors.Join(errors.New("the fit gave no usable surrogate"), err)
+	}
+	if !acceptable(result) {
+		return nil, &MissedError{result, s}
+	}
+	return result, nil
+}
+
+// A build is the state of one call of [Build].
+type build struct {
+	Options
+	spec         *spec.Spec
+	fingerprints spec.Fingerprints
+	space        *space
+
+	record  surrogate.Build // so far
+	fitted  []run
+	holdout []run
+}
+
+// A run is the model's flattened outputs at the coordinates x.
+type run struct {
+	id     string
+	x, out []float64
+}
+
+// note records a sentence that the user and the reviewer should read.
+func (b *build) note(format string, args ...any) {
+	b.record.Notes = append(b.record.Notes, fmt.Sprintf(format, args...))
+}

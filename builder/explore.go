@@ -1,0 +1,241 @@
+package builder
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/opgen/opgen/builder/fit"
+	"github.com/opgen/opgen/builder/runner"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// An explorer spends a build's budget on runs of its model.
+type explorer struct {
+	*build
+	runner   *runner.Runner
+	imported []run
+	survey   [][]float64
+	drawn    int // holdout points so far, those that failed included
+	progress Progress
+}
+
+// fromModel fits a surrogate to runs at points that the methods choose.
+func (b *build) fromModel(ctx context.Context) (result *surrogate.Surrogate, err error) {
+	e := &explorer{build: b}
+	if b.space, err = newSpace(b.spec); err != nil {
+		return nil, err
+	}
+	e.runner, err = runner.Open(b.spec, b.record.Model, runner.Options{Func: b.Func, Log: b.Log, Progress: e.ran})
+	if err != nil {
+		return nil, err
+	}
+	defer func() { err = errors.Join(err, e.runner.Close()) }()
+	if err := e.readImported(); err != nil {
+		return nil, err
+	}
+	stages, err := e.plan()
+	if err != nil {
+		return nil, err
+	}
+	e.announce(stages[0])
+	e.survey = randomPoints(b.space.problem.Distributions, b.spec.Seed, surveyStream, b.surveySize())
+
+	var best *draft
+	for _, stage := range stages {
+		// A new method starts afresh, so it needs more runs than have been spent.
+		if best != nil && (best.meets(b.spec.Tolerance) || e.remaining() < len(b.fitted)) {
+			break
+		}
+		d, err := e.explore(ctx, stage)
+		if err != nil {
+			return nil, err
+		}
+		if best == nil || d.worstBound() < best.worstBound() {
+			best = d
+		}
+	}
+	if err := b.judge(best); err != nil { // the holdout may have grown since
+		return nil, err
+	}
+	if failed := len(b.record.Failed); failed > 0 {
+		fmt.Fprintf(b.Log, "%d of %d runs failed; the surrogate and its error rest on the others.\n", failed, failed+len(b.fitted)+len(b.holdout))
+	}
+	if result, err = b.finish(best); err == nil && acceptable(result) {
+		err = e.runner.Built()
+	}
+	return result, err
+}
+
+// explore feeds a method until it meets the tolerance or can go no further.
+func (e *explorer) explore(ctx context.Context, s stage) (*draft, error) {
+	// Batches are stored under a hash of all that the method has seen.
+	state := sha256.New()
+	fmt.Fprintln(state, e.fingerprints.Problem, s.name)
+	accept := func(runs []run) error {
+		fmt.Fprintln(state, identify(runs))
+		e.fitted = append(e.fitted, runs...)
+		if err := e.space.accept(s.method, runs); err != nil {
+			return err
+		}
+		e.progress.Estimate = slices.Max(e.step(s.method))
+		e.report()
+		return ctx.Err()
+	}
+	first := len(e.fitted)
+	if len(e.imported) > 0 {
+		if err := accept(e.imported); err != nil {
+			return nil, err
+		}
+	}
+	for checked := 0; ; {
+		// Judging costs a fit, and each look is another chance of a lucky holdout.
+		if n := len(e.fitted) - first; e.promising(s) && n > 0 && n >= checked+checked/12 {
+			checked = n
+			if d, err := e.review(ctx, s); err != nil || d.meets(e.spec.Tolerance) {
+				return d, err
+			}
+		}
+		room := min(e.remaining(), s.limit-len(e.fitted))
+		if room <= 0 {
+			break
+		}
+		xs, err := e.runner.Batch(fmt.Sprintf("%.16x", state.Sum(nil)), func() [][]float64 { return s.method.Propose(e.spec.Batch) })
+		if err != nil {
+			return nil, err
+		}
+		if len(xs) == 0 {
+			break
+		}
+		runs, err := e.run(ctx, xs[:min(len(xs), room)])
+		if err != nil {
+			return nil, err
+		}
+		if err := accept(runs); err != nil {
+			return nil, err
+		}
+	}
+	return e.review(ctx, s)
+}
+
+// promising reports whether the method's estimate is near enough to the
+// tolerance to be worth checking. Estimates err both ways.
+func (e *explorer) promising(s stage) bool {
+	return s.adaptive && e.spec.Tolerance > 0 && e.progress.Estimate <= e.spec.Tolerance
+}
+
+// step records and returns the method's estimates.
+func (b *build) step(method fit.Method) []float64 {
+	estimates := method.Estimate()
+	step := surrogate.Step{Runs: len(b.fitted)}
+	for _, estimate := range estimates {
+		step.Errors = append(step.Errors, significant(estimate, 2))
+	}
+	b.record.History = append(b.record.History, step)
+	return estimates
+}
+
+// review judges the method's fit so far, on as many holdout runs as it needs.
+func (e *explorer) review(ctx context.Context, s stage) (*draft, error) {
+	if err := e.holdOut(ctx, e.holdoutSize(len(e.fitted))); err != nil {
+		return nil, err
+	}
+	d, err := e.newDraft(s.name, s.method, e.survey)
+	for err == nil && e.spec.Holdout == nil && d.needsHoldout(e.spec.Tolerance) {
+		// Past half the fitted runs, a better fit is the cheaper way to be sure.
+		n := min(e.drawn+e.drawn/2, len(e.fitted)/2, e.drawn+e.spec.MaxRuns-e.spent())
+		if n <= e.drawn {
+			break
+		}
+		if err = e.holdOut(ctx, n); err == nil {
+			err = e.judge(d)
+		}
+	}
+	return d, err
+}
+
+func (e *explorer) holdoutSize(runs int) int {
+	if e.spec.Holdout != nil {
+		return *e.spec.Holdout
+	}
+	return defaultHoldout(runs, e.spec.MaxRuns)
+}
+
+// holdOut extends the holdout to n points.
+func (e *explorer) holdOut(ctx context.Context, n int) error {
+	if n <= e.drawn {
+		return nil
+	}
+	xs := randomPoints(e.space.problem.Distributions, e.spec.Seed, holdoutStream, n)[e.drawn:]
+	e.drawn = n
+	runs, err := e.run(ctx, xs)
+	e.holdout = append(e.holdout, runs...)
+	return err
+}
+
+func (e *explorer) spent() int { return len(e.fitted) + len(e.holdout) + len(e.record.Failed) }
+
+// remaining is how many more runs may be fitted, with the holdout's set aside.
+func (e *explorer) remaining() int {
+	return e.spec.MaxRuns - e.spent() - max(e.holdoutSize(e.spec.MaxRuns)-e.drawn, 0)
+}
+
+// run returns the model's runs at the coordinates, less any that failed and may be skipped.
+func (e *explorer) run(ctx context.Context, xs [][]float64) (runs []run, err error) {
+	results, err := e.runner.Run(ctx, e.space.points(xs))
+	if err != nil {
+		return nil, err
+	}
+	for i, result := range results {
+		if result.Err != nil {
+			e.record.Failed = append(e.record.Failed, result.ID)
+			continue
+		}
+		x := xs[i]
+		if e.spec.Model.Rounds() {
+			x = e.space.coordinates(result.In)
+		}
+		runs = append(runs, run{result.ID, x, result.Out})
+	}
+	if len(runs) == 0 && len(xs) > 0 {
+		return nil, fmt.Errorf("all %d runs of a batch failed; the first: %w", len(xs), results[0].Err)
+	}
+	return runs, nil
+}
+
+func (e *explorer) readImported() error {
+	imported, err := e.runner.Imported()
+	if err != nil {
+		return err
+	}
+	given := make([]run, len(imported))
+	for i, r := range imported {
+		given[i] = run{r.ID, r.In, r.Out}
+	}
+	runs, outside := e.space.adopt(given)
+	if outside > 0 {
+		fmt.Fprintf(e.Log, "%d imported runs lie outside the inputs' ranges and are not used.\n", outside)
+	}
+	if room := max(e.remaining(), 0); len(runs) > room {
+		fmt.Fprintf(e.Log, "Only %d of %d imported runs fit within max_runs; raise it to use them all.\n", room, len(runs))
+		runs = runs[:room]
+	}
+	e.imported = runs
+	return nil
+}
+
+func (e *explorer) ran(p runner.Progress) {
+	e.progress.Runs++
+	if p.Reused {
+		e.progress.Reused++
+	}
+	e.report()
+}
+
+func (e *explorer) report() {
+	if e.Progress != nil {
+		e.Progress(e.progress)
+	}
+}

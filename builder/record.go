@@ -1,0 +1,171 @@
+package builder
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// What a lock file keeps of the model's runs: enough to test and plot the
+// surrogate, and little enough to review.
+const (
+	maxProbes        = 16    // values of each output
+	maxSamples       = 100   // runs
+	maxSampleNumbers = 3_000 // in all, unless that leaves fewer than minSamples
+	minSamples       = 4
+	maxHistory       = 40 // steps
+)
+
+// describe records how the surrogate was built and how accurate it is.
+// The losses are its distances from the draft, by output and survey point.
+func (b *build) describe(s *surrogate.Surrogate, d *draft, losses [][]float64) error {
+	errors, err := b.space.relativeErrors(s, b.holdout, d.scales)
+	if err != nil {
+		return err
+	}
+	s.Build = b.record
+	s.Build.Method = string(d.method)
+	s.Build.Fitted, s.Build.Holdout = identify(b.fitted), identify(b.holdout)
+	s.Build.History = thin(b.record.History, maxHistory)
+	s.Build.Notes = slices.Concat(b.record.Notes, d.Notes)
+	s.Build.Met = b.spec.Tolerance > 0 && len(b.holdout) > 0
+
+	var worst float64
+	for k := range s.Outputs {
+		a := &s.Outputs[k].Accuracy
+		a.Spread = significant(d.scales[k].spread, 3)
+		a.Error = roundUp(math.Hypot(d.estimates[k], rms(losses[k])))
+		if len(b.holdout) > 0 {
+			a.Error, a.Worst = roundUp(rms(errors[k])), roundUp(slices.Max(errors[k]))
+			a.Bound = max(a.Error, roundUp(combine(d.bound(k), rms(losses[k]))))
+		}
+		s.Build.Met = s.Build.Met && a.Bound <= b.spec.Tolerance
+		worst = max(worst, a.Error)
+	}
+	for i, f := range b.space.fields {
+		if f != nil {
+			s.Inputs[i].Encoder = f.Encoder(worst)
+		}
+	}
+	if err := b.mapErrors(s); err != nil {
+		return err
+	}
+	return b.keepSamples(s)
+}
+
+func identify(runs []run) (ids surrogate.RunIDs) {
+	for _, r := range runs {
+		ids = append(ids, r.id)
+	}
+	return ids
+}
+
+// thin keeps about n steps, evenly spaced in the logarithm of the runs, and the last.
+func thin(history []surrogate.Step, n int) (kept []surrogate.Step) {
+	var next float64
+	for i, step := range history {
+		if float64(step.Runs) >= next || i == len(history)-1 {
+			kept = append(kept, step)
+			next = float64(step.Runs) * math.Pow(float64(history[len(history)-1].Runs), 1/float64(n))
+		}
+	}
+	return kept
+}
+
+// roundUp shortens an error to three digits without flattering it.
+func roundUp(v float64) float64 {
+	rounded := significant(v, 3)
+	if rounded < v {
+		return significant(v+0.5*math.Pow(10, math.Floor(math.Log10(v))-2), 3)
+	}
+	return rounded
+}
+
+// mapErrors records where in each vector or field the error lies.
+func (b *build) mapErrors(s *surrogate.Surrogate) error {
+	differences, err := residuals(s, b.holdout)
+	if err != nil || len(differences) == 0 {
+		return err
+	}
+	pointwise, column := make([]float64, s.NumOutputs()), make([]float64, len(differences))
+	for j := range pointwise {
+		for i, difference := range differences {
+			column[i] = difference[j]
+		}
+		pointwise[j] = significant(rms(column), 2)
+	}
+	for k, part := range b.space.split(pointwise) {
+		if len(part) > 1 {
+			s.Outputs[k].Accuracy.Pointwise = part
+		}
+	}
+	return nil
+}
+
+// keepSamples stores some runs for the generated test and the report.
+func (b *build) keepSamples(s *surrogate.Surrogate) error {
+	runs := b.holdout
+	if len(runs) == 0 {
+		runs = b.fitted[max(len(b.fitted)-maxSamples, 0):]
+	}
+	numbers := len(runs[0].x)
+	for k := range s.Outputs {
+		s.Outputs[k].Accuracy.Probes = probes(s.Outputs[k].Size())
+		numbers += len(s.Outputs[k].Accuracy.Probes)
+	}
+	runs = runs[:min(len(runs), maxSamples, max(maxSampleNumbers/numbers, minSamples))]
+	differences, err := residuals(s, runs)
+	if err != nil {
+		return err
+	}
+	// Other instruction sets may round differently from this one.
+	rounding := 1e-12
+	if b.spec.Precision == surrogate.Float32 {
+		rounding = 1e-4
+	}
+	if b.spec.Form == spec.ReLU {
+		rounding *= 10
+	}
+	for i, r := range runs {
+		sample := surrogate.Sample{X: r.x}
+		values, gaps := b.space.split(r.out), b.space.split(differences[i])
+		for k := range s.Outputs {
+			a := &s.Outputs[k].Accuracy
+			slack := rounding * floats.Norm(values[k], math.Inf(1))
+			for _, j := range a.Probes {
+				kept := significant(values[k][j], digitsFor(values[k][j], gaps[k][j]))
+				sample.Values = append(sample.Values, kept)
+				a.Gap = max(a.Gap, roundUp(1.05*math.Abs(gaps[k][j])+math.Abs(kept-values[k][j])+slack))
+			}
+		}
+		s.Samples = append(s.Samples, sample)
+	}
+	return nil
+}
+
+// digitsFor is how many digits of a value show its error to two.
+func digitsFor(value, err float64) int {
+	if err == 0 {
+		return 17
+	}
+	return int(min(4+math.Log10(1+math.Abs(value/err)), 17))
+}
+
+// probes spreads positions over an output by the golden ratio, which lines up
+// with no row or column of a grid.
+func probes(size int) (positions surrogate.Integers) {
+	for i := range min(size, maxProbes) {
+		position := i
+		if size > maxProbes {
+			_, fraction := math.Modf(float64(i+1) * math.Phi)
+			position = int(fraction * float64(size))
+		}
+		positions = append(positions, int32(position))
+	}
+	slices.Sort(positions)
+	return slices.Compact(positions)
+}

@@ -1,0 +1,205 @@
+package builder
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/builder/field"
+	"github.com/opgen/opgen/builder/fit"
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A space translates between the model's inputs and outputs and the
+// coordinates and blocks that fitting methods see.
+type space struct {
+	problem fit.Problem
+	bare    surrogate.Surrogate // with inputs and outputs, but no core
+	fields  []*field.Input      // by input; nil for plain parameters
+	charts  []charts            // by output
+}
+
+// The charts of an output give its values as blocks: one to fit, and one whose
+// Euclidean norm is the output's norm. They differ only for method apriori.
+type charts struct{ fitted, isometric field.Chart }
+
+func newSpace(s *spec.Spec) (*space, error) {
+	sp := &space{
+		problem: fit.Problem{Noise: s.Noise, Seed: s.Seed},
+		bare:    surrogate.Surrogate{Package: s.Package, Precision: surrogate.Float64},
+	}
+	for i := range s.Inputs {
+		if err := sp.addInput(s, &s.Inputs[i]); err != nil {
+			return nil, err
+		}
+	}
+	for i := range s.Outputs {
+		if err := sp.addOutput(s, &s.Outputs[i]); err != nil {
+			return nil, err
+		}
+	}
+	return sp, nil
+}
+
+func (sp *space) addInput(s *spec.Spec, in *spec.Input) (err error) {
+	input := surrogate.Input{Label: in.Label(), Count: in.Count}
+	var f *field.Input
+	var laws []surrogate.Distribution
+	var importance []float64
+	if in.Field == nil {
+		laws = slices.Repeat([]surrogate.Distribution{in.Distribution}, in.Size())
+		importance = make([]float64, in.Size())
+	} else {
+		if f, err = field.NewInput(s, in); err != nil {
+			return err
+		}
+		laws, importance = f.Distributions, f.Importance
+		input.Field, input.Encoder = f.Domain, f.Encoder(0)
+	}
+	input.Coordinates = make([]surrogate.Coordinate, len(laws))
+	sp.bare.Inputs = append(sp.bare.Inputs, input)
+	sp.fields = append(sp.fields, f)
+	sp.problem.Distributions = append(sp.problem.Distributions, laws...)
+	sp.problem.Importance = append(sp.problem.Importance, importance...)
+	return nil
+}
+
+func (sp *space) addOutput(s *spec.Spec, out *spec.Output) error {
+	output := surrogate.Output{Label: out.Label(), Count: out.Count}
+	c := charts{plain(out.Size()), plain(out.Size())}
+	if out.Field != nil {
+		f, err := field.NewOutput(s, out)
+		if err != nil {
+			return err
+		}
+		output.Field, c = f.Domain, charts{f.Isometric, f.Isometric}
+		if s.Method == spec.APriori {
+			c.fitted = f.Frame
+		}
+	}
+	sp.bare.Outputs = append(sp.bare.Outputs, output)
+	sp.charts = append(sp.charts, c)
+	sp.problem.Blocks = append(sp.problem.Blocks, c.fitted.Size())
+	return nil
+}
+
+// plain is the chart of a scalar or a vector: its own values.
+type plain int
+
+func (size plain) Size() int { return int(size) }
+
+func (plain) Analyse(u []float64) []float64 { return u }
+
+func (plain) Decoder(d surrogate.Decoder, _ surrogate.Polynomial, _ float64) surrogate.Decoder {
+	return d
+}
+
+// points returns the model's inputs for each list of coordinates.
+func (sp *space) points(xs [][]float64) [][]float64 {
+	if !sp.hasFields() {
+		return xs
+	}
+	points := make([][]float64, len(xs))
+	for i, x := range xs {
+		points[i] = sp.bare.Point(x)
+	}
+	return points
+}
+
+func (sp *space) hasFields() bool {
+	return slices.ContainsFunc(sp.fields, func(f *field.Input) bool { return f != nil })
+}
+
+// coordinates is the inverse of points, for one point.
+func (sp *space) coordinates(point []float64) (x []float64) {
+	for _, in := range sp.bare.Inputs {
+		own := point[:in.Size()]
+		point = point[in.Size():]
+		if in.Encoder != nil {
+			own = slices.Clone(own)
+			floats.Sub(own, in.Encoder.Field(nil))
+			own = in.Encoder.Analysis.Apply(own)
+		}
+		x = append(x, own...)
+	}
+	return x
+}
+
+// admit reports whether x lies in the ranges, and moves it there if it is
+// outside only by the rounding of a saved file.
+func (sp *space) admit(x []float64) bool {
+	for j, d := range sp.problem.Distributions {
+		slack := 1e-5 * (d.Hi - d.Lo)
+		if x[j] < d.Lo-slack || x[j] > d.Hi+slack {
+			return false
+		}
+		x[j] = min(max(x[j], d.Lo), d.Hi)
+	}
+	return true
+}
+
+// split cuts flattened outputs into the named ones.
+func (sp *space) split(out []float64) [][]float64 {
+	parts := make([][]float64, len(sp.charts))
+	for k := range parts {
+		size := sp.bare.Outputs[k].Size()
+		parts[k], out = out[:size], out[size:]
+	}
+	return parts
+}
+
+// accept hands runs to a method.
+func (sp *space) accept(method fit.Method, runs []run) error {
+	xs, values := make([][]float64, len(runs)), make([][]float64, len(runs))
+	for i, r := range runs {
+		xs[i] = r.x
+		for k, part := range sp.split(r.out) {
+			values[i] = append(values[i], sp.charts[k].fitted.Analyse(part)...)
+		}
+	}
+	return method.Accept(xs, values)
+}
+
+// assemble returns the surrogate that has the given blocks as its outputs.
+// To be smaller, a field's decoder may move it by its allowance times its spread.
+func (sp *space) assemble(coordinates []surrogate.Coordinate, blocks []fit.Block, allowances []float64) *surrogate.Surrogate {
+	s := sp.bare
+	s.Inputs, s.Outputs = slices.Clone(s.Inputs), slices.Clone(s.Outputs)
+	degrees := make([]int, len(coordinates))
+	for k, block := range blocks {
+		s.Outputs[k].Polynomial = block.Polynomial
+		s.Outputs[k].Decoder = sp.charts[k].fitted.Decoder(block.Decoder, block.Polynomial, allowances[k]*spreadOf(block))
+		for _, term := range block.Terms {
+			for _, f := range term.Index {
+				degrees[f.Coordinate] = max(degrees[f.Coordinate], int(f.Degree))
+			}
+		}
+	}
+	coordinates = slices.Clone(coordinates)
+	for j := range coordinates {
+		coordinates[j].Basis = coordinates[j].Basis.Truncate(degrees[j])
+	}
+	for i := range s.Inputs {
+		n := len(s.Inputs[i].Coordinates)
+		s.Inputs[i].Coordinates, coordinates = coordinates[:n:n], coordinates[n:]
+	}
+	return &s
+}
+
+// spreadOf is the root mean square of a block about its mean, before any link.
+func spreadOf(b fit.Block) (spread float64) {
+	lengths := slices.Repeat([]float64{1}, b.Rank())
+	for j, mode := range b.Modes {
+		lengths[j] = floats.Norm(mode, 2)
+	}
+	for _, term := range b.Terms {
+		if len(term.Index) > 0 {
+			for j, c := range term.Coefficients {
+				spread = math.Hypot(spread, c*lengths[j])
+			}
+		}
+	}
+	return spread
+}

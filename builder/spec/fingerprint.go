@@ -1,0 +1,81 @@
+package spec
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"reflect"
+)
+
+// Fingerprints condense what a spec says about the surrogate's numbers. They
+// leave out the model, which has its own, and everything that changes no
+// number: labels, the package's name, run, and the layout of the file.
+type Fingerprints struct {
+	// Problem covers what decides which points a method proposes.
+	Problem string
+	// Result starts with Problem, and also covers when to stop and what to emit.
+	Result string
+}
+
+// Fingerprints returns the spec's fingerprints, the same on every platform.
+func (s *Spec) Fingerprints() (Fingerprints, error) {
+	hash := sha256.New()
+	add := func(key string, value any) { canonical(hash, key, reflect.ValueOf(value)) }
+	sum := func() string { return fmt.Sprintf("%.8x", hash.Sum(nil)) }
+
+	for _, in := range s.Inputs {
+		in.Variable = Variable{Count: in.Size()}
+		add("input", in)
+	}
+	for _, out := range s.Outputs {
+		out.Variable = Variable{Count: out.Size()}
+		add("output", out)
+	}
+	for _, path := range s.FieldFiles() {
+		data, err := os.ReadFile(path)
+		if err != nil {
+			return Fingerprints{}, err
+		}
+		hash.Write(bytes.ReplaceAll(data, []byte("\r\n"), []byte("\n")))
+	}
+	add("size", s.Size)
+	add("smoothness", s.Smoothness)
+	add("batch", s.Batch)
+	add("noise", s.Noise)
+	add("seed", s.Seed)
+	problem := sum()
+
+	add("method", s.Method)
+	add("on_failure", s.OnFailure)
+	add("tolerance", s.Tolerance)
+	add("max_runs", s.MaxRuns)
+	add("holdout", s.Holdout)
+	add("form", s.Form)
+	add("precision", s.Precision)
+	return Fingerprints{Problem: problem, Result: problem + "-" + sum()}, nil
+}
+
+// canonical writes a value by its YAML keys. It omits what is unset, so that
+// a key added in a later release leaves existing fingerprints alone.
+func canonical(w io.Writer, key string, v reflect.Value) {
+	if v.IsZero() {
+		return
+	}
+	fmt.Fprintf(w, "%s(", key)
+	switch v = reflect.Indirect(v); v.Kind() {
+	case reflect.Struct:
+		for _, field := range keyedFields(v.Type()) {
+			canonical(w, field.Tag.Get("yaml"), v.FieldByIndex(field.Index))
+		}
+	case reflect.Slice:
+		for i := range v.Len() {
+			canonical(w, "", v.Index(i))
+			fmt.Fprint(w, ",")
+		}
+	default:
+		fmt.Fprint(w, v)
+	}
+	fmt.Fprint(w, ")")
+}

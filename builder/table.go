@@ -1,0 +1,138 @@
+package builder
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/opgen/opgen/builder/regress"
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/builder/table"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// minRows is the fewest distinct rows from which a fit and its error mean anything.
+const minRows = 5
+
+// fromTable fits the rows of a table of past runs.
+func (b *build) fromTable(context.Context) (*surrogate.Surrogate, error) {
+	path := b.spec.Resolve(b.spec.Model.Table)
+	rows, err := b.readRows(path)
+	if err != nil {
+		return nil, err
+	}
+	if len(rows) < minRows {
+		return nil, fmt.Errorf("%s: %d usable rows are too few; a fit needs at least %d", path, len(rows), minRows)
+	}
+	if b.space, err = newSpace(b.spec); err != nil {
+		return nil, err
+	}
+	b.space.takeRanges(rows)
+	runs, outside := b.space.adopt(rows)
+	if outside > 0 {
+		b.note("%d rows of the table lie outside the inputs' ranges and were left out.", outside)
+	}
+	if b.spec.Given(&b.spec.MaxRuns) {
+		runs = runs[:min(len(runs), b.spec.MaxRuns)]
+	}
+	if b.fitted, b.holdout = splitRows(runs, b.spec.Holdout); len(b.fitted) < minRows-1 {
+		return nil, fmt.Errorf("%s: only %d distinct rows in the inputs' ranges are left to fit, beside %d held out", path, len(b.fitted), len(b.holdout))
+	}
+
+	method := regress.New(b.space.problem, regress.Table())
+	if err := b.space.accept(method, b.fitted); err != nil {
+		return nil, err
+	}
+	b.step(method)
+	points := coordinatesOf(b.fitted)
+	d, err := b.newDraft(spec.Regress, method, points[:min(len(points), b.surveySize())])
+	if err != nil {
+		return nil, err
+	}
+	return b.finish(d)
+}
+
+// readRows returns the table's usable rows. Their x is still the model's inputs.
+func (b *build) readRows(path string) ([]run, error) {
+	var columns []table.Column
+	for _, in := range b.spec.Inputs {
+		columns = append(columns, table.Column{Name: in.Name, Count: in.Count, Unit: in.Unit})
+	}
+	for _, out := range b.spec.Outputs {
+		columns = append(columns, table.Column{Name: out.Name, Count: out.Count, Unit: out.Unit})
+	}
+	t, err := table.Read(path, columns)
+	if err != nil {
+		return nil, err
+	}
+	// A few gaps are failed runs. Many are a misread, which must not pass for data.
+	if len(t.Skipped) > max(len(t.Rows)/4, 1) {
+		return nil, fmt.Errorf("%w; %d of %d rows have such gaps, so mend or remove them", t.Skipped[0], len(t.Skipped), len(t.Skipped)+len(t.Rows))
+	}
+	for _, skipped := range t.Skipped[:min(len(t.Skipped), 10)] {
+		fmt.Fprintln(b.Log, skipped)
+	}
+	if len(t.Skipped) > 0 {
+		b.note("%d of the table's %d rows lack a number and were left out.", len(t.Skipped), len(t.Skipped)+len(t.Rows))
+	}
+	rows, n := make([]run, len(t.Rows)), b.spec.NumInputs()
+	for i, row := range t.Rows {
+		rows[i] = run{id: digest(row[:n])[:10], x: row[:n], out: row[n:]}
+	}
+	// Sorting by a hash shuffles the rows, the same way whatever their order in the file.
+	slices.SortFunc(rows, func(p, q run) int { return cmp.Or(cmp.Compare(p.id, q.id), slices.Compare(p.out, q.out)) })
+	return slices.CompactFunc(rows, func(p, q run) bool { return slices.Equal(p.x, q.x) && slices.Equal(p.out, q.out) }), nil
+}
+
+func digest(values []float64) string {
+	data, _ := binary.Append(nil, binary.LittleEndian, values)
+	return fmt.Sprintf("%x", sha256.Sum256(data))
+}
+
+// takeRanges makes each coordinate without a distribution uniform over its values in the rows.
+func (sp *space) takeRanges(rows []run) {
+	lo := sp.coordinates(rows[0].x)
+	hi := slices.Clone(lo)
+	for _, row := range rows {
+		for j, x := range sp.coordinates(row.x) {
+			lo[j], hi[j] = min(lo[j], x), max(hi[j], x)
+		}
+	}
+	for j := range sp.problem.Distributions {
+		if d := &sp.problem.Distributions[j]; d.Kind == "" {
+			*d = surrogate.Distribution{Kind: surrogate.Uniform, Lo: lo[j], Hi: hi[j]}
+			if d.Lo == d.Hi { // a constant column: accept that value and no other
+				margin := 1e-9 * cmp.Or(math.Abs(d.Lo), 1)
+				d.Lo, d.Hi = d.Lo-margin, d.Hi+margin
+			}
+		}
+	}
+}
+
+// adopt turns runs at points that opgen did not choose into runs at
+// coordinates, and counts those that it leaves out as out of range.
+func (sp *space) adopt(given []run) (runs []run, outside int) {
+	for _, r := range given {
+		if r.x = sp.coordinates(r.x); sp.admit(r.x) {
+			runs = append(runs, r)
+		}
+	}
+	return runs, len(given) - len(runs)
+}
+
+// splitRows holds out the first of the shuffled rows. Rows at one point stay
+// on one side, or the fit would have seen its test.
+func splitRows(rows []run, holdout *int) (fitted, held []run) {
+	n := min(max(len(rows)/7, min(len(rows)/4, 30)), 2000)
+	if holdout != nil {
+		n = min(*holdout, len(rows))
+	}
+	for n > 0 && n < len(rows) && rows[n].id == rows[n-1].id {
+		n++
+	}
+	return rows[n:], rows[:n]
+}

@@ -1,0 +1,80 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+
+	"github.com/spf13/pflag"
+
+	"github.com/opgen/opgen/builder"
+	"github.com/opgen/opgen/surrogate"
+)
+
+func init() { register(checkCommand) }
+
+var checkCommand = &command{
+	name:    "check",
+	args:    "[--json] [DIR]",
+	summary: "Fail if the lock file or the package is stale, edited or orphaned",
+	details: "It runs no model, needs no run store and writes nothing, so it suits CI.",
+	example: "opgen check ./well",
+	setup: func(flags *pflag.FlagSet) action {
+		asJSON := flags.Bool("json", false, "print the result as JSON")
+		return func(_ context.Context, args []string) error { return runCheck(args, *asJSON) }
+	},
+}
+
+// A finding is one way in which a folder differs from what generate would leave.
+type finding struct {
+	Path    string `json:"path"`
+	Problem string `json:"problem"`
+}
+
+func runCheck(args []string, asJSON bool) error {
+	findings, err := check(args)
+	if err != nil {
+		return err
+	}
+	if asJSON {
+		err = printJSON(map[string]any{"current": len(findings) == 0, "findings": findings})
+	} else {
+		for _, f := range findings {
+			fmt.Println(f.Path, f.Problem)
+		}
+	}
+	if err == nil && len(findings) > 0 {
+		return fmt.Errorf("the package is not up to date; run opgen generate")
+	}
+	return err
+}
+
+func check(args []string) ([]finding, error) {
+	s, err := loadSpec(args)
+	if err != nil {
+		return nil, err
+	}
+	locked, err := loadLock(args)
+	if err != nil {
+		return nil, err
+	}
+	cause, err := builder.Stale(s, locked)
+	if err != nil {
+		return nil, err
+	}
+	findings := []finding{}
+	if cause != "" {
+		findings = append(findings, finding{filepath.Join(s.Dir(), surrogate.LockFile), "is stale: " + cause})
+	} else {
+		builder.Relabel(s, locked)
+	}
+	files, err := packageFiles(locked)
+	if err != nil {
+		return nil, err
+	}
+	list, err := changes(s.Dir(), files)
+	for _, c := range list {
+		findings = append(findings, finding{c.path, c.reason})
+	}
+	return findings, err
+}

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/opgen/opgen/emit"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A change is what one file needs for a folder to hold a generated package.
+type change struct {
+	path    string
+	content []byte // nil to remove the file
+	reason  string // as in "is missing"
+}
+
+// changes compares a folder with the files that it should hold. It fails
+// rather than touch a file that opgen did not write.
+func changes(dir string, files map[string][]byte) ([]change, error) {
+	var list []change
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		path, want := filepath.Join(dir, name), files[name]
+		switch have, err := os.ReadFile(path); {
+		case errors.Is(err, fs.ErrNotExist):
+			list = append(list, change{path, want, "is missing"})
+		case err != nil:
+			return nil, err
+		case bytes.Equal(have, want) || bytes.Equal(bytes.ReplaceAll(have, []byte("\r\n"), []byte("\n")), want):
+		case name == surrogate.LockFile || emit.Generated(name, have):
+			list = append(list, change{path, want, "is out of date or was edited"})
+		default:
+			return nil, fmt.Errorf("%s was not written by opgen, which needs that name; rename or remove it", path)
+		}
+	}
+	orphans, err := fs.Glob(os.DirFS(dir), emit.Prefix+"*")
+	if err != nil {
+		return nil, err
+	}
+	for _, name := range orphans {
+		if _, wanted := files[name]; !wanted {
+			path := filepath.Join(dir, name)
+			if have, err := os.ReadFile(path); err == nil && emit.Generated(name, have) {
+				list = append(list, change{path, nil, "is left over from an earlier surrogate"})
+			}
+		}
+	}
+	return list, nil
+}
+
+// apply makes the changes. It writes every file aside before it replaces any,
+// so that a full disk leaves the previous package whole.
+func apply(list []change) error {
+	staged := func(c change) string {
+		return filepath.Join(filepath.Dir(c.path), fmt.Sprintf(".%s.%d.tmp", filepath.Base(c.path), os.Getpid()))
+	}
+	for _, c := range list {
+		if c.content != nil {
+			defer os.Remove(staged(c))
+			if err := os.WriteFile(staged(c), c.content, 0o666); err != nil {
+				return err
+			}
+		}
+	}
+	for _, c := range list {
+		var err error
+		if c.content != nil {
+			err = os.Rename(staged(c), c.path)
+		} else if err = os.Remove(c.path); errors.Is(err, fs.ErrNotExist) {
+			err = nil // another build of this folder was quicker
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// packageFiles returns the generated files of a surrogate, and its lock file.
+func packageFiles(s *surrogate.Surrogate) (map[string][]byte, error) {
+	files, err := emit.Package(s)
+	if err != nil {
+		return nil, err
+	}
+	files[surrogate.LockFile], err = s.Lock()
+	return files, err
+}
+
+// writePackage brings a folder up to date with a surrogate, and reports whether it was not.
+func writePackage(dir string, s *surrogate.Surrogate) (changed bool, err error) {
+	files, err := packageFiles(s)
+	if err != nil {
+		return false, err
+	}
+	list, err := changes(dir, files)
+	if err != nil || len(list) == 0 {
+		return false, err
+	}
+	return true, apply(list)
+}

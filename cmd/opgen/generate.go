@@ -1,0 +1,118 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"go/build"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/opgen/opgen/builder"
+	"github.com/opgen/opgen/emit"
+	"github.com/opgen/opgen/surrogate"
+)
+
+func init() { register(generateCommand) }
+
+var generateCommand = &command{
+	name:    "generate",
+	args:    "[--rebuild] [DIR]",
+	summary: "Build the surrogate if the spec or the model has changed, then write the package",
+	details: "With a current lock file it runs no model, and needs neither the solver nor the run store.\n" +
+		"A build that fails leaves the previous package as it was, and keeps its finished runs.",
+	example: "opgen generate ./well",
+	setup: func(flags *pflag.FlagSet) action {
+		rebuild := flags.Bool("rebuild", false, "fit again even if the lock file is current, reusing stored runs")
+		return func(ctx context.Context, args []string) error { return runGenerate(ctx, args, *rebuild) }
+	},
+}
+
+func runGenerate(ctx context.Context, args []string, rebuild bool) error {
+	s, err := loadSpec(args)
+	if err != nil {
+		return err
+	}
+	if other := existingPackage(s.Dir()); other != "" && other != s.Package {
+		return s.Errorf(&s.Package, "the spec generates package %s, but the folder's other Go files are in package %s", s.Package, other)
+	}
+	locked, err := loadLock(args)
+	cause := ""
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		cause, err = "there is no lock file yet", nil
+	case err != nil:
+	case rebuild:
+		cause = "--rebuild was given"
+	default:
+		cause, err = builder.Cause(s, locked)
+	}
+	if err != nil {
+		return err
+	}
+	if cause == "" {
+		builder.Relabel(s, locked)
+		_, err := writePackage(s.Dir(), locked)
+		return err
+	}
+
+	fmt.Fprintf(os.Stderr, "Building %s: %s.\n", s.Package, cause)
+	display := newProgress(s.MaxRuns)
+	built, err := builder.Build(ctx, s, builder.Options{Previous: locked, Log: display, Progress: display.update})
+	display.close()
+	if err != nil {
+		return err
+	}
+	if _, err := writePackage(s.Dir(), built); err != nil {
+		return err
+	}
+	summarise(built, display.state)
+	return nil
+}
+
+// existingPackage returns the package of the user's own Go files in a folder, if any.
+func existingPackage(dir string) string {
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range entries {
+		name := entry.Name()
+		if match, _ := build.Default.MatchFile(dir, name); !match || strings.HasPrefix(name, emit.Prefix) || strings.HasSuffix(name, "_test.go") {
+			continue
+		}
+		if file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.PackageClauseOnly); err == nil {
+			return file.Name.Name
+		}
+	}
+	return ""
+}
+
+// summarise tells what a build has achieved.
+func summarise(s *surrogate.Surrogate, progress builder.Progress) {
+	b := &s.Build
+	fmt.Fprintf(os.Stderr, "Wrote package %s: %d terms from %d runs", s.Package, s.NumTerms(), b.Runs())
+	if progress.Runs > 0 {
+		fmt.Fprintf(os.Stderr, " (%d new)", progress.Runs-progress.Reused)
+	}
+	fmt.Fprintln(os.Stderr, ".")
+	for _, out := range s.Outputs {
+		switch a := out.Accuracy; {
+		case a.Spread == 0 && a.Error == 0:
+			fmt.Fprintf(os.Stderr, "  %s: constant\n", out.Name)
+		case b.Measured():
+			fmt.Fprintf(os.Stderr, "  %s: error %.2g on %d holdout runs (bound %.2g, worst %.2g)\n", out.Name, a.Error, len(b.Holdout), a.Bound, a.Worst)
+		default:
+			fmt.Fprintf(os.Stderr, "  %s: estimated error %.2g, with no holdout to measure it\n", out.Name, a.Error)
+		}
+	}
+	if b.Met {
+		fmt.Fprintf(os.Stderr, "Tolerance %g is met.\n", b.Tolerance)
+	}
+	for _, note := range b.Notes {
+		fmt.Fprintln(os.Stderr, note)
+	}
+}
