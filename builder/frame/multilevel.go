@@ -9,7 +9,7 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// A multilevel frame is a list of hat functions, by level and then by vertex.
+// A multilevel frame is a list of hat functions, by level.
 type multilevel struct {
 	space *Space
 	hats  []levelHat
@@ -29,9 +29,13 @@ func Multilevel(s *Space) Frame {
 	m := &multilevel{space: s}
 	for l := range s.mesh.Levels {
 		m.gram = s.gram(&s.mesh.Levels[l])
-		for v := range s.mesh.Levels[l].Vertices {
-			if !s.mesh.Boundary[v] {
-				m.hats = append(m.hats, levelHat{l, v, 1 / math.Sqrt(*m.gram.Diagonal(v))})
+		// Scattered hats add up to spikes, so a part of a level should be a region.
+		done := slices.Clone(s.mesh.Boundary)
+		for _, t := range s.mesh.Levels[l].Triangles {
+			for _, v := range t {
+				if !done[v] {
+					m.hats, done[v] = append(m.hats, levelHat{l, int(v), 1 / math.Sqrt(*m.gram.Diagonal(int(v)))}), true
+				}
 			}
 		}
 	}
@@ -145,7 +149,7 @@ func (m *multilevel) Independent(amplitudes []float64, p float64) (Basis, []floa
 			peak := peaks[h.vertex]
 			if level > 0 {
 				if h.vertex < grid.Levels[level-1].Vertices {
-					break
+					continue
 				}
 				for _, parent := range grid.Parents[h.vertex] {
 					peak = combine(peak, peaks[parent]/2, p)
