@@ -50,12 +50,13 @@ func match(header []string, columns []Column) (positions []int, found int, err e
 		if found == len(columns) {
 			break
 		}
-		byName, wanted := headings(header, spell), map[string]int{}
+		wanted := map[string]int{}
 		for i, c := range columns {
 			if cells[i] == nil {
 				wanted[spell(c.Name)]++
 			}
 		}
+		byName := headings(header, spell, wanted)
 		for _, i := range order {
 			c, name := columns[i], spell(columns[i].Name)
 			if cells[i] != nil || wanted[name] > 1 {
@@ -84,13 +85,14 @@ func match(header []string, columns []Column) (positions []int, found int, err e
 	return slices.Concat(cells...), found, nil
 }
 
-// headings lists the ways to read a header's cells, by name.
-func headings(header []string, spell func(string) string) map[string][]heading {
+// headings lists the ways to read a header's cells as a wanted name.
+func headings(header []string, spell func(string) string, wanted map[string]int) map[string][]heading {
 	byName := map[string][]heading{}
 	add := func(name string, h heading) {
 		for {
-			key := spell(name)
-			byName[key] = append(byName[key], h)
+			if key := spell(name); wanted[key] > 0 {
+				byName[key] = append(byName[key], h)
+			}
 			var indices []int
 			if name, indices = cutIndices(name); indices == nil || len(h.indices) > 8 {
 				return

@@ -82,7 +82,7 @@ func splitHeader(text string, separator byte) (cells []string) {
 		case separator != ' ':
 		case strings.ContainsAny(cell, ",;"):
 			return nil
-		case cells != nil && strings.IndexAny(cell, "([") == 0:
+		case cells != nil && strings.IndexAny(cell, "([") == 0 && !strings.Contains(cells[len(cells)-1], " "):
 			cells[len(cells)-1] += " " + cell
 			continue
 		}
