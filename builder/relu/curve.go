@@ -67,16 +67,17 @@ func (g *graph) curve(c curve, a value, p profile) value {
 		gap = max(gap, 2*math.Abs(sags[i]))
 	}
 	v.constant = heights[0]
-	var slope float64
+	var slope, size float64 // size is that of what gets rounded
 	for i, hinge := range hinges {
 		var next float64
 		if i+1 < len(knots) {
 			next = (heights[i+1] - heights[i]) / math.Abs(knots[i+1]-knots[i])
 		}
 		v.add(next-slope, hinge)
+		size += math.Abs(next-slope) * (math.Abs(knots[i]) + math.Abs(a.constant))
 		slope = next
 	}
-	gap += 16 * ulps * (v.reach() + steepest*a.reach())
+	gap += 16 * ulps * (v.reach() + size)
 	v.interval, v.err = v.widen(gap), v.err+gap
 	return v
 }
@@ -95,6 +96,7 @@ func (g *graph) hinges(a value, knots []float64) (hinges []form, rounded []float
 	top := values.times(point(weight)).hi
 	for i, knot := range knots {
 		bias := (a.constant - knot) / unit
+		bias = fit.Round(bias, 4*ulps*math.Abs(bias))
 		if 0 < i && i < last {
 			room := min(math.Abs(knot-knots[i-1]), math.Abs(knots[i+1]-knot))
 			bias = fit.Round(bias, room/math.Abs(unit)/4)

@@ -142,6 +142,7 @@ var awkward = map[string]surrogate.Coordinate{
 	"tiny":       coordinate(surrogate.Uniform, 1e-9, 2e-9, 0, 0),
 	"narrow":     coordinate(surrogate.Uniform, 1e6, 1e6+1, 0, 0),
 	"loguniform": coordinate(surrogate.LogUniform, 1e-9, 3, 0, 0),
+	"vast":       coordinate(surrogate.LogUniform, 1e-30, 1e10, 0, 0),
 	"normal":     coordinate(surrogate.Normal, -7, 17, 5, 2),
 	"lognormal":  coordinate(surrogate.LogNormal, math.Exp(-6), math.Exp(6), 0, 1),
 	"beta":       coordinate(surrogate.Beta, 2, 5, 0.5, 4),
@@ -164,8 +165,8 @@ func series(degree int, ratio float64) (p surrogate.Polynomial) {
 func TestAwkwardCoordinates(t *testing.T) {
 	for name, c := range awkward {
 		for precision, allowance := range map[surrogate.Precision]float64{surrogate.Float64: 1e-5, surrogate.Float32: 1e-3} {
-			if name == "loguniform" && precision == surrogate.Float32 {
-				continue // the float32 evaluator centres x, which loses the small end of nine decades
+			if c.Distribution.Kind == surrogate.LogUniform && precision == surrogate.Float32 {
+				continue // the float32 evaluator centres x, which loses the small end of so many decades
 			}
 			t.Run(name+" "+string(precision), func(t *testing.T) {
 				s := newSurrogate([]surrogate.Coordinate{c}, series(30, -0.6))
