@@ -17,12 +17,12 @@ import (
 
 // A module is a user's module that declares Go 1.22 and has no network.
 type module struct {
-	*testing.T
+	testing.TB
 	dir string
 }
 
 // newModule returns a module with a package for each surrogate, and the driver.
-func newModule(t *testing.T, surrogates ...*surrogate.Surrogate) module {
+func newModule(t testing.TB, surrogates ...*surrogate.Surrogate) module {
 	m := module{t, t.TempDir()}
 	m.write("go.mod", []byte("module example.com/service\n\ngo 1.22\n"))
 	var names []string
@@ -33,13 +33,17 @@ func newModule(t *testing.T, surrogates ...*surrogate.Surrogate) module {
 		m.write("driver/"+s.Package+".gob", answers(t, s))
 		names = append(names, s.Package)
 	}
-	driver, err := os.ReadFile("testdata/driver/driver_test.go")
-	check(t, err)
-	m.write("driver/driver_test.go", driver)
+	m.copy("driver/driver_test.go")
 	var list bytes.Buffer
 	check(t, template.Must(template.ParseFiles("testdata/driver/packages_test.go.tmpl")).Execute(&list, names))
 	m.write("driver/packages_test.go", list.Bytes())
 	return m
+}
+
+func (m module) copy(name string) {
+	content, err := os.ReadFile(filepath.Join("testdata", name))
+	check(m, err)
+	m.write(name, content)
 }
 
 func (m module) write(name string, content []byte) {
@@ -51,18 +55,23 @@ func (m module) write(name string, content []byte) {
 // run runs a program in the module, with more environment variables.
 func (m module) run(environment []string, program string, arguments ...string) *os.ProcessState {
 	m.Helper()
-	command := exec.Command(program, arguments...)
-	command.Dir = m.dir
-	command.Env = slices.Concat(os.Environ(), []string{"GOFLAGS=-mod=mod", "GOPROXY=off", "GOWORK=off"}, environment)
+	command := m.command(environment, program, arguments...)
 	if output, err := command.CombinedOutput(); err != nil {
 		m.Errorf("%v %s %v: %v\n%s", environment, program, arguments, err, output)
 	}
 	return command.ProcessState
 }
 
+func (m module) command(environment []string, program string, arguments ...string) *exec.Cmd {
+	command := exec.Command(program, arguments...)
+	command.Dir = m.dir
+	command.Env = slices.Concat(os.Environ(), []string{"GOFLAGS=-mod=mod", "GOPROXY=off", "GOWORK=off"}, environment)
+	return command
+}
+
 // answers encodes what the driver expects of a package: the naive evaluation,
 // to within the rounding that the package states.
-func answers(t *testing.T, s *surrogate.Surrogate) []byte {
+func answers(t testing.TB, s *surrogate.Surrogate) []byte {
 	var a struct {
 		Points, Values, Rounding []float64
 		Jacobians                []float64
@@ -112,7 +121,7 @@ func differences(s *surrogate.Surrogate, point []float64) []float64 {
 func random(name string, seed uint64, shape surrogatetest.Shape) *surrogate.Surrogate {
 	s := surrogatetest.Random(seed, shape)
 	s.Package = name
-	s.Build = surrogate.Build{Method: "interpolate", Fitted: make([]string, 100), Holdout: make([]string, 10)}
+	s.Build = surrogate.Build{Method: "interpolate", Fitted: slices.Repeat([]string{"run"}, 100), Holdout: slices.Repeat([]string{"run"}, 10)}
 	for i := range s.Outputs {
 		out := &s.Outputs[i]
 		out.Accuracy = surrogate.Accuracy{Error: 1e-4, Bound: 2e-4, Worst: 3e-4, Spread: 1, Probes: []int32{int32(out.Size() - 1)}, Gap: 1e-12}

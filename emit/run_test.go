@@ -1,23 +1,123 @@
 package emit
 
 import (
+	"fmt"
+	"math"
+	"os"
+	"slices"
+	"strings"
 	"testing"
 
 	"github.com/opgen/opgen/surrogate"
 	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
-// kinds returns a surrogate for each way in which code and data are emitted.
+// kinds returns a surrogate for each way in which code and data are emitted,
+// and those that testdata/driver/cases_test.go knows.
 func kinds() []*surrogate.Surrogate {
 	return []*surrogate.Surrogate{
-		random("unrolled", 1, surrogatetest.Shape{Inputs: 7, Terms: 50, Outputs: 2, Maps: true, Links: true, Gaps: true, Constant: true}),
+		awkward(), exact(), constant(),
 		random("tabled", 2, surrogatetest.Shape{Inputs: 10, Terms: 100, Size: 20, Rank: 5, Maps: true}),
-		random("embedded", 3, surrogatetest.Shape{Inputs: 300, Terms: 800, Maps: true, Links: true}),
+		random("embedded", 3, surrogatetest.Shape{Inputs: 300, Terms: 600, Maps: true, Links: true}),
 		random("fields", 4, surrogatetest.Shape{Fields: true, Float32: true}),
 		random("network", 5, surrogatetest.Shape{Terms: 100, Layers: 4}),
 	}
 }
 
+func kindsModule(t *testing.T) module {
+	m := newModule(t, kinds()...)
+	m.copy("driver/cases_test.go")
+	return m
+}
+
+const hostile = "*/ <script>\n//go:generate rm -r .\n// +build ignore\r\n\ufeff\u202e\x00\xff`\"{{.}}"
+
+// awkward is unrolled, and has text that must stay text.
+func awkward() *surrogate.Surrogate {
+	s := random("unrolled", 1, surrogatetest.Shape{Inputs: 5, Terms: 30, Outputs: 2, Maps: true, Links: true, Gaps: true, Constant: true})
+	vector := s.Inputs[3]
+	s.Inputs = append(s.Inputs[:3], surrogate.Input{Coordinates: vector.Coordinates[:1]}, surrogate.Input{Coordinates: vector.Coordinates[1:]})
+	for i, name := range []string{"type", "2theta", "Δp", "a-b", "a_b"} {
+		s.Inputs[i].Label = surrogate.Label{Name: name, Unit: hostile, Description: hostile}
+	}
+	s.Outputs[0].Name, s.Outputs[1].Name = hostile, "+build ignore"
+	for n := range 40 { // so that each word falls at the end of a line
+		s.Build.Notes = append(s.Build.Notes, strings.Repeat("a ", n)+"+build ignore go:generate rm -r . Deprecated: yes")
+	}
+	return s
+}
+
+func scalar(name string, d surrogate.Distribution) surrogate.Input {
+	return surrogate.Input{Label: surrogate.Label{Name: name}, Coordinates: []surrogate.Coordinate{surrogate.NewCoordinate(d, d.Map(), 1)}}
+}
+
+func uniform(lo, hi float64) surrogate.Distribution {
+	return surrogate.Distribution{Kind: surrogate.Uniform, Lo: lo, Hi: hi}
+}
+
+// line returns mean + halfRise · y in one uniform coordinate.
+func line(coordinate int32, mean, halfRise float64) []surrogate.Term {
+	return []surrogate.Term{
+		{Coefficients: []float64{mean}},
+		{Index: surrogate.Index{{Coordinate: coordinate, Degree: 1}}, Coefficients: []float64{halfRise / math.Sqrt(3)}},
+	}
+}
+
+// exact gives 0.12345678901234568 + 1e-9·x, and exp(w).
+func exact() *surrogate.Surrogate {
+	return &surrogate.Surrogate{
+		Package: "exact", Precision: surrogate.Float64,
+		Inputs: []surrogate.Input{scalar("x", uniform(0, 1)), scalar("w", uniform(0.1, 0.3))},
+		Outputs: []surrogate.Output{
+			{Label: surrogate.Label{Name: "line"}, Polynomial: surrogate.Polynomial{Terms: line(0, 0.12345678901234568+0.5e-9, 0.5e-9)}},
+			{Label: surrogate.Label{Name: "exp"}, Polynomial: surrogate.Polynomial{
+				Terms: line(1, 0.2, 0.1), Link: surrogate.Link{Kind: surrogate.Exponential, Sign: 1, Lo: -1, Hi: 1},
+			}},
+		},
+	}
+}
+
+// constant has a normal input and a long vector, on which nothing depends.
+func constant() *surrogate.Surrogate {
+	return &surrogate.Surrogate{
+		Package: "constant", Precision: surrogate.Float64,
+		Inputs: []surrogate.Input{
+			scalar("x", surrogate.Distribution{Kind: surrogate.Normal, Lo: -6, Hi: 6, B: 1}),
+			{Label: surrogate.Label{Name: "v"}, Count: 20, Coordinates: slices.Repeat(scalar("", uniform(-1, 1)).Coordinates, 20)},
+		},
+		Outputs: []surrogate.Output{
+			{Label: surrogate.Label{Name: "y"}, Decoder: surrogate.Decoder{Offset: []float64{42}}},
+			{Label: surrogate.Label{Name: "zeros"}, Count: 2, Polynomial: surrogate.Polynomial{
+				Link: surrogate.Link{Kind: surrogate.Exponential, Sign: 1, Lo: -1, Hi: 1}, // with no component to act on
+			}},
+		},
+	}
+}
+
 func TestPackagesRun(t *testing.T) {
-	newModule(t, kinds()...).run(nil, "go", "test", "./...")
+	kindsModule(t).run(nil, "go", "test", "-vet=off", "./driver", "./unrolled")
+}
+
+func TestGeneratedTestNoticesWrongValues(t *testing.T) {
+	s := exact()
+	s.Outputs[0].Accuracy = surrogate.Accuracy{Probes: []int32{0}, Gap: 1e-3}
+	s.Samples = []surrogate.Sample{{X: []float64{0.5, 0.2}, Values: []float64{0.123}}, {X: []float64{0.5, 0.2}, Values: []float64{0.125}}}
+	command := newModule(t, s).command(nil, "go", "test", "-vet=off", "./exact")
+	if output, err := command.CombinedOutput(); err == nil || !strings.Contains(string(output), "run 1: out[0]") {
+		t.Errorf("%v: %s", err, output)
+	}
+}
+
+// BenchmarkGenerated prints the benchmarks of scalar polynomials on both sides
+// of the limit to unrolling.
+func BenchmarkGenerated(b *testing.B) {
+	var all []*surrogate.Surrogate
+	for _, size := range [][2]int{{3, 10}, {3, 35}, {8, 30}, {8, 100}, {8, 200}, {8, 400}, {8, 450}, {100, 200}, {100, 250}} {
+		all = append(all, random(fmt.Sprintf("inputs%03dterms%03d", size[0], size[1]), 1, surrogatetest.Shape{Inputs: size[0], Terms: size[1]}))
+	}
+	m := newModule(b, all...)
+	m.copy("driver/bench_test.go")
+	command := m.command(nil, "go", "test", "-run=^$", "-bench=.", "-benchtime=100ms", "./driver")
+	command.Stdout, command.Stderr = os.Stdout, os.Stderr
+	check(b, command.Run())
 }

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"bytes"
 	"go/parser"
 	"go/token"
 	"slices"
@@ -23,6 +24,12 @@ func (g *generator) runtime() error {
 		return err
 	}
 	roots := []string{"ErrOutOfRange", "RangeError"}
+	if g.Network == nil {
+		// A refit may come to need any of these, and must not change the copy.
+		for _, name := range []string{"Products", "Bilinear", "Jagged", "Exponential", "Reciprocal"} {
+			roots = append(roots, bundle.Prefix+name)
+		}
+	}
 	for name := range g.files {
 		// Kernels come in through the API and the tables.
 		if slices.Contains([]string{"api.go", "fields.go", "tables.go", "domains.go"}, strings.TrimPrefix(name, Prefix)) {
@@ -41,7 +48,9 @@ func (g *generator) runtime() error {
 	both := g.Precision == surrogate.Float32 && slices.Contains(roots, bundle.Prefix+"Linear")
 	files, err := source.Copy(g.Package, roots, func(file string) bool { return both || !strings.HasPrefix(file, unused) })
 	for name, text := range files {
-		g.add("runtime"+name, text)
+		// Inlined, borrow leaves its result in an integer's stack slot, which goes
+		// stale if the stack moves. The API hands it the caller's local variables.
+		g.add("runtime"+name, bytes.Replace(text, []byte("\nfunc borrow["), []byte("\n//go:noinline\nfunc borrow["), 1))
 	}
 	return err
 }

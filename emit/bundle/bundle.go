@@ -10,7 +10,6 @@ import (
 	"go/format"
 	"go/token"
 	"io/fs"
-	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -132,9 +131,10 @@ func (s *Source) reach(roots []string, initialise func(file string) bool) map[*d
 		before = len(kept)
 		for _, f := range s.files {
 			for _, d := range f.declarations {
-				needed := slices.ContainsFunc(d.names, func(name string) bool {
-					return reached[name] || name == "init" && initialise(d.origin)
-				})
+				needed := slices.ContainsFunc(d.names, func(name string) bool { return reached[name] })
+				if slices.Contains(d.names, "init") {
+					needed = initialise(d.origin)
+				}
 				if needed && reached[d.receiver] && !kept[d] {
 					kept[d] = true
 					add(d.uses)
@@ -152,5 +152,3 @@ func (s *Source) spell(name string) string {
 	}
 	return name
 }
-
-func keys(set map[string]bool) []string { return slices.Sorted(maps.Keys(set)) }

@@ -97,18 +97,18 @@ func (s *Source) declaration(f *goFile, syntax ast.Decl) *declaration {
 	if doc != nil {
 		text.WriteString(s.comment(f.source[f.offset(doc.Pos()):f.offset(syntax.Pos())], declared(syntax)))
 	}
-	from, uses := f.offset(syntax.Pos()), map[string]bool{}
+	from := f.offset(syntax.Pos())
 	walk(syntax, func(id *ast.Ident, member bool) {
 		if member {
-			uses["."+id.Name] = true
+			d.uses = append(d.uses, "."+id.Name)
 			return
 		}
-		uses[s.spell(id.Name)] = true
+		d.uses = append(d.uses, s.spell(id.Name))
 		text.WriteString(f.source[from:f.offset(id.Pos())] + s.spell(id.Name))
 		from = f.offset(id.End())
 	})
 	text.WriteString(f.source[from:f.offset(syntax.End())])
-	d.text, d.uses = text.String(), keys(uses)
+	d.text = text.String()
 
 	ast.Inspect(syntax, func(n ast.Node) bool {
 		if selector, ok := n.(*ast.SelectorExpr); ok {

@@ -6,8 +6,11 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// Coefficients writes the constants that [Plan.Functions] uses.
+// Coefficients writes the constants that [Plan.Functions] uses, and fewestInBlock.
 func (p *Plan) Coefficients(file *jen.File) {
+	// A block takes as long as 8 points with AVX-512 or 12 with AVX2, and has a fixed cost.
+	file.Comment("fewestInBlock is the number of points from which a block beats the unrolled code.")
+	file.Const().Id("fewestInBlock").Op("=").Lit(12 + 300/p.cost()).Line()
 	for i, v := range p.values {
 		if len(v.terms) == 0 {
 			continue
@@ -88,13 +91,29 @@ func (f *function) body(wrongLength, giveUp jen.Code, sums, stores []jen.Code) [
 }
 
 // checks returns the statements that give up unless all inputs are in range.
-func (f *function) checks(giveUp jen.Code) []jen.Code {
+// Many in a row that have one range get a loop.
+func (f *function) checks(giveUp jen.Code) (statements []jen.Code) {
+	const fewestInLoop = 12
 	var tests []jen.Code
-	for j, c := range f.coordinates {
-		x := jen.Id("in").Index(jen.Lit(j))
-		tests = append(tests, jen.Lit(c.Distribution.Lo).Op("<=").Add(x).Op("&&").Add(x).Op("<=").Lit(c.Distribution.Hi))
+	for first, end := 0, 0; first < len(f.coordinates); first = end {
+		d := f.coordinates[first].Distribution
+		within := func(x jen.Code) jen.Code { return jen.Lit(d.Lo).Op("<=").Add(x).Op("&&").Add(x).Op("<=").Lit(d.Hi) }
+		for end < len(f.coordinates) && f.coordinates[end].Distribution == d {
+			end++
+		}
+		if end-first >= fewestInLoop {
+			statements = append(statements, jen.For(jen.Id("_, x").Op(":=").Range().Id("in").Index(jen.Lit(first), jen.Lit(end))).Block(
+				jen.If(jen.Op("!").Parens(within(jen.Id("x")))).Block(giveUp)))
+			continue
+		}
+		for j := first; j < end; j++ {
+			tests = append(tests, within(jen.Id("in").Index(jen.Lit(j))))
+		}
 	}
-	return []jen.Code{jen.If(jen.Op("!").Parens(join(tests, jen.Op("&&").Line()))).Block(giveUp)}
+	if tests != nil {
+		statements = append(statements, jen.If(jen.Op("!").Parens(join(tests, jen.Op("&&").Line()))).Block(giveUp))
+	}
+	return statements
 }
 
 // value returns the statements that define the sum of all of a value's terms,

@@ -14,8 +14,13 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// maxOperations is the cost beyond which a polynomial is left to the tables.
-const maxOperations = 800
+// maxOperations is the cost beyond which a polynomial is left to the tables:
+// about 400 terms in 8 inputs, or 200 in 100. Unrolled code saves a fixed 40 ns
+// or so, since for each term the vector kernels are as quick. That is still a
+// quarter of the time here; at twice the size it is a sixth, the gradient costs
+// over 4 evaluations, and the code is too long to review. Up to here one
+// function compiles to code as good as that of several short ones.
+const maxOperations = 900
 
 // A Plan is a surrogate rewritten for few operations.
 type Plan struct {
@@ -116,10 +121,6 @@ func nearPole(c surrogate.Coordinate) bool {
 func (p *Plan) TakesLogarithms() bool {
 	return slices.ContainsFunc(p.coordinates, func(c coordinate) bool { return c.Map.Log })
 }
-
-// FewestInBlock is the number of points from which a block of the tables takes
-// less time than the unrolled code does for each.
-func (p *Plan) FewestInBlock() int { return 12 }
 
 // decode returns the terms of an output's value k.
 func decode(out *surrogate.Output, k int) []term {
@@ -224,10 +225,10 @@ func (p *Plan) with(j int, b *basis) *Plan {
 	return q
 }
 
-// cost estimates the operations of one evaluation: two to check an input, two
+// cost estimates the operations of one evaluation: four to check an input, two
 // for a term, and one for a power or three for a step of a recurrence.
 func (p *Plan) cost() int {
-	cost := 2 * len(p.coordinates)
+	cost := 4 * len(p.coordinates)
 	for _, v := range p.values {
 		cost += 1 + 2*len(v.terms)
 	}

@@ -40,20 +40,21 @@ func load[T any](v []float64) T { return *(*T)(unsafe.Pointer(&v[0])) }
 
 func store[T any](v []float64, value *T) { *(*T)(unsafe.Pointer(&v[0])) = *value }
 
+func read(t testing.TB, name string) (want answers) {
+	file, err := os.Open(name + ".gob")
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer file.Close()
+	if err := gob.NewDecoder(file).Decode(&want); err != nil {
+		t.Fatal(err)
+	}
+	return want
+}
+
 func each(t *testing.T, test func(*testing.T, api, answers)) {
 	for name, p := range packages {
-		t.Run(name, func(t *testing.T) {
-			file, err := os.Open(name + ".gob")
-			if err != nil {
-				t.Fatal(err)
-			}
-			defer file.Close()
-			var want answers
-			if err := gob.NewDecoder(file).Decode(&want); err != nil {
-				t.Fatal(err)
-			}
-			test(t, p, want)
-		})
+		t.Run(name, func(t *testing.T) { test(t, p, read(t, name)) })
 	}
 }
 
@@ -93,6 +94,25 @@ func TestValues(t *testing.T) {
 			if !slices.Equal(got, call(t, p.predict, p.outputs, row(want.Points, p.inputs, i))) {
 				t.Fatal("Predict differs from Eval")
 			}
+		}
+	})
+}
+
+// TestStackMoves calls Predict at every depth of a new stack, so that the stack
+// is moved, with the arguments on it, at one point or another within the call.
+func TestStackMoves(t *testing.T) {
+	each(t, func(t *testing.T, p api, want answers) {
+		var descend func(depth int) []float64
+		descend = func(depth int) []float64 {
+			if depth > 0 {
+				return descend(depth - 1)
+			}
+			return call(t, p.predict, p.outputs, want.Points[:p.inputs])
+		}
+		for depth := range 200 {
+			result := make(chan []float64)
+			go func() { result <- descend(depth) }()
+			near(t, "Predict", <-result, want.Values, want.Rounding)
 		}
 	})
 }

@@ -1,0 +1,224 @@
+package emit
+
+import (
+	"bytes"
+	"flag"
+	"fmt"
+	"go/format"
+	"go/parser"
+	"go/token"
+	"maps"
+	"os"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"golang.org/x/tools/txtar"
+	"pgregory.net/rapid"
+
+	"github.com/opgen/opgen/surrogate"
+	"github.com/opgen/opgen/surrogate/surrogatetest"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden file")
+
+// well is a small surrogate that uses each part of the package comment.
+func well() *surrogate.Surrogate {
+	s := &surrogate.Surrogate{Package: "well", Precision: surrogate.Float64}
+	runs := slices.Repeat([]string{"run"}, 48)
+	s.Build = surrogate.Build{
+		Method: "regress", Tolerance: 1e-3, Met: true, Notes: []string{"The model looks noisy, at about 2e-4 of its spread."},
+		Fitted: runs[:48], Holdout: runs[:30], Failed: runs[:2],
+	}
+	s.Inputs = []surrogate.Input{
+		scalar("wall_radius", uniform(0.05, 0.15)),
+		{Label: surrogate.Label{Name: "permeability"}, Coordinates: []surrogate.Coordinate{{
+			Distribution: surrogate.Distribution{Kind: surrogate.LogUniform, Lo: 1, Hi: 100},
+			Map:          surrogate.Map{Log: true, Centre: 2.302585092994046, Scale: 0.43429448190325176},
+		}}},
+	}
+	s.Inputs[0].Unit, s.Inputs[0].Description = "m", "Measured at the top."
+	out := surrogate.Output{Label: surrogate.Label{Name: "flow", Unit: "m3/yr"}}
+	out.Accuracy = surrogate.Accuracy{Error: 4.2e-4, Bound: 7e-4, Worst: 1.5e-3, Spread: 45.6, Probes: []int32{0}, Gap: 0.07}
+	for i, degrees := range [][2]int32{{0, 0}, {1, 0}, {1, 1}, {2, 0}, {0, 1}, {0, 2}, {0, 3}} {
+		term := surrogate.Term{Coefficients: []float64{64 / float64(int(1)<<i)}}
+		for j, degree := range degrees {
+			if degree > 0 {
+				term.Index = append(term.Index, surrogate.Factor{Coordinate: int32(j), Degree: degree})
+			}
+		}
+		out.Terms = append(out.Terms, term)
+	}
+	s.Outputs, s.Samples = []surrogate.Output{out}, []surrogate.Sample{{X: []float64{0.1, 10}, Values: []float64{52.8}}}
+	return s
+}
+
+// TestGolden leaves out the runtime and its tables, which have their own tests.
+func TestGolden(t *testing.T) {
+	const golden = "testdata/well.txtar"
+	files := mustEmit(t, well())
+	var archive txtar.Archive
+	for _, name := range slices.Sorted(maps.Keys(files)) {
+		if !strings.Contains(name, "runtime") && !strings.Contains(name, "tables") {
+			archive.Files = append(archive.Files, txtar.File{Name: name, Data: files[name]})
+		}
+	}
+	got := txtar.Format(&archive)
+	if *update {
+		check(t, os.WriteFile(golden, got, 0o666))
+	}
+	want, err := os.ReadFile(golden)
+	check(t, err)
+	if !bytes.Equal(got, want) {
+		t.Errorf("the package differs from %s; run with -update and review the change", golden)
+	}
+}
+
+var (
+	directive = regexp.MustCompile(`(?m)^\s*//\s*(\+build|go:generate|Deprecated:|line )`)
+	nonFinite = regexp.MustCompile(`Inf\b|NaN`)
+)
+
+func TestFilesAreSound(t *testing.T) {
+	for _, s := range kinds() {
+		files := mustEmit(t, s)
+		if !maps.EqualFunc(files, mustEmit(t, s), bytes.Equal) {
+			t.Errorf("%s: a second emission differs", s.Package)
+		}
+		_, unrolled := files["opgen_unrolled.go"]
+		_, embedded := files["opgen_tables.bin"]
+		if unrolled != slices.Contains([]string{"unrolled", "exact", "constant"}, s.Package) || embedded != (s.Package == "embedded") {
+			t.Errorf("%s has the files %v", s.Package, slices.Sorted(maps.Keys(files)))
+		}
+		for name, content := range files {
+			if !Generated(name, content) || !Generated(name, bytes.ReplaceAll(content, []byte("\n"), []byte("\r\n"))) {
+				t.Errorf("%s/%s is not recognised", s.Package, name)
+			}
+			if path.Ext(name) == ".go" {
+				checkGo(t, s.Package+"/"+name, content)
+			}
+		}
+	}
+}
+
+func checkGo(t *testing.T, name string, content []byte) {
+	if formatted, err := format.Source(content); err != nil || !bytes.Equal(formatted, content) {
+		t.Errorf("%s is not formatted: %v", name, err)
+	}
+	if line := directive.Find(content); line != nil {
+		t.Errorf("%s holds the directive %q", name, line)
+	}
+	if !strings.Contains(name, "runtime") && nonFinite.Match(content) {
+		t.Errorf("%s holds a number that is not finite", name)
+	}
+	file, err := parser.ParseFile(token.NewFileSet(), name, content, parser.ImportsOnly)
+	check(t, err)
+	for _, spec := range file.Imports {
+		if strings.Contains(spec.Path.Value, ".") || spec.Path.Value == `"C"` {
+			t.Errorf("%s imports %s", name, spec.Path.Value)
+		}
+	}
+}
+
+func TestOthersFilesAreNotGenerated(t *testing.T) {
+	if Generated("opgen_notes.go", []byte("package well\n")) || Generated("copy.go", mustEmit(t, well())["opgen_api.go"]) {
+		t.Error("a user's file was taken for opgen's")
+	}
+}
+
+func TestRefusals(t *testing.T) {
+	for _, spoil := range []func(*surrogate.Surrogate){
+		func(s *surrogate.Surrogate) { s.Package = "a-b" },
+		func(s *surrogate.Surrogate) { s.Package = "main" },
+		func(s *surrogate.Surrogate) { s.Outputs = nil },
+		func(s *surrogate.Surrogate) { s.Inputs[1].Name = s.Inputs[0].Name }, // only type-checking sees this
+	} {
+		s := well()
+		spoil(s)
+		if files, err := Package(s); err == nil {
+			t.Errorf("got %d files", len(files))
+		}
+	}
+}
+
+func TestOnlyWhatIsReachedIsCopied(t *testing.T) {
+	all := bytes.Join(slices.Collect(maps.Values(mustEmit(t, well()))), nil)
+	for _, unused := range []string{"type opgenNetwork", "type opgenEncoder", "type opgenMesh", "kernels[float32]", ") Decode("} {
+		if bytes.Contains(all, []byte(unused)) {
+			t.Errorf("the package holds %q", unused)
+		}
+	}
+}
+
+func TestRefitLeavesCodeAlone(t *testing.T) {
+	for _, s := range append(kinds()[4:6], well()) {
+		before := mustEmit(t, s)
+		for _, term := range s.Outputs[0].Terms {
+			term.Coefficients[0] *= 1.01
+		}
+		for name, content := range mustEmit(t, s) {
+			if regexp.MustCompile("runtime|api|named|unrolled").MatchString(name) && !bytes.Equal(content, before[name]) {
+				t.Errorf("%s/%s changed", s.Package, name)
+			}
+		}
+	}
+}
+
+func TestRefitLeavesKernelsAlone(t *testing.T) {
+	small := mustEmit(t, random("same", 1, surrogatetest.Shape{Terms: 1}))
+	large := mustEmit(t, random("same", 2, surrogatetest.Shape{Terms: 600, Links: true, Maps: true}))
+	for name, content := range large {
+		if strings.Contains(name, "runtime") && !bytes.Equal(content, small[name]) {
+			t.Errorf("%s changed", name)
+		}
+	}
+}
+
+func TestNewLabelTouchesItsOwnLines(t *testing.T) {
+	own := regexp.MustCompile(`(?m)^.*[mM]ark.*\n(?://     .*\n|\t// .*\n)*`) // a long line goes on in the next
+	for _, s := range append(kinds()[4:6], well()) {
+		s.Inputs[0].Label = surrogate.Label{Name: "mark", Unit: "mark"}
+		before := mustEmit(t, s)
+		s.Inputs[0].Label = surrogate.Label{Name: "a_much_longer_mark", Unit: "kilomark", Description: "Mark."}
+		for name, content := range mustEmit(t, s) {
+			if !bytes.Equal(content, before[name]) && !bytes.Equal(own.ReplaceAll(content, nil), own.ReplaceAll(before[name], nil)) {
+				t.Errorf("%s/%s changed elsewhere", s.Package, name)
+			}
+		}
+	}
+}
+
+func TestIdentifiers(t *testing.T) {
+	got := identifiers([]string{"wall_thickness", "x1", "t", "T", "温度", "%"})
+	if want := []string{"WallThickness", "X1", "Var_t", "Var_T", "X温度", "X"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	rapid.Check(t, func(t *rapid.T) {
+		name := rapid.OneOf(rapid.String(), rapid.StringMatching(`[aA_\-2d]{0,5}`))
+		ids := identifiers(rapid.SliceOfDistinct(name, rapid.ID).Draw(t, "names"))
+		for i, id := range ids {
+			if !token.IsIdentifier(id) || !token.IsExported(id) || slices.Contains(ids[:i], id) {
+				t.Fatalf("%q of %q", id, ids)
+			}
+		}
+	})
+}
+
+func BenchmarkPackage(b *testing.B) {
+	for _, shape := range []surrogatetest.Shape{
+		{Inputs: 8, Terms: 200},
+		{Inputs: 64, Terms: 1000, Size: 1089, Rank: 120},
+		{Inputs: 100, Terms: 1000},
+		{Inputs: 1000, Terms: 10000},
+		{Inputs: 10000, Terms: 100000},
+	} {
+		b.Run(fmt.Sprintf("%dx%dx%d", shape.Inputs, shape.Terms, max(shape.Size, 1)), func(b *testing.B) {
+			s := surrogatetest.Random(1, shape)
+			for b.Loop() {
+				mustEmit(b, s)
+			}
+		})
+	}
+}

@@ -1,0 +1,72 @@
+package driver
+
+import (
+	"errors"
+	"math"
+	"testing"
+
+	"example.com/service/constant"
+	"example.com/service/exact"
+	"example.com/service/fields"
+	"example.com/service/unrolled"
+)
+
+func TestSmallSlopeOnLargeOffset(t *testing.T) {
+	var low, high exact.Outputs
+	if err := errors.Join(exact.Predict(&low, &exact.Inputs{X: 0, W: 0.2}), exact.Predict(&high, &exact.Inputs{X: 1, W: 0.2})); err != nil {
+		t.Fatal(err)
+	}
+	if rise := high.Line - low.Line; math.Abs(rise-1e-9) > 1e-15 {
+		t.Errorf("the line rises by %v", rise)
+	}
+}
+
+func TestOneUlpOutside(t *testing.T) {
+	tenth, fifth := 0.1, 0.2
+	var out exact.Outputs
+	if err := exact.Predict(&out, &exact.Inputs{W: tenth + fifth}); err != nil || math.Abs(out.Exp-1.349859) > 1e-6 {
+		t.Errorf("exp(0.1 + 0.2) = %v, %v", out.Exp, err)
+	}
+	var e *exact.RangeError
+	err := exact.Predict(&out, &exact.Inputs{W: 5})
+	if !errors.As(err, &e) || *e != (exact.RangeError{Input: 1, Name: "w", Value: 5, Lo: 0.1, Hi: 0.3}) {
+		t.Errorf("exp(5) gave %#v", err)
+	}
+}
+
+func TestConstant(t *testing.T) {
+	var out constant.Outputs
+	if err := constant.Predict(&out, &constant.Inputs{X: -3}); err != nil || out != (constant.Outputs{Y: 42}) {
+		t.Errorf("got %v, %v", out, err)
+	}
+}
+
+// These are the fields of names that Go does not take as they are.
+var _ = unrolled.Inputs{Type: 0, X2theta: 0, Δp: 0, Var_a_2d_b: 0, Var_a__b: 0}
+
+func TestStagesAndNodes(t *testing.T) {
+	p := packages["fields"]
+	in := read(t, "fields").Points[:p.inputs]
+	x := call(t, fields.Encode, fields.NumCoordinates, in)
+	z := call(t, fields.Core, fields.NumComponents, x)
+	out := call(t, fields.Decode, p.outputs, z)
+	near(t, "the stages", out, call(t, p.eval, p.outputs, in), read(t, "fields").Rounding)
+
+	named := load[fields.Outputs](out)
+	for i, node := range fields.OutputUNodes() {
+		if got, err := fields.OutputUAt(named.U[:], node[0], node[1], node[2]); err != nil || math.Abs(got-named.U[i]) > 1e-12 {
+			t.Fatalf("u is %v, %v at node %d, want %v", got, err, i, named.U[i])
+		}
+	}
+	nodes := fields.OutputVNodes()
+	between, err := fields.OutputVAt(named.V[:], (nodes[0][0]+nodes[1][0])/2, (nodes[0][1]+nodes[1][1])/2)
+	if want := (named.V[0] + named.V[1]) / 2; err != nil || math.Abs(between-want) > 1e-12 {
+		t.Errorf("v is %v, %v on an edge, want %v", between, err, want)
+	}
+	if _, err := fields.OutputVAt(named.V[:], 2, 2); !errors.Is(err, fields.ErrOutOfRange) {
+		t.Errorf("v outside its mesh gave %v", err)
+	}
+	if n := len(fields.InputANodes()); n != len(fields.Inputs{}.A) {
+		t.Errorf("a has %d nodes", n)
+	}
+}
