@@ -29,7 +29,7 @@ func (s *Bilinear[F]) block(_ *workspace[F], v []F) {
 	*sum = [lanes]F{}
 	for i := range s.Sums.bands {
 		b := &s.Sums.bands[i]
-		yield()
+		yield(i)
 		s.cpu.bilinear(sum, v, &b.rows, s.Partners[b.first:])
 	}
 }

@@ -92,9 +92,7 @@ func (p *Program[F]) expandBlock(w *workspace[F], x []float64, count int) bool {
 	columns := w.columns.take(most * lanes)
 	for first := 0; first < n; first += most {
 		some := p.Coordinates[first:min(first+most, n)]
-		if first%(64*most) == 63*most {
-			yield()
-		}
+		yield(first)
 		p.cpu.transpose(columns, x[first:], n, count, len(some))
 		if !p.cpu.expand(w.rows, columns, some, p.Recurrences) {
 			return false

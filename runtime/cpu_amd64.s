@@ -35,6 +35,81 @@ TEXT ·transposeAVX512(SB), NOSPLIT, $0-72
 	IMULQ BX, SI
 
 columns1:
+	CMPQ    DX, $+4
+	JG      skip2
+	MOVQ    $+8, DI
+	MOVQ    $-1, R8
+	CMPQ    DI, DX
+	CMOVQGT DX, DI
+	BZHIQ   DI, R8, R8
+	KMOVB   R8, K1
+	XORL    DX, DX
+	MOVQ    $+4, DI
+
+square3:
+	MOVQ         DX, R8
+	CMPQ         R8, SI
+	CMOVQGT      SI, R8
+	ADDQ         BX, DX
+	VMOVUPD.Z    (CX)(R8*1), K1, Z0
+	MOVQ         DX, R8
+	CMPQ         R8, SI
+	CMOVQGT      SI, R8
+	ADDQ         BX, DX
+	VMOVUPD.Z    (CX)(R8*1), K1, Z1
+	MOVQ         DX, R8
+	CMPQ         R8, SI
+	CMOVQGT      SI, R8
+	ADDQ         BX, DX
+	VMOVUPD.Z    (CX)(R8*1), K1, Z2
+	MOVQ         DX, R8
+	CMPQ         R8, SI
+	CMOVQGT      SI, R8
+	ADDQ         BX, DX
+	VMOVUPD.Z    (CX)(R8*1), K1, Z3
+	MOVQ         DX, R8
+	CMPQ         R8, SI
+	CMOVQGT      SI, R8
+	ADDQ         BX, DX
+	VMOVUPD.Z    (CX)(R8*1), K1, Z4
+	MOVQ         DX, R8
+	CMPQ         R8, SI
+	CMOVQGT      SI, R8
+	ADDQ         BX, DX
+	VMOVUPD.Z    (CX)(R8*1), K1, Z5
+	MOVQ         DX, R8
+	CMPQ         R8, SI
+	CMOVQGT      SI, R8
+	ADDQ         BX, DX
+	VMOVUPD.Z    (CX)(R8*1), K1, Z6
+	MOVQ         DX, R8
+	CMPQ         R8, SI
+	CMOVQGT      SI, R8
+	ADDQ         BX, DX
+	VMOVUPD.Z    (CX)(R8*1), K1, Z7
+	VINSERTF64X4 $0x01, Y2, Z0, Z0
+	VINSERTF64X4 $0x01, Y3, Z1, Z1
+	VINSERTF64X4 $0x01, Y6, Z4, Z4
+	VINSERTF64X4 $0x01, Y7, Z5, Z5
+	VUNPCKLPD    Z1, Z0, Z2
+	VUNPCKHPD    Z1, Z0, Z0
+	VUNPCKLPD    Z5, Z4, Z1
+	VUNPCKHPD    Z5, Z4, Z3
+	VSHUFF64X2   $0x88, Z1, Z2, Z4
+	VSHUFF64X2   $0xdd, Z1, Z2, Z1
+	VSHUFF64X2   $0x88, Z3, Z0, Z2
+	VSHUFF64X2   $0xdd, Z3, Z0, Z0
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z2, 256(AX)
+	VMOVUPS      Z1, 512(AX)
+	VMOVUPS      Z0, 768(AX)
+	ADDQ         $+64, AX
+	DECQ         DI
+	JNZ          square3
+	VZEROUPPER
+	RET
+
+skip2:
 	MOVQ    $+8, DI
 	MOVQ    $-1, R8
 	CMPQ    DI, DX
@@ -45,7 +120,7 @@ columns1:
 	MOVQ    AX, R8
 	MOVQ    $+4, R9
 
-square2:
+square4:
 	MOVQ       DI, R10
 	CMPQ       R10, SI
 	CMOVQGT    SI, R10
@@ -120,7 +195,7 @@ square2:
 	VMOVUPS    Z0, 1792(R8)
 	ADDQ       $+64, R8
 	DECQ       R9
-	JNZ        square2
+	JNZ        square4
 	ADDQ       $+64, CX
 	ADDQ       $+2048, AX
 	SUBQ       $+8, DX

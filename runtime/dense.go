@@ -47,11 +47,13 @@ func (t *tiling[F]) run(k *kernels[F]) {
 	}
 }
 
+// call is not inlined, so that it yields.
+//
+//go:noinline
 func (t *tiling[F]) call(k *kernels[F]) {
 	if t.base == nil {
 		t.base, t.baseRow = zeroRow[:], 0
 	}
-	yield()
 	k.tile(&borrow(unsafe.Slice(t, 1))[0])
 }
 

@@ -4,6 +4,11 @@ import "math"
 
 // reverse prepares what only derivatives need.
 func (p *Program[F]) reverse() {
+	for i, c := range p.Coordinates {
+		if p.scales = append(p.scales, c.Scale); c.Log {
+			p.logs = append(p.logs, i)
+		}
+	}
 	for _, e := range p.Encoders {
 		e.reverse()
 	}
@@ -46,7 +51,7 @@ func (p *Program[F]) Jacobian(jac, in []float64) error {
 			dv[o.Slot+j] = 1
 			p.backward(w, byY[j*n:], dv)
 		}
-		o.pushForward(w, byX, byY, p.slopes(w, x, 1))
+		o.pushForward(w, byX, byY, p.slopes(w, x))
 		if p.Encoders != nil {
 			for j := range o.Size {
 				p.byInput(w, rows[j*p.NumInputs:][:p.NumInputs], byX[j*n:][:n], x)
@@ -86,12 +91,15 @@ func (p *Program[F]) VectorJacobian(gradient, weights, in []float64) error {
 		divide(dv[o.Slot:], seeds[:o.Rank], scale)
 		seeds = seeds[o.Rank:]
 	}
-	byY, byX := w.tangents.take(len(x)+GroupSize), p.slopes(w, x, scale)
+	byY, slopes, byX := w.tangents.take(len(x)+GroupSize), p.slopes(w, x), gradient
 	p.backward(w, byY, dv)
-	for i, d := range byY[:len(x)] {
-		byX[i] *= float64(d)
+	if p.Encoders != nil {
+		byX = w.byCoordinate.take(len(x))
 	}
-	p.byInput(w, gradient, byX, x)
+	scaleBy(byX, scale, slopes, byY)
+	if p.Encoders != nil {
+		p.byInput(w, gradient, byX, x)
+	}
 	return nil
 }
 
@@ -125,25 +133,29 @@ func (p *Program[F]) backward(w *workspace[F], byY, dv []F) {
 	p.cpu.contract(byY, w.single, dv, &p.expansion)
 }
 
-// slopes returns scale · dy/dx for each coordinate.
-func (p *Program[F]) slopes(w *workspace[F], x []float64, scale float64) []float64 {
+// slopes returns dy/dx for each coordinate.
+func (p *Program[F]) slopes(w *workspace[F], x []float64) []float64 {
+	if p.logs == nil {
+		return p.scales
+	}
 	slopes := w.columns.take(len(x))
-	for i := range slopes {
-		c := &p.Coordinates[i]
-		slopes[i] = scale * c.Scale
-		if c.Log {
-			slopes[i] /= x[i] - c.Pole
-		}
+	copy(slopes, p.scales)
+	for _, i := range p.logs {
+		slopes[i] /= x[i] - p.Coordinates[i].Pole
 	}
 	return slopes
 }
 
+// scaleBy sets byX[i] to scale · slopes[i] · byY[i].
+func scaleBy[F Float](byX []float64, scale float64, slopes []float64, byY []F) {
+	byX, byY = byX[:len(slopes)], byY[:len(slopes)]
+	for i, slope := range slopes {
+		byX[i] = scale * float64(byY[i]) * slope
+	}
+}
+
 // byInput turns derivatives by the coordinates x into those by the inputs.
 func (p *Program[F]) byInput(w *workspace[F], gradient, byX, x []float64) {
-	if p.Encoders == nil {
-		copy(gradient, byX)
-		return
-	}
 	for i := range p.Coordinates {
 		gradient[p.Coordinates[i].Position] = byX[i]
 	}
@@ -175,10 +187,7 @@ func (o *Output[F]) pushForward(w *workspace[F], byX []float64, byY []F, slopes 
 	n := len(slopes)
 	if o.Modes == nil && o.Synthesis == nil {
 		for j := range o.Rank {
-			slope, row := o.slope(j, w.single), byX[j*n:][:n]
-			for i, d := range byY[j*n:][:n] {
-				row[i] = slope * slopes[i] * float64(d)
-			}
+			scaleBy(byX[j*n:], o.slope(j, w.single), slopes, byY[j*n:])
 		}
 		clear(byX[o.Rank*n:])
 		return

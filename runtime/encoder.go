@@ -12,13 +12,15 @@ type Encoder struct {
 	Mean, Weights       []float64 // on the grid, or one value for all of it
 	Analysis, Synthesis Linear
 
+	cpu           *kernels[float64]
 	mean, weights []float64 // on the grid
 }
 
 func (e *Encoder) prepare() {
+	e.cpu = chooseKernels[float64]()
 	e.Analysis.prepare()
 	e.Synthesis.prepare()
-	e.mean, e.weights = make([]float64, e.Size), make([]float64, e.Size)
+	e.mean, e.weights = aligned[float64](e.Size), aligned[float64](e.Size)
 	for i := range e.Size {
 		e.mean[i], e.weights[i] = e.Mean[i%len(e.Mean)], e.Weights[i%len(e.Weights)]
 	}
@@ -28,10 +30,11 @@ func (e *Encoder) encode(s *scratch, x, in []float64, count int, all []Coordinat
 	stride, chunk := len(in)/count, e.Analysis.chunk()
 	for first := 0; first < count; first += chunk {
 		n := min(chunk, count-first)
-		both := s.field.take(n * (2*e.Size + e.Count))
-		centred, kept, modes := both[:n*e.Size], both[n*e.Size:][:n*e.Size], both[2*n*e.Size:]
+		size := roundUp(n*e.Size, 8) // whole cache lines
+		both := s.field.take(2*size + n*e.Count)
+		centred, kept, modes := both[:n*e.Size], both[size:][:n*e.Size], both[2*size:]
 		for i := range n {
-			subtract(centred[i*e.Size:][:e.Size], in[(first+i)*stride+e.Position:], e.mean)
+			e.cpu.subtract(centred[i*e.Size:][:e.Size], in[(first+i)*stride+e.Position:], e.mean)
 		}
 		e.Analysis.apply(s, modes, e.Count, centred, n)
 		for i := range n {
@@ -44,7 +47,8 @@ func (e *Encoder) encode(s *scratch, x, in []float64, count int, all []Coordinat
 		}
 		e.Synthesis.apply(s, kept, e.Size, modes, n)
 		for i := range n {
-			if lost := distance(centred[i*e.Size:], kept[i*e.Size:], e.weights); !(lost <= e.Allowance) {
+			lost := math.Sqrt(e.cpu.squares(e.weights, centred[i*e.Size:], kept[i*e.Size:]))
+			if !(lost <= e.Allowance) {
 				return &RangeError{Input: e.Position, Value: lost, Hi: e.Allowance, Field: true}
 			}
 		}
@@ -63,22 +67,4 @@ func (e *Encoder) adjoint(s *scratch, gradient, byX, x []float64, all []Coordina
 		}
 	}
 	e.Analysis.adjoint(s, gradient[e.Position:][:e.Size], own)
-}
-
-func subtract(dst, a, b []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = a[i] - b[i]
-	}
-}
-
-// distance returns √(Σ weights[i] · (a[i] − b[i])²).
-func distance(a, b, weights []float64) float64 {
-	var even, odd float64
-	a, b = a[:len(weights)], b[:len(weights)]
-	for i, w := range weights {
-		d := a[i] - b[i]
-		even, odd = odd, even+w*d*d
-	}
-	return math.Sqrt(even + odd)
 }

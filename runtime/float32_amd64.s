@@ -337,7 +337,7 @@ skip1:
 	RET
 
 // func sparse32AVX512(dst []float32, v []float32, m *sparseRows[float32], floor float32)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·sparse32AVX512(SB), NOSPLIT, $0-60
 	VBROADCASTSS floor+56(FP), Z0
 	MOVQ         dst_base+0(FP), AX
@@ -356,10 +356,37 @@ row1:
 	ADDQ         48(DX), DI
 	MOVQ         (DX), R8
 	MOVL         (R8)(SI*4), R8
-	TESTQ        R8, R8
-	JZ           skip2
+	CMPQ         R8, $+6
+	JL           skip2
+	VXORPS       Z3, Z3, Z3
+	VXORPS       Z4, Z4, Z4
 
-entry3:
+pair3:
+	MOVL         (DI), R9
+	SHLQ         $0x07, R9
+	VBROADCASTSS (BX), Z5
+	ADDQ         CX, R9
+	VFMADD231PS  (R9), Z5, Z2
+	VFMADD231PS  64(R9), Z5, Z1
+	MOVL         4(DI), R9
+	SHLQ         $0x07, R9
+	VBROADCASTSS 4(BX), Z5
+	ADDQ         CX, R9
+	VFMADD231PS  (R9), Z5, Z3
+	VFMADD231PS  64(R9), Z5, Z4
+	ADDQ         $+8, DI
+	ADDQ         $+8, BX
+	SUBQ         $+2, R8
+	CMPQ         R8, $+2
+	JGE          pair3
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z4, Z1, Z1
+
+skip2:
+	TESTQ R8, R8
+	JZ    skip4
+
+entry5:
 	MOVL         (DI), R9
 	SHLQ         $0x07, R9
 	VBROADCASTSS (BX), Z3
@@ -369,9 +396,9 @@ entry3:
 	ADDQ         $+4, DI
 	ADDQ         $+4, BX
 	DECQ         R8
-	JNZ          entry3
+	JNZ          entry5
 
-skip2:
+skip4:
 	VMAXPS  Z2, Z0, Z2
 	VMAXPS  Z1, Z0, Z1
 	VMOVUPS Z2, (AX)
@@ -384,7 +411,7 @@ skip2:
 	RET
 
 // func bilinear32AVX512(sum *[32]float32, v []float32, m *sparseRows[float32], partners []int32)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bilinear32AVX512(SB), NOSPLIT, $0-64
 	MOVQ    v_base+8(FP), AX
 	MOVQ    partners_base+40(FP), CX
@@ -405,10 +432,37 @@ row1:
 	ADDQ         48(BX), R8
 	MOVQ         (BX), R9
 	MOVL         (R9)(DI*4), R9
-	TESTQ        R9, R9
-	JZ           skip2
+	CMPQ         R9, $+6
+	JL           skip2
+	VXORPS       Z4, Z4, Z4
+	VXORPS       Z5, Z5, Z5
 
-entry3:
+pair3:
+	MOVL         (R8), R10
+	SHLQ         $0x07, R10
+	VBROADCASTSS (SI), Z6
+	ADDQ         AX, R10
+	VFMADD231PS  (R10), Z6, Z3
+	VFMADD231PS  64(R10), Z6, Z2
+	MOVL         4(R8), R10
+	SHLQ         $0x07, R10
+	VBROADCASTSS 4(SI), Z6
+	ADDQ         AX, R10
+	VFMADD231PS  (R10), Z6, Z4
+	VFMADD231PS  64(R10), Z6, Z5
+	ADDQ         $+8, R8
+	ADDQ         $+8, SI
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          pair3
+	VADDPS       Z4, Z3, Z3
+	VADDPS       Z5, Z2, Z2
+
+skip2:
+	TESTQ R9, R9
+	JZ    skip4
+
+entry5:
 	MOVL         (R8), R10
 	SHLQ         $0x07, R10
 	VBROADCASTSS (SI), Z4
@@ -418,9 +472,9 @@ entry3:
 	ADDQ         $+4, R8
 	ADDQ         $+4, SI
 	DECQ         R9
-	JNZ          entry3
+	JNZ          entry5
 
-skip2:
+skip4:
 	MOVL        (CX)(DI*4), R8
 	SHLQ        $0x07, R8
 	ADDQ        AX, R8
@@ -1766,10 +1820,45 @@ row1:
 	ADDQ         48(DX), DI
 	MOVQ         (DX), R8
 	MOVL         (R8)(SI*4), R8
-	TESTQ        R8, R8
-	JZ           skip2
+	CMPQ         R8, $+6
+	JL           skip2
+	VXORPS       Y5, Y5, Y5
+	VXORPS       Y6, Y6, Y6
+	VXORPS       Y7, Y7, Y7
+	VXORPS       Y8, Y8, Y8
 
-entry3:
+pair3:
+	MOVL         (DI), R9
+	SHLQ         $0x07, R9
+	VBROADCASTSS (BX), Y9
+	ADDQ         CX, R9
+	VFMADD231PS  (R9), Y9, Y2
+	VFMADD231PS  32(R9), Y9, Y3
+	VFMADD231PS  64(R9), Y9, Y4
+	VFMADD231PS  96(R9), Y9, Y1
+	MOVL         4(DI), R9
+	SHLQ         $0x07, R9
+	VBROADCASTSS 4(BX), Y9
+	ADDQ         CX, R9
+	VFMADD231PS  (R9), Y9, Y5
+	VFMADD231PS  32(R9), Y9, Y6
+	VFMADD231PS  64(R9), Y9, Y7
+	VFMADD231PS  96(R9), Y9, Y8
+	ADDQ         $+8, DI
+	ADDQ         $+8, BX
+	SUBQ         $+2, R8
+	CMPQ         R8, $+2
+	JGE          pair3
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y7, Y4, Y4
+	VADDPS       Y8, Y1, Y1
+
+skip2:
+	TESTQ R8, R8
+	JZ    skip4
+
+entry5:
 	MOVL         (DI), R9
 	SHLQ         $0x07, R9
 	VBROADCASTSS (BX), Y5
@@ -1781,9 +1870,9 @@ entry3:
 	ADDQ         $+4, DI
 	ADDQ         $+4, BX
 	DECQ         R8
-	JNZ          entry3
+	JNZ          entry5
 
-skip2:
+skip4:
 	VMAXPS  Y2, Y0, Y2
 	VMAXPS  Y3, Y0, Y3
 	VMAXPS  Y4, Y0, Y4
@@ -1825,10 +1914,45 @@ row1:
 	ADDQ         48(BX), R8
 	MOVQ         (BX), R9
 	MOVL         (R9)(DI*4), R9
-	TESTQ        R9, R9
-	JZ           skip2
+	CMPQ         R9, $+6
+	JL           skip2
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	VXORPS       Y11, Y11, Y11
 
-entry3:
+pair3:
+	MOVL         (R8), R10
+	SHLQ         $0x07, R10
+	VBROADCASTSS (SI), Y12
+	ADDQ         AX, R10
+	VFMADD231PS  (R10), Y12, Y5
+	VFMADD231PS  32(R10), Y12, Y6
+	VFMADD231PS  64(R10), Y12, Y7
+	VFMADD231PS  96(R10), Y12, Y4
+	MOVL         4(R8), R10
+	SHLQ         $0x07, R10
+	VBROADCASTSS 4(SI), Y12
+	ADDQ         AX, R10
+	VFMADD231PS  (R10), Y12, Y8
+	VFMADD231PS  32(R10), Y12, Y9
+	VFMADD231PS  64(R10), Y12, Y10
+	VFMADD231PS  96(R10), Y12, Y11
+	ADDQ         $+8, R8
+	ADDQ         $+8, SI
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          pair3
+	VADDPS       Y8, Y5, Y5
+	VADDPS       Y9, Y6, Y6
+	VADDPS       Y10, Y7, Y7
+	VADDPS       Y11, Y4, Y4
+
+skip2:
+	TESTQ R9, R9
+	JZ    skip4
+
+entry5:
 	MOVL         (R8), R10
 	SHLQ         $0x07, R10
 	VBROADCASTSS (SI), Y8
@@ -1840,9 +1964,9 @@ entry3:
 	ADDQ         $+4, R8
 	ADDQ         $+4, SI
 	DECQ         R9
-	JNZ          entry3
+	JNZ          entry5
 
-skip2:
+skip4:
 	MOVL        (CX)(DI*4), R8
 	SHLQ        $0x07, R8
 	ADDQ        AX, R8

@@ -6,23 +6,23 @@ func init() {
 	avx2, avx512 := vectorSupport()
 	if avx512 {
 		vectorKernels = append(vectorKernels, &kernels[float64]{
-			name: "avx512", fewest: 8, width: 24,
+			name: "avx512", fewest: 10, width: 24,
 			transpose: transposeAVX512, expand: expand64AVX512, expandPoint: expandPoint64AVX512, contract: contract64AVX512,
 			multiply: multiply64AVX512, multiplyPoint: multiplyPoint64AVX2,
 			sparse: sparse64AVX512, bilinear: bilinear64AVX512, dotPoint: dotPoint64AVX2,
 			panel: panel64AVX512, panelPoint: panelPoint64AVX512,
-			tile: tile64AVX512, widen: widen64AVX512,
+			tile: tile64AVX512, widen: widen64AVX512, subtract: subtract64AVX512, squares: squares64AVX512,
 			links: linkKernels{exp: expAVX512, invert: invertAVX512},
 		})
 	}
 	if avx2 {
 		vectorKernels = append(vectorKernels, &kernels[float64]{
-			name: "avx2", fewest: 12, width: 12,
+			name: "avx2", fewest: 16, width: 12,
 			transpose: transposeAVX2, expand: expand64AVX2, expandPoint: expandPoint64AVX2, contract: contract64AVX2,
 			multiply: multiply64AVX2, multiplyPoint: multiplyPoint64AVX2,
 			sparse: sparse64AVX2, bilinear: bilinear64AVX2, dotPoint: dotPoint64AVX2,
 			panel: panel64AVX2, panelPoint: panelPoint64AVX2,
-			tile: tile64AVX2, widen: widen64AVX2,
+			tile: tile64AVX2, widen: widen64AVX2, subtract: subtract64AVX2, squares: squares64AVX2,
 			links: linkKernels{exp: expAVX2, invert: invertAVX2},
 		})
 	}
@@ -93,3 +93,15 @@ func expandPoint64AVX2(v []float64, x []float64, e *expansion[float64]) bool
 
 //go:noescape
 func contract64AVX2(byY, v, dv []float64, e *expansion[float64])
+
+//go:noescape
+func subtract64AVX512(dst, a, b []float64)
+
+//go:noescape
+func squares64AVX512(weights, a, b []float64) float64
+
+//go:noescape
+func subtract64AVX2(dst, a, b []float64)
+
+//go:noescape
+func squares64AVX2(weights, a, b []float64) float64

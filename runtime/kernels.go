@@ -4,7 +4,7 @@ package runtime
 // functions in portable.go define what each does.
 type kernels[F Float] struct {
 	name   string
-	fewest int // the fewest points for which a block beats single points
+	fewest int // the fewest points for which a block beats single points, in a large program
 	width  int // the columns of a tile
 
 	transpose   func(columns, x []float64, stride, count, n int)
@@ -26,6 +26,10 @@ type kernels[F Float] struct {
 	tile  func(t *tiling[F])
 	widen func(dst *[lanes]float64, v *[lanes]F, shift, scale float64)
 	links linkKernels
+
+	// These serve fields, and may be nil in float32.
+	subtract func(dst, a, b []float64)
+	squares  func(weights, a, b []float64) float64
 }
 
 // linkKernels apply a link to values that they first clamp to [lo, hi].
@@ -45,11 +49,16 @@ func chooseKernels[F Float]() *kernels[F] {
 	return portableKernels[F]()
 }
 
-// yield lets the scheduler in between calls of assembly, where it cannot
-// interrupt. A function that calls another checks for that on entry.
-//
+// yield lets the scheduler in before round i of a loop that calls assembly,
+// which it cannot interrupt. A function that calls another offers that on entry.
+func yield(i int) {
+	if i > 0 {
+		offer()
+	}
+}
+
 //go:noinline
-func yield() { nothing() }
+func offer() { nothing() }
 
 //go:noinline
 func nothing() {}

@@ -24,8 +24,7 @@ type band[F Float] struct {
 	rows  sparseRows[F]
 	dense panels[F]
 
-	// Whether panels are the faster form, for a point and for a block.
-	densePoint, denseBlock bool
+	denseBlock bool // whether panels are the faster form for a block too
 }
 
 // sparseRows are some rows of a Matrix, as its fields give them.
@@ -58,7 +57,6 @@ func (m *Matrix[F]) prepare(k *kernels[F]) {
 		values = values[size:]
 		if k.panelPoint != nil {
 			b.dense = packPanels(&b.rows, places)
-			b.densePoint = true
 			b.denseBlock = k.panel != nil && PanelRows*len(b.dense.columns) < 2*size
 		}
 		m.bands = append(m.bands, b)
@@ -109,8 +107,8 @@ func noFloor[F Float]() F { return F(math.Inf(-1)) }
 // point sets dst to max(m·v, floor), where floor is 0 or noFloor.
 func (m *Matrix[F]) point(dst, v []F, floor F) {
 	for i := range m.bands {
-		if b := &m.bands[i]; b.densePoint {
-			yield()
+		yield(i)
+		if b := &m.bands[i]; b.cpu.panelPoint != nil {
 			b.cpu.panelPoint(dst[b.first:], v, &b.dense, floor)
 		} else {
 			sparsePoint(dst[b.first:], v, &b.rows, floor)
@@ -121,7 +119,7 @@ func (m *Matrix[F]) point(dst, v []F, floor F) {
 // block is point for a block.
 func (m *Matrix[F]) block(dst, v []F, floor F) {
 	for i := range m.bands {
-		yield()
+		yield(i)
 		if b := &m.bands[i]; b.denseBlock {
 			b.cpu.panel(dst[b.first*lanes:], v, &b.dense, floor)
 		} else {

@@ -21,6 +21,7 @@ type Output[F Float] struct {
 	Link           Linker
 	Synthesis      Transform
 
+	stride            int // between the results of two points
 	cpu               *kernels[F]
 	modes, transposed packed[F]
 }
@@ -48,8 +49,8 @@ type Transform interface {
 	reverse()
 }
 
-func (o *Output[F]) prepare(k *kernels[F]) {
-	o.cpu = k
+func (o *Output[F]) prepare(k *kernels[F], stride int) {
+	o.cpu, o.stride = k, stride
 	if o.Modes != nil {
 		o.modes.pack(k, o.Modes, o.Rank, o.Width, o.Width, 1)
 	}
@@ -61,10 +62,7 @@ func (o *Output[F]) prepare(k *kernels[F]) {
 // write fills the output's part of count rows of out. Slot j of point i is
 // v[j·step + i].
 func (o *Output[F]) write(s *scratch, out []float64, v []F, step, count int) {
-	stride := len(out)
-	if count > 1 {
-		stride /= count
-	}
+	stride := o.stride
 	out, v = out[o.Position:], v[o.Slot*step:]
 	if o.Synthesis == nil {
 		o.combine(s, out, stride, v, step, count)
@@ -89,15 +87,19 @@ func (o *Output[F]) combine(s *scratch, dst []float64, stride int, v []F, step, 
 			dst[j] = o.component(j, v[j]) + entry(o.Offset, j)
 		}
 	} else {
+		// A whole block of a lone value needs no copying.
+		direct := stride == 1 && count == lanes && o.Offset == nil
 		z := (*[lanes]float64)(s.columns.take(lanes))
+		if direct {
+			z = (*[lanes]float64)(dst)
+		}
 		for j := range o.Rank {
 			o.cpu.widen(z, rowAt(v, j), entry(o.Shift, j), o.Scale)
 			if o.Link != nil {
 				o.Link.apply(&o.cpu.links, z)
 			}
-			if stride == 1 && o.Offset == nil {
-				copy(dst[:count], z[:])
-				continue
+			if direct {
+				return
 			}
 			offset := entry(o.Offset, j)
 			for i, value := range z[:count] {

@@ -8,7 +8,7 @@ func portableKernels[F Float]() *kernels[F] {
 		transpose: transposeGo, expand: expandGo[F], expandPoint: expandPointGo[F], contract: contractGo[F],
 		multiply: multiplyGo[F], multiplyPoint: multiplyPointGo[F],
 		sparse: sparseGo[F], bilinear: bilinearGo[F], dotPoint: dotPointGo[F],
-		tile: tileGo[F], widen: widenGo[F],
+		tile: tileGo[F], widen: widenGo[F], subtract: subtractGo, squares: squaresGo,
 		links: linkKernels{exp: expGo, invert: invertGo},
 	}
 }
@@ -156,9 +156,12 @@ func sumRows[F Float](sum *[lanes]F, v []F, columns []int32, values []F, bias F)
 		s0, s1, s2, s3, s4, s5, s6, s7 := bias, bias, bias, bias, bias, bias, bias, bias
 		for k, column := range columns {
 			at := int(column)*lanes + i
-			c, x := values[k], v[at:at+8:at+8]
+			c, x := values[k], v[at:at+4:at+4]
 			s0, s1, s2, s3 = s0+c*x[0], s1+c*x[1], s2+c*x[2], s3+c*x[3]
-			s4, s5, s6, s7 = s4+c*x[4], s5+c*x[5], s6+c*x[6], s7+c*x[7]
+			// A second bounds check keeps the compiler from holding all eight
+			// products at once, for which amd64 lacks the registers.
+			x = v[at+4 : at+8 : at+8]
+			s4, s5, s6, s7 = s4+c*x[0], s5+c*x[1], s6+c*x[2], s7+c*x[3]
 		}
 		s := sum[i : i+8 : i+8]
 		s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7] = s0, s1, s2, s3, s4, s5, s6, s7
@@ -219,9 +222,10 @@ func tileGo[F Float](t *tiling[F]) {
 func rowTimesStrip[F Float](a []F, aStep int, b []F, bStep, depth int) [8]F {
 	var s0, s1, s2, s3, s4, s5, s6, s7 F
 	for i, j := 0, 0; depth > 0; i, j, depth = i+aStep, j+bStep, depth-1 {
-		c, x := a[i], b[j:j+8:j+8]
+		c, x := a[i], b[j:j+4:j+4]
 		s0, s1, s2, s3 = s0+c*x[0], s1+c*x[1], s2+c*x[2], s3+c*x[3]
-		s4, s5, s6, s7 = s4+c*x[4], s5+c*x[5], s6+c*x[6], s7+c*x[7]
+		x = b[j+4 : j+8 : j+8] // as in sumRows
+		s4, s5, s6, s7 = s4+c*x[0], s5+c*x[1], s6+c*x[2], s7+c*x[3]
 	}
 	return [8]F{s0, s1, s2, s3, s4, s5, s6, s7}
 }
@@ -253,4 +257,23 @@ func clamp(v, lo, hi float64) float64 {
 		return hi
 	}
 	return v
+}
+
+// subtractGo sets dst to a − b.
+func subtractGo(dst, a, b []float64) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	for i := range dst {
+		dst[i] = a[i] - b[i]
+	}
+}
+
+// squaresGo returns Σ_i weights[i] · (a[i] − b[i])².
+func squaresGo(weights, a, b []float64) float64 {
+	var even, odd float64
+	a, b = a[:len(weights)], b[:len(weights)]
+	for i, w := range weights {
+		d := a[i] - b[i]
+		even, odd = odd, even+w*d*d
+	}
+	return even + odd
 }

@@ -16,7 +16,7 @@ func (s *Products[F]) point(_ *workspace[F], v []F) { s.cpu.multiplyPoint(v[s.To
 func (s *Products[F]) block(_ *workspace[F], v []F) {
 	const most = 4096 // products between yields
 	for i := 0; 2*i < len(s.Pairs); i += most {
-		yield()
+		yield(i)
 		s.cpu.multiply(v[(s.To+i)*lanes:], v, s.Pairs[2*i:min(2*(i+most), len(s.Pairs))])
 	}
 }

@@ -26,8 +26,11 @@ type Program[F Float] struct {
 
 	once, reverseOnce sync.Once
 	cpu               *kernels[F]
+	fewest            int // points that pay for a block
 	components        int // the sum of the outputs' ranks
 	expansion         expansion[F]
+	scales            []float64 // of each coordinate, for derivatives
+	logs              []int     // the coordinates that have Log, likewise
 	pool              sync.Pool
 }
 
@@ -75,6 +78,10 @@ func (p *Program[F]) prepare() {
 	if p.cpu = chooseKernels[F](); nearPole(p.Coordinates) {
 		p.cpu = portableKernels[F]()
 	}
+	// A small program spends most of a point's time on calls, which a block shares.
+	if p.fewest = p.cpu.fewest; p.NumSlots < 256 {
+		p.fewest /= 2
+	}
 	p.expansion.prepare(p.Coordinates, p.Recurrences)
 	for _, e := range p.Encoders {
 		e.prepare()
@@ -83,7 +90,7 @@ func (p *Program[F]) prepare() {
 		s.prepare(p.cpu)
 	}
 	for i := range p.Outputs {
-		p.Outputs[i].prepare(p.cpu)
+		p.Outputs[i].prepare(p.cpu, p.NumOutputs)
 		p.components += p.Outputs[i].Rank
 	}
 }
@@ -192,7 +199,7 @@ func (p *Program[F]) evalBlock(w *workspace[F], out, x []float64, count int) boo
 			w.rows[i] = 1
 		}
 	}
-	if count < p.cpu.fewest {
+	if count < p.fewest {
 		return p.evalFew(w, out, x, count)
 	}
 	if !p.expandBlock(w, x, count) {

@@ -12,10 +12,10 @@ func (t target) transpose() {
 	stride, last := t.scale(t.integer("stride"), 8), t.integer("count")
 	t.DECQ(last)
 	t.IMULQ(stride, last)
-	t.repeat("columns", t.JG, func() {
+	squares := func(width int) {
 		fetch := t.partialFetcher(n)
-		offset, to, squares := t.zero(), t.load(columns), t.load(imm(lanes/side))
-		t.countDown("square", squares, func() {
+		offset, to := t.zero(), t.load(columns)
+		t.countDown("square", t.load(imm(lanes/side)), func() {
 			points := each(side, func(int) vec {
 				point := t.load(offset)
 				t.CMPQ(point, last)
@@ -23,11 +23,21 @@ func (t target) transpose() {
 				t.ADDQ(stride, offset)
 				return fetch(indexed(x, point, 1))
 			})
-			for j, v := range t.square(points) {
+			for j, v := range t.square(points, width) {
 				t.VMOVUPS(v, at(to, j*t.rowBytes()))
 			}
 			t.ADDQ(imm(t.bytes), to)
 		})
+	}
+	t.repeat("columns", t.JG, func() {
+		if t.bytes == zmm {
+			t.CMPQ(n, imm(side/2))
+			t.unless(t.JG, func() {
+				squares(side / 2)
+				t.leave()
+			})
+		}
+		squares(side)
 		t.ADDQ(imm(t.bytes), x)
 		t.ADDQ(imm(side*t.rowBytes()), columns)
 		t.SUBQ(imm(side), n)
@@ -59,8 +69,16 @@ func (t target) partialFetcher(n gp) func(mem) vec {
 	}
 }
 
-// square transposes a square: first numbers, then pairs of them.
-func (t target) square(rows []vec) []vec {
+// square returns the first width columns of a square, by swapping numbers and
+// then pairs of them. Half a square is first folded into half as many vectors.
+func (t target) square(rows []vec, width int) []vec {
+	if width < len(rows) {
+		rows = each(width, func(i int) vec {
+			first := i/2*4 + i%2
+			t.VINSERTF64X4(operand.U8(1), rows[first+2].AsY(), rows[first], rows[first])
+			return rows[first]
+		})
+	}
 	for gap := 1; gap < len(rows); gap *= 2 {
 		for i := range rows {
 			if i&gap != 0 {

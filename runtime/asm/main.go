@@ -77,6 +77,10 @@ func precision(f *file, size int) {
 			t.contract()
 			t.panelPoint()
 		}
+		if size == 8 {
+			t.subtract()
+			t.squares()
+		}
 		if bytes == ymm {
 			t.multiplyPoint()
 			t.dotPoint()

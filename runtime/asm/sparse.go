@@ -76,15 +76,34 @@ func (t target) eachRow(v gp, n int, use func(sums []vec, row gp)) {
 		sums := t.copies(indexed(t.load(m.field("bias")), row, t.size), n)
 		columns := t.index(indexed(t.load(m.field("starts")), row, 4), 4)
 		t.ADDQ(m.field("columns"), columns)
-		t.times("entry", t.index(indexed(t.load(m.field("counts")), row, 4), 1), func() {
-			slot, weight := t.index(at(columns, 0), t.rowBytes()), t.splat(at(values, 0))
-			t.ADDQ(v, slot)
-			for i, sum := range sums {
-				t.addProduct(at(slot, i*t.bytes), weight, sum)
+		count := t.index(indexed(t.load(m.field("counts")), row, 4), 1)
+		entries := func(sets ...[]vec) {
+			for k, set := range sets {
+				slot, weight := t.index(at(columns, 4*k), t.rowBytes()), t.splat(at(values, k*t.size))
+				t.ADDQ(v, slot)
+				for i, sum := range set {
+					t.addProduct(at(slot, i*t.bytes), weight, sum)
+				}
 			}
-			t.ADDQ(imm(4), columns)
-			t.ADDQ(imm(t.size), values)
-		})
+			t.ADDQ(imm(4*len(sets)), columns)
+			t.ADDQ(imm(t.size*len(sets)), values)
+		}
+		// Eight sums keep the multipliers busy, so a long row takes a second set.
+		if n < 8 {
+			t.CMPQ(count, imm(6))
+			t.unless(t.JL, func() {
+				others := t.zeros(n)
+				t.repeat("pair", t.JGE, func() {
+					entries(sums, others)
+					t.SUBQ(imm(2), count)
+					t.CMPQ(count, imm(2))
+				})
+				for i, other := range others {
+					t.add(other, sums[i])
+				}
+			})
+		}
+		t.times("entry", count, func() { entries(sums) })
 		use(sums, row)
 		t.INCQ(row)
 		t.CMPQ(row, m.length("counts"))
