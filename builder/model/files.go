@@ -32,7 +32,7 @@ func snapshot(s *spec.Spec) ([]File, error) {
 		return nil, err
 	}
 	var files []File
-	for _, name := range append(sources, namedFiles(s)...) {
+	for _, name := range slices.Concat(sources, namedFiles(s), s.Model.Decks) {
 		f := File{Path: absolute(s, name)}
 		info, err := os.Stat(f.Path)
 		if err != nil {

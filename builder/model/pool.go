@@ -64,11 +64,10 @@ func Prepare(ctx context.Context, s *spec.Spec, dir string) (*Prepared, error) {
 
 // Start returns a pool for the spec's model.
 func (p *Prepared) Start(ctx context.Context, s *spec.Spec) (*Pool, error) {
-	var (
-		newWorker func() worker
-		err       error
-	)
+	var newWorker func() worker
+	err := p.checkFiles()
 	switch m := &s.Model; {
+	case err != nil:
 	case m.Go != "":
 		newWorker, err = goWorkers(s, p)
 	case len(m.Command) > 0:

@@ -14,12 +14,13 @@ import (
 // A RunError is a run that still failed after its retries.
 type RunError struct {
 	ID    string
+	In    []float64
 	Point string // the inputs by name
 	*model.Failure
 }
 
-func (r *Runner) runError(id store.ID, point []float64, failure *model.Failure) *RunError {
-	return &RunError{id.String(), formatPoint(r.spec, point), failure}
+func newRunError(s *spec.Spec, id store.ID, point []float64, failure *model.Failure) *RunError {
+	return &RunError{id.String(), point, formatPoint(s, point), failure}
 }
 
 func (e *RunError) Error() string { return fmt.Sprintf("at %s: %s", e.Point, e.Cause) }

@@ -41,3 +41,13 @@ func WritePoints(to io.Writer, s *spec.Spec, points [][]float64) error {
 	}
 	return w.Flush()
 }
+
+// unanswered returns the pending points that the store still lacks.
+func unanswered(s *spec.Spec, log *store.Log) ([][]float64, error) {
+	answered := map[store.ID]bool{}
+	for _, e := range log.Entries() {
+		answered[e.ID] = !e.Failed || s.OnFailure == spec.Skip
+	}
+	points, err := log.Pending()
+	return slices.DeleteFunc(points, func(point []float64) bool { return answered[store.PointID(point)] }), err
+}

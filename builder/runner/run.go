@@ -87,7 +87,7 @@ func (b *batch) reuse(i int, id store.ID) error {
 			b.needed = append(b.needed, need{i, id, true})
 			return nil
 		}
-		run.Err = b.runError(stored.ID, run.In, failure)
+		run.Err = newRunError(b.spec, stored.ID, run.In, failure)
 	default:
 		run.Out = stored.Out
 	}
@@ -104,8 +104,12 @@ func (b *batch) make(ctx context.Context) error {
 	if b.spec.Model.Manual && b.options.Func == nil {
 		return b.await(points)
 	}
-	if err := b.start(ctx); err != nil {
-		return err
+	if b.engine == nil {
+		e, err := b.newEngine(ctx)
+		if err != nil {
+			return err
+		}
+		b.engine = e
 	}
 	if err := b.log.Reserve(model.Workers(b.spec)); err != nil {
 		return err
@@ -168,7 +172,7 @@ func (b *batch) finish(n need, result model.Result) bool {
 	stopped := b.givenUp()
 	b.err, run.Out = cmp.Or(b.err, err), result.Out
 	if result.Failure != nil {
-		failure := b.runError(n.id, run.In, result.Failure)
+		failure := newRunError(b.spec, n.id, run.In, result.Failure)
 		run.Err, b.failures = failure, append(b.failures, failure)
 	} else if !stopped {
 		b.works = true

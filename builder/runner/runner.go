@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/opgen/opgen/builder/model"
+	"github.com/opgen/opgen/builder/runner/slurm"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/builder/store"
 )
@@ -99,16 +100,18 @@ func Open(s *spec.Spec, fingerprint string, o Options) (*Runner, error) {
 		return nil, err
 	}
 	os.RemoveAll(r.log.Path(workFolder)) // of a build that was killed
+	err = slurm.Collect(r.slurmFolder(), r.keepLate)
+	if last, _ := r.store.Solver(fingerprint); last == "" && err == nil {
+		err = r.Built()
+	}
+	if err != nil {
+		r.Close()
+		return nil, err
+	}
 	for _, e := range r.log.Entries() {
 		r.works = r.works || !e.Failed
 		if !e.Failed && !e.Imported && !e.Doubted {
 			r.old = append(r.old, e)
-		}
-	}
-	if last, _ := r.store.Solver(fingerprint); last == "" {
-		if err := r.Built(); err != nil {
-			r.Close()
-			return nil, err
 		}
 	}
 	return r, nil
@@ -117,10 +120,10 @@ func Open(s *spec.Spec, fingerprint string, o Options) (*Runner, error) {
 func describe(s *spec.Spec) store.Model {
 	m := store.Model{Name: model.Name(s)}
 	for _, in := range s.Inputs {
-		m.Inputs = append(m.Inputs, store.Variable{Name: in.Name, Size: in.Size()})
+		m.Inputs = append(m.Inputs, store.Variable{Name: in.Name, Count: in.Count})
 	}
 	for _, out := range s.Outputs {
-		m.Outputs = append(m.Outputs, store.Variable{Name: out.Name, Size: out.Size()})
+		m.Outputs = append(m.Outputs, store.Variable{Name: out.Name, Count: out.Count})
 	}
 	return m
 }
@@ -193,23 +196,29 @@ const (
 	failedFolder = "failed"
 )
 
-func (r *Runner) start(ctx context.Context) (err error) {
-	if r.engine != nil {
-		return nil
-	}
+func (r *Runner) newEngine(ctx context.Context) (engine, error) {
 	if r.options.Func != nil {
-		r.engine = model.NewFuncPool(r.spec, r.options.Func)
-		return nil
+		return model.NewFuncPool(r.spec, r.options.Func), nil
+	}
+	if r.spec.Run.Slurm != nil {
+		return slurm.Open(ctx, r.spec, r.slurmFolder(), r.options.Log)
 	}
 	prepared, err := model.Prepare(ctx, r.spec, r.log.Path(workFolder))
 	if err != nil {
+		return nil, err
+	}
+	return prepared.Start(ctx, r.spec)
+}
+
+func (r *Runner) slurmFolder() string { return r.log.Path("slurm" + r.key.Solver) }
+
+// keepLate stores a run that finished while no build was there.
+func (r *Runner) keepLate(in []float64, result model.Result) error {
+	id := store.PointID(in)
+	if old, err := r.log.Get(id); err != nil || old != nil && !old.Failed {
 		return err
 	}
-	pool, err := prepared.Start(ctx, r.spec)
-	if err == nil {
-		r.engine = pool
-	}
-	return err
+	return r.log.Put(&store.Run{Entry: store.Entry{ID: id, Took: result.Took}, In: in, Out: result.Out})
 }
 
 func (r *Runner) noticef(format string, args ...any) {

@@ -11,6 +11,7 @@ import (
 // A source remembers where in its file each value of a spec stands.
 type source struct {
 	path   string
+	text   []byte
 	places map[any]place // by pointer to the value
 }
 
@@ -20,6 +21,9 @@ type place struct {
 	given        bool
 	refused      bool // a mistake is already reported, here or in the parent's shape
 }
+
+// Text is what the spec was parsed from.
+func (s *source) Text() []byte { return s.text }
 
 // Dir is the folder that holds the spec.
 func (s *source) Dir() string { return filepath.Dir(s.path) }

@@ -94,7 +94,7 @@ func Load(dir string) (*Spec, error) {
 // Parse reads a spec from text. The path names it in messages, and anchors
 // the paths in it. The error, if any, is an [Errors].
 func Parse(path string, text []byte) (*Spec, error) {
-	s := &Spec{source: source{path: path}}
+	s := &Spec{source: source{path: path, text: text}}
 	c := &checker{source: &s.source}
 	if c.decode(text, s) {
 		s.check(c)

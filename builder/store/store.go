@@ -76,8 +76,8 @@ type Model struct {
 
 // A Variable is an input or an output.
 type Variable struct {
-	Name string `json:"name"`
-	Size int    `json:"size"`
+	Name  string `json:"name"`
+	Count int    `json:"count,omitempty"` // 0 for a scalar
 }
 
 // NumInputs is the length of a point.
@@ -88,7 +88,7 @@ func (m *Model) NumOutputs() int { return total(m.Outputs) }
 
 func total(variables []Variable) (n int) {
 	for _, v := range variables {
-		n += v.Size
+		n += max(v.Count, 1)
 	}
 	return n
 }
