@@ -17,6 +17,7 @@ type explorer struct {
 	*build
 	runner   *runner.Runner
 	imported []run
+	failures [][]float64 // where the method's own points failed
 	survey   [][]float64
 	drawn    int // holdout points so far, those that failed included
 	progress Progress
@@ -75,7 +76,10 @@ func (e *explorer) explore(ctx context.Context, s stage) (*draft, error) {
 	state := sha256.New()
 	fmt.Fprintln(state, e.fingerprints.Problem, s.name)
 	accept := func(runs []run) error {
-		fmt.Fprintln(state, identify(runs))
+		fmt.Fprintln(state, identify(runs), len(e.failures))
+		if len(runs) == 0 {
+			return nil
+		}
 		e.fitted = append(e.fitted, runs...)
 		if err := e.space.accept(s.method, runs); err != nil {
 			return err
@@ -85,10 +89,8 @@ func (e *explorer) explore(ctx context.Context, s stage) (*draft, error) {
 		return ctx.Err()
 	}
 	first := len(e.fitted)
-	if len(e.imported) > 0 {
-		if err := accept(e.imported); err != nil {
-			return nil, err
-		}
+	if err := accept(e.imported); err != nil {
+		return nil, err
 	}
 	for checked := 0; ; {
 		// Judging costs a fit, and each look is another chance of a lucky holdout.
@@ -102,17 +104,18 @@ func (e *explorer) explore(ctx context.Context, s stage) (*draft, error) {
 		if room <= 0 {
 			break
 		}
-		xs, err := e.runner.Batch(fmt.Sprintf("%.16x", state.Sum(nil)), func() [][]float64 { return s.method.Propose(e.spec.Batch) })
+		xs, err := e.runner.Batch(fmt.Sprintf("%.16x", state.Sum(nil)), func() [][]float64 { return e.propose(s) })
 		if err != nil {
 			return nil, err
 		}
 		if len(xs) == 0 {
 			break
 		}
-		runs, err := e.run(ctx, xs[:min(len(xs), room)])
+		runs, failures, err := e.run(ctx, xs[:min(len(xs), room)])
 		if err != nil {
 			return nil, err
 		}
+		e.failures = append(e.failures, failures...)
 		if err := accept(runs); err != nil {
 			return nil, err
 		}
@@ -170,7 +173,7 @@ func (e *explorer) holdOut(ctx context.Context, n int) error {
 	}
 	xs := randomPoints(e.space.problem.Distributions, e.spec.Seed, holdoutStream, n)[e.drawn:]
 	e.drawn = n
-	runs, err := e.run(ctx, xs)
+	runs, _, err := e.run(ctx, xs)
 	e.holdout = append(e.holdout, runs...)
 	return err
 }
@@ -182,27 +185,27 @@ func (e *explorer) remaining() int {
 	return e.spec.MaxRuns - e.spent() - max(e.holdoutSize(e.spec.MaxRuns)-e.drawn, 0)
 }
 
-// run returns the model's runs at the coordinates, less any that failed and may be skipped.
-func (e *explorer) run(ctx context.Context, xs [][]float64) (runs []run, err error) {
+// run returns the model's runs at the coordinates, and where it failed, if the
+// spec lets failures be skipped.
+func (e *explorer) run(ctx context.Context, xs [][]float64) (runs []run, failures [][]float64, err error) {
 	results, err := e.runner.Run(ctx, e.space.points(xs))
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	for i, result := range results {
-		if result.Err != nil {
-			e.record.Failed = append(e.record.Failed, result.ID)
-			continue
+		switch {
+		case result.Err != nil:
+			e.record.Failed, failures = append(e.record.Failed, result.ID), append(failures, xs[i])
+		case e.spec.Model.Rounds():
+			runs = append(runs, run{result.ID, e.space.coordinates(result.In), result.Out})
+		default:
+			runs = append(runs, run{result.ID, xs[i], result.Out})
 		}
-		x := xs[i]
-		if e.spec.Model.Rounds() {
-			x = e.space.coordinates(result.In)
-		}
-		runs = append(runs, run{result.ID, x, result.Out})
 	}
-	if len(runs) == 0 && len(xs) > 0 {
-		return nil, fmt.Errorf("all %d runs of a batch failed; the first: %w", len(xs), results[0].Err)
+	if len(runs)+len(e.fitted) == 0 {
+		return nil, nil, fmt.Errorf("all %d runs failed; the first %w", len(xs), results[0].Err)
 	}
-	return runs, nil
+	return runs, failures, nil
 }
 
 func (e *explorer) readImported() error {
