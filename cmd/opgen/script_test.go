@@ -1,8 +1,11 @@
 package main
 
 import (
+	"bytes"
 	"math"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
 	"strings"
 	"testing"
@@ -35,7 +38,9 @@ func scriptParams(t *testing.T, dir string) testscript.Params {
 			env.Setenv("HOME", env.WorkDir)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "near": near},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": status, "near": near, "replace": replace, "same": same, "crlf": crlf,
+		},
 	}
 }
 
@@ -71,6 +76,36 @@ func near(ts *testscript.TestScript, _ bool, args []string) {
 	for i := range got {
 		if !(math.Abs(got[i]-want[i+1]) <= want[0]) {
 			ts.Fatalf("got %v, want %v within %v", got, want[1:], want[0])
+		}
+	}
+}
+
+// replace FILE OLD NEW edits a file. In NEW, \n is a line break.
+func replace(ts *testscript.TestScript, _ bool, args []string) {
+	text := ts.ReadFile(args[0])
+	if !strings.Contains(text, args[1]) {
+		ts.Fatalf("%s does not contain %q", args[0], args[1])
+	}
+	text = strings.Replace(text, args[1], strings.ReplaceAll(args[2], `\n`, "\n"), 1)
+	ts.Check(os.WriteFile(ts.MkAbs(args[0]), []byte(text), 0o666))
+}
+
+// same DIR DIR compares the lock files and generated files of two packages.
+func same(ts *testscript.TestScript, _ bool, args []string) {
+	paths, _ := filepath.Glob(ts.MkAbs(filepath.Join(args[0], "opgen_*")))
+	for _, path := range append(paths, ts.MkAbs(filepath.Join(args[0], "opgen.lock"))) {
+		if ts.ReadFile(path) != ts.ReadFile(filepath.Join(args[1], filepath.Base(path))) {
+			ts.Fatalf("%s differs", filepath.Base(path))
+		}
+	}
+}
+
+// crlf DIR converts a folder's text files as git does on Windows.
+func crlf(ts *testscript.TestScript, _ bool, args []string) {
+	paths, _ := filepath.Glob(ts.MkAbs(filepath.Join(args[0], "*")))
+	for _, path := range paths {
+		if text, err := os.ReadFile(path); err == nil && !bytes.Contains(text, []byte{0}) {
+			ts.Check(os.WriteFile(path, bytes.ReplaceAll(text, []byte("\n"), []byte("\r\n")), 0o666))
 		}
 	}
 }
