@@ -17,3 +17,9 @@ lint:
 
 generate:
 	go generate ./...
+
+demo:
+	@go run ./bench/demo
+
+bench:
+	@go run ./bench/speed

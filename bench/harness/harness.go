@@ -1,0 +1,111 @@
+// Package harness builds, scores and times surrogates of the benchmark models,
+// through the interfaces that users call.
+package harness
+
+import (
+	"context"
+	"fmt"
+	"log"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/opgen/opgen/bench/models"
+	"github.com/opgen/opgen/builder"
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// Build returns a model's surrogate, built with an empty run store. The
+// settings are lines of opgen.yaml, such as "tolerance: 1e-4".
+func Build(m models.Model, settings ...string) (*surrogate.Surrogate, error) {
+	dir, err := os.MkdirTemp("", "opgen-bench")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	s, err := spec.Parse(filepath.Join(dir, spec.File), []byte(Spec(m)+strings.Join(settings, "\n")))
+	if err != nil {
+		return nil, err
+	}
+	return builder.Build(context.Background(), s, builder.Options{Func: m.Run})
+}
+
+// Spec describes a model's inputs and outputs, for a build that is given its function.
+func Spec(m models.Model) string {
+	text := "package: timed\nmodel: {manual: true}\ninputs:\n"
+	for i, d := range m.Inputs {
+		text += fmt.Sprintf("  - {name: x%d, %s: %s}\n", i, d.Kind, parameters(d))
+	}
+	if m.Outputs == 1 {
+		return text + "outputs: [{name: y}]\n"
+	}
+	return text + fmt.Sprintf("outputs: [{name: y, count: %d}]\n", m.Outputs)
+}
+
+func parameters(d surrogate.Distribution) string {
+	bounds := fmt.Sprintf("[%v, %v]", d.Lo, d.Hi)
+	switch d.Kind {
+	case surrogate.Normal:
+		return fmt.Sprintf("{mean: %v, sd: %v, bounds: %s}", d.A, d.B, bounds)
+	case surrogate.LogNormal:
+		return fmt.Sprintf("{mu: %v, sigma: %v, bounds: %s}", d.A, d.B, bounds)
+	case surrogate.Beta:
+		return fmt.Sprintf("{alpha: %v, beta: %v, bounds: %s}", d.A, d.B, bounds)
+	case surrogate.Triangular:
+		return fmt.Sprintf("{mode: %v, bounds: %s}", d.A, bounds)
+	}
+	return bounds
+}
+
+// A Truth is a model's runs at fresh random points.
+type Truth struct{ Points, Values [][]float64 }
+
+// NewTruth runs the model at enough points to see its corners: 20,000, or
+// fewer for a model with many outputs.
+func NewTruth(m models.Model) Truth {
+	points := m.Points(min(20_000, max(3_000_000/m.Outputs, 2000)), 0x7e57)
+	return Truth{points, Must(m.Values(points))}
+}
+
+// Error returns a surrogate's true error, as opgen defines it.
+func (t Truth) Error(s *surrogate.Surrogate) float64 {
+	out := make([]float64, len(t.Points)*s.NumOutputs())
+	Check(s.Evaluator().EvalBatch(out, slices.Concat(t.Points...)))
+	return models.RelativeError(t.Values, slices.Collect(slices.Chunk(out, s.NumOutputs())))
+}
+
+// Select returns the models of the given names.
+func Select(names []string) (chosen []models.Model) {
+	all := slices.Concat(models.Standard, models.Extra)
+	for _, name := range names {
+		i := slices.IndexFunc(all, func(m models.Model) bool { return m.Name == name })
+		if i < 0 {
+			log.Fatalf("no model is called %q; there are %v", name, Names(all))
+		}
+		chosen = append(chosen, all[i])
+	}
+	return chosen
+}
+
+// Names lists the models' names.
+func Names(list []models.Model) (names []string) {
+	for _, m := range list {
+		names = append(names, m.Name)
+	}
+	return names
+}
+
+// Check ends a benchmark that has failed.
+func Check(err error) {
+	if err != nil {
+		log.Fatal(err)
+	}
+}
+
+// Must returns a result, or ends a benchmark that has failed.
+func Must[T any](v T, err error) T {
+	Check(err)
+	return v
+}
