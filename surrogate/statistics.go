@@ -20,9 +20,9 @@ type Statistics struct {
 	First, Total []float64
 
 	// Exact is true if the figures follow from the coefficients. With a [Link]
-	// they are integrated numerically: to about 10 digits in up to five
-	// coordinates, and to 3 to 5 digits in more.
-	Exact bool
+	// they are integrated numerically, and Rough is true if that took a lattice
+	// rule, which gives 3 to 5 digits where Gauss's rule gives about 10.
+	Exact, Rough bool
 }
 
 // Constant reports whether the output depends on no input.

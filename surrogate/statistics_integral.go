@@ -86,6 +86,7 @@ func (st *Statistics) byIntegration(out *Output, coordinates []Coordinate, group
 	if nodes = min(nodes, f.degree+mostNodes); nodes >= f.degree+spareNodes {
 		st.onGrid(f, nodes)
 	} else {
+		st.Rough = true
 		st.onLattice(f)
 	}
 }

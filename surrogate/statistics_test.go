@@ -126,8 +126,8 @@ func TestStatisticsThroughALink(t *testing.T) {
 		t.Run(fmt.Sprint(c.normal, c.counts), func(t *testing.T) {
 			s, want := exponential(c.normal, c.counts...)
 			got := s.Statistics()[0]
-			if want.check(t, got, c.tolerance); got.Exact {
-				t.Error("the figures are called exact")
+			if want.check(t, got, c.tolerance); got.Exact || got.Rough != (c.tolerance > 1e-10) {
+				t.Errorf("exact: %v, rough: %v", got.Exact, got.Rough)
 			}
 		})
 	}

@@ -161,7 +161,10 @@ func printOutputInfo(w io.Writer, s *surrogate.Surrogate, i int, st *surrogate.S
 	}
 	digits, kind := 8, ""
 	if !st.Exact {
-		digits, kind = 6, " (approximate)"
+		kind = " (approximate)"
+	}
+	if st.Rough {
+		digits = 5
 	}
 	if st.Constant() {
 		fmt.Fprintf(w, "  constant\t%s\n", words.Span(st.Mean, digits))
