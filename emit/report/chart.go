@@ -152,7 +152,7 @@ func logarithmic(axis *plot.Axis) {
 
 func logTicks(lo, hi float64) (ticks []plot.Tick) {
 	decades := math.Log10(hi) - math.Log10(lo)
-	if decades < 1 {
+	if decades < 0.7 {
 		return linearTicks{}.Ticks(lo, hi)
 	}
 	factors, stride := []float64{1}, math.Ceil(decades/7)
