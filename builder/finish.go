@@ -9,9 +9,11 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// Without a tolerance, a surrogate is not made more exact than this, since
-// float32 cannot be, and a network's size would be out of all proportion.
+// Without a tolerance, a surrogate is not made more exact than this. In
+// floating point the rest is rounding, and in a network its cost would be out
+// of all proportion.
 const (
+	float64Floor = 3e-14
 	float32Floor = 3e-8
 	networkFloor = 1e-5
 )
@@ -33,7 +35,7 @@ func (b *build) allowances(d *draft) []float64 {
 		if len(b.holdout) > 0 {
 			estimate = min(estimate, rms(d.errors[k]))
 		}
-		allowances[k] = 0.1 * min(estimate, 1) // combine(e, e/10) is 1.05 e
+		allowances[k] = max(0.1*min(estimate, 1), float64Floor) // combine(e, e/10) is 1.05 e
 		if b.spec.Precision == surrogate.Float32 {
 			allowances[k] = max(allowances[k], float32Floor)
 		}
