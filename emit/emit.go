@@ -118,8 +118,8 @@ func (g *generator) unrolled() error {
 	if g.Plan == nil {
 		return nil
 	}
-	if g.Plan.TakesLogarithms() {
-		if err := g.execute("logarithm.go"); err != nil {
+	if g.Plan.Elementary() {
+		if err := g.execute("elementary.go"); err != nil {
 			return err
 		}
 	}

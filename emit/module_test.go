@@ -94,7 +94,9 @@ func answers(t testing.TB, s *surrogate.Surrogate) []byte {
 		a.JacobianTolerance = 1e-4
 	}
 	for point := range slices.Chunk(a.Points[:min(1+20/s.NumInputs(), 100)*s.NumInputs()], s.NumInputs()) {
-		a.Jacobians = append(a.Jacobians, differences(s, point)...)
+		if s.Package != "exact" { // whose scales are beyond differences
+			a.Jacobians = append(a.Jacobians, differences(s, point)...)
+		}
 	}
 	var encoded bytes.Buffer
 	check(t, gob.NewEncoder(&encoded).Encode(a))

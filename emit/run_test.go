@@ -63,16 +63,22 @@ func line(coordinate int32, mean, halfRise float64) []surrogate.Term {
 	}
 }
 
-// exact gives 0.12345678901234568 + 1e-9·x, and exp(w).
+// exact gives 0.12345678901234568 + 1e-9·x, exp(w), and exp(1400·x − 700) and
+// log v, which span the domains of the unrolled code's elementary functions.
 func exact() *surrogate.Surrogate {
+	wide := surrogate.Distribution{Kind: surrogate.LogUniform, Lo: 1e-300, Hi: 1e8}
 	return &surrogate.Surrogate{
 		Package: "exact", Precision: surrogate.Float64,
-		Inputs: []surrogate.Input{scalar("x", uniform(0, 1)), scalar("w", uniform(0.1, 0.3))},
+		Inputs: []surrogate.Input{scalar("x", uniform(0, 1)), scalar("w", uniform(0.1, 0.3)), scalar("v", wide)},
 		Outputs: []surrogate.Output{
 			{Label: surrogate.Label{Name: "line"}, Polynomial: surrogate.Polynomial{Terms: line(0, 0.12345678901234568+0.5e-9, 0.5e-9)}},
 			{Label: surrogate.Label{Name: "exp"}, Polynomial: surrogate.Polynomial{
 				Terms: line(1, 0.2, 0.1), Link: surrogate.Link{Kind: surrogate.Exponential, Sign: 1, Lo: -1, Hi: 1},
 			}},
+			{Label: surrogate.Label{Name: "steep"}, Polynomial: surrogate.Polynomial{
+				Terms: line(0, 0, 700), Link: surrogate.Link{Kind: surrogate.Exponential, Sign: -1, Lo: -705, Hi: 705},
+			}},
+			{Label: surrogate.Label{Name: "log"}, Polynomial: surrogate.Polynomial{Terms: line(2, wide.Map().Centre, 1/wide.Map().Scale)}},
 		},
 	}
 }
@@ -101,7 +107,7 @@ func TestPackagesRun(t *testing.T) {
 func TestGeneratedTestNoticesWrongValues(t *testing.T) {
 	s := exact()
 	s.Outputs[0].Accuracy = surrogate.Accuracy{Probes: []int32{0}, Gap: 1e-3}
-	s.Samples = []surrogate.Sample{{X: []float64{0.5, 0.2}, Values: []float64{0.123}}, {X: []float64{0.5, 0.2}, Values: []float64{0.125}}}
+	s.Samples = []surrogate.Sample{{X: []float64{0.5, 0.2, 1}, Values: []float64{0.123}}, {X: []float64{0.5, 0.2, 1}, Values: []float64{0.125}}}
 	command := newModule(t, s).command(nil, "go", "test", "-vet=off", "./exact")
 	if output, err := command.CombinedOutput(); err == nil || !strings.Contains(string(output), "run 1: out[0]") {
 		t.Errorf("%v: %s", err, output)

@@ -52,7 +52,10 @@ func (v variable) Text() string {
 	if v.About != "" {
 		text += ", " + v.About
 	}
-	return strings.TrimSpace(text + ". " + v.Description)
+	if description := strings.TrimRight(v.Description, ". "); description != "" {
+		text += "; " + description
+	}
+	return text + "."
 }
 
 func newVariable(label surrogate.Label, count int, field *surrogate.Domain) variable {

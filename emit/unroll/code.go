@@ -32,7 +32,7 @@ func (p *Plan) Coefficients(file *jen.File) {
 //	func unrolledJacobian(jac, in []float64) error
 //
 // They leave errors and clamping to tabledEval and tabledJacobian, which have
-// the same signatures, and may call func logarithm(float64) float64.
+// the same signatures, and may call logarithm and exponential.
 func (p *Plan) Functions(file *jen.File) {
 	p.eval(file)
 	file.Line()
@@ -78,11 +78,12 @@ func (p *Plan) jacobian(file *jen.File) {
 		f.body(jen.Len(jen.Id("jac")).Op("!=").Id("NumOutputs").Op("*").Id("NumInputs"), giveUp, sums, stores)...)
 }
 
-// body puts a function together. Results are stored last, so that a fallback
-// finds them untouched.
+// body puts a function together. The range checks follow the definitions, which
+// cannot panic: their branches keep the compiler from starting on the sums early
+// and spilling them, which takes a third longer. Results are stored last.
 func (f *function) body(wrongLength, giveUp jen.Code, sums, stores []jen.Code) []jen.Code {
 	body := []jen.Code{jen.If(jen.Len(jen.Id("in")).Op("!=").Id("NumInputs").Op("||").Add(wrongLength)).Block(giveUp)}
-	for _, part := range [][]jen.Code{f.checks(giveUp), f.definitions(), sums, stores} {
+	for _, part := range [][]jen.Code{f.definitions(), f.checks(giveUp), sums, stores} {
 		if len(part) > 0 {
 			body = append(append(body, jen.Empty()), part...)
 		}
@@ -123,9 +124,11 @@ func (f *function) value(v value, root *node, giveUp jen.Code) []jen.Code {
 	if len(v.terms) == 0 {
 		statements = append(statements, root.sum().Op(":=").Lit(0.0))
 	}
-	if v.link.Kind != "" {
-		statements = append(statements, jen.If(
-			root.sum().Op("<").Lit(v.link.Lo).Op("||").Add(root.sum()).Op(">").Lit(v.link.Hi)).Block(giveUp))
+	if lo, hi := v.link.Lo, v.link.Hi; v.link.Kind != "" {
+		if v.link.Kind == surrogate.Exponential {
+			lo, hi = max(lo, -700), min(hi, 700) // the domain of exponential
+		}
+		statements = append(statements, jen.If(root.sum().Op("<").Lit(lo).Op("||").Add(root.sum()).Op(">").Lit(hi)).Block(giveUp))
 	}
 	return statements
 }
@@ -136,9 +139,9 @@ func (f *function) link(l surrogate.Link, s jen.Code) jen.Code {
 	case surrogate.Exponential:
 		f.others["exponentials"]++
 		if l.Sign < 0 {
-			return jen.Op("-").Qual("math", "Exp").Call(s)
+			return jen.Op("-").Id("exponential").Call(s)
 		}
-		return jen.Qual("math", "Exp").Call(s)
+		return jen.Id("exponential").Call(s)
 	case surrogate.Reciprocal:
 		f.others["divisions"]++
 		return jen.Lit(l.Sign).Op("/").Add(s)

@@ -96,15 +96,15 @@ func member(name string, count, k int) string {
 }
 
 // small reports whether the surrogate is a polynomial in plain parameters, and
-// so small that planning is worth a try.
+// within the limits to [Plan.cost] and to its Jacobian before any planning.
 func small(s *surrogate.Surrogate) bool {
-	size := s.NumInputs()
+	size := 4 * s.NumInputs()
 	for i := range s.Outputs {
 		out := &s.Outputs[i]
 		if out.Synthesis != nil {
 			return false
 		}
-		size += out.Size() * max(len(out.Terms), 1)
+		size += out.Size() * (1 + 2*len(out.Terms))
 	}
 	plain := !slices.ContainsFunc(s.Inputs, func(in surrogate.Input) bool { return in.Encoder != nil })
 	jacobian := float64(s.NumInputs()) * float64(s.NumOutputs())
@@ -117,9 +117,10 @@ func nearPole(c surrogate.Coordinate) bool {
 	return c.Map.Log && min(math.Abs(c.Distribution.Lo-c.Map.Pole), math.Abs(c.Distribution.Hi-c.Map.Pole)) < 0x1p-1022
 }
 
-// TakesLogarithms reports whether the functions may call logarithm.
-func (p *Plan) TakesLogarithms() bool {
-	return slices.ContainsFunc(p.coordinates, func(c coordinate) bool { return c.Map.Log })
+// Elementary reports whether the functions may call logarithm or exponential.
+func (p *Plan) Elementary() bool {
+	return slices.ContainsFunc(p.coordinates, func(c coordinate) bool { return c.Map.Log }) ||
+		slices.ContainsFunc(p.values, func(v value) bool { return v.link.Kind == surrogate.Exponential })
 }
 
 // decode returns the terms of an output's value k.

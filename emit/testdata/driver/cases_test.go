@@ -13,7 +13,7 @@ import (
 
 func TestSmallSlopeOnLargeOffset(t *testing.T) {
 	var low, high exact.Outputs
-	if err := errors.Join(exact.Predict(&low, &exact.Inputs{X: 0, W: 0.2}), exact.Predict(&high, &exact.Inputs{X: 1, W: 0.2})); err != nil {
+	if err := errors.Join(exact.Predict(&low, &exact.Inputs{X: 0, W: 0.2, V: 1}), exact.Predict(&high, &exact.Inputs{X: 1, W: 0.2, V: 1})); err != nil {
 		t.Fatal(err)
 	}
 	if rise := high.Line - low.Line; math.Abs(rise-1e-9) > 1e-15 {
@@ -24,11 +24,11 @@ func TestSmallSlopeOnLargeOffset(t *testing.T) {
 func TestOneUlpOutside(t *testing.T) {
 	tenth, fifth := 0.1, 0.2
 	var out exact.Outputs
-	if err := exact.Predict(&out, &exact.Inputs{W: tenth + fifth}); err != nil || math.Abs(out.Exp-1.349859) > 1e-6 {
+	if err := exact.Predict(&out, &exact.Inputs{W: tenth + fifth, V: 1}); err != nil || math.Abs(out.Exp-1.349859) > 1e-6 {
 		t.Errorf("exp(0.1 + 0.2) = %v, %v", out.Exp, err)
 	}
 	var e *exact.RangeError
-	err := exact.Predict(&out, &exact.Inputs{W: 5})
+	err := exact.Predict(&out, &exact.Inputs{W: 5, V: 1})
 	if !errors.As(err, &e) || *e != (exact.RangeError{Input: 1, Name: "w", Value: 5, Lo: 0.1, Hi: 0.3}) {
 		t.Errorf("exp(5) gave %#v", err)
 	}
