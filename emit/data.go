@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"errors"
 	"slices"
 	"strings"
 
@@ -51,31 +52,27 @@ func (g *generator) data(name string, declarations ...declaration) error {
 	})
 }
 
-// Runs holds model runs in rows. The generated test declares its twin.
-type Runs struct{ Points, Values []float64 }
-
 // test adds the generated test and its data.
 func (g *generator) test() error {
 	// Enough for every run of plain parameters, and a few of a large field.
 	const mostNumbers, fewestRuns = 1 << 12, 2
-	var runs Runs
+	var points, values []float64
 	for i, sample := range g.Samples {
-		if i >= fewestRuns && len(runs.Points)+len(runs.Values) > mostNumbers {
+		if i >= fewestRuns && len(points)+len(values) > mostNumbers {
 			break
 		}
-		runs.Points, runs.Values = append(runs.Points, g.point(sample.X)...), append(runs.Values, sample.Values...)
+		points, values = append(points, g.point(sample.X)...), append(values, sample.Values...)
 	}
-	if runs.Points == nil {
+	if points == nil {
 		var middle []float64
 		for _, c := range g.Coordinates() {
 			middle = append(middle, float64(c.Distribution.Lo/2)+float64(c.Distribution.Hi/2))
 		}
-		runs.Points = g.point(middle)
+		points = g.point(middle)
 	}
-	if err := g.data("runs_test", declaration{"storedRuns", "are runs of the model", runs}); err != nil {
-		return err
-	}
-	return g.execute("test.go")
+	return errors.Join(g.execute("test.go"), g.data("runs_test",
+		declaration{"storedPoints", "holds the inputs of some runs of the model, in rows", points},
+		declaration{"storedValues", "holds the model's values in those runs, at each output's probes", values}))
 }
 
 // point is [surrogate.Surrogate.Point] with the same bits on every platform.

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 
 	"github.com/dave/jennifer/jen"
@@ -143,17 +144,13 @@ func (p *Printer) fields(v reflect.Value) jen.Code {
 	var items []jen.Code
 	var breaks []bool
 	for _, field := range exported(v.Type()) {
-		if value := v.FieldByIndex(field.Index); !value.IsZero() && (value.Kind() != reflect.Struct || count(value) > 0) {
+		if value := v.FieldByIndex(field.Index); !value.IsZero() {
 			items = append(items, jen.Id(field.Name).Op(":").Add(p.print(value, true)))
 			kind := value.Kind()
 			breaks = append(breaks, kind == reflect.Slice || kind == reflect.Struct || kind == reflect.Interface)
 		}
 	}
-	multiline := false
-	for _, b := range breaks {
-		multiline = multiline || b
-	}
-	if !multiline {
+	if !slices.Contains(breaks, true) {
 		return jen.Values(items...)
 	}
 	return lines(items, func(i int) bool { return i == 0 || breaks[i] || breaks[i-1] })
