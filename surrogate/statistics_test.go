@@ -143,6 +143,39 @@ func TestStatisticsOfTinyAndConstantOutputs(t *testing.T) {
 	}
 }
 
+func TestStatisticsOfManyValues(t *testing.T) {
+	model := models.Model{Inputs: fittest.Uniform(6, 0, 1), Outputs: 1000, Run: func(out, x []float64) error {
+		for j := range out {
+			out[j] = x[0] + float64(j)/1000*x[1]
+		}
+		return nil
+	}}
+	const squares = 999 * 1999 / 6e6 // the mean of (j/1000)²
+	shares := []float64{1 / (1 + squares), squares / (1 + squares), 0, 0, 0, 0}
+	moments{0.5, 1.0 / 12, shares, shares}.check(t, interpolated(t, model, 30).Statistics()[0], 1e-10)
+}
+
+func TestStatisticsAreThoseOfTheDecodedTerms(t *testing.T) {
+	for _, terms := range []int{3, 30} {
+		s := surrogatetest.Random(1, surrogatetest.Shape{Terms: terms, Size: 6, Rank: 3, Fields: true})
+		got := s.Statistics()
+		for i := range s.Outputs {
+			out := &s.Outputs[i]
+			out.Offset = nil
+			for k, term := range out.Terms {
+				out.Terms[k].Coefficients = out.Decode(term.Coefficients)
+			}
+			out.Decoder = surrogate.Decoder{}
+		}
+		for i, want := range s.Statistics() {
+			flat := func(st surrogate.Statistics) []float64 { return slices.Concat(st.Variance, st.First, st.Total) }
+			if !floats.EqualApprox(flat(got[i]), flat(want), 1e-12) {
+				t.Errorf("output %d: got %+v, want %+v", i, got[i], want)
+			}
+		}
+	}
+}
+
 // TestStatisticsMatchSampling checks every kind of decoder and input against
 // Jansen's estimators on plain random points.
 func TestStatisticsMatchSampling(t *testing.T) {
