@@ -1,9 +1,9 @@
 package compress
 
 import (
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
 	"gonum.org/v1/gonum/mat"
+
+	"github.com/opgen/opgen/runtime"
 )
 
 // stack copies rows into a matrix, padded with zeros.
@@ -39,13 +39,22 @@ func columnEnergies(a *mat.Dense) []float64 {
 	return energies
 }
 
+// view shows a dense matrix, or the transpose of one, to the runtime's kernels.
+func view(a mat.Matrix) runtime.View {
+	if t, ok := a.(mat.Transpose); ok {
+		return view(t.Matrix).T()
+	}
+	raw := a.(*mat.Dense).RawMatrix()
+	return runtime.NewView(raw.Data, raw.Rows, raw.Cols, raw.Stride)
+}
+
 func product(a, b mat.Matrix) *mat.Dense {
-	var c mat.Dense
-	c.Mul(a, b)
-	return &c
+	rows, _ := a.Dims()
+	_, cols := b.Dims()
+	c := mat.NewDense(rows, cols, nil)
+	runtime.MatMul(view(c), view(a), view(b))
+	return c
 }
 
 // subtractProduct sets c to c − a·b.
-func subtractProduct(c, a, b *mat.Dense) {
-	blas64.Gemm(blas.NoTrans, blas.NoTrans, -1, a.RawMatrix(), b.RawMatrix(), 1, c.RawMatrix())
-}
+func subtractProduct(c, a, b *mat.Dense) { runtime.MatMulAdd(view(c), -1, view(a), view(b)) }

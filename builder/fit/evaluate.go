@@ -1,41 +1,21 @@
 package fit
 
 import (
-	"gonum.org/v1/gonum/floats"
+	"slices"
 
 	"github.com/opgen/opgen/surrogate"
 )
 
-// Evaluate returns the block's width values at each point.
+// Evaluate returns the block's width values at each point. The points must lie
+// in the coordinates' ranges.
 func (b Block) Evaluate(coordinates []surrogate.Coordinate, width int, points [][]float64) [][]float64 {
-	basis := make([][]float64, len(coordinates))
-	for _, t := range b.Terms {
-		for _, f := range t.Index {
-			if int(f.Degree) >= len(basis[f.Coordinate]) {
-				basis[f.Coordinate] = make([]float64, f.Degree+1)
-			}
-		}
+	s := surrogate.Surrogate{
+		Inputs:  []surrogate.Input{{Count: len(coordinates), Coordinates: coordinates}},
+		Outputs: []surrogate.Output{{Count: width, Polynomial: b.Polynomial, Decoder: b.Decoder}},
 	}
-	out := surrogate.Output{Count: width, Decoder: b.Decoder}
-	values, z := make([][]float64, len(points)), make([]float64, b.Rank())
-	for i, point := range points {
-		for j, c := range coordinates {
-			if basis[j] != nil {
-				c.Basis.Values(basis[j], c.Map.Apply(point[j]))
-			}
-		}
-		clear(z)
-		for _, t := range b.Terms {
-			product := 1.0
-			for _, f := range t.Index {
-				product *= basis[f.Coordinate][f.Degree]
-			}
-			floats.AddScaled(z[:len(t.Coefficients)], product, t.Coefficients)
-		}
-		for j, v := range z {
-			z[j] = b.Link.Apply(v)
-		}
-		values[i] = out.Decode(z)
+	values := make([]float64, len(points)*width)
+	if err := s.Evaluator().EvalBatch(values, slices.Concat(points...)); err != nil {
+		panic(err)
 	}
-	return values
+	return slices.Collect(slices.Chunk(values, width))
 }

@@ -17,6 +17,9 @@ const (
 
 	// rounding is the relative error to expect of a model in float64.
 	rounding = 0x1p-51
+
+	// A block that varies by less than jitter times its magnitude is constant.
+	jitter = 0x1p-46
 )
 
 // A block is what the method knows of one named output.
@@ -28,7 +31,7 @@ type block struct {
 	spread    float64   // the root mean square of the interpolant about its mean
 	drift     float64   // a bound on the change of spread since it was measured
 	scale     float64   // what errors are relative to; 0 while the block seems constant
-	sizes     []float64 // each term's root mean square; 0 if it is mere noise
+	sizes     []float64 // each term's root mean square; 0 if it is mere rounding
 }
 
 type span struct{ start, end int }
@@ -93,9 +96,9 @@ func (b *block) floor(gain, noise float64) float64 {
 }
 
 // record notes a term, from its surplus and the norm of its Newton polynomial.
-func (b *block) record(surplus []float64, norm, gain, noise float64) {
+func (b *block) record(surplus []float64, norm, gain float64) {
 	size := b.norm(surplus)
-	if size <= b.floor(gain, noise) {
+	if size <= b.floor(gain, 0) {
 		size = 0
 	}
 	b.sizes = append(b.sizes, size*norm)
@@ -116,9 +119,8 @@ func (m *method) measureSpreads() {
 			}
 		}
 		// In a stall the checks see more of the spread than the interpolant has.
-		b.scale = b.spread
-		if !m.explains(b) {
-			b.scale = max(b.spread, m.checkedError(b))
+		if b.scale = max(b.spread, m.checkedError(b)); b.scale <= jitter*b.magnitude {
+			b.scale = 0
 		}
 	}
 }

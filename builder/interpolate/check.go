@@ -3,6 +3,7 @@ package interpolate
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/opgen/opgen/builder/interpolate/newton"
 )
@@ -12,7 +13,7 @@ const confirmingChecks = 32
 
 // checksDue is how many of the runs should be checks: runs at random points,
 // which are never interpolated.
-func checksDue(runs int) int { return min(int(math.Sqrt(float64(runs))/2), 100) }
+func checksDue(runs int) int { return min(int(math.Sqrt(float64(runs))*0.8), 100) }
 
 // randomPoint draws each coordinate at the probability that draw returns.
 func (m *method) randomPoint(draw func() float64) []float64 {
@@ -34,17 +35,36 @@ func (m *method) confirmations(least int, random *rand.Rand) (batch [][]float64)
 	return batch
 }
 
-// exact reports whether rounding and noise explain all that the checks see.
-func (m *method) exact() bool {
-	for _, b := range m.blocks {
-		if !m.explains(b) {
-			return false
-		}
-	}
-	return len(m.checks) > 0 && m.predictor.untried() == 0
+// progress is the last halving of the error at the checks.
+type progress struct {
+	error float64
+	runs  int
 }
 
-// explains is exact for one block.
+func (m *method) followProgress() {
+	var worst float64
+	for _, b := range m.blocks {
+		worst = max(worst, b.relative(m.checkedError(b)))
+	}
+	if p := m.progress; worst <= p.error/2 || worst > 4*p.error {
+		m.progress = progress{worst, m.runs}
+	}
+}
+
+// exact reports whether rounding and noise explain all that the checks see.
+// A model may round more coarsely than its values suggest, as an iterative
+// solver does; that shows in a minute error that no longer falls.
+func (m *method) exact() bool {
+	if len(m.checks) == 0 {
+		return false
+	}
+	if p := m.progress; p.error < 1e-10 && m.runs > 2*p.runs+32 {
+		return true
+	}
+	return !slices.ContainsFunc(m.blocks, func(b *block) bool { return !m.explains(b) })
+}
+
+// explains reports whether rounding and noise account for a block's errors at the checks.
 func (m *method) explains(b *block) bool {
 	var sum float64
 	for _, r := range m.checks {
@@ -52,7 +72,7 @@ func (m *method) explains(b *block) bool {
 			sum += square(norm / b.floor(r.Gain, m.Noise))
 		}
 	}
-	return sum <= float64(len(m.checks))
+	return b.scale == 0 || sum <= float64(len(m.checks))
 }
 
 // checkedError returns the root mean square of a block's error at the checks.
@@ -74,10 +94,22 @@ func (m *method) excess(r *newton.Residual) (sum float64) {
 	return sum
 }
 
+// checkedExcess returns the root mean square of the excess at the checks, or
+// 1 if they are too few to tell.
+func (m *method) checkedExcess() float64 {
+	if len(m.checks) < 2 {
+		return 1
+	}
+	var sum float64
+	for _, r := range m.checks {
+		sum += square(m.excess(r))
+	}
+	return math.Sqrt(sum / float64(len(m.checks)))
+}
+
 // expectedErrors returns each block's relative error as the margin predicts it,
 // corrected by how the block's recent terms compared with their predictions.
 func (m *method) expectedErrors() []float64 {
-	energy := m.margin.energy()
 	n := len(m.values)
 	errors := make([]float64, len(m.blocks))
 	for k, b := range m.blocks {
@@ -89,25 +121,25 @@ func (m *method) expectedErrors() []float64 {
 			}
 		}
 		if predicted > 0 {
-			errors[k] = math.Sqrt(energy * actual / predicted)
+			errors[k] = math.Sqrt(m.margin.energy * actual / predicted)
 		}
 	}
 	return errors
 }
 
-// Estimate implements [fit.Method].
+// Estimate implements [fit.Method]. The margin misses what lies behind small
+// terms, and a few checks miss errors with heavy tails, so it adds the two.
 func (m *method) Estimate() []float64 {
-	errors, exact := m.expectedErrors(), m.exact()
-	untried := math.Sqrt(float64(m.predictor.untried()) / float64(len(m.Distributions)))
+	errors := m.expectedErrors()
 	for k, b := range m.blocks {
 		checked := b.relative(m.checkedError(b))
 		switch {
 		case len(m.checks) == 0:
 			errors[k] = 1
-		case exact || m.explains(b):
-			errors[k] = max(checked, untried)
+		case m.explains(b):
+			errors[k] = checked
 		default:
-			errors[k] = max(min(errors[k], 1), checked, untried)
+			errors[k] = min(math.Hypot(errors[k], checked), 1)
 		}
 	}
 	return errors

@@ -1,6 +1,7 @@
 package interpolate
 
 import (
+	"cmp"
 	"fmt"
 	"iter"
 	"math"
@@ -35,26 +36,18 @@ func (m *method) steerHunt() {
 		m.table.Update(h.witness)
 		switch {
 		case m.excess(h.witness) < h.error/3:
-			*h = hunt{}
+			*h = hunt{rest: m.runs + 2*len(h.tried)}
 		case !h.narrowing() && h.degree(m.grid) == 0:
 			*h = hunt{rest: m.runs * 3 / 2}
 		default:
 			return
 		}
 	}
-	if m.runs < h.rest || m.predictor.untried() > 0 {
-		return
-	}
-	var worst *newton.Residual
-	var largest, sum float64
-	for _, r := range m.checks {
-		excess := m.excess(r)
-		if sum += square(excess); excess > largest {
-			worst, largest = r, excess
-		}
-	}
-	if worst != nil && math.Sqrt(sum/float64(len(m.checks))) > 8*floats.Norm(m.expectedErrors(), 2) {
-		*h = hunt{witness: worst, suspects: offCentre(m.grid, worst.Point), error: largest, tried: map[string]bool{}}
+	const stall = 12 // the checks' error over the expected one, which is a few times too low at best
+	expected := max(floats.Norm(m.expectedErrors(), 2), math.Sqrt(m.margin.energy))
+	if m.runs >= h.rest && len(m.checks) >= 2 && m.checkedExcess() > stall*expected {
+		worst := slices.MaxFunc(m.checks, func(a, b *newton.Residual) int { return cmp.Compare(m.excess(a), m.excess(b)) })
+		*h = hunt{witness: worst, suspects: offCentre(m.grid, worst.Point), error: m.excess(worst), tried: map[string]bool{}}
 	}
 }
 
@@ -97,16 +90,8 @@ func (h *hunt) trials(g *newton.Grid, n int, random *rand.Rand) (points [][]floa
 	return points
 }
 
-// owns reports whether a point that is no node is a trial, rather than a check.
-func (h *hunt) owns(g *newton.Grid, point []float64) bool {
-	return len(offCentre(g, point)) < len(point)
-}
-
 // try takes the error at a trial, which becomes the witness if it is still large.
 func (h *hunt) try(g *newton.Grid, r *newton.Residual, excess float64) {
-	if h.witness == nil {
-		return
-	}
 	kept := offCentre(g, r.Point)
 	h.tried[fmt.Sprint(kept)] = true
 	switch {

@@ -7,11 +7,10 @@
 package interpolate
 
 import (
+	"errors"
 	"fmt"
 	"math/rand/v2"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/builder/interpolate/newton"
@@ -24,12 +23,12 @@ type method struct {
 	runs   int
 
 	// Everything that steers works on sketches of the values.
-	blocks    []*block
-	table     *newton.Table
-	predictor predictor
-	margin    margin
-	checks    []*newton.Residual
-	hunt      hunt
+	blocks   []*block
+	table    *newton.Table
+	margin   *margin
+	checks   []*newton.Residual
+	hunt     hunt
+	progress progress
 }
 
 // New returns the method for p.
@@ -38,8 +37,7 @@ func New(p fit.Problem) fit.Method {
 	var width int
 	m.blocks, width = newBlocks(p.Blocks)
 	m.table = newton.NewTable(m.grid, width)
-	m.predictor = newPredictor(m.grid, p.Importance)
-	m.margin = newMargin(&m.predictor)
+	m.margin = newMargin(newPredictor(m.grid, p.Importance))
 	return m
 }
 
@@ -49,18 +47,16 @@ func (m *method) Propose(least int) [][]float64 {
 	if m.exact() {
 		return m.confirmations(least, random)
 	}
-	// Little is learnt from 3% more runs, or while inputs remain untried.
-	size := max(least, 1+m.runs/32, min(m.predictor.untried(), 256))
-
 	var batch [][]float64
+	size := max(least, 8, m.runs/32) // narrower batches would save no runs
 	if m.runs == 0 {
-		batch = append(batch, m.grid.Point(nil))
+		batch, size = append(batch, m.grid.Point(nil)), max(size, 1+min(len(m.Distributions), fewPlain))
 	}
 	batch = append(batch, m.hunt.trials(m.grid, size/2, random)...)
 	checks := len(m.checks)
 	for ix := range m.margin.plan(m.hunt.box(m.grid), size) {
 		batch = append(batch, m.grid.Point(ix))
-		if checks < checksDue(m.runs+len(batch)) {
+		if len(batch) < size && checks < checksDue(m.runs+len(batch)) {
 			batch = append(batch, m.randomPoint(random.Float64))
 			checks++
 		}
@@ -71,29 +67,29 @@ func (m *method) Propose(least int) [][]float64 {
 	return batch
 }
 
-// Accept implements [fit.Method].
+// Accept implements [fit.Method]. It tells the runs apart by their points: a
+// check is off the centre in every coordinate, and a hunt's trial in some.
 func (m *method) Accept(points, values [][]float64) error {
 	for i, point := range points {
-		ix, isNode := m.grid.Locate(point)
-		switch {
-		case m.runs == 0 && isNode && len(ix) == 0:
+		switch ix, isNode := m.grid.Locate(point); {
+		case m.runs == 0 && (!isNode || len(ix) > 0):
+			return errors.New("method interpolate must start from its own first point")
+		case m.runs == 0:
 			m.addNode(values[i])
-		case m.runs > 0 && isNode && m.grid.Add(ix):
+		case isNode && m.grid.Add(ix):
 			m.addNode(values[i])
 			m.margin.advance()
-		case m.runs > 0 && !isNode:
-			r := m.table.NewResidual(point, m.sketch(values[i]))
-			if m.hunt.owns(m.grid, point) {
-				m.hunt.try(m.grid, r, m.excess(r))
-			} else {
-				m.checks = append(m.checks, r)
-			}
+		case len(offCentre(m.grid, point)) == len(point):
+			m.checks = append(m.checks, m.table.NewResidual(point, m.sketch(values[i])))
+		case m.hunt.witness != nil:
+			trial := m.table.NewResidual(point, m.sketch(values[i]))
+			m.hunt.try(m.grid, trial, m.excess(trial))
 		default:
-			return fmt.Errorf("method interpolate did not propose run %d", m.runs+1)
+			return fmt.Errorf("method interpolate cannot use run %d: it did not propose that point, or lacks an earlier run", m.runs+1)
 		}
 		m.runs++
 	}
-	if m.runs > 0 {
+	if len(points) > 0 {
 		m.learn()
 	}
 	return nil
@@ -104,7 +100,7 @@ func (m *method) addNode(values []float64) {
 	m.values = append(m.values, values)
 	surplus := m.table.Append(m.sketch(values))
 	for _, b := range m.blocks {
-		b.record(surplus, m.grid.Norm(i), m.grid.Gain(i), m.Noise)
+		b.record(surplus, m.grid.Norm(i), m.grid.Gain(i))
 	}
 }
 
@@ -114,9 +110,11 @@ func (m *method) learn() {
 		m.table.Update(r)
 	}
 	m.measureSpreads()
-	m.predictor.learn(m.sizes())
-	m.margin.refresh()
+	checked := m.checkedExcess()
+	m.margin.learn(m.sizes(), checked)
+	m.margin.refresh(checked)
 	m.steerHunt()
+	m.followProgress()
 }
 
 // Fit implements [fit.Method].
@@ -129,8 +127,8 @@ func (m *method) Fit() fit.Result {
 		}
 		m.grid.Hierarchise(rows)
 		for i := 1; i < len(rows); i++ {
-			if b.sizes[i] == 0 {
-				floats.Scale(0, rows[i])
+			if b.sizes[i] == 0 || b.scale == 0 {
+				clear(rows[i])
 			}
 		}
 		result.Blocks = append(result.Blocks, fit.Block{Polynomial: m.grid.Polynomial(rows)})

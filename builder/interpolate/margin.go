@@ -17,9 +17,9 @@ type margin struct {
 	*predictor
 	candidates [][]candidate // by their newest parent
 	fresh      int           // how many of those lists have predictions
-	credit     int           // predictions that the runs since the last full refresh have paid for
-
-	predicted []float64 // for each index in the grid, the size that it was expected to have
+	refreshed  int           // how many there were when all were last predicted
+	damping    float64       // of the predictions for pairs
+	energy     float64       // the sum of the squares of the candidates' sizes
 }
 
 // A candidate is an index raised in one coordinate.
@@ -28,79 +28,84 @@ type candidate struct {
 	size       float32
 }
 
-func newMargin(p *predictor) margin {
+func newMargin(p *predictor) *margin {
 	first := make([]candidate, len(p.grid.Axes))
 	for j := range first {
 		first[j].coordinate = int32(j)
 	}
-	m := margin{predictor: p, candidates: [][]candidate{first}, predicted: []float64{0}}
-	m.refresh()
+	m := &margin{predictor: p, candidates: [][]candidate{first}}
+	m.refresh(1)
 	return m
 }
 
-// opened yields the coordinates in which the grid's newest index can be raised.
-func opened(g *newton.Grid) iter.Seq[int32] {
-	return func(yield func(int32) bool) {
-		ix := g.At(g.Len() - 1)
-		for j := range g.Opened() {
-			if ix[0] != (surrogate.Factor{Coordinate: j, Degree: newton.MaxDegree}) && !yield(j) {
-				return
-			}
+// opened returns the candidates that the grid's newest index makes admissible.
+func (m *margin) opened() (list []candidate) {
+	ix := m.grid.At(m.grid.Len() - 1)
+	for j := range m.grid.Opened() {
+		if ix[0] != (surrogate.Factor{Coordinate: j, Degree: newton.MaxDegree}) {
+			list = append(list, candidate{coordinate: j})
 		}
 	}
-}
-
-// newestParent names the grid's newest index as the margin does.
-func newestParent(g *newton.Grid) (int, int32) {
-	parents := g.Parents(g.Len() - 1)
-	parent := slices.Max(parents)
-	return int(parent), g.At(g.Len() - 1)[slices.Index(parents, parent)].Coordinate
+	return list
 }
 
 // advance replaces the grid's newest index by the candidates that it opens.
 func (m *margin) advance() {
-	parent, j := newestParent(m.grid)
-	list := m.candidates[parent]
-	k := slices.IndexFunc(list, func(c candidate) bool { return c.coordinate == j })
-	m.predicted = append(m.predicted, float64(list[k].size))
-	m.candidates[parent] = slices.Delete(list, k, k+1)
-
-	list = nil
-	for j := range opened(m.grid) {
-		list = append(list, candidate{coordinate: j})
-	}
-	m.candidates = append(m.candidates, list)
-	m.credit += 256
+	parent, j := newestParent(m.grid, m.grid.Len()-1)
+	m.candidates[parent] = slices.DeleteFunc(m.candidates[parent], func(c candidate) bool { return c.coordinate == j })
+	m.candidates = append(m.candidates, m.opened())
 }
 
-// refresh predicts the new candidates, and the old ones again as often as a
-// constant cost per run allows.
-func (m *margin) refresh() {
+// price predicts the candidates that raise index i.
+func (m *margin) price(i int, list []candidate) {
+	for k, c := range list {
+		size := m.predict(i, c.coordinate)
+		if isPair(m.grid.At(i), c.coordinate) {
+			size *= m.damping
+		}
+		list[k].size = float32(size)
+	}
+}
+
+// refresh prices the new candidates, and the old ones again as often as a
+// constant cost for each run allows. It takes the error that the checks show.
+func (m *margin) refresh(checked float64) {
 	count := 0
 	for _, list := range m.candidates {
 		count += len(list)
 	}
-	if count <= m.credit+1<<13 {
-		m.fresh, m.credit = 0, 0
+	if count <= 1<<13+256*(len(m.candidates)-m.refreshed) || m.fresh == 0 {
+		m.fresh, m.refreshed = 0, len(m.candidates)
+		m.damp(checked)
 	}
+	m.energy = 0
 	for i, list := range m.candidates {
 		if i == 0 || i >= m.fresh {
-			for k, c := range list {
-				list[k].size = float32(m.predict(i, c.coordinate))
-			}
+			m.price(i, list)
+		}
+		for _, c := range list {
+			m.energy += square(float64(c.size))
 		}
 	}
 	m.fresh = len(m.candidates)
 }
 
-// energy returns the sum of the squares of the predicted sizes.
-func (m *margin) energy() (sum float64) {
-	for _, list := range m.candidates {
+// damp keeps a sum of functions of few inputs from spending a run on every
+// pair. Together the untried pairs cannot exceed the error that the checks
+// show, and they deserve the less of it the more pairs have been zero.
+func (m *margin) damp(checked float64) {
+	var energy float64
+	for i, list := range m.candidates {
 		for _, c := range list {
-			sum += square(float64(c.size))
+			if isPair(m.grid.At(i), c.coordinate) {
+				energy += square(m.predict(i, c.coordinate))
+			}
 		}
 	}
-	return sum
+	m.damping = 1
+	if bound := m.coupled * checked; energy > bound*bound {
+		m.damping = bound / math.Sqrt(energy)
+	}
 }
 
 // plan yields at least n indices if there are so many, each admissible after
@@ -112,15 +117,17 @@ func (m *margin) plan(wanted iter.Seq[surrogate.Index], n int) iter.Seq[surrogat
 		g, known := m.grid, m.grid.Len()
 		defer func() {
 			g.Truncate(known)
-			m.sizes, m.logs = m.sizes[:known], m.logs[:known]
+			m.sizes = m.sizes[:known]
 		}()
 		best, bar := m.best(n)
 		take := func() bool {
 			newest := g.Len() - 1
-			m.assume(m.predict(newestParent(g)))
-			for j := range opened(g) {
-				if size := float32(m.predict(newest, j)); size > bar {
-					heap.Push(&best, choice{newest, candidate{j, size}})
+			m.sizes = append(m.sizes, max(m.predict(newestParent(g, newest)), tiny))
+			list := m.opened()
+			m.price(newest, list)
+			for _, c := range list {
+				if c.size > bar {
+					heap.Push(&best, choice{newest, c})
 				}
 			}
 			return yield(g.At(newest))
@@ -149,9 +156,6 @@ func (m *margin) best(n int) (best choices, bar float32) {
 	}
 	for parent, list := range m.candidates {
 		for _, c := range list {
-			if parent == 0 && m.blind(c.coordinate) {
-				c.size = math.MaxFloat32
-			}
 			if c.size > bar {
 				if best = append(best, choice{parent, c}); len(best) > 2*n {
 					trim()

@@ -13,7 +13,7 @@ import (
 // very centre a product such as x₁x₂ would vanish along every axis, and with
 // equal offsets so would (x₁ − x₂)·x₃. They sum to zero, so that the many modes
 // of a field that never leave their first node add little bias.
-var offsets = [...]float64{0.031, -0.023, 0.017, -0.037, 0.043, -0.011, -0.020}
+var offsets = [...]float64{0.15, -0.12, 0.09, -0.17, 0.19, -0.06, -0.08}
 
 // A Grid is a downward-closed set of multi-indices, each with its node.
 type Grid struct {
