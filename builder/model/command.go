@@ -21,8 +21,7 @@ import (
 
 // A command is a worker that starts a process, in a new folder, for each run.
 type command struct {
-	spec    *spec.Spec
-	layout  *layout
+	*layout
 	program string
 	located map[int]string // the arguments that name files beside the spec, made absolute
 	started atomic.Int64
@@ -34,39 +33,26 @@ func commandWorkers(s *spec.Spec, p *Prepared) (func() worker, error) {
 	if err != nil {
 		return nil, cannotStart(s, err)
 	}
-	c := &command{spec: s, layout: &layout{Prepared: p}, program: program, located: map[int]string{}}
+	if _, err := placedPaths(s); err != nil {
+		return nil, err
+	}
+	l := &layout{Prepared: p, spec: s, copies: s.Placements(m.Copy...), links: s.Placements(m.Link...)}
+	c := &command{layout: l, program: program, located: map[int]string{}}
 	for i := range m.Command {
 		if prefix, name := argumentFile(s, i); name != "" {
 			c.located[i] = prefix + absolute(s, name)
 		}
 	}
-	for _, name := range m.Copy {
-		c.layout.copies = append(c.layout.copies, placement{absolute(s, name), spec.Placed(name)})
-	}
-	for _, name := range m.Link {
-		c.layout.links = append(c.layout.links, placement{absolute(s, name), spec.Placed(name)})
-	}
 	if m.Protocol != spec.Stream {
-		return func() worker { return c }, missing(s)
+		return func() worker { return c }, nil
 	}
 	stream := func(requests, replies *os.File) (*exec.Cmd, error) {
 		cmd, err := c.commandLine(nil)
 		cmd.Stdin, cmd.Stdout = requests, replies
+		cmd.Env = append(os.Environ(), "PYTHONUNBUFFERED=1", "GFORTRAN_UNBUFFERED_PRECONNECTED=y") // or answers stay in a buffer
 		return cmd, err
 	}
-	return func() worker { return &resident{spec: s, layout: c.layout, command: stream, ask: askLine} }, missing(s)
-}
-
-// missing reports a file to copy or link that this machine lacks.
-func missing(s *spec.Spec) error {
-	for _, list := range [][]string{s.Model.Copy, s.Model.Link} {
-		for i, name := range list {
-			if _, err := os.Stat(s.Resolve(name)); err != nil {
-				return s.Errorf(&list[i], "%v", err)
-			}
-		}
-	}
-	return nil
+	return func() worker { return &resident{layout: l, command: stream, ask: askLine} }, nil
 }
 
 func cannotStart(s *spec.Spec, err error) error {
@@ -102,7 +88,7 @@ func (c *command) commandLine(point []float64) (*exec.Cmd, error) {
 }
 
 func (c *command) run(ctx context.Context, out, in []float64) error {
-	folder, err := c.layout.create()
+	folder, err := c.create()
 	stdout, stderr := &tail{extra: 64 * len(out)}, &tail{}
 	if err == nil {
 		err = c.execute(ctx, folder, in, stdout, stderr)

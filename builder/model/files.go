@@ -3,11 +3,11 @@ package model
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -65,29 +65,28 @@ func absolute(s *spec.Spec, name string) string {
 	return path
 }
 
-// sourcePaths expands the patterns under sources.
-func sourcePaths(s *spec.Spec) (names []string, err error) {
-	for i, pattern := range s.Model.Sources {
-		matches := []string{pattern}
-		if _, err := os.Stat(s.Resolve(pattern)); err != nil {
-			folder, base := filepath.Split(pattern)
-			matches, _ = fs.Glob(os.DirFS(absolute(s, folder)), base)
-			matches = slices.DeleteFunc(matches, incidental)
-			for j := range matches {
-				matches[j] = folder + matches[j]
-			}
+// matches expands a list of the spec's, and reports an entry that does not exist.
+func matches(s *spec.Spec, patterns []string) (names []string, err error) {
+	for i, pattern := range patterns {
+		found := s.Match(pattern)
+		if _, absent := os.Stat(s.Resolve(found[0])); absent != nil && err == nil {
+			err = s.Errorf(&patterns[i], "there is no file %s; paths are relative to the spec", pattern)
 		}
-		if len(matches) == 0 {
-			return nil, s.Errorf(&s.Model.Sources[i], "there is no file %s", s.Resolve(pattern))
-		}
-		names = append(names, matches...)
+		names = append(names, found...)
 	}
-	return names, nil
+	return names, err
+}
+
+// placedPaths lists what a command copies or links.
+func placedPaths(s *spec.Spec) ([]string, error) {
+	copies, err1 := matches(s, s.Model.Copy)
+	links, err2 := matches(s, s.Model.Link)
+	return append(copies, links...), cmp.Or(err1, err2)
 }
 
 // sourceFiles lists the files under sources, and the table.
 func sourceFiles(s *spec.Spec) ([]string, error) {
-	names, err := sourcePaths(s)
+	names, err := matches(s, s.Model.Sources)
 	if m := &s.Model; m.Table != "" {
 		if _, err := os.Stat(s.Resolve(m.Table)); err != nil {
 			return nil, s.Errorf(&m.Table, "%v", err)
@@ -100,7 +99,7 @@ func sourceFiles(s *spec.Spec) ([]string, error) {
 // namedFiles lists the files that a command names, copies or links by a
 // relative path, as far as this machine has them.
 func namedFiles(s *spec.Spec) []string {
-	names := slices.Concat(s.Model.Copy, s.Model.Link)
+	names, _ := placedPaths(s)
 	for i := range s.Model.Command {
 		if _, name := argumentFile(s, i); name != "" && !spec.Within(absolute(s, name), absolute(s, ".")) {
 			names = append(names, name)
@@ -118,16 +117,13 @@ func argumentFile(s *spec.Spec, i int) (prefix, name string) {
 	if at := strings.IndexByte(name, '='); at >= 0 && i > 0 {
 		prefix, name = name[:at+1], name[at+1:]
 	}
-	own := []string{m.Parameters, m.Result}
-	for _, path := range slices.Concat(m.Copy, m.Link) {
-		own = append(own, spec.Placed(path))
-	}
-	for _, path := range m.Decks {
-		own = append(own, spec.PlacedDeck(path))
+	own := m.Written()
+	for _, p := range s.Placements(slices.Concat(m.Copy, m.Link)...) {
+		own = append(own, p.To)
 	}
 	info, err := os.Stat(s.Resolve(name))
 	if err != nil || filepath.IsAbs(name) || filepath.Clean(name) == "." || info.IsDir() && !strings.Contains(name, "/") ||
-		i > 0 && slices.ContainsFunc(own, func(path string) bool { return path != "" && spec.Within(path, name) }) {
+		i > 0 && slices.ContainsFunc(own, func(path string) bool { return spec.Within(path, name) }) {
 		return "", ""
 	}
 	return prefix, name
@@ -156,18 +152,13 @@ func expand(s *spec.Spec, names []string) (files []string) {
 		for _, entry := range entries {
 			child := filepath.Join(name, entry.Name())
 			target, err := os.Stat(s.Resolve(child))
-			if err == nil && !incidental(entry.Name()) && entry.IsDir() == target.IsDir() { // links to folders may loop
+			if err == nil && !spec.Incidental(entry.Name()) && entry.IsDir() == target.IsDir() { // links to folders may loop
 				files = append(files, expand(s, []string{child})...)
 			}
 		}
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
-}
-
-// incidental reports whether editors, interpreters or systems leave such a file about.
-func incidental(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || name == "__pycache__" || name == "Thumbs.db"
 }
 
 // isBinary applies git's test, a NUL near the start.

@@ -130,7 +130,8 @@ func Solver(s *spec.Spec) (string, error) {
 		return "", nil
 	}
 	program, err := findProgram(s)
-	if err != nil || missing(s) != nil {
+	placed, missing := placedPaths(s)
+	if err != nil || missing != nil {
 		return "", nil
 	}
 	paths := slices.DeleteFunc(namedFiles(s), func(name string) bool { return !isBinary(s.Resolve(name)) })
@@ -143,7 +144,7 @@ func Solver(s *spec.Spec) (string, error) {
 			paths = append(paths, path)
 		}
 	}
-	paths = append(paths, expand(s, slices.DeleteFunc(slices.Concat(m.Copy, m.Link), func(name string) bool { return !filepath.IsAbs(name) }))...)
+	paths = append(paths, expand(s, slices.DeleteFunc(placed, func(name string) bool { return !filepath.IsAbs(name) }))...)
 	if len(paths) == 0 {
 		return "", nil
 	}

@@ -9,16 +9,17 @@ import (
 	"path/filepath"
 	"strings"
 	"sync"
+
+	"github.com/opgen/opgen/builder/spec"
 )
 
 // A layout says what a run's folder starts with.
 type layout struct {
 	*Prepared
+	spec          *spec.Spec
 	inner         string // the working directory, within the folder
-	copies, links []placement
+	copies, links []spec.Placement
 }
-
-type placement struct{ from, to string }
 
 func (l *layout) workingDir(folder string) string { return filepath.Join(folder, l.inner) }
 
@@ -34,10 +35,10 @@ func (l *layout) create() (string, error) {
 	dir := l.workingDir(folder)
 	err = os.MkdirAll(dir, 0o777)
 	for _, p := range l.copies {
-		err = cmp.Or(err, copyAll(p.from, filepath.Join(dir, p.to)))
+		err = cmp.Or(err, copyAll(absolute(l.spec, p.From), filepath.Join(dir, p.To)))
 	}
 	for _, p := range l.links {
-		err = cmp.Or(err, link(p.from, filepath.Join(dir, p.to)))
+		err = cmp.Or(err, link(absolute(l.spec, p.From), filepath.Join(dir, p.To)))
 	}
 	return folder, err
 }

@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/opgen/opgen/builder/model/process"
@@ -75,17 +76,14 @@ func compile(ctx context.Context, s *spec.Spec, dir string) error {
 // goWorkers starts the compiled model, in folders from which its sources have
 // the same relative paths as from the spec.
 func goWorkers(s *spec.Spec, p *Prepared) (func() worker, error) {
-	sources, err := sourcePaths(s)
-	l := &layout{Prepared: p}
-	for _, name := range sources {
-		for !filepath.IsAbs(name) && !filepath.IsLocal(filepath.Join(l.inner, name)) {
-			l.inner = filepath.Join(l.inner, "run")
+	sources, err := matches(s, s.Model.Sources)
+	slices.Sort(sources) // a folder before its files
+	l := &layout{Prepared: p, spec: s}
+	for _, name := range slices.DeleteFunc(sources, filepath.IsAbs) {
+		if depth := strings.Count(filepath.Clean(name), ".."); depth > strings.Count(l.inner, "run") {
+			l.inner = strings.Repeat("run/", depth)
 		}
-	}
-	for _, name := range sources {
-		if !filepath.IsAbs(name) {
-			l.links = append(l.links, placement{absolute(s, name), name})
-		}
+		l.links = append(l.links, spec.Placement{From: name, To: name})
 	}
 	command := func(requests, replies *os.File) (*exec.Cmd, error) {
 		cmd := exec.Command(filepath.Join(p.Dir, executable))
@@ -94,7 +92,7 @@ func goWorkers(s *spec.Spec, p *Prepared) (func() worker, error) {
 		cmd.Env = append(os.Environ(), fmt.Sprint("OPGEN_DRIVER=", from, to, s.NumInputs(), s.NumOutputs()))
 		return cmd, cmp.Or(err1, err2)
 	}
-	return func() worker { return &resident{spec: s, layout: l, command: command, ask: askDriver} }, err
+	return func() worker { return &resident{layout: l, command: command, ask: askDriver} }, err
 }
 
 // askDriver sends the inputs' bits. The reply is the length of an error's text,

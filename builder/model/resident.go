@@ -11,14 +11,12 @@ import (
 	"time"
 
 	"github.com/opgen/opgen/builder/model/process"
-	"github.com/opgen/opgen/builder/spec"
 )
 
 // A resident is a worker whose process answers many points: a Go model or a
 // streaming command. After a failure it starts afresh.
 type resident struct {
-	spec    *spec.Spec
-	layout  *layout
+	*layout
 	command func(requests, replies *os.File) (*exec.Cmd, error)
 	ask     func(requests io.Writer, replies *bufio.Reader, out, in []float64) error
 
@@ -38,7 +36,7 @@ type session struct {
 
 func (w *resident) start() (err error) {
 	s := &session{ended: make(chan error, 1)}
-	if s.folder, err = w.layout.create(); err != nil {
+	if s.folder, err = w.create(); err != nil {
 		return err
 	}
 	theirRequests, requests, err1 := os.Pipe()
@@ -62,7 +60,7 @@ func (w *resident) start() (err error) {
 	if err != nil {
 		return err
 	}
-	cmd.Dir, cmd.Stderr = w.layout.workingDir(s.folder), &s.output
+	cmd.Dir, cmd.Stderr = w.workingDir(s.folder), &s.output
 	cmd.Stdout = cmp.Or(cmd.Stdout, cmd.Stderr)
 	tree, err := process.Start(cmd)
 	if err != nil {
@@ -79,12 +77,11 @@ func (w *resident) start() (err error) {
 }
 
 func (w *resident) run(ctx context.Context, out, in []float64) error {
-	if w.session == nil {
-		if err := w.start(); err != nil {
-			return err
-		}
+	if w.session != nil {
+		w.output.reset()
+	} else if err := w.start(); err != nil {
+		return err
 	}
-	w.output.reset()
 	spare := context.AfterFunc(ctx, w.kill)
 	err := w.ask(w.requests, w.replies, out, in)
 	spared := spare()

@@ -15,7 +15,8 @@ import (
 type spotCheck struct {
 	*Runner
 	old     *store.Run
-	others  [][]float64 // outputs of other old runs, for the spread
+	earlier []store.Entry // the next check's choice, if this one gives no verdict
+	others  [][]float64   // outputs of other old runs, for the spread
 	judged  bool
 	changed *ChangedError
 }
@@ -39,7 +40,7 @@ func (r *Runner) startCheck() (*spotCheck, error) {
 			return nil, err
 		case run == nil || run.Failed:
 		case c.old == nil:
-			c.old = run
+			c.old, c.earlier = run, r.old[:i]
 		default:
 			c.others = append(c.others, run.Out)
 		}
@@ -52,7 +53,7 @@ func (r *Runner) startCheck() (*spotCheck, error) {
 
 func (c *spotCheck) judge(result model.Result) {
 	if result.Failure != nil {
-		c.noticef("the stored run at %s could not be repeated as a check: %v", formatPoint(c.spec, c.old.In), result.Failure)
+		c.noticef("The stored run at %s could not be repeated as a check: %v", formatPoint(c.spec, c.old.In), result.Failure)
 		return
 	}
 	c.judged = true
@@ -102,5 +103,6 @@ func (r *Runner) endCheck(c *spotCheck) error {
 	case c.judged:
 		return r.log.Confirm()
 	}
+	r.old = c.earlier
 	return nil
 }

@@ -52,6 +52,9 @@ func (e *FailedError) Error() string {
 		text += "\n  opgen runs failed lists the others."
 	}
 	if e.NeverWorked {
+		if e.Runs[0].Folder != "" {
+			text += "\nA model runs in a folder of its own. List the files that it reads under sources (Go), or copy or link (commands)."
+		}
 		return text + "\nNo run has succeeded yet. Mend the model, and generate again"
 	}
 	return text + "\nThe finished runs are stored. Generate again to retry these, narrow the inputs' ranges, or set on_failure: skip to fit without them"

@@ -96,7 +96,7 @@ func Open(s *spec.Spec, fingerprint string, o Options) (*Runner, error) {
 		return nil, err
 	}
 	r := &Runner{spec: s, options: o, store: storeOf(s), key: key}
-	if r.log, err = r.store.Open(context.Background(), key, describe(s), o.Log); err != nil {
+	if r.log, err = r.store.Open(key, describe(s), o.Log); err != nil {
 		return nil, err
 	}
 	os.RemoveAll(r.log.Path(workFolder)) // of a build that was killed

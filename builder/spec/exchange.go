@@ -57,17 +57,34 @@ func (e *Exchange) Round(point []float64) []float64 {
 	return seen
 }
 
-// Placed returns where a copied or linked file lands in a run's folder: where
-// it is relative to the spec or, if it lies outside, at the top.
-func Placed(path string) string {
+// A Placement takes a path relative to the spec to one in a run's folder.
+type Placement struct{ From, To string }
+
+// Placements says where files to copy or link go. As in cp, those that a
+// pattern such as case/* matches go to the top of the folder.
+func (s *Spec) Placements(patterns ...string) (all []Placement) {
+	for _, pattern := range patterns {
+		for _, name := range s.Match(pattern) {
+			if name == pattern {
+				all = append(all, Placement{name, placed(name)})
+			} else {
+				all = append(all, Placement{name, filepath.Base(name)})
+			}
+		}
+	}
+	return all
+}
+
+// placed keeps a path relative to the spec, unless it leads outside.
+func placed(path string) string {
 	if path = filepath.Clean(path); filepath.IsLocal(path) {
 		return path
 	}
 	return filepath.Base(path)
 }
 
-// PlacedDeck is like [Placed] for a template, which loses the suffix .tmpl.
-func PlacedDeck(path string) string { return strings.TrimSuffix(Placed(path), ".tmpl") }
+// PlacedDeck is where a filled template goes: its own place, less the suffix .tmpl.
+func PlacedDeck(path string) string { return strings.TrimSuffix(placed(path), ".tmpl") }
 
 func (s *Spec) checkExchange(c *checker) {
 	m, e := &s.Model, &s.Model.Exchange
@@ -109,17 +126,22 @@ func (s *Spec) checkExchange(c *checker) {
 			s.checkSource(c, &list[i])
 		}
 	}
+	for i, link := range e.Link {
+		for _, p := range s.Placements(link) {
+			if at := slices.IndexFunc(e.Written(), func(name string) bool { return Within(p.To, name) }); at >= 0 {
+				c.errorf(&e.Link[i], "each run writes %s, so %s cannot be shared; list it under copy", filepath.ToSlash(e.Written()[at]), link)
+			}
+		}
+	}
+}
+
+// Written lists the files that opgen writes or expects in a run's folder.
+func (e *Exchange) Written() []string {
 	written := []string{e.Parameters, e.Result}
 	for _, path := range e.Decks {
 		written = append(written, PlacedDeck(path))
 	}
-	for i, link := range e.Link {
-		for _, name := range written {
-			if name != "" && Within(Placed(link), name) {
-				c.errorf(&e.Link[i], "each run writes %s, so %s cannot be shared; list it under copy", filepath.ToSlash(name), link)
-			}
-		}
-	}
+	return slices.DeleteFunc(written, func(name string) bool { return name == "" })
 }
 
 // checkNames checks what a command says about the inputs and outputs.

@@ -2,8 +2,11 @@ package spec
 
 import (
 	"go/token"
+	"io/fs"
 	"net/url"
+	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/opgen/opgen/surrogate"
@@ -91,6 +94,28 @@ func (s *Spec) checkSource(c *checker, pattern *string) {
 	if covers {
 		c.errorf(pattern, "%q covers the generated package itself; name the model's own files", *pattern)
 	}
+}
+
+// Match expands wildcards in the last element of a path. A path that exists,
+// or that matches nothing, stands for itself.
+func (s *Spec) Match(pattern string) (names []string) {
+	if _, err := os.Stat(s.Resolve(pattern)); err != nil {
+		folder, base := filepath.Split(pattern)
+		matches, _ := fs.Glob(os.DirFS(s.Resolve(folder)), base)
+		for _, name := range slices.DeleteFunc(matches, Incidental) {
+			names = append(names, folder+name)
+		}
+	}
+	if names == nil {
+		return []string{pattern}
+	}
+	return names
+}
+
+// Incidental reports whether editors, interpreters or systems leave files of
+// that name about.
+func Incidental(name string) bool {
+	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || name == "__pycache__" || name == "Thumbs.db"
 }
 
 // Within reports whether a path is a folder, or lies in it.

@@ -69,11 +69,11 @@ func load(file *os.File, notice io.Writer) (*Log, error) {
 	if damaged > 0 {
 		l.reportDamage()
 	}
-	if r, err := l.read(l.describe); r != nil {
-		return l, json.Unmarshal([]byte(r.text), &l.Model)
-	} else {
-		return l, err
+	r, err := l.read(l.describe)
+	if r != nil {
+		err = json.Unmarshal([]byte(r.text), &l.Model)
 	}
+	return l, err
 }
 
 func (l *Log) index(offset int64, h header) {
@@ -129,8 +129,9 @@ func (l *Log) append(r *record) error {
 	l.mu.Lock()
 	err := l.write(r)
 	if err != nil && l.reserved {
-		l.release()
-		l.write(r)
+		if l.release(); r.kind != kindFailure { // which the full disk may have caused
+			l.write(r)
+		}
 	}
 	l.unsynced += r.took
 	due := l.unsynced >= time.Second

@@ -8,7 +8,6 @@ package store
 import (
 	"bufio"
 	"cmp"
-	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -150,12 +149,12 @@ func (s Store) Read(k Key, notice io.Writer) (*Log, error) {
 
 // Open opens a log for writing, and creates it if need be. It waits for any
 // other writer of the same fingerprint.
-func (s Store) Open(ctx context.Context, k Key, m Model, notice io.Writer) (l *Log, err error) {
+func (s Store) Open(k Key, m Model, notice io.Writer) (l *Log, err error) {
 	folder := s.folder(k.Fingerprint)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, unwritable(err)
 	}
-	unlock, err := lock(ctx, filepath.Join(folder, "lock"), notice)
+	unlock, err := lock(filepath.Join(folder, "lock"), notice)
 	if err != nil {
 		return nil, err
 	}
@@ -201,32 +200,19 @@ func (l *Log) begin(m Model) error {
 	return l.write(&record{header: header{kind: kindModel}, text: string(text)})
 }
 
-func lock(ctx context.Context, path string, notice io.Writer) (func(), error) {
-	type result struct {
-		unlock func()
-		err    error
-	}
-	locked := make(chan result)
+func lock(path string, notice io.Writer) (unlock func(), err error) {
+	locked := make(chan struct{})
 	go func() {
-		unlock, err := lockedfile.MutexAt(path).Lock()
-		select {
-		case locked <- result{unlock, err}:
-		case <-ctx.Done():
-			if err == nil {
-				unlock()
-			}
-		}
+		unlock, err = lockedfile.MutexAt(path).Lock()
+		close(locked)
 	}()
-	for patience := time.After(500 * time.Millisecond); ; {
-		select {
-		case r := <-locked:
-			return r.unlock, unwritable(r.err)
-		case <-patience:
-			fmt.Fprintf(notice, "waiting for another build that is using %s\n", filepath.Dir(path))
-		case <-ctx.Done():
-			return nil, context.Cause(ctx)
-		}
+	select {
+	case <-locked:
+	case <-time.After(500 * time.Millisecond):
+		fmt.Fprintf(notice, "Waiting for another build that is using %s.\n", filepath.Dir(path))
+		<-locked
 	}
+	return unlock, unwritable(err)
 }
 
 // Solver returns the solver that a fingerprint was last built with, or "".

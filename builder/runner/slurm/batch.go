@@ -69,7 +69,7 @@ func (b *batch) attach(ctx context.Context) error {
 		}
 	}
 	if n := len(b.points) - len(unassigned); n > 0 {
-		b.noticef("re-attached to %d runs on Slurm", n)
+		b.noticef("Re-attached to %d runs on Slurm.", n)
 	}
 	b.waiting = slices.Sorted(maps.Values(unassigned))
 	return nil
@@ -156,7 +156,7 @@ func (b *batch) submit(ctx context.Context) bool {
 		if queued > 0 {
 			b.limits.queued = queued + b.limits.array
 		} else if tasks == 1 {
-			b.noticef("waiting for room in Slurm's queue")
+			b.noticef("Waiting for room in Slurm's queue.")
 		}
 		return true
 	default:
@@ -201,7 +201,7 @@ func (b *batch) poll(ctx context.Context) {
 	states, err := squeue(ctx, slices.Collect(maps.Keys(b.awaited)))
 	if err != nil {
 		if ctx.Err() == nil {
-			b.noticef("still waiting for Slurm: %v", err)
+			b.noticef("Still waiting for Slurm: %v", err)
 		}
 		return
 	}
@@ -222,8 +222,9 @@ func (b *batch) poll(ctx context.Context) {
 		}
 	}
 	b.completed = completed
+	slices.Sort(b.waiting)
 	for s, n := range lost {
-		b.noticef("submitting %d runs again, whose tasks Slurm reports as %s", n, s)
+		b.noticef("Slurm reports tasks as %s; submitting %d of the runs again.", s, n)
 	}
 }
 
@@ -232,13 +233,14 @@ func (b *batch) poll(ctx context.Context) {
 func (b *batch) lose(j *job, point, i int, s state) bool {
 	b.release(j, point)
 	j.settle(point)
-	if point%j.Run.Slurm.RunsPerTask == 0 {
+	first := point%j.Run.Slurm.RunsPerTask == 0
+	if first {
 		b.strikes[i]++
 	}
 	log, _ := os.ReadFile(j.log(j.task(point)))
 	switch retries := b.spec.Run.Retries; {
 	case b.stopped:
-	case (s == "TIMEOUT" || s == "OUT_OF_MEMORY") && b.strikes[i] > retries:
+	case first && (s == "TIMEOUT" || s == "OUT_OF_MEMORY") && b.strikes[i] > retries:
 		failure := &model.Failure{Cause: "Slurm ended its task: " + string(s), Output: model.LastLines(log)}
 		b.stopped = !b.done(i, model.Result{Failure: failure})
 	case b.strikes[i] > retries+resubmissions:
@@ -257,7 +259,7 @@ func (b *batch) cancel() {
 	defer stop()
 	for j := range b.awaited {
 		if err := scancel(ctx, j); err != nil {
-			b.noticef("the Slurm job %s is left for the next build: %v", j.name(), err)
+			b.noticef("The Slurm job %s is left for the next build: %v", j.name(), err)
 			delete(b.awaited, j)
 		}
 	}
