@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/opgen/opgen/runtime/peak"
 	"github.com/opgen/opgen/surrogate"
 	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
@@ -103,4 +104,13 @@ func BenchmarkDerivatives(b *testing.B) {
 			}
 		})
 	}
+}
+
+// BenchmarkPeak gives the rate to which those of the others compare.
+func BenchmarkPeak(b *testing.B) {
+	var rate float64
+	for b.Loop() {
+		rate = max(rate, peak.Rate())
+	}
+	b.ReportMetric(rate, "madd/ns")
 }

@@ -16,7 +16,7 @@ type tiling[F Float] struct {
 
 // Bounds on one call of the kernel, so that a strip of B stays in cache and
 // the call is soon done.
-const tileDepth, tileRows, tileColumns, tileWork = 192, 256, 1536, 1 << 21
+const tileDepth, tileRows, tileColumns, tileWork = 160, 256, 1536, 1 << 21
 
 // zeroRow stands in for a nil Base.
 var zeroRow [tileColumns]float64
@@ -64,22 +64,29 @@ type packed[F Float] struct {
 	strips         buffer[F]
 }
 
-// pack stores the depth × columns matrix b, which has the given strides.
+// pack stores the depth × columns matrix b, one of whose strides is 1.
 func (p *packed[F]) pack(k *kernels[F], b []F, depth, columns, bRow, bColumn int) {
 	p.cpu, p.depth, p.columns = k, depth, columns
 	strips := p.strips.take(depth * roundUp(columns, k.width))
 	for j := 0; j < columns; j += k.width {
-		n := min(k.width, columns-j)
-		for d := range depth {
-			to, from := strips[j*depth+d*k.width:][:k.width], b[d*bRow+j*bColumn:]
-			if bColumn == 1 {
-				copy(to, from[:n])
-			} else {
-				for i := range to[:n] {
-					to[i] = from[i*bColumn]
-				}
+		strip, n := strips[j*depth:][:depth*k.width], min(k.width, columns-j)
+		if n < k.width {
+			clear(strip)
+		}
+		if bColumn == 1 {
+			for d := range depth {
+				copy(strip[d*k.width:][:n], b[d*bRow+j:])
 			}
-			clear(to[n:])
+			continue
+		}
+		// B is a transpose, whose columns are read four at a time.
+		column := func(i int) []F { return b[(j+min(i, n-1))*bColumn:][:depth] }
+		for i := 0; i < n; i += 4 {
+			b0, b1, b2, b3 := column(i), column(i+1), column(i+2), column(i+3)
+			for d, at := 0, i; d < depth; d, at = d+1, at+k.width {
+				to := strip[at : at+4 : at+4]
+				to[0], to[1], to[2], to[3] = b0[d], b1[d], b2[d], b3[d]
+			}
 		}
 	}
 }

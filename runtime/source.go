@@ -21,5 +21,5 @@ import "embed"
 //go:embed program.go coordinate.go output.go errors.go derivative.go stages.go memory.go
 //go:embed products.go bilinear.go jagged.go network.go link.go matrix.go dense.go
 //go:embed linear.go encoder.go domain.go mesh.go kernels.go portable*.go
-//go:embed *_amd64.go *.s
+//go:embed *_amd64.go *_arm64.go *.s
 var Source embed.FS

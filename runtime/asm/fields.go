@@ -4,7 +4,7 @@ import "github.com/mmcloughlin/avo/operand"
 
 // differences hands use the vectors of a − b, for as many numbers as the named
 // argument has, and their places in it. The last few come singly, with wide false.
-func (t target) differences(name string, ways int, use func(d op, place mem, way int, wide bool)) {
+func (t target) differences(name string, ways int, use func(d op, own mem, way int, wide bool)) {
 	a, b, own, offset := t.slice("a"), t.slice("b"), t.slice(name), t.zero()
 	vectors, rest := t.length(name), t.length(name)
 	t.SHRQ(operand.U8(t.bytes/ymm+1), vectors)
@@ -25,11 +25,11 @@ func (t target) differences(name string, ways int, use func(d op, place mem, way
 
 func (t target) subtract() {
 	t.kernel("subtract")
-	t.differences("dst", 2, func(d op, place mem, _ int, wide bool) {
+	t.differences("dst", 2, func(d op, own mem, _ int, wide bool) {
 		if wide {
-			t.VMOVUPD(d, place)
+			t.VMOVUPD(d, own)
 		} else {
-			t.VMOVSD(d, place)
+			t.VMOVSD(d, own)
 		}
 	})
 	t.leave()
@@ -39,13 +39,13 @@ func (t target) squares() {
 	t.kernel("squares")
 	sums, rest := t.zeros(4), t.XMM()
 	t.VXORPS(rest, rest, rest)
-	t.differences("weights", len(sums), func(d op, place mem, way int, wide bool) {
+	t.differences("weights", len(sums), func(d op, own mem, way int, wide bool) {
 		if wide {
 			t.mul(d, d)
-			t.addProduct(place, d, sums[way])
+			t.addProduct(own, d, sums[way])
 		} else {
 			t.VMULSD(d, d, d)
-			t.VFMADD231SD(place, d, rest)
+			t.VFMADD231SD(own, d, rest)
 		}
 	})
 	lanes := t.AllocLocal(t.bytes)
@@ -53,6 +53,6 @@ func (t target) squares() {
 	for offset := 0; offset < t.bytes; offset += 8 {
 		t.VADDSD(lanes.Offset(offset), rest, rest)
 	}
-	t.VMOVSD(rest, t.scalar(t.ReturnIndex(0)))
+	t.VMOVSD(rest, place(t.ReturnIndex(0)))
 	t.leave()
 }

@@ -57,8 +57,8 @@ func (f *file) integer(name string) gp { return f.Load(f.Param(name), f.GP64()).
 func (f *file) slice(name string) gp  { return f.Load(f.Param(name).Base(), f.GP64()).(gp) }
 func (f *file) length(name string) gp { return f.Load(f.Param(name).Len(), f.GP64()).(gp) }
 
-// scalar returns the place of a floating-point argument or result.
-func (f *file) scalar(c gotypes.Component) mem {
+// place returns where an argument or a result lies.
+func place(c gotypes.Component) mem {
 	basic, err := c.Resolve()
 	if err != nil {
 		panic(err)
@@ -111,9 +111,12 @@ type record struct {
 
 var sizes = types.SizesFor("gc", "amd64")
 
-// record returns the named struct, whose layout is the same for each precision.
-func (f *file) record(name string, address gp) record {
-	t := f.pkg.Scope().Lookup(name).Type().(*types.Named)
+func (f *file) record(name string, address gp) record { return newRecord(f.pkg, name, address) }
+
+// newRecord returns the named struct, whose layout is the same for each
+// precision and for both architectures.
+func newRecord(pkg *types.Package, name string, address gp) record {
+	t := pkg.Scope().Lookup(name).Type().(*types.Named)
 	if t.TypeParams() == nil {
 		return record{address, t.Underlying().(*types.Struct)}
 	}

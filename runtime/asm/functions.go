@@ -62,11 +62,11 @@ func (t target) log(x []vec) []vec {
 func (t target) link(name string, f func(v []vec, sign mem) []vec) {
 	t.function(name + t.set())
 	t.passes(4, func(n int, shift func(gp) gp) {
-		place := at(shift(t.integer("v")), 0)
-		v := t.fetchAll(place, n)
-		t.apply(t.VMAXPD, t.scalar(t.Param("lo")), v)
-		t.apply(t.VMINPD, t.scalar(t.Param("hi")), v)
-		t.storeAll(f(v, t.scalar(t.Param("sign"))), place)
+		row := at(shift(t.integer("v")), 0)
+		v := t.fetchAll(row, n)
+		t.apply(t.VMAXPD, place(t.Param("lo")), v)
+		t.apply(t.VMINPD, place(t.Param("hi")), v)
+		t.storeAll(f(v, place(t.Param("sign"))), row)
 	})
 	t.leave()
 }
@@ -121,7 +121,7 @@ func (t target) invert() {
 func (t target) widen() {
 	t.kernel("widen")
 	w, dst, v := t.wide(), t.integer("dst"), t.integer("v")
-	shift, scale := w.splat(t.scalar(t.Param("shift"))), w.splat(t.scalar(t.Param("scale")))
+	shift, scale := w.splat(place(t.Param("shift"))), w.splat(place(t.Param("scale")))
 	for i := range w.rowBytes() / w.bytes {
 		x := t.vector()
 		pick(t, t.VMOVUPD, t.VCVTPS2PD)(at(v, i*t.bytes/8*t.size), x)

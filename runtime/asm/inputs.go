@@ -117,10 +117,10 @@ func (t target) expand() {
 		t.CMPB(c.field("Log"), operand.U8(0))
 		t.unless(t.JE, func() {
 			w.passes(4, func(n int, shift func(gp) gp) {
-				place := at(shift(t.load(column)), 0)
-				x := w.fetchAll(place, n)
+				row := at(shift(t.load(column)), 0)
+				x := w.fetchAll(row, n)
 				w.apply(t.VSUBPD, c.field("Pole"), x)
-				w.storeAll(w.log(x), place)
+				w.storeAll(w.log(x), row)
 			})
 		})
 		degree := t.load(c.field("Degree"))
@@ -148,10 +148,10 @@ func (t target) expand() {
 
 // verdict returns true, or false from the label.
 func (t target) verdict(outside operand.LabelRef) {
-	t.MOVB(operand.U8(1), t.scalar(t.ReturnIndex(0)))
+	t.MOVB(operand.U8(1), place(t.ReturnIndex(0)))
 	t.leave()
 	t.mark(outside)
-	t.MOVB(operand.U8(0), t.scalar(t.ReturnIndex(0)))
+	t.MOVB(operand.U8(0), place(t.ReturnIndex(0)))
 	t.leave()
 }
 

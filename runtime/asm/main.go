@@ -16,6 +16,8 @@ import (
 	"golang.org/x/tools/go/packages"
 )
 
+const generator = "opgen's runtime/asm"
+
 func main() {
 	files, err := generate()
 	if err != nil {
@@ -30,24 +32,37 @@ func main() {
 
 // generate returns the contents of each file.
 func generate() (map[string][]byte, error) {
-	// Signatures and field offsets come from the Go declarations.
-	loaded, err := packages.Load(&packages.Config{
-		Dir: "..", Env: append(os.Environ(), "GOARCH=amd64"), Mode: packages.NeedTypes | packages.NeedSyntax | packages.NeedImports | packages.NeedDeps,
-	}, ".")
+	amd64, err := declarations("amd64")
 	if err != nil {
 		return nil, err
 	}
-	files := map[string][]byte{}
+	arm64, err := declarations("arm64")
+	if err != nil {
+		return nil, err
+	}
+	files := map[string][]byte{"float64_arm64.s": assembleNEON(arm64, 8), "float32_arm64.s": assembleNEON(arm64, 4)}
 	for name, write := range map[string]func(*file){
 		"cpu_amd64.s":     shared,
 		"float64_amd64.s": func(f *file) { precision(f, 8) },
 		"float32_amd64.s": func(f *file) { precision(f, 4) },
 	} {
-		if files[name], err = assemble(loaded[0].Types, write); err != nil {
+		if files[name], err = assemble(amd64, write); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
 	return files, nil
+}
+
+// declarations loads the runtime, which gives the signatures and the offsets of fields.
+func declarations(architecture string) (*types.Package, error) {
+	loaded, err := packages.Load(&packages.Config{
+		Dir: "..", Env: append(os.Environ(), "GOARCH="+architecture),
+		Mode: packages.NeedTypes | packages.NeedSyntax | packages.NeedImports | packages.NeedDeps,
+	}, ".")
+	if err != nil {
+		return nil, err
+	}
+	return loaded[0].Types, nil
 }
 
 // shared writes the kernels that serve both precisions.
@@ -103,7 +118,7 @@ func assemble(pkg *types.Package, write func(*file)) ([]byte, error) {
 	if err := pass.Compile.Execute(result); err != nil {
 		return nil, err
 	}
-	text, err := printer.NewGoAsm(printer.Config{Name: "opgen's runtime/asm"}).Print(result)
+	text, err := printer.NewGoAsm(printer.Config{Name: generator}).Print(result)
 	if match := upperRegister.FindSubmatch(text); match != nil {
 		return nil, fmt.Errorf("%s needs more than 16 vector registers", match[1])
 	}

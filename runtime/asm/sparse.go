@@ -53,7 +53,7 @@ func (t target) dotPoint() {
 		t.ADDQ(imm(4*n), partners)
 		t.ADDQ(imm(t.size*n), sums)
 	})
-	move(t.total(totals), t.scalar(t.ReturnIndex(0)))
+	move(t.total(totals), place(t.ReturnIndex(0)))
 	t.RET()
 }
 
@@ -112,7 +112,7 @@ func (t target) eachRow(v gp, n int, use func(sums []vec, row gp)) {
 
 func (t target) sparse() {
 	t.kernel("sparse")
-	floor, dst := t.splat(t.scalar(t.Param("floor"))), t.slice("dst")
+	floor, dst := t.splat(place(t.Param("floor"))), t.slice("dst")
 	t.eachRow(t.slice("v"), t.rowBytes()/t.bytes, func(sums []vec, _ gp) {
 		t.floored(sums, floor, at(dst, 0))
 		t.ADDQ(imm(t.rowBytes()), dst)
@@ -160,7 +160,7 @@ func (t target) eachPanel(body func(count mem, columns, values gp)) {
 func (t target) panel() {
 	t.kernel("panel")
 	height, step := t.bytes/8, panelRows*t.size
-	floor, dst := t.splat(t.scalar(t.Param("floor"))), t.slice("dst")
+	floor, dst := t.splat(place(t.Param("floor"))), t.slice("dst")
 	t.eachPanel(func(count mem, columns, values gp) {
 		t.passes(2, func(n int, shift func(gp) gp) {
 			v, to := shift(t.slice("v")), shift(t.load(dst))
@@ -196,7 +196,7 @@ func (t target) panelPoint() {
 	t.kernel("panelPoint")
 	const ways = 4
 	step := panelRows * t.size
-	floor, dst, v := t.splat(t.scalar(t.Param("floor"))), t.slice("dst"), t.slice("v")
+	floor, dst, v := t.splat(place(t.Param("floor"))), t.slice("dst"), t.slice("v")
 	t.eachPanel(func(count mem, columns, values gp) {
 		sums := each(step/t.bytes, func(i int) []vec { return append(t.zeros(ways-1), t.fetch(at(values, i*t.bytes))) })
 		t.ADDQ(imm(step), values)
