@@ -2,7 +2,12 @@ package runtime_test
 
 import (
 	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/opgen/opgen/runtime/peak"
 	"github.com/opgen/opgen/surrogate"
@@ -113,4 +118,30 @@ func BenchmarkPeak(b *testing.B) {
 		rate = max(rate, peak.Rate())
 	}
 	b.ReportMetric(rate, "madd/ns")
+}
+
+// BenchmarkPause reports how long stopping the world waits for a long batch.
+func BenchmarkPause(b *testing.B) {
+	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 64, Terms: 5000, Rank: 300, Size: 5000})
+	e, in, out := s.Evaluator(), surrogatetest.Points(s, 1, 512), make([]float64, 512*s.NumOutputs())
+	must(b, e.EvalBatch(out, in))
+	var done atomic.Bool
+	var group sync.WaitGroup
+	group.Go(func() {
+		for !done.Load() {
+			_ = e.EvalBatch(out, in)
+		}
+	})
+	var pauses []time.Duration
+	for b.Loop() {
+		time.Sleep(time.Millisecond)
+		start := time.Now()
+		runtime.ReadMemStats(new(runtime.MemStats))
+		pauses = append(pauses, time.Since(start))
+	}
+	done.Store(true)
+	group.Wait()
+	slices.Sort(pauses)
+	b.ReportMetric(float64(pauses[len(pauses)/2]), "median-ns")
+	b.ReportMetric(float64(pauses[len(pauses)-1]), "worst-ns")
 }

@@ -27,7 +27,10 @@ func (p *Program[F]) Jacobian(jac, in []float64) error {
 	if len(in) != p.NumInputs || int64(len(jac)) != int64(p.NumOutputs)*int64(p.NumInputs) {
 		return LengthError(len(jac), len(in), p.NumOutputs*p.NumInputs, p.NumInputs)
 	}
-	jac, in = borrow(jac), borrow(in)
+	return p.jacobian(borrow(jac), borrow(in))
+}
+
+func (p *Program[F]) jacobian(jac, in []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
 	x := p.forward(w, in)
@@ -70,7 +73,10 @@ func (p *Program[F]) VectorJacobian(gradient, weights, in []float64) error {
 	if len(weights) != p.NumOutputs {
 		return countError(len(weights), p.NumOutputs, "weights")
 	}
-	gradient, weights, in = borrow(gradient), borrow(weights), borrow(in)
+	return p.vectorJacobian(borrow(gradient), borrow(weights), borrow(in))
+}
+
+func (p *Program[F]) vectorJacobian(gradient, weights, in []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
 	x := p.forward(w, in)

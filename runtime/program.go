@@ -111,7 +111,10 @@ func (p *Program[F]) Eval(out, in []float64) error {
 	if len(in) != p.NumInputs || len(out) != p.NumOutputs {
 		return LengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
 	}
-	out, in = borrow(out), borrow(in)
+	return p.eval(borrow(out), borrow(in))
+}
+
+func (p *Program[F]) eval(out, in []float64) error {
 	w := p.acquire()
 	ok := p.forward(w, in) != nil
 	if ok {
@@ -130,13 +133,16 @@ func (p *Program[F]) Eval(out, in []float64) error {
 // the contents of out are unspecified.
 func (p *Program[F]) EvalBatch(out, in []float64) error {
 	if len(in) == p.NumInputs && len(out) == p.NumOutputs {
-		return p.Eval(out, in)
+		return p.eval(borrow(out), borrow(in))
 	}
 	n := len(in) / p.NumInputs
 	if len(in) != n*p.NumInputs || int64(len(out)) != int64(n)*int64(p.NumOutputs) {
 		return BatchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
 	}
-	out, in = borrow(out), borrow(in)
+	return p.evalBatch(borrow(out), borrow(in), n)
+}
+
+func (p *Program[F]) evalBatch(out, in []float64, n int) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
 	for first := 0; first < n; first += lanes {

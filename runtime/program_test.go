@@ -1,8 +1,10 @@
 package runtime_test
 
 import (
+	"errors"
 	"math"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/opgen/opgen/runtime"
@@ -78,4 +80,46 @@ func TestAgreesWithDefinition(t *testing.T) {
 			}
 		})
 	}
+}
+
+// These cross the limits on one call of each kernel.
+func TestLargeShapes(t *testing.T) {
+	for _, shape := range []surrogatetest.Shape{
+		{Inputs: 300, Terms: 36000},
+		{Inputs: 10, Terms: 5000, Size: 2},
+		{Inputs: 10, Terms: 700, Size: 1700, Rank: 250},
+		{Inputs: 10, Terms: 700, Size: 1700, Rank: 250, Float32: true},
+		{Inputs: 10, Terms: 30000, Layers: 3},
+	} {
+		s := surrogatetest.Random(1, shape)
+		two := surrogatetest.Points(s, 1, 2)
+		in, want := slices.Repeat(two, 17), slices.Repeat(naiveBatch(s, two), 17)
+		onEachSet(t, func(t *testing.T) {
+			got := make([]float64, len(want))
+			must(t, s.Evaluator().EvalBatch(got, in))
+			agree(t, got, want, 10*rounding(s), shape)
+		})
+	}
+}
+
+func TestConcurrentCallsGiveTheSameBits(t *testing.T) {
+	s := surrogatetest.Random(1, surrogatetest.Shape{Outputs: 2, Maps: true, Links: true, Fields: true})
+	in := surrogatetest.Points(s, 1, 35)
+	run := func(e surrogate.Evaluator) []float64 {
+		out, gradient := make([]float64, 35*s.NumOutputs()), make([]float64, s.NumInputs())
+		if err := errors.Join(e.EvalBatch(out, in), e.VectorJacobian(gradient, out[:s.NumOutputs()], in[:len(gradient)])); err != nil {
+			t.Error(err)
+		}
+		return append(out, gradient...)
+	}
+	want, shared := run(s.Evaluator()), s.Evaluator()
+	var group sync.WaitGroup
+	for range 32 {
+		group.Go(func() {
+			if !slices.Equal(run(shared), want) {
+				t.Error("a concurrent call gave other bits")
+			}
+		})
+	}
+	group.Wait()
 }
