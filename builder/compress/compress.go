@@ -56,7 +56,7 @@ func split(b fit.Block) expansion {
 		}
 		e.modes, norms, width = append(e.modes, unit), append(norms, norm), len(mode)
 	}
-	e.mean = append(e.mean, make([]float64, max(width-len(e.mean), 0))...)
+	e.mean = pad(e.mean, max(width, len(e.mean)))
 	for _, t := range b.Terms {
 		row := t.Coefficients
 		if norms != nil {

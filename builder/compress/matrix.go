@@ -1,6 +1,8 @@
 package compress
 
 import (
+	"slices"
+
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/opgen/opgen/runtime"
@@ -17,6 +19,11 @@ func stack[Row ~[]float64](rows []Row) *mat.Dense {
 		copy(a.RawRowView(i), row)
 	}
 	return a
+}
+
+// pad cuts v, or extends it with zeros, to the length n.
+func pad(v []float64, n int) []float64 {
+	return append(slices.Clip(v), make([]float64, max(n-len(v), 0))...)[:n]
 }
 
 // rowsOf returns views of a's rows.

@@ -43,8 +43,7 @@ func (e expansion) principal(limit float64) (expansion, float64) {
 	}
 	result.mean = e.mean[:width]
 	for j, mode := range result.modes {
-		result.modes[j] = make([]float64, width)
-		copy(result.modes[j], mode)
+		result.modes[j] = pad(mode, width)
 	}
 	return result, square(math.Sqrt(outside) + math.Sqrt(trimmed))
 }
@@ -119,7 +118,7 @@ func orthonormalise(a *mat.Dense, cutoff float64) *mat.Dense {
 
 // principalAxes returns the right singular vectors of a, as rows, the largest first.
 func principalAxes(a *mat.Dense) *mat.Dense {
-	_, n := a.Dims()
+	terms, n := a.Dims()
 	var eigen mat.EigenSym
 	var vectors mat.Dense
 	if !eigen.Factorize(mat.NewSymDense(n, product(a.T(), a).RawMatrix().Data), true) {
@@ -130,6 +129,7 @@ func principalAxes(a *mat.Dense) *mat.Dense {
 	slices.Reverse(energies)
 	slices.Reverse(axes)
 
+	turned := product(a, stack(axes).T())
 	for start, end := 0, 1; start < n; start, end = end, end+1 {
 		// The Gram matrix cannot tell the small components apart, but theirs can.
 		turn := principalAxes
@@ -142,8 +142,8 @@ func principalAxes(a *mat.Dense) *mat.Dense {
 				end++
 			}
 		}
-		group := stack(axes[start:end])
-		copy(axes[start:], rowsOf(product(turn(product(a, group.T())), group)))
+		group := mat.DenseCopyOf(turned.Slice(0, terms, start, end))
+		copy(axes[start:], rowsOf(product(turn(group), stack(axes[start:end]))))
 	}
 	return stack(axes)
 }

@@ -2,6 +2,7 @@ package compress
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
@@ -86,9 +87,10 @@ func roundModes(modes []surrogate.Vector, terms []surrogate.Term, limit float64)
 	}
 }
 
-func roundAll(v []float64, step float64) (rounded []float64) {
-	for _, x := range v {
-		rounded = append(rounded, fit.Round(x, step))
+func roundAll(v []float64, step float64) []float64 {
+	rounded := slices.Clone(v)
+	for i, x := range v {
+		rounded[i] = fit.Round(x, step)
 	}
 	return rounded
 }

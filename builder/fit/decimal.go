@@ -1,23 +1,27 @@
 package fit
 
 import (
+	"fmt"
 	"math"
 	"strconv"
 
 	"github.com/opgen/opgen/surrogate"
 )
 
-// Round returns the shortest kind of decimal that is sure to lie within
-// step/2 of v: a multiple of the largest power of ten up to step.
+// Round returns a short decimal within step/2 of v: the nearest multiple of the
+// largest power of ten up to step, or v itself if that would be no shorter.
 func Round(v, step float64) float64 {
-	exponent := math.Floor(math.Log10(step))
-	digits := math.Round(v / math.Pow10(int(max(exponent, -300))))
-	if exponent < -300 || math.Abs(digits) > 1e15 {
+	exponent := int(min(max(math.Floor(math.Log10(step)), -301), 300))
+	digits := math.Round(v / math.Pow10(exponent))
+	switch {
+	case exponent < -300 || math.Abs(digits) > 1e15:
 		return v
+	case digits == 0:
+		return 0 // never −0
+	case -22 <= exponent && exponent <= 0: // the power is exact, so the quotient is the decimal
+		return digits / math.Pow10(-exponent)
 	}
-	text := strconv.AppendInt(make([]byte, 0, 32), int64(digits), 10)
-	text = strconv.AppendInt(append(text, 'e'), int64(exponent), 10)
-	rounded, _ := strconv.ParseFloat(string(text), 64) // well formed by construction
+	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.0fe%d", digits, exponent), 64) // well formed by construction
 	return rounded
 }
 

@@ -29,7 +29,7 @@ type block struct {
 
 	magnitude float64   // the largest norm of the values
 	spread    float64   // the root mean square of the interpolant about its mean
-	drift     float64   // a bound on the change of spread since it was measured
+	drift     float64   // the size of the terms added since spread was measured
 	scale     float64   // what errors are relative to; 0 while the block seems constant
 	sizes     []float64 // each term's root mean square; 0 if it is mere rounding
 }
@@ -102,7 +102,7 @@ func (b *block) record(surplus []float64, norm, gain float64) {
 		size = 0
 	}
 	b.sizes = append(b.sizes, size*norm)
-	b.drift += size * norm
+	b.drift = math.Hypot(b.drift, size*norm)
 }
 
 // measureSpreads updates each block's spread and scale.

@@ -24,32 +24,40 @@ type hunt struct {
 	witness  *newton.Residual // nil between hunts
 	suspects []int32          // the coordinates in which the witness is off the centre
 	error    float64          // the witness's, when it was found
-	tried    map[string]bool  // the subsets of suspects that trials have kept
-	misses   int              // trials since the suspects last became fewer
-	rest     int              // no hunt starts before this many runs
+	misses   int              // trials and batches since the suspects last became fewer
+	cost     int              // trials in all
+
+	rest  int             // no hunt starts before this many runs
+	tried map[string]bool // the trials of all hunts
 }
 
-// steerHunt starts a hunt if the fit has stalled, and ends one that is over.
-func (m *method) steerHunt() {
+// stall is the ratio of the checks' error to the expected one that starts a
+// hunt. A healthy fit expects up to a few times too little.
+const stall = 12
+
+// steerHunt ends a hunt that is over, and starts one if the fit has stalled.
+func (m *method) steerHunt(checked float64) {
 	h := &m.hunt
 	if h.witness != nil {
 		m.table.Update(h.witness)
-		switch {
+		switch h.misses++; {
 		case m.excess(h.witness) < h.error/3:
-			*h = hunt{rest: m.runs + 2*len(h.tried)}
+			*h = hunt{rest: m.runs + 2*h.cost, tried: h.tried}
 		case !h.narrowing() && h.degree(m.grid) == 0:
-			*h = hunt{rest: m.runs * 3 / 2}
+			*h = hunt{rest: m.runs * 3 / 2, tried: h.tried}
 		default:
 			return
 		}
 	}
-	const stall = 12 // the checks' error over the expected one, which is a few times too low at best
 	expected := max(floats.Norm(m.expectedErrors(), 2), math.Sqrt(m.margin.energy))
-	if m.runs >= h.rest && len(m.checks) >= 2 && m.checkedExcess() > stall*expected {
-		worst := slices.MaxFunc(m.checks, func(a, b *newton.Residual) int { return cmp.Compare(m.excess(a), m.excess(b)) })
-		*h = hunt{witness: worst, suspects: offCentre(m.grid, worst.Point), error: m.excess(worst), tried: map[string]bool{}}
+	if m.runs >= h.rest && len(m.checks) >= 2 && checked > stall*expected {
+		h.witness = slices.MaxFunc(m.checks, func(a, b *newton.Residual) int { return cmp.Compare(m.excess(a), m.excess(b)) })
+		h.suspects, h.error = offCentre(m.grid, h.witness.Point), m.excess(h.witness)
 	}
 }
+
+// trialKey identifies the trial that keeps the given coordinates of a check.
+func trialKey(point []float64, kept []int32) string { return fmt.Sprint(point[kept[0]], kept) }
 
 func offCentre(g *newton.Grid, point []float64) (coordinates []int32) {
 	for j, x := range point {
@@ -62,7 +70,7 @@ func offCentre(g *newton.Grid, point []float64) (coordinates []int32) {
 
 // narrowing reports whether more trials might clear a suspect.
 func (h *hunt) narrowing() bool {
-	return len(h.suspects) > 2 && h.misses < min(2*len(h.suspects)-3, 24)
+	return len(h.suspects) > 2 && h.misses < min(2*len(h.suspects)-1, 24)
 }
 
 // trials returns up to max(n, 3) copies of the witness, each with a random
@@ -78,7 +86,7 @@ func (h *hunt) trials(g *newton.Grid, n int, random *rand.Rand) (points [][]floa
 		random.Shuffle(len(kept), func(a, b int) { kept[a], kept[b] = kept[b], kept[a] })
 		kept = kept[1+int(square(random.Float64())*float64(len(kept)-1)):]
 		slices.Sort(kept)
-		if key := fmt.Sprint(kept); !h.tried[key] && !proposed[key] {
+		if key := trialKey(h.witness.Point, kept); !h.tried[key] && !proposed[key] {
 			proposed[key] = true
 			point := g.Point(nil)
 			for _, j := range kept {
@@ -93,7 +101,8 @@ func (h *hunt) trials(g *newton.Grid, n int, random *rand.Rand) (points [][]floa
 // try takes the error at a trial, which becomes the witness if it is still large.
 func (h *hunt) try(g *newton.Grid, r *newton.Residual, excess float64) {
 	kept := offCentre(g, r.Point)
-	h.tried[fmt.Sprint(kept)] = true
+	h.tried[trialKey(r.Point, kept)] = true
+	h.cost++
 	switch {
 	case len(kept) >= len(h.suspects):
 	case excess > h.error/2:

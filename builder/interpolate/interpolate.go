@@ -33,7 +33,7 @@ type method struct {
 
 // New returns the method for p.
 func New(p fit.Problem) fit.Method {
-	m := &method{Problem: p, grid: newton.NewGrid(p.Distributions)}
+	m := &method{Problem: p, grid: newton.NewGrid(p.Distributions), hunt: hunt{tried: map[string]bool{}}}
 	var width int
 	m.blocks, width = newBlocks(p.Blocks)
 	m.table = newton.NewTable(m.grid, width)
@@ -71,6 +71,7 @@ func (m *method) Propose(least int) [][]float64 {
 // check is off the centre in every coordinate, and a hunt's trial in some.
 func (m *method) Accept(points, values [][]float64) error {
 	for i, point := range points {
+		off := offCentre(m.grid, point)
 		switch ix, isNode := m.grid.Locate(point); {
 		case m.runs == 0 && (!isNode || len(ix) > 0):
 			return errors.New("method interpolate must start from its own first point")
@@ -79,9 +80,9 @@ func (m *method) Accept(points, values [][]float64) error {
 		case isNode && m.grid.Add(ix):
 			m.addNode(values[i])
 			m.margin.advance()
-		case len(offCentre(m.grid, point)) == len(point):
+		case len(off) == len(point):
 			m.checks = append(m.checks, m.table.NewResidual(point, m.sketch(values[i])))
-		case m.hunt.witness != nil:
+		case m.hunt.witness != nil && len(off) > 0:
 			trial := m.table.NewResidual(point, m.sketch(values[i]))
 			m.hunt.try(m.grid, trial, m.excess(trial))
 		default:
@@ -113,7 +114,7 @@ func (m *method) learn() {
 	checked := m.checkedExcess()
 	m.margin.learn(m.sizes(), checked)
 	m.margin.refresh(checked)
-	m.steerHunt()
+	m.steerHunt(checked)
 	m.followProgress()
 }
 

@@ -206,7 +206,9 @@ func TestContract(t *testing.T) {
 					r.Fatalf("%v is repeated or out of range", point)
 				}
 				// A singular density puts a share of all random points on the very end of its range.
-				seen[fmt.Sprint(point)] = math.Abs(inputs[0].Map().Apply(point[0])) < 1-1e-9
+				seen[fmt.Sprint(point)] = slices.EqualFunc(point, inputs, func(x float64, d surrogate.Distribution) bool {
+					return d.Kind != surrogate.Beta || d.A >= 1 || 1e-9 < x && x < 1-1e-9
+				})
 			}
 			fittest.Feed(t, m, model, batch)
 			fittest.Feed(t, resumed, model, batch)
