@@ -76,44 +76,29 @@ func Budgets(most int) []int {
 }
 
 // Run builds a surrogate for each budget, and measures all on the same runs.
-// Every run goes through the store, so a larger budget repeats none of a
-// smaller one's, and a second study none at all.
+// Every run goes through the store, so no budget repeats a run of another, and
+// a second study repeats none at all.
 func Run(ctx context.Context, s *spec.Spec, o Options) (*Result, error) {
-	o.Tests = cmp.Or(o.Tests, DefaultTests)
-	holdout, most := 0, s.MaxRuns
-	build := func(budget, holdout int) (*surrogate.Surrogate, error) {
+	if o.MeanSquare && s.Method != spec.APriori {
+		return nil, errors.New("only method apriori has a shape for the mean-square error")
+	}
+	most, holdout, err := extent(ctx, s)
+	if err != nil {
+		return nil, err
+	}
+	if o.Tests = cmp.Or(o.Tests, DefaultTests); o.Budgets == nil {
+		o.Budgets = Budgets(most)
+	}
+	result := &Result{Form: string(s.Form), Tests: holdout, Proved: proved(s.Regularity(), o.MeanSquare)}
+	options := builder.Options{Func: o.Func, Log: o.Log}
+	var test *tester
+	// The largest goes first: if it cannot be built, no run is spent on the others.
+	for _, budget := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(o.Budgets)))) {
 		resized := s.WithBudget(budget, holdout)
 		if o.MeanSquare {
 			resized.Smoothness = meanSquare(*s.Smoothness)
 		}
-		return builder.Build(ctx, resized, builder.Options{Func: o.Func, Log: o.Log})
-	}
-	switch {
-	case s.Method == spec.APriori:
-		most = s.Size
-	case o.MeanSquare:
-		return nil, errors.New("only method apriori is shaped for the mean-square error")
-	case s.Model.Table != "":
-		// A table has no further runs, so its own holdout rows are the tests.
-		untolerant := *s
-		untolerant.Tolerance = 0
-		whole, err := builder.Build(ctx, &untolerant, builder.Options{Log: o.Log})
-		if err != nil {
-			return nil, err
-		}
-		if holdout, most = len(whole.Build.Holdout), len(whole.Build.Fitted); holdout == 0 {
-			return nil, s.Errorf(&s.Holdout, "a study of a table measures on its holdout rows, so holdout must not be 0")
-		}
-	}
-	if o.Budgets == nil {
-		o.Budgets = Budgets(most)
-	}
-
-	result := &Result{Form: string(s.Form), Tests: holdout, Proved: proved(s.Regularity(), o.MeanSquare)}
-	var test *tester
-	// The largest goes first: if it cannot be built, no run is spent on the others.
-	for _, budget := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(o.Budgets)))) {
-		built, err := build(budget, holdout)
+		built, err := builder.Build(ctx, resized, options)
 		if err != nil {
 			return nil, err
 		}
@@ -133,12 +118,34 @@ func Run(ctx context.Context, s *spec.Spec, o Options) (*Result, error) {
 			}
 		}
 		result.Method, result.Rows = cmp.Or(result.Method, built.Build.Method), append(result.Rows, row)
+		options.Log = nil // the smaller ones would only repeat its notices
 	}
 	slices.Reverse(result.Rows)
 	result.Rows = slices.Compact(result.Rows) // a method may stop short of its budget
 	result.Rate = rates(result.Rows, func(r Row) int { return r.Size })
 	result.RateInRuns = rates(result.Rows, func(r Row) int { return r.Runs })
 	return result, nil
+}
+
+// extent returns the spec's own budget. A table has no further runs to test
+// on, so for one it also returns the number of rows to hold out.
+func extent(ctx context.Context, s *spec.Spec) (budget, holdout int, err error) {
+	switch {
+	case s.Method == spec.APriori:
+		return s.Size, 0, nil
+	case s.Model.Table == "":
+		return s.MaxRuns, 0, nil
+	case s.Holdout != nil && *s.Holdout == 0:
+		return 0, 0, s.Errorf(&s.Holdout, "a study of a table measures on its holdout rows, so holdout must not be 0")
+	}
+	whole, err := builder.Build(ctx, s, builder.Options{})
+	if missed, ok := errors.AsType[*builder.MissedError](err); ok {
+		whole, err = missed.Best, nil
+	}
+	if err != nil {
+		return 0, 0, err
+	}
+	return len(whole.Build.Fitted), len(whole.Build.Holdout), nil
 }
 
 // meanSquare returns the smoothness whose worst-case power (s − 1)/t is the
