@@ -11,9 +11,14 @@ import (
 // confirmingChecks is how many checks must find no error before the method stops.
 const confirmingChecks = 32
 
-// checksDue is how many of the runs should be checks: runs at random points,
-// which are never interpolated.
-func checksDue(runs int) int { return min(int(math.Sqrt(float64(runs))*0.8), 100) }
+// A check is a run at a random point, which is never interpolated.
+type check struct {
+	*newton.Residual // of the sketch
+	values           []float64
+}
+
+// checksDue is how many of the runs should be checks.
+func checksDue(runs int) int { return min(int(0.8*math.Sqrt(float64(runs))), 100) }
 
 // randomPoint draws each coordinate at the probability that draw returns.
 func (m *method) randomPoint(draw func() float64) []float64 {
@@ -67,9 +72,9 @@ func (m *method) exact() bool {
 // explains reports whether rounding and noise account for a block's errors at the checks.
 func (m *method) explains(b *block) bool {
 	var sum float64
-	for _, r := range m.checks {
-		if norm := b.norm(r.Error); norm > 0 {
-			sum += square(norm / b.floor(r.Gain, m.Noise))
+	for _, c := range m.checks {
+		if norm := b.norm(c.Error); norm > 0 {
+			sum += square(norm / b.floor(c.Gain, m.Noise))
 		}
 	}
 	return b.scale == 0 || sum <= float64(len(m.checks))
@@ -77,8 +82,8 @@ func (m *method) explains(b *block) bool {
 
 // checkedError returns the root mean square of a block's error at the checks.
 func (m *method) checkedError(b *block) (rms float64) {
-	for _, r := range m.checks {
-		rms = math.Hypot(rms, b.norm(r.Error)/math.Sqrt(float64(len(m.checks))))
+	for _, c := range m.checks {
+		rms = math.Hypot(rms, b.norm(c.Error)/math.Sqrt(float64(len(m.checks))))
 	}
 	return rms
 }
@@ -101,8 +106,8 @@ func (m *method) checkedExcess() float64 {
 		return 1
 	}
 	var sum float64
-	for _, r := range m.checks {
-		sum += square(m.excess(r))
+	for _, c := range m.checks {
+		sum += square(m.excess(c.Residual))
 	}
 	return math.Sqrt(sum / float64(len(m.checks)))
 }

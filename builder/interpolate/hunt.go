@@ -51,7 +51,7 @@ func (m *method) steerHunt(checked float64) {
 	}
 	expected := max(floats.Norm(m.expectedErrors(), 2), math.Sqrt(m.margin.energy))
 	if m.runs >= h.rest && len(m.checks) >= 2 && checked > stall*expected {
-		h.witness = slices.MaxFunc(m.checks, func(a, b *newton.Residual) int { return cmp.Compare(m.excess(a), m.excess(b)) })
+		h.witness = slices.MaxFunc(m.checks, func(a, b check) int { return cmp.Compare(m.excess(a.Residual), m.excess(b.Residual)) }).Residual
 		h.suspects, h.error = offCentre(m.grid, h.witness.Point), m.excess(h.witness)
 	}
 }

@@ -10,7 +10,6 @@ import (
 	"errors"
 	"fmt"
 	"math/rand/v2"
-	"slices"
 
 	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/builder/interpolate/newton"
@@ -26,7 +25,7 @@ type method struct {
 	blocks   []*block
 	table    *newton.Table
 	margin   *margin
-	checks   []*newton.Residual
+	checks   []check
 	hunt     hunt
 	progress progress
 }
@@ -81,7 +80,7 @@ func (m *method) Accept(points, values [][]float64) error {
 			m.addNode(values[i])
 			m.margin.advance()
 		case len(off) == len(point):
-			m.checks = append(m.checks, m.table.NewResidual(point, m.sketch(values[i])))
+			m.checks = append(m.checks, check{m.table.NewResidual(point, m.sketch(values[i])), values[i]})
 		case m.hunt.witness != nil && len(off) > 0:
 			trial := m.table.NewResidual(point, m.sketch(values[i]))
 			m.hunt.try(m.grid, trial, m.excess(trial))
@@ -107,8 +106,8 @@ func (m *method) addNode(values []float64) {
 
 // learn brings all that steers up to date with the runs.
 func (m *method) learn() {
-	for _, r := range m.checks {
-		m.table.Update(r)
+	for _, c := range m.checks {
+		m.table.Update(c.Residual)
 	}
 	m.measureSpreads()
 	checked := m.checkedExcess()
@@ -116,23 +115,4 @@ func (m *method) learn() {
 	m.margin.refresh(checked)
 	m.steerHunt(checked)
 	m.followProgress()
-}
-
-// Fit implements [fit.Method].
-func (m *method) Fit() fit.Result {
-	result := fit.Result{Coordinates: m.grid.Coordinates()}
-	for _, b := range m.blocks {
-		rows := make([][]float64, len(m.values))
-		for i, values := range m.values {
-			rows[i] = slices.Clone(b.values.of(values))
-		}
-		m.grid.Hierarchise(rows)
-		for i := 1; i < len(rows); i++ {
-			if b.sizes[i] == 0 || b.scale == 0 {
-				clear(rows[i])
-			}
-		}
-		result.Blocks = append(result.Blocks, fit.Block{Polynomial: m.grid.Polynomial(rows)})
-	}
-	return result
 }
