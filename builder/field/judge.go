@@ -48,13 +48,18 @@ func (j *judge) decode(d surrogate.Decoder, z []float64) []float64 {
 	return (&surrogate.Output{Count: j.space.Size(), Decoder: d}).Decode(z)
 }
 
-// error estimates the root mean square error of a decoder.
-func (j *judge) error(d surrogate.Decoder) (total float64) {
+// accepts reports whether a decoder's root mean square error is within a share
+// of the allowance.
+func (j *judge) accepts(d surrogate.Decoder, share float64) bool {
+	var total float64
 	for i, z := range j.components {
 		u := j.decode(d, z)
 		total = math.Hypot(total, j.space.Norm(floats.SubTo(u, u, j.exact[i])))
+		if !(total <= share*j.allowance*math.Sqrt(float64(len(j.components)))) {
+			return false
+		}
 	}
-	return total / math.Sqrt(float64(len(j.components)))
+	return true
 }
 
 // shorten rounds a decoder's numbers as far as the allowance permits.
@@ -69,7 +74,7 @@ func (j *judge) shorten(d surrogate.Decoder) surrogate.Decoder {
 		for _, s := range d.Synthesis {
 			short.Synthesis = append(short.Synthesis, mapStage(s, func(_, _ int, v float64) float64 { return significant(v, digits) }))
 		}
-		if j.error(short) <= j.allowance {
+		if j.accepts(short, 1) {
 			return short
 		}
 	}

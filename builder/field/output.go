@@ -94,18 +94,17 @@ func (c isometricChart) Decoder(d surrogate.Decoder, p surrogate.Polynomial, all
 		return d
 	}
 	j := newJudge(c.space, onGrid, p, allowance)
-	for n := 1; ; n = min(2*n, c.frame.Size()) {
-		// Truncation takes most of the allowance, and rounding the rest.
-		if j.error(leading(n)) <= 0.8*allowance {
-			n = n/2 + 1 + sort.Search(n-n/2-1, func(i int) bool { return j.error(leading(n/2+1+i)) <= 0.8*allowance })
-			if stored(leading(n)) < stored(onGrid) {
-				return j.shorten(leading(n))
-			}
-			break
-		}
+	// Truncation takes most of the allowance, and rounding the rest.
+	enough := func(n int) bool { return j.accepts(leading(n), 0.8) }
+	few, n := 0, 1
+	for ; !enough(n); few, n = n, min(2*n, c.frame.Size()) {
 		if n == c.frame.Size() || stored(leading(n)) >= stored(onGrid) {
-			break
+			return j.shorten(onGrid)
 		}
+	}
+	n = few + 1 + sort.Search(n-few-1, func(i int) bool { return enough(few + 1 + i) })
+	if short := leading(n); stored(short) < stored(onGrid) {
+		return j.shorten(short)
 	}
 	return j.shorten(onGrid)
 }
