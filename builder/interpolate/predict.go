@@ -17,6 +17,9 @@ const fewPlain = 16
 
 // A predictor guesses the size of a term from the sizes of those below it. A
 // term's size is its root mean square, relative to the spread of the outputs.
+//
+// Its constants are empirical. They decide only the order of the runs, and the
+// error on a broad range of models varies little with any of them.
 type predictor struct {
 	grid       *newton.Grid
 	importance []float64
@@ -188,7 +191,7 @@ func (p *predictor) predict(i int, j int32) float64 {
 	return p.guess(i, j) * max(math.Sqrt(*p.trend(i, j)), 0.1)
 }
 
-// guess is the rule of thumb for an index whose parents are not of degree 1 alone.
+// guess is the rule of thumb for an index that is neither linear nor a pair.
 func (p *predictor) guess(i int, j int32) float64 {
 	if ix := p.grid.At(i); len(ix) == 1 && ix[0].Coordinate == j {
 		return p.alongAxis(i)

@@ -49,8 +49,8 @@ func (g *Grid) Point(ix surrogate.Index) []float64 {
 	return point
 }
 
-// Locate is the inverse of Point, for indices in the grid or next to it. It
-// reports false for a point with a coordinate that no such index has.
+// Locate is the inverse of Point. It reports false unless each coordinate is a
+// node in use, or the next one.
 func (g *Grid) Locate(point []float64) (surrogate.Index, bool) {
 	var ix surrogate.Index
 	for j, x := range point {
