@@ -65,8 +65,12 @@ func checkFinite(s *spec.Spec, out []float64) error {
 	if i < 0 {
 		return nil
 	}
+	return failf("the output %s is %v", outputName(s, i), out[i])
+}
+
+func outputName(s *spec.Spec, i int) string {
 	_, outputs := Columns(s)
-	return failf("the output %s is %v", table.Names(outputs)[i], out[i])
+	return table.Names(outputs)[i]
 }
 
 // inProcess is a worker that calls a function.

@@ -142,14 +142,17 @@ func (w *server) run(ctx context.Context, out, in []float64) error {
 	if err := w.call(ctx, "Evaluate", request, &reply); err != nil {
 		return err
 	}
-	var numbers []float64
-	for _, v := range slices.Concat(reply.Output...) {
-		numbers = append(numbers, *cmp.Or(v, new(math.NaN()))) // C++ servers send null for what is not finite
+	numbers := slices.Concat(reply.Output...)
+	if len(numbers) != len(out) {
+		return failf("the server's answer has %d numbers, but the outputs need %d", len(numbers), len(out))
 	}
-	if err := fill(out, numbers); err != nil {
-		return failf("the server's answer %v", err)
+	for i, v := range numbers {
+		if v == nil { // as C++ servers write what is not finite
+			return failf("the output %s is not a finite number", outputName(w.spec, i))
+		}
+		out[i] = *v
 	}
-	return checkFinite(w.spec, out)
+	return nil
 }
 
 func (w *server) close() { w.client.CloseIdleConnections() }

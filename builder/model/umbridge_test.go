@@ -76,9 +76,9 @@ func TestUMBridgeAnswers(t *testing.T) {
 		body, want string
 	}{
 		{200, `{"output": [[np.float64(1.5), 2]] }`, "[1.5 2]"},
-		{200, `{"output": [[1, -inf]] }`, "failure: the output z is NaN"},
-		{200, `{"output": [[nan, 1]] }`, "failure: the output y is NaN"},
-		{200, `{"output": [[1, null]]}`, "failure: the output z is NaN"},
+		{200, `{"output": [[1, -inf]] }`, "failure: the output z is not a finite number"},
+		{200, `{"output": [[nan, 1]] }`, "failure: the output y is not a finite number"},
+		{200, `{"output": [[1, null]]}`, "failure: the output z is not a finite number"},
 		{200, `{"output": [[1]]}`, "failure: the server's answer has 1 numbers"},
 		{200, `<html>`, "failure: the server's answer is not UM-Bridge"},
 		{500, ``, "failure: the server answers 500 Internal Server Error"},

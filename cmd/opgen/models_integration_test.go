@@ -249,6 +249,38 @@ func TestSlurmJobsEndWithAnInterrupt(t *testing.T) {
 	}
 }
 
+func TestSlurmSurvivesALostNode(t *testing.T) {
+	requireSlurm(t)
+	s := newLoggedTrial(t, smallBudget+"\nrun: {slurm: {options: [--no-requeue]}}")
+	s.write("pause", "600")
+	build := s.start()
+	s.await("tasks", func() bool { return len(s.tasks("R")) > 0 })
+	node := "nodename=" + strings.TrimSpace(s.run("sinfo", "-h", "-o", "%N"))
+	s.run("scontrol", "update", node, "state=down", "reason=test")
+	s.check(os.Remove(filepath.Join(s.dir, "pause")))
+	s.run("scontrol", "update", node, "state=resume")
+	if err := build.Wait(); err != nil || !strings.Contains(fmt.Sprint(build.Stderr), "NODE_FAIL") {
+		t.Errorf("%v\n%s", err, build.Stderr)
+	}
+}
+
+// The cluster has no accounting, so a wrapper plays a site's limit of 12 tasks.
+// It also loses the answer to the first submission.
+func TestSlurmKeepsToASubmitLimit(t *testing.T) {
+	requireSlurm(t)
+	s := newLoggedTrial(t, "max_runs: 30\nholdout: 0\nbatch: 30\nrun: {slurm: {}}")
+	s.write("bin/sbatch", `#!/bin/sh
+last=${2#*=0-}
+if [ $((${last%\%*} + $(squeue -h -r | wc -l))) -ge 12 ]; then echo QOSMaxSubmitJobPerUserLimit >&2; exit 1; fi
+PATH=${PATH#*:} sbatch "$@" || exit
+if mkdir answered 2>/dev/null; then echo Socket timed out on send/recv operation >&2; exit 1; fi`)
+	t.Setenv("PATH", filepath.Join(s.dir, "bin")+":"+os.Getenv("PATH"))
+	s.generate()
+	if all, _ := s.calls(); all != 30 {
+		t.Errorf("%d calls", all)
+	}
+}
+
 func TestSlurmReportsFailures(t *testing.T) {
 	requireSlurm(t)
 	for settings, want := range map[string]string{
