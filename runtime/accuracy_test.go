@@ -92,6 +92,22 @@ func TestFloat32KeepsScalesApart(t *testing.T) {
 	}
 }
 
+func TestHighDegrees(t *testing.T) {
+	for _, d := range []surrogate.Distribution{
+		{Kind: surrogate.Uniform, Lo: -1, Hi: 1},
+		{Kind: surrogate.Beta, Lo: 0, Hi: 1, A: 1.5, B: 0.8},
+	} {
+		s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 2})
+		s.Inputs[1].Coordinates[0] = surrogate.NewCoordinate(d, d.Map(), 200)
+		s.Outputs[0].Terms = []surrogate.Term{{Index: surrogate.Index{{Coordinate: 1, Degree: 200}}, Coefficients: []float64{1}}}
+		in, got := surrogatetest.Points(s, 1, 33), make([]float64, 33)
+		onEachSet(t, func(t *testing.T) {
+			must(t, s.Evaluator().EvalBatch(got, in))
+			agree(t, got, naiveBatch(s, in), 1e-12, d)
+		})
+	}
+}
+
 func TestGradientInPhysicalUnits(t *testing.T) {
 	// x1²·x2 = (1300/3 + 400/√3·p_1 + 200/(3√5)·p_2) · (0.002 + 0.004/√3·p_1)
 	s := &surrogate.Surrogate{

@@ -29,8 +29,10 @@ func rowAt[F Float](v []F, i int) *[lanes]F { return (*[lanes]F)(v[i*lanes:]) }
 
 // borrow returns v, hidden from escape analysis, which would otherwise move a
 // caller's array to the heap because kernels are called indirectly. The result
-// must not be stored anywhere but on the stack.
+// must not be stored anywhere but on the stack. Inlined, it could be kept in an
+// integer's place, which is not updated when the stack moves.
 //
+//go:noinline
 //go:nosplit
 func borrow[T any](v []T) []T {
 	address := uintptr(unsafe.Pointer(unsafe.SliceData(v)))

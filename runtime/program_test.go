@@ -123,3 +123,27 @@ func TestConcurrentCallsGiveTheSameBits(t *testing.T) {
 	}
 	group.Wait()
 }
+
+// The stack grows, and so moves, at some point within one of these calls.
+func TestArgumentsOnAMovingStack(t *testing.T) {
+	s := surrogatetest.Random(1, surrogatetest.Shape{Size: 30, Rank: 3})
+	point, p := surrogatetest.Points(s, 1, 1), surrogate.Lower[float64](s)
+	want := surrogatetest.Naive(s, point)
+	var descend func(depth int) [30]float64
+	descend = func(depth int) (out [30]float64) {
+		if depth > 0 {
+			return descend(depth - 1)
+		}
+		in := [3]float64(point)
+		if err := p.Eval(out[:], in[:]); err != nil {
+			t.Error(err)
+		}
+		return out
+	}
+	for depth := range 300 {
+		result := make(chan [30]float64)
+		go func() { result <- descend(depth) }()
+		got := <-result
+		agree(t, got[:], want, rounding(s), depth)
+	}
+}
