@@ -16,10 +16,17 @@ import (
 // And the prior was learned from the same runs, which flatters; by how much
 // shows when each new batch is predicted before it is learned.
 type accuracy struct {
-	squared  float64 // the squared error relative to the spread; 0 for a constant
-	rate     float64 // squared leave-one-out error, in units of the peak, for each unit of predicted variance
+	squared  float64 // the squared error relative to the spread, before sharpening; 0 for a constant
+	floor    float64 // what rounding alone makes of that
+	noise    float64 // the share of it that is white noise
+	rate     float64 // the squared leave-one-out error, in units of the peak, for each unit of predicted variance
 	flattery float64 // the log of the factor by which new runs exceed that rate
-	floor    float64 // the squared error that rounding alone causes
+	gain     float64 // the log of the factor by which sharpening cuts the squared error
+}
+
+// estimate is the relative error of the result.
+func (a accuracy) estimate() float64 {
+	return math.Sqrt(max(a.squared*math.Exp(-max(a.gain, 0)), a.floor))
 }
 
 // misses returns the squared distance, in units of block i's peak, between the
@@ -33,9 +40,13 @@ func (l *learner) misses(i int, truth, z dense.Matrix) []float64 {
 func (l *learner) assess(a *axes, runs *runs) {
 	post := l.post
 	left := l.z.Clone().Add(-1, post.misses)
-	sample := l.z
+	sample, doubt := l.z, post.doubt+post.noise
 	if !runs.typical {
-		sample = l.predict(a, runs.reference)
+		phi := l.design(a, runs.reference)
+		sample = dense.TMul(phi, post.mean)
+		if post.byRuns() {
+			doubt = stat.Mean(post.variances(phi), nil)
+		}
 	}
 	for i, r := range l.responses {
 		acc := &l.accuracy[i]
@@ -43,12 +54,16 @@ func (l *learner) assess(a *axes, runs *runs) {
 			*acc = accuracy{}
 			continue
 		}
+		if !post.byRuns() { // so many runs leave nothing to flatter or sharpen
+			*acc = accuracy{}
+		}
 		misses := l.misses(i, l.part(l.z, i), left)
 		acc.rate = floats.Dot(misses, post.precision) / float64(len(misses))
-		squared := acc.rate * (post.doubt + post.noise)
+		squared := acc.rate * doubt
 		if runs.typical {
-			squared = stat.Mean(misses, nil)
+			squared, doubt = stat.Mean(misses, nil), 1/stat.Mean(post.precision, nil)
 		}
+		acc.noise = post.noise / doubt
 		unit := r.scale / r.peak
 		squared = squared*math.Exp(acc.flattery) + r.lost*unit*unit
 		spread := variance(r.measure(l.part(sample, i))) + math.SmallestNonzeroFloat64
@@ -73,23 +88,35 @@ func variance(rows dense.Matrix) float64 {
 	return rows.Energy() / float64(rows.Rows)
 }
 
-// foresee compares the errors at runs that are not yet learned with those expected.
-func (l *learner) foresee(a *axes, points, values [][]float64) {
+// foresee compares the errors at runs that are not yet learned with those
+// expected. If asked, it also measures what sharpening gains; that is slow, and
+// so is done only when the runs have doubled.
+func (l *learner) foresee(a *axes, runs *runs, points, values [][]float64, gauge bool) {
 	if l.constant() {
 		return
 	}
-	phi := a.design(l.terms, points)
-	z := dense.Mul(phi.T(), l.post.mean)
+	phi := l.design(a, points)
+	z := dense.TMul(phi, l.post.mean)
+	var sharp dense.Matrix
+	if gauge = gauge && len(runs.points) >= max(2*l.gaugedAt, 48); gauge {
+		sharp, l.gaugedAt = dense.TMul(phi.View(0, 0, len(l.terms), phi.Cols), l.sharpen(a, runs)), len(runs.points)
+	}
 	variances := l.post.variances(phi)
+	trust := float64(len(points)) / (float64(len(points)) + 20)
 	for i, r := range l.responses {
 		acc := &l.accuracy[i]
 		if r.scale == 0 || acc.rate == 0 {
 			continue
 		}
-		misses := l.misses(i, r.scores(values), z)
-		floats.Div(misses, variances)
-		seen := math.Log(min(max(stat.Mean(misses, nil)/acc.rate, 0.1), 100))
-		trust := float64(len(points)) / (float64(len(points)) + 20)
-		acc.flattery += trust * (seen - acc.flattery)
+		truth := r.scores(values)
+		rate := func(z dense.Matrix) float64 {
+			misses := l.misses(i, truth, z)
+			floats.Div(misses, variances)
+			return min(max(stat.Mean(misses, nil)/acc.rate, 0.1), 100)
+		}
+		acc.flattery += trust * (math.Log(rate(z)) - acc.flattery)
+		if gauge {
+			acc.gain += math.Sqrt(trust) * (math.Log(rate(z)/rate(sharp)) - acc.gain)
+		}
 	}
 }

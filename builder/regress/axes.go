@@ -45,7 +45,7 @@ func (a *axes) warped(warps []float64) *axes {
 // coordinate returns coordinate j, with polynomials of at least the given degree.
 func (a *axes) coordinate(j, degree int) surrogate.Coordinate {
 	law := a.laws[j]
-	key := axis{law, a.warps[j], (degree | 15) + 1}
+	key := axis{law, a.warps[j], (degree | 7) + 1}
 	c, ok := a.bases[key]
 	if !ok {
 		m := law.Map()
@@ -65,8 +65,9 @@ type table struct {
 	values []dense.Matrix
 }
 
-// tabulate evaluates each coordinate's polynomials up to the degree in top.
-func (a *axes) tabulate(top []int, points [][]float64) table {
+// tabulate evaluates the polynomials that the terms need.
+func (a *axes) tabulate(terms []term, points [][]float64) table {
+	top := degrees(terms, len(a.laws))
 	t := table{len(points), make([]dense.Matrix, len(top))}
 	y := make([]float64, len(points))
 	for j, degree := range top {
@@ -81,9 +82,10 @@ func (a *axes) tabulate(top []int, points [][]float64) table {
 		var behind float64
 		for k := range degree {
 			alpha, beta := c.Basis.Recurrence(k)
+			inverse := 1 / beta
 			previous, now, next := p.Row(max(k-1, 0)), p.Row(k), p.Row(k+1)
 			for i := range next {
-				next[i] = ((y[i]-alpha)*now[i] - behind*previous[i]) / beta
+				next[i] = ((y[i]-alpha)*now[i] - behind*previous[i]) * inverse
 			}
 			behind = beta
 		}
@@ -92,15 +94,11 @@ func (a *axes) tabulate(top []int, points [][]float64) table {
 	return t
 }
 
-// design returns the terms' values at the points, with a row for each term.
-func (a *axes) design(terms []term, points [][]float64) dense.Matrix {
-	return a.tabulate(degrees(terms, len(a.laws)), points).design(terms)
-}
-
 func (t table) row(f factor) []float64 { return t.values[f.coordinate()].Row(f.degree()) }
 
-func (t table) design(terms []term) dense.Matrix {
-	phi := dense.New(len(terms), t.points)
+// design returns a matrix of so many rows, the first of which hold the terms' values.
+func (t table) design(terms []term, rows int) dense.Matrix {
+	phi := dense.New(rows, t.points)
 	for i := range terms {
 		t.product(phi.Row(i), terms[i].factors())
 	}

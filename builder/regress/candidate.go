@@ -1,10 +1,13 @@
 package regress
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/surrogate"
 )
 
 // A candidate is one way to fit every block: its coordinates, warped or not,
@@ -20,47 +23,53 @@ func (c *candidate) active() []*learner {
 	return slices.DeleteFunc(slices.Clone(c.learners), (*learner).constant)
 }
 
-// learn fits the runs. It revises the priors at least so many times, and goes
-// on while the error falls fast.
-func (c *candidate) learn(runs *runs, sweeps int) {
+// learn fits the runs. It revises the priors a few times, and goes on while the
+// error falls fast. With many runs, it revises them once.
+func (c *candidate) learn(runs *runs) {
+	sweeps := 4
+	if len(runs.points) > manyRuns {
+		sweeps = 0
+	}
 	for _, l := range c.learners {
 		l.respond(runs.values)
 		if l.constant() {
+			clear(l.accuracy)
 			continue
 		}
 		if l.post == nil || len(runs.points) > manyRuns {
-			l.revise(c.axes, runs)
+			l.revise(c.axes, runs, false)
 		}
 		l.solve(c.axes, runs)
-		l.assess(c.axes, runs)
 	}
-	previous := math.Inf(1)
-	for sweep := range 4 * sweeps {
-		if sweep >= sweeps && c.logError() > previous-0.2 {
+	for sweep, previous := 0, math.Inf(1); sweep < 3*sweeps; sweep++ {
+		now := c.mean(func(l *learner) float64 { return l.post.misses.Energy() })
+		if sweep >= sweeps && !(now < previous-0.2) {
 			break
 		}
-		previous = c.logError()
+		previous = now
 		next := c.axes
-		if c.warping && len(runs.points) <= manyRuns {
+		if c.warping && sweep%2 == 0 {
 			next = c.rewarp(runs)
 		}
 		for _, l := range c.active() {
-			l.revise(c.axes, runs)
+			l.revise(c.axes, runs, sweep%sweeps == 0)
 			if l.coarse() {
 				l.respond(runs.values)
 			}
 			l.solve(next, runs)
-			l.assess(next, runs)
 		}
 		c.axes = next
 	}
+	for _, l := range c.active() {
+		l.assess(c.axes, runs)
+	}
 }
 
-// logError is the mean over the active learners of the log of their error.
-func (c *candidate) logError() (mean float64) {
+// mean is the mean over the active learners of the log of a squared error's root.
+func (c *candidate) mean(squared func(*learner) float64) (mean float64) {
 	active := c.active()
 	for _, l := range active {
-		mean += math.Log(l.worst()) / float64(2*len(active))
+		mean += math.Log(squared(l)) / float64(2*len(active))
 	}
 	return mean
 }
@@ -84,7 +93,52 @@ func (c *candidate) score() float64 {
 		}
 	}
 	if calls == 0 {
-		return c.logError()
+		return c.mean((*learner).worst)
 	}
-	return c.logError() + 0.1 + math.Log1p(15*calls/terms)/2
+	return c.mean((*learner).worst) + 0.1 + math.Log1p(15*calls/terms)/2
+}
+
+// links lists the links in use, which are fewer than were asked for where values change sign.
+func (c *candidate) links() (kinds []surrogate.LinkKind) {
+	for _, l := range c.learners {
+		for _, r := range l.responses {
+			kinds = append(kinds, r.link.Kind)
+		}
+	}
+	return kinds
+}
+
+// adopt takes over those of a rival's learners whose links suit their blocks better.
+func (c *candidate) adopt(rival *candidate, runs *runs) {
+	for g, l := range rival.learners {
+		if own := c.learners[g]; c.warping && l.kind != own.kind && 4*l.worst() < own.worst() {
+			trial := l.clone()
+			trial.solve(c.axes, runs)
+			trial.assess(c.axes, runs)
+			if trial.worst() < own.worst() {
+				c.learners[g] = trial
+			}
+		}
+	}
+}
+
+// race lets every candidate learn the runs, and returns those that are still
+// worth their time, the best first. The lead that is forgiven shrinks as the
+// runs grow, and from 450 runs only the leader is left.
+func race(candidates []*candidate, runs *runs) []*candidate {
+	for _, c := range candidates {
+		c.learn(runs)
+	}
+	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(a.score(), b.score()) })
+	n, leader, kept := float64(len(runs.points)), candidates[0], candidates[:1:1]
+	for _, c := range candidates[1:] {
+		leader.adopt(c, runs)
+		same := func(other *candidate) bool {
+			return other.warping == c.warping && slices.Equal(other.links(), c.links())
+		}
+		if (n < 64 || c.score() < leader.score()+1.6*math.Log(450/n)) && !slices.ContainsFunc(kept, same) {
+			kept = append(kept, c)
+		}
+	}
+	return kept
 }

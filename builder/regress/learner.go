@@ -21,10 +21,13 @@ type learner struct {
 	kind   surrogate.LinkKind // for each block that allows it
 	prior
 
-	responses []*response
-	z         dense.Matrix // the blocks' scores side by side, with unit total variance
-	post      *posterior
-	accuracy  []accuracy // of each block
+	responses    []*response
+	z            dense.Matrix // the blocks' scores side by side, with unit total variance
+	heredity     *heredity
+	post         *posterior   // of the terms' own parts and the features
+	coefficients dense.Matrix // of the terms
+	accuracy     []accuracy   // of each block
+	gaugedAt     int          // the number of runs at which sharpening was last tried
 }
 
 func (l *learner) clone() *learner {
@@ -36,14 +39,22 @@ func (l *learner) clone() *learner {
 // constant reports whether there is nothing to learn.
 func (l *learner) constant() bool { return l.z.Cols == 0 }
 
-// respond turns the values into scores, keeping enough components that those
-// lost add about 0.1% to the error.
+// resolution is the variance that the scores may leave out: enough to add 0.1%
+// to the error that the posterior expects.
+func (l *learner) resolution() float64 {
+	if l.post == nil {
+		return 1e-4
+	}
+	return 1e-3 * min(l.post.misses.Energy()/float64(l.post.misses.Rows), 0.1)
+}
+
+// respond turns the values into scores.
 func (l *learner) respond(values [][]float64) {
 	var parts []dense.Matrix
 	var rank int
 	l.responses = nil
-	for i, b := range l.blocks {
-		r, z := newResponse(b, l.kind, values, 1e-3*min(l.accuracy[i].squared, 0.1))
+	for _, b := range l.blocks {
+		r, z := newResponse(b, l.kind, values, l.resolution())
 		l.responses, parts, rank = append(l.responses, r), append(parts, z), rank+z.Cols
 	}
 	l.z = dense.New(len(values), rank)
@@ -71,8 +82,8 @@ func (l *learner) part(z dense.Matrix, i int) dense.Matrix {
 
 // coarse reports whether the components that were dropped now matter.
 func (l *learner) coarse() bool {
-	for i, r := range l.responses {
-		if r.lost > max(1e-3*30*l.accuracy[i].squared, 1e-28) && r.rank() < maxRank {
+	for _, r := range l.responses {
+		if r.lost > max(30*l.resolution(), 1e-28) && r.rank() < maxRank {
 			return true
 		}
 	}
@@ -86,28 +97,41 @@ func (l *learner) solve(a *axes, runs *runs) {
 		noise = max(noise, runs.noise*runs.noise)
 	}
 	if len(runs.points) <= manyRuns {
-		l.post = solveByRuns(a.design(l.terms, runs.points), l.z, l.variances, noise)
+		l.post = solveByRuns(l.design(a, runs.points), l.z, l.heredity.variances(l.variances), noise)
+	} else {
+		design := func(from, to int) dense.Matrix { return l.design(a, runs.points[from:to]) }
+		l.post = solveByTerms(design, l.z, l.heredity.variances(l.variances), noise)
+	}
+	l.coefficients = l.heredity.collapse(l.post.mean.Clone())
+}
+
+// design returns the values of the terms and features at the points.
+func (l *learner) design(a *axes, points [][]float64) dense.Matrix {
+	return l.heredity.extend(a.tabulate(l.terms, points).design(l.terms, l.heredity.rows()))
+}
+
+// revise improves the prior in the light of the posterior. Scouting is slow, and optional.
+func (l *learner) revise(a *axes, runs *runs, scouting bool) {
+	n := len(runs.points)
+	size := min(200+6*n, maxTerms)
+	if n > manyRuns { // a solve takes n·size² steps
+		size = min(size, max(maxTerms/2, int(math.Sqrt(2e11/float64(n)))))
+	}
+	if l.post == nil {
+		l.regrow(size, runs.limits, nil, []float64{0})
+		l.heredity = &heredity{terms: len(l.terms)}
 		return
 	}
-	design := func(from, to int) dense.Matrix { return a.design(l.terms, runs.points[from:to]) }
-	l.post = solveByTerms(design, l.z, l.variances, noise)
-}
-
-// revise improves the prior in the light of the posterior.
-func (l *learner) revise(a *axes, runs *runs) {
 	var scouts []term
-	if l.post != nil {
-		l.update(l.post)
-		if l.post.alpha.Rows == len(runs.points) {
-			scouts = scout(runs.scouting, a.tabulate(degrees(runs.scouting, len(a.laws)), runs.points), l.post)
-		}
+	if scouting {
+		scouts = scout(runs.scouting, a.tabulate(runs.scouting, runs.points), l.post)
 	}
-	l.regrow(min(max(600, int(4*float64(len(runs.points)))), maxTerms), runs.limits, scouts)
-}
-
-// predict returns the scores at the points.
-func (l *learner) predict(a *axes, points [][]float64) dense.Matrix {
-	return dense.Mul(a.design(l.terms, points).T(), l.post.mean)
+	parents, c := l.terms, l.coefficients
+	inherited := c.Clone().Add(-1, l.post.mean.View(0, 0, c.Rows, c.Cols)).Energies()
+	l.update(l.post)
+	l.regrow(size, runs.limits, scouts, inherited)
+	leading := c.View(0, 0, c.Rows, min(c.Cols, 96))
+	l.heredity = newHeredity(&l.prior, a, parents, dense.Mul(leading, principal(leading)), l.heredity.learn(l.post), size/4)
 }
 
 // worst is the largest squared relative error of a block.

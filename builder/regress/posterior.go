@@ -29,6 +29,8 @@ type posterior struct {
 	alpha      dense.Matrix // K⁻¹·z
 }
 
+func (p *posterior) byRuns() bool { return p.white.Rows > 0 }
+
 // leastNoise is the variance of rounding errors in a standardised value.
 const leastNoise = 1e-32
 
@@ -58,16 +60,16 @@ func solveByRuns(phi, z dense.Matrix, variances []float64, noise float64) *poste
 	p.white = dense.MulUpper(phi, p.root)
 
 	// Until the last line, coefficients are in units of the prior deviations.
-	lower, strong := p.root.T(), dense.New(len(capped), n)
+	strong := dense.New(len(capped), n)
 	for k, i := range capped {
 		copy(strong.Row(k), phi.Row(i))
 	}
-	centre, residual, strongT := dense.New(len(capped), z.Cols), z.Clone(), strong.T()
-	whitened := dense.Mul(lower, residual)
+	centre, residual := dense.New(len(capped), z.Cols), z.Clone()
+	whitened := dense.TMul(p.root, residual)
 	for previous := math.Inf(1); len(capped) > 0; {
 		step := dense.Mul(strong, dense.Mul(p.root, whitened))
 		centre.Add(1, step)
-		whitened = dense.Mul(lower, residual.Add(-1, dense.Mul(strongT, step)))
+		whitened = dense.TMul(p.root, residual.Add(-1, dense.TMul(strong, step)))
 		size := step.Energy()
 		if size < 10 || !(size < previous/4) {
 			break
@@ -116,7 +118,7 @@ func solveByTerms(design func(from, to int) dense.Matrix, z dense.Matrix, varian
 	p := &posterior{noise: max(noise, leastNoise), mean: dense.New(size, z.Cols), misses: z.Clone()}
 	gram, moments := dense.New(size, size), dense.New(size, z.Cols)
 	each(func(phi dense.Matrix, from int) {
-		gram.Add(1, dense.Gram(phi.T()))
+		gram.AddGram(1, phi.T())
 		moments.Add(1, dense.Mul(phi, z.View(from, 0, phi.Cols, z.Cols)))
 	})
 	ridge := make([]float64, size)
@@ -125,15 +127,13 @@ func solveByTerms(design func(from, to int) dense.Matrix, z dense.Matrix, varian
 		gram.Row(i)[i] += ridge[i]
 	}
 	root, shift := dense.InverseRoot(gram, 1e-13*float64(n))
-	lower := root.T()
 
 	// The second pass recovers the digits that the normal equations lose.
 	for range 2 {
-		step := dense.Mul(root, dense.Mul(lower, moments))
+		step := dense.Mul(root, dense.TMul(root, moments))
 		moments = p.mean.Add(1, step).Clone().ScaleRows(ridge).Scale(-1)
-		stepT := step.T()
 		each(func(phi dense.Matrix, from int) {
-			misses := p.misses.View(from, 0, phi.Cols, z.Cols).Add(-1, dense.Mul(stepT, phi).T())
+			misses := p.misses.View(from, 0, phi.Cols, z.Cols).Add(-1, dense.TMul(phi, step))
 			moments.Add(1, dense.Mul(phi, misses))
 		})
 	}

@@ -40,8 +40,8 @@ func (p *prior) weights(d int) []float64 {
 
 // regrow keeps the given number of terms: the scouts, and then those of largest
 // variance among the present terms and their neighbours. No degree exceeds its
-// coordinate's limit.
-func (p *prior) regrow(size int, limits []int, scouts []term) {
+// coordinate's limit. Each present term has inherited some variance besides its own.
+func (p *prior) regrow(size int, limits []int, scouts []term, inherited []float64) {
 	pool, variances := slices.Clone(p.terms), slices.Clone(p.variances)
 	places := make(map[term]int, 4*size)
 	for i, t := range pool {
@@ -53,6 +53,7 @@ func (p *prior) regrow(size int, limits []int, scouts []term) {
 			pool, variances = append(pool, t), append(variances, p.trend.variance(&t))
 		}
 	}
+	sizes := floats.AddTo(make([]float64, len(inherited)), inherited, p.variances)
 	for _, t := range scouts {
 		offer(t, true)
 	}
@@ -61,9 +62,9 @@ func (p *prior) regrow(size int, limits []int, scouts []term) {
 	}
 	// The larger a term, the more coordinates it is tried with.
 	coordinates := descending(p.weights(len(limits)))
-	for rank, i := range descending(p.variances)[:min(len(p.terms), size/2)] {
+	for rank, i := range descending(sizes)[:min(len(p.terms), size/2)] {
 		t := p.terms[i]
-		for _, j := range coordinates[:min(len(limits), int(1*float64(size))/(rank+1))] {
+		for _, j := range coordinates[:min(len(limits), size/(rank+1))] {
 			offer(t.bump(j, 1, limits[j]))
 		}
 		for _, f := range t.factors() {
@@ -74,6 +75,18 @@ func (p *prior) regrow(size int, limits []int, scouts []term) {
 	}
 
 	merit := slices.Clone(variances)
+	copy(merit, sizes)
+	// A new term is expected to inherit as much, for its own variance, as its parents do.
+	for i := len(sizes); i < len(pool); i++ {
+		var sum, count float64
+		for _, f := range pool[i].factors() {
+			parent, _ := pool[i].bump(f.coordinate(), -1, maxDegree)
+			if at, ok := places[parent]; ok && at < len(sizes) {
+				sum, count = sum+math.Log(sizes[at]/variances[at]), count+1
+			}
+		}
+		merit[i] *= math.Exp(sum / max(count, 1))
+	}
 	merit[0] = math.Inf(1)
 	for _, t := range scouts {
 		merit[places[t]] = math.MaxFloat64
@@ -86,26 +99,12 @@ func (p *prior) regrow(size int, limits []int, scouts []term) {
 
 // update moves the variances towards those under which the runs are most probable.
 func (p *prior) update(post *posterior) {
-	energy, known := post.mean.Energies()[1:], post.known[1:]
+	energy, known := post.mean.Energies()[1:len(p.terms)], post.known[1:len(p.terms)]
 	variances := p.variances[1:]
-	rho := 1.0
-	if post.mean.Cols > 1 {
-		rho = 1
-	}
-	e2, k2 := slices.Clone(energy), slices.Clone(known)
-	for i := range e2 {
-		w := 1.0
-		if a := 0.0; a > 0 {
-			w = (a + k2[i]) / (a + e2[i]/p.trend.variance(&p.terms[i+1]))
-		}
-		e2[i] *= w * 1
-		k2[i] *= 1
-	}
-	expected := p.trend.fit(p.terms[1:], e2, k2)
-	rho *= 1
+	expected := p.trend.fit(p.terms[1:], energy, known)
 	surprise := 2 * math.Log(float64(len(p.terms)))
 	for i, old := range variances {
-		variances[i] = (expected[i] + rho*energy[i]) / (1 + rho*known[i])
+		variances[i] = (expected[i] + energy[i]) / (1 + known[i])
 		// The runs alone put the squared coefficient at energy/known². A term
 		// that stands out from all the others goes most of the way there at once.
 		if energy[i] > surprise*old*known[i] {
@@ -152,11 +151,11 @@ func scouting(limits []int) []term {
 
 // scout returns the few candidates that best explain what the posterior does not.
 func scout(candidates []term, t table, post *posterior) []term {
-	const count, chunk = 20, 512
+	const count, chunk = 20, 128
 	var scores []float64
 	alpha := post.alpha.View(0, 0, post.alpha.Rows, min(post.alpha.Cols, 32))
 	for terms := range slices.Chunk(candidates, chunk) {
-		phi := t.design(terms)
+		phi := t.design(terms, len(terms))
 		for i, explained := range dense.Mul(phi, alpha).Energies() {
 			row := phi.Row(i)
 			floats.Mul(row, row)

@@ -46,14 +46,12 @@ func clampAngle(theta float64) float64 { return min(max(theta, leastAngle), math
 //	tr(C⁻¹·H),  where C = B·Σ·Bᵀ + noise·I and H = B·Σ²·Bᵀ.
 type planner struct {
 	*learner
-	axes   *axes
-	top    []int
-	whiteT dense.Matrix
+	axes *axes
 }
 
 // propose returns the angles of n runs, the most valuable first.
 func (l *learner) propose(a *axes, n int, random *rand.Rand) [][]float64 {
-	p := planner{l, a, degrees(l.terms, len(a.laws)), l.post.white.T()}
+	p := planner{l, a}
 	// A few random runs guard against what the prior does not expect.
 	blind := int(float64(n) * 0.1)
 	pool := latin(blind, len(a.laws), random)
@@ -69,32 +67,35 @@ func (l *learner) propose(a *axes, n int, random *rand.Rand) [][]float64 {
 	}
 	batch := p.choose(pool, blind, n)
 	p.improve(batch, blind)
+	// Under noise, several points may climb into one corner. Runs must differ.
+	for _, row := range batch {
+		for j, theta := range row {
+			row[j] += leastAngle * random.Float64() * math.Cos(theta)
+		}
+	}
 	return p.choose(batch, 0, n)
 }
 
-// covariance returns Σ·Bᵀ with a row for each point, C without its noise, and H.
+// covariance returns Σ·B, C without its noise, and H.
 func (p *planner) covariance(b dense.Matrix) (sb, c, h dense.Matrix) {
 	sb = p.apply(b)
-	sbT := sb.T()
-	return sb, dense.Mul(b, sbT), dense.Mul(sb, sbT)
+	return sb, dense.TMul(b, sb), dense.TMul(sb, sb)
 }
 
-// apply returns rows·Σ, where Σ = √Λ·(I − white·whiteᵀ)·√Λ.
-func (p *planner) apply(rows dense.Matrix) dense.Matrix {
-	scale := func(m dense.Matrix) dense.Matrix {
-		for i := range m.Rows {
-			floats.Mul(m.Row(i), p.post.deviations)
-		}
-		return m
-	}
-	scaled := scale(rows.Clone())
-	return scale(scaled.Add(-1, dense.Mul(dense.Mul(scaled, p.post.white), p.whiteT)))
+// apply returns Σ·b. For terms and features together, Σ = √Λ·(I − white·whiteᵀ)·√Λ.
+func (p *planner) apply(b dense.Matrix) dense.Matrix {
+	post := p.post
+	scaled := dense.New(p.heredity.rows(), b.Cols)
+	scaled.Set(b)
+	p.heredity.extend(scaled).ScaleRows(post.deviations)
+	scaled.AddMul(-1, post.white, dense.TMul(post.white, scaled))
+	return p.heredity.collapse(scaled.ScaleRows(post.deviations))
 }
 
 // choose picks n points from the pool: the first few as they come, and then
 // each time the one that adds most to those before it.
 func (p *planner) choose(pool [][]float64, forced, n int) [][]float64 {
-	_, c, h := p.covariance(p.axes.tabulate(p.top, place(p.axes.laws, pool, 0)).design(p.terms).T())
+	_, c, h := p.covariance(p.axes.tabulate(p.terms, place(p.axes.laws, pool, 0)).design(p.terms, len(p.terms)))
 	noise := p.post.noise
 	variances, gains := make([]float64, len(pool)), make([]float64, len(pool))
 	for i := range pool {
@@ -134,18 +135,18 @@ func (p *planner) choose(pool [][]float64, forced, n int) [][]float64 {
 // grows while its slope keeps its sign.
 func (p *planner) improve(batch [][]float64, fixed int) {
 	const h = 1e-5
-	n, d := len(batch), len(p.top)
+	n, d := len(batch), len(p.axes.laws)
 	strides := dense.New(d, n)
 	for range 12 {
-		t := p.axes.tabulate(p.top, place(p.axes.laws, batch, 0))
-		b := t.design(p.terms).T()
+		t := p.axes.tabulate(p.terms, place(p.axes.laws, batch, 0))
+		b := t.design(p.terms, len(p.terms))
 		sb, c, gain := p.covariance(b)
 		root, _ := dense.InverseRoot(c, p.post.noise)
-		inverse := dense.Mul(root, root.T())
-		gradient := p.apply(dense.Mul(inverse, sb.Add(-1, dense.Mul(dense.Mul(gain, inverse), b)))).T()
+		inverse := dense.MulT(root, root)
+		gradient := p.apply(dense.Mul(sb.AddMul(-1, b, dense.Mul(inverse, gain)), inverse))
 
 		slopes := dense.New(d, n)
-		t.slopes(p.terms, p.axes.tabulate(p.top, place(p.axes.laws, batch, h)), h, func(term, j int, slope []float64) {
+		t.slopes(p.terms, p.axes.tabulate(p.terms, place(p.axes.laws, batch, h)), h, func(term, j int, slope []float64) {
 			floats.Mul(slope, gradient.Row(term))
 			floats.Add(slopes.Row(j), slope)
 		})

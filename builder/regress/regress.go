@@ -9,7 +9,6 @@
 package regress
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -17,7 +16,6 @@ import (
 	"slices"
 
 	"github.com/opgen/opgen/builder/fit"
-	"github.com/opgen/opgen/builder/regress/dense"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -40,6 +38,7 @@ type method struct {
 	width      int              // values in a run
 	seen       map[uint64][]int // runs by a hash of their point
 	candidates []*candidate     // the best first
+	history    []progress
 }
 
 // New returns the method for a problem. It accepts runs at any points in the
@@ -47,7 +46,7 @@ type method struct {
 func New(p fit.Problem, options ...Option) fit.Method {
 	m := &method{Problem: p, seen: map[uint64][]int{}}
 	m.runs.noise = p.Noise
-	m.runs.reference = place(p.Distributions, latin(128, len(p.Distributions), m.random()), 0)
+	m.runs.reference = place(p.Distributions, latin(192, len(p.Distributions), m.random()), 0)
 	for _, option := range options {
 		option(m)
 	}
@@ -67,9 +66,6 @@ func New(p fit.Problem, options ...Option) fit.Method {
 		m.candidates = append(m.candidates, c)
 	}
 	enter(false, "")
-	if 1 == 0 {
-		return m
-	}
 	enter(true, "")
 	if slices.Min(p.Blocks) <= narrow {
 		enter(true, surrogate.Exponential)
@@ -85,7 +81,7 @@ func (m *method) random() *rand.Rand {
 
 func (m *method) Propose(least int) [][]float64 {
 	n, leader := len(m.runs.points), m.candidates[0]
-	size := max(least, firstBatch-n, 4, int(growth*float64(n)))
+	size := max(least, firstBatch-n, firstBatch/2, int(growth*float64(n)))
 	// The runs go to the learner that they can help most.
 	var neediest *learner
 	var most float64
@@ -110,7 +106,7 @@ func (m *method) Propose(least int) [][]float64 {
 func (l *learner) need(noise float64) (most float64) {
 	for _, a := range l.accuracy {
 		if a.squared > max(100*a.floor+1e-27, 1.1*noise*noise) {
-			most = max(most, a.squared*l.post.doubt/(l.post.doubt+l.post.noise), math.SmallestNonzeroFloat64)
+			most = max(most, a.squared*(1-a.noise), math.SmallestNonzeroFloat64)
 		}
 	}
 	return most
@@ -137,15 +133,16 @@ func (m *method) Accept(points, values [][]float64) error {
 	for _, n := range stages(learned, len(allPoints)) {
 		if learned >= firstBatch && learned <= manyRuns {
 			to := min(n, learned+500)
-			for _, c := range m.candidates {
+			for rank, c := range m.candidates {
 				for _, l := range c.learners {
-					l.foresee(c.axes, allPoints[learned:to], allValues[learned:to])
+					l.foresee(c.axes, &m.runs, allPoints[learned:to], allValues[learned:to], rank == 0)
 				}
 			}
 		}
 		m.runs.points, m.runs.values, learned = allPoints[:n], allValues[:n], n
 		m.runs.survey(m.Distributions)
-		m.race()
+		m.candidates = race(m.candidates, &m.runs)
+		m.history = append(m.history, progress{n, m.Estimate()})
 	}
 	return nil
 }
@@ -197,73 +194,4 @@ func (m *method) check(points, values [][]float64) error {
 		}
 	}
 	return nil
-}
-
-// race lets every candidate learn the runs, ranks them, and drops those that
-// are too far behind to be worth their time.
-func (m *method) race() {
-	n := len(m.runs.points)
-	sweeps := 3
-	if n > manyRuns {
-		sweeps = 0
-	}
-	for _, c := range m.candidates {
-		c.learn(&m.runs, sweeps)
-	}
-	slices.SortStableFunc(m.candidates, func(a, b *candidate) int { return cmp.Compare(a.score(), b.score()) })
-	leader := m.candidates[0]
-	// Blocks may prefer different links.
-	for _, rival := range m.candidates[1:] {
-		for g, l := range rival.learners {
-			if own := leader.learners[g]; leader.warping && l.kind != own.kind && 4*l.worst() < own.worst() {
-				trial := l.clone()
-				trial.solve(leader.axes, &m.runs)
-				trial.assess(leader.axes, &m.runs)
-				if trial.worst() < own.worst() {
-					leader.learners[g] = trial
-				}
-			}
-		}
-	}
-	lead := 4*math.Log(1000/float64(n))/3 - 0.3
-	m.candidates = slices.DeleteFunc(m.candidates, func(c *candidate) bool {
-		return c != leader && n >= 64 && c.score() >= leader.score()+lead
-	})
-}
-
-func (m *method) Estimate() []float64 {
-	estimate := make([]float64, len(m.Blocks))
-	for _, l := range m.candidates[0].learners {
-		for i, b := range l.blocks {
-			if l.responses == nil || l.responses[i].scale != 0 {
-				estimate[b.number] = math.Sqrt(l.accuracy[i].squared)
-			}
-		}
-	}
-	return estimate
-}
-
-func (m *method) Fit() fit.Result {
-	leader := m.candidates[0]
-	result := fit.Result{Blocks: make([]fit.Block, len(m.Blocks))}
-	var used []term
-	for _, l := range leader.learners {
-		var mean dense.Matrix
-		if !l.constant() {
-			mean, used = l.polish(leader.axes, &m.runs), append(used, l.terms...)
-		}
-		for i, r := range l.responses {
-			var own dense.Matrix
-			if r.scale != 0 {
-				own = l.part(mean, i)
-			}
-			result.Blocks[r.number] = r.approximation(l.terms, own)
-		}
-	}
-	for j, degree := range degrees(used, len(m.Distributions)) {
-		c := leader.axes.coordinate(j, degree)
-		c.Basis = c.Basis.Truncate(degree)
-		result.Coordinates = append(result.Coordinates, c)
-	}
-	return result
 }

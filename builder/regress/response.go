@@ -134,11 +134,8 @@ func (r *response) reduce(v dense.Matrix, allowance float64) dense.Matrix {
 			break
 		}
 		fresh := dense.Stack(modes[before:])
-		z := dense.Mul(v, fresh.T())
-		for top := 0; top < v.Rows; top += 64 {
-			rows := min(64, v.Rows-top)
-			v.View(top, 0, rows, v.Cols).Add(-1, dense.Mul(z.View(top, 0, rows, z.Cols), fresh))
-		}
+		z := dense.MulT(v, fresh)
+		v.AddMul(-1, z, fresh)
 		r.lost = v.Energy() / float64(v.Rows)
 		zT := z.T()
 		for k := range zT.Rows {
@@ -174,7 +171,7 @@ func (r *response) rank() int {
 // scores returns the scores of other values than those that were fitted.
 func (r *response) scores(values [][]float64) dense.Matrix {
 	if r.size > narrow {
-		return dense.Mul(r.standardise(values), r.modes.T())
+		return dense.MulT(r.standardise(values), r.modes)
 	}
 	return r.standardise(values)
 }
@@ -194,14 +191,11 @@ func (r *response) measure(z dense.Matrix) dense.Matrix {
 	return u
 }
 
-// approximation returns the block whose scores have the given coefficients.
-// The first term is the constant.
-func (r *response) approximation(terms []term, coefficients dense.Matrix) fit.Block {
-	var b fit.Block
-	if r.scale == 0 {
-		b.Terms = []surrogate.Term{{Coefficients: slices.Clone(r.mean)}}
-		return b
-	}
+// approximation returns the block whose scores have the given coefficients. The
+// first term is the constant. Terms that rounding errors of the given variance
+// could account for are left out.
+func (r *response) approximation(terms []term, coefficients dense.Matrix, rounding float64) (b fit.Block) {
+	energies := coefficients.Energies()
 	c := coefficients.Clone().Scale(r.scale)
 	if b.Link = r.link; r.size > narrow {
 		b.Offset = slices.Clone(r.mean)
@@ -213,7 +207,9 @@ func (r *response) approximation(terms []term, coefficients dense.Matrix) fit.Bl
 		floats.Add(c.Row(0), r.mean)
 	}
 	for i, t := range terms {
-		b.Terms = append(b.Terms, surrogate.Term{Index: t.index(), Coefficients: c.Row(i)})
+		if i == 0 || energies[i] > rounding {
+			b.Terms = append(b.Terms, surrogate.Term{Index: t.index(), Coefficients: c.Row(i)})
+		}
 	}
 	b.Sort()
 	return b

@@ -34,6 +34,9 @@ func (r *runs) survey(laws []surrogate.Distribution) {
 				limits[j], last = limits[j]+1, y[i]
 			}
 		}
+		if 2*limits[j] >= len(y) {
+			limits[j] = maxDegree
+		}
 	}
 	if !slices.Equal(limits, r.limits) {
 		r.limits, r.scouting = limits, scouting(limits)

@@ -52,7 +52,7 @@ func (x *sparse) solve(weights, ridge, b []float64) []float64 {
 	z, image, rows := make([]float64, len(b)), make([]float64, len(b)), make([]float64, len(weights))
 	direction := slices.Clone(floats.DivTo(z, residual, diagonal))
 	size := floats.Dot(residual, z)
-	for goal, left := size*1e-4, 30; size > goal && left > 0; left-- {
+	for goal, left := size*1e-4, 20; size > goal && left > 0; left-- {
 		x.mul(rows, direction)
 		floats.Mul(rows, weights)
 		x.addMulT(floats.MulTo(image, ridge, direction), rows)

@@ -1,6 +1,7 @@
 package regress
 
 import (
+	"math"
 	"slices"
 
 	"github.com/opgen/opgen/surrogate"
@@ -30,6 +31,13 @@ func (t *term) factors() []factor {
 		width++
 	}
 	return t[:width]
+}
+
+func (t *term) degree() (total int) {
+	for _, f := range t.factors() {
+		total += f.degree()
+	}
+	return total
 }
 
 // bump returns the term with its degree in coordinate j changed by step, or
@@ -74,20 +82,17 @@ func degrees(terms []term, d int) []int {
 	return top
 }
 
-// descending returns the indices of v, largest value first and ties in order.
+// descending returns the indices of v, which is not negative, largest value first and ties in order.
 func descending(v []float64) []int {
-	order := make([]int, len(v))
-	for i := range order {
-		order[i] = i
+	// Sorting plain integers is several times faster, and 24 bits of v are plenty.
+	keys := make([]uint64, len(v))
+	for i, x := range v {
+		keys[i] = ^math.Float64bits(max(x, 0))<<1&^(1<<28-1) | uint64(i)
 	}
-	slices.SortFunc(order, func(a, b int) int {
-		switch {
-		case v[a] > v[b]:
-			return -1
-		case v[a] < v[b]:
-			return 1
-		}
-		return a - b
-	})
+	slices.Sort(keys)
+	order := make([]int, len(v))
+	for i, key := range keys {
+		order[i] = int(key & (1<<28 - 1))
+	}
 	return order
 }

@@ -44,8 +44,8 @@ type normal struct{ mean, deviation float64 }
 
 var effectPriors = [...]normal{
 	level: {0, 10}, perDegree: {-2, 3}, perWidth: {0, 3}, degreeReaches: {0, 1}, widthReaches: {0, 1},
-	perImportance: {2, 0.5}, perPosition: {0, 1}, perOrderings: {0, 1},
-	decay: {0, 2}, reaches: {0, 1}, even: {0, 0.5}, mixes: {0, 1}, pair: {0, 1},
+	perImportance: {2, 0.5}, perPosition: {0, 2}, perOrderings: {0, 1},
+	decay: {0, 2}, reaches: {0, 1}, even: {0, 0.5}, mixes: {0, 0.6}, pair: {0, 0.6},
 }
 
 func newTrend(d int, importance []float64) *trend {
@@ -157,7 +157,7 @@ func (t *trend) fit(terms []term, energy, known []float64) []float64 {
 	}
 	stiffness := make([]float64, len(t.sizes))
 	for c, p := range t.priors {
-		stiffness[c] = 2 / (p.deviation * p.deviation)
+		stiffness[c] = 2 / (p.deviation*p.deviation + 0.25*(t.sizes[c]-p.mean)*(t.sizes[c]-p.mean))
 	}
 	s := make([]float64, len(terms))
 	loss := func(sizes []float64) (sum float64) {
@@ -173,7 +173,7 @@ func (t *trend) fit(terms []term, energy, known []float64) []float64 {
 	pull, curvature := make([]float64, len(terms)), make([]float64, len(terms))
 	descent, trial := make([]float64, len(t.sizes)), make([]float64, len(t.sizes))
 	least := loss(t.sizes)
-	for range 3 {
+	for range 2 {
 		for i, log := range s {
 			ratio := energy[i] * math.Exp(-max(log, -300))
 			pull[i], curvature[i] = ratio-known[i], (ratio+known[i])/2

@@ -26,7 +26,6 @@ func (c *candidate) rewarp(runs *runs) *axes {
 	if len(free) == 0 {
 		return c.axes
 	}
-	// A warp of 0 is differentiated at a small one, since the map has no limit there.
 	from, to := slices.Clone(c.axes.warps), slices.Clone(c.axes.warps)
 	pull := dense.New(len(free), 1)
 	for k, j := range free {
@@ -37,14 +36,16 @@ func (c *candidate) rewarp(runs *runs) *axes {
 	curvature := dense.New(len(free), len(free))
 	for _, l := range c.active() {
 		n, rank := len(runs.points), min(l.z.Cols, 8)
-		top, freeTop := degrees(l.terms, len(from)), make([]int, len(from))
-		for _, j := range free {
-			freeTop[j] = top[j]
+		var tops []term
+		for j, degree := range degrees(l.terms, len(from)) {
+			if degree > 0 && slices.Contains(free, j) {
+				tops = append(tops, term{newFactor(j, degree)})
+			}
 		}
 		g := dense.New(len(free)*rank, n)
-		c.axes.tabulate(top, runs.points).slopes(l.terms, nudged.tabulate(freeTop, runs.points), h, func(t, j int, slope []float64) {
+		c.axes.tabulate(l.terms, runs.points).slopes(l.terms, nudged.tabulate(tops, runs.points), h, func(t, j int, slope []float64) {
 			first := slices.Index(free, j) * rank
-			for m, coefficient := range l.post.mean.Row(t)[:rank] {
+			for m, coefficient := range l.coefficients.Row(t)[:rank] {
 				floats.AddScaled(g.Row(first+m), coefficient, slope)
 			}
 		})
@@ -64,7 +65,7 @@ func (c *candidate) rewarp(runs *runs) *axes {
 		s := from[j] + min(max(step.Row(k)[0], -warpStride), warpStride)
 		from[j] = min(max(s, -maxWarp), maxWarp)
 		// A warp that the runs cannot tell from none is not worth its logarithm.
-		if math.Abs(s) < leastWarp || s*s < 1*doubt[k] {
+		if math.Abs(s) < leastWarp || s*s < doubt[k] {
 			from[j] = 0
 		}
 	}

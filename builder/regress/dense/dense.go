@@ -5,16 +5,7 @@
 // do not depend on the number of processors.
 package dense
 
-import (
-	"math"
-	"runtime"
-
-	"golang.org/x/sync/errgroup"
-	"gonum.org/v1/gonum/blas"
-	"gonum.org/v1/gonum/blas/blas64"
-	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/lapack/lapack64"
-)
+import "gonum.org/v1/gonum/floats"
 
 // A Matrix is row-major, and may be a view of a larger one.
 type Matrix struct {
@@ -102,108 +93,6 @@ func (a Matrix) Energies() []float64 {
 // Energy returns the squared Frobenius norm.
 func (a Matrix) Energy() float64 { return floats.Sum(a.Energies()) }
 
-// Mul returns a·b.
-func Mul(a, b Matrix) Matrix {
-	c := New(a.Rows, b.Cols)
-	strips(a.Rows, a.Cols*b.Cols, func(i, rows int) {
-		multiply(c.View(i, 0, rows, c.Cols), a.View(i, 0, rows, a.Cols), b)
-	})
-	return c
-}
-
-// MulUpper returns a·u for an upper triangular u.
-func MulUpper(a, u Matrix) Matrix {
-	c := New(a.Rows, u.Cols)
-	strips(u.Cols, a.Rows*a.Cols/2, func(j, cols int) {
-		multiply(c.View(0, j, c.Rows, cols), a.View(0, 0, a.Rows, j+cols), u.View(0, j, j+cols, cols))
-	})
-	return c
-}
-
-// Gram returns aᵀ·a on and above the diagonal. What lies below has no meaning.
-func Gram(a Matrix) Matrix {
-	c, t := New(a.Cols, a.Cols), a.T()
-	strips(a.Cols, a.Rows*a.Cols/2, func(j, cols int) {
-		multiply(c.View(0, j, j+cols, cols), t.View(0, 0, j+cols, t.Cols), a.View(0, j, a.Rows, cols))
-	})
-	return c
-}
-
-// InverseRoot returns the upper triangular U for which U·Uᵀ is the inverse of
-// k + shift·I. It reads only k's upper triangle. If that matrix is not positive
-// definite to working precision, it raises the shift tenfold until it is.
-// The shift must be positive, and k finite.
-func InverseRoot(k Matrix, shift float64) (u Matrix, used float64) {
-	for ; ; shift *= 10 {
-		u = k.Clone()
-		for i := range u.Rows {
-			clear(u.Row(i)[:i])
-			u.Row(i)[i] += shift
-		}
-		if invertRoot(u) || math.IsInf(shift, 0) {
-			return u, shift
-		}
-	}
-}
-
-// invertRoot is a recursive Cholesky factorisation and inversion, in place:
-//
-//	⎡A B⎤   ⎡U −U·M·V⎤
-//	⎣  D⎦ → ⎣    V   ⎦   where A → U, M = Uᵀ·B and D − Mᵀ·M → V.
-func invertRoot(k Matrix) (ok bool) {
-	if k.Rows <= 32 {
-		return invertSmallRoot(k)
-	}
-	h := (k.Rows/2 + 15) &^ 15
-	rest := k.Rows - h
-	a, b, d := k.View(0, 0, h, h), k.View(0, h, h, rest), k.View(h, h, rest, rest)
-	if !invertRoot(a) {
-		return false
-	}
-	m := MulUpper(b.T(), a).T()
-	update := Gram(m)
-	for i := range rest {
-		floats.Sub(d.Row(i)[i:], update.Row(i)[i:])
-	}
-	if !invertRoot(d) {
-		return false
-	}
-	b.Set(MulUpper(Mul(a, m), d).Scale(-1))
-	return true
-}
-
-func invertSmallRoot(k Matrix) (ok bool) {
-	_, ok = lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: k.Rows, Stride: k.stride, Data: k.data})
-	return ok && lapack64.Trtri(blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: k.Rows, Stride: k.stride, Data: k.data})
-}
-
-// strips cuts [0, n) into strips and does each, in parallel if the work, in
-// multiply-adds for each index, makes that worth while.
-func strips(n, work int, do func(start, size int)) {
-	const width = 96
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for start := 0; start < n; start += width {
-		if size := min(width, n-start); n*work < 1<<23 {
-			do(start, size)
-		} else {
-			group.Go(func() error { do(start, size); return nil })
-		}
-	}
-	group.Wait()
-}
-
-// multiply sets c, which is zero, to a·b.
-func multiply(c, a, b Matrix) {
-	if c.Rows == 0 || c.Cols == 0 || a.Cols == 0 {
-		return
-	}
-	g := func(m Matrix) blas64.General {
-		return blas64.General{Rows: m.Rows, Cols: m.Cols, Stride: m.stride, Data: m.data}
-	}
-	blas64.Gemm(blas.NoTrans, blas.NoTrans, 1, g(a), g(b), 0, g(c))
-}
-
 // Stack returns a matrix with copies of the given rows, of which there is at least one.
 func Stack(rows [][]float64) Matrix {
 	a := New(len(rows), len(rows[0]))
@@ -211,4 +100,13 @@ func Stack(rows [][]float64) Matrix {
 		copy(a.Row(i), row)
 	}
 	return a
+}
+
+// Pick returns a copy of the given rows.
+func (a Matrix) Pick(rows []int) Matrix {
+	b := New(len(rows), a.Cols)
+	for k, i := range rows {
+		copy(b.Row(k), a.Row(i))
+	}
+	return b
 }
