@@ -23,7 +23,7 @@ func (g *generator) runtime() error {
 	if err != nil {
 		return err
 	}
-	roots := []string{"ErrOutOfRange", "RangeError"}
+	roots := []string{"ErrOutOfRange", "RangeError", ".Eval", ".Jacobian"} // the unrolled code calls these two
 	if g.Network == nil {
 		// A refit may come to need any of these, and must not change the copy.
 		for _, name := range []string{"Products", "Bilinear", "Jagged", "Exponential", "Reciprocal"} {
@@ -49,7 +49,7 @@ func (g *generator) runtime() error {
 	files, err := source.Copy(g.Package, roots, func(file string) bool { return both || !strings.HasPrefix(file, unused) })
 	for name, text := range files {
 		// Inlined, borrow leaves its result in an integer's stack slot, which goes
-		// stale if the stack moves. The API hands it the caller's local variables.
+		// stale if the stack moves. A caller's arguments may well lie on the stack.
 		g.add("runtime"+name, bytes.Replace(text, []byte("\nfunc borrow["), []byte("\n//go:noinline\nfunc borrow["), 1))
 	}
 	return err

@@ -31,7 +31,7 @@ func (p *Plan) Coefficients(file *jen.File) {
 //	func unrolledEval(out, in []float64) error
 //	func unrolledJacobian(jac, in []float64) error
 //
-// They leave errors and clamping to tabledEval and tabledJacobian, which have
+// They leave errors and clamping to tables.Eval and tables.Jacobian, which have
 // the same signatures, and may call logarithm and exponential.
 func (p *Plan) Functions(file *jen.File) {
 	p.eval(file)
@@ -41,7 +41,7 @@ func (p *Plan) Functions(file *jen.File) {
 
 func (p *Plan) eval(file *jen.File) {
 	f := p.function()
-	giveUp := jen.Return(jen.Id("tabledEval").Call(jen.Id("out"), jen.Id("in")))
+	giveUp := jen.Return(jen.Id("tables").Dot("Eval").Call(jen.Id("out"), jen.Id("in")))
 	var sums, stores []jen.Code
 	for i, v := range p.values {
 		root := p.nest(i)
@@ -50,7 +50,8 @@ func (p *Plan) eval(file *jen.File) {
 	}
 	file.Comment("unrolledEval is Eval as straight-line code. Here y3 is in[3] mapped onto [−1, 1],")
 	file.Comment("y3p2 is its polynomial of degree 2, c0_y3p2 is the coefficient of that in out[0],")
-	file.Comment("and s0_y3p2 sums the terms that begin with that factor, without it.")
+	file.Comment("and s0_y3p2 sums the terms that begin with that factor, without it. The tables")
+	file.Comment("deal with whatever is not plainly in range.")
 	file.Comment("//")
 	file.Comment(f.count())
 	file.Func().Id("unrolledEval").Params(jen.List(jen.Id("out"), jen.Id("in")).Index().Float64()).Error().Block(
@@ -59,7 +60,7 @@ func (p *Plan) eval(file *jen.File) {
 
 func (p *Plan) jacobian(file *jen.File) {
 	f := p.function()
-	giveUp := jen.Return(jen.Id("tabledJacobian").Call(jen.Id("jac"), jen.Id("in")))
+	giveUp := jen.Return(jen.Id("tables").Dot("Jacobian").Call(jen.Id("jac"), jen.Id("in")))
 	var sums, stores []jen.Code
 	for i, v := range p.values {
 		root := p.nest(i)

@@ -66,6 +66,15 @@ func TestStagesAndNodes(t *testing.T) {
 	if _, err := fields.OutputVAt(named.V[:], 2, 2); !errors.Is(err, fields.ErrOutOfRange) {
 		t.Errorf("v outside its mesh gave %v", err)
 	}
+	if n := testing.AllocsPerRun(3, func() {
+		var x [fields.NumCoordinates]float64
+		var z [fields.NumComponents]float64
+		_, _, _ = fields.Encode(x[:], in), fields.Core(z[:], x[:]), fields.Decode(out, z[:])
+		_, _ = fields.OutputUAt(out[1:][:len(named.U)], 1, 1, 1)
+		_, _ = fields.OutputVAt(out[len(out)-len(named.V):], 0.5, 0.5)
+	}); n > 0 {
+		t.Errorf("%v allocations", n)
+	}
 	if n := len(fields.InputANodes()); n != len(fields.Inputs{}.A) {
 		t.Errorf("a has %d nodes", n)
 	}
