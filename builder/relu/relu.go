@@ -39,7 +39,7 @@ func Construct(s *surrogate.Surrogate, allowances []float64) (*surrogate.Network
 		if !(allowance >= 0) {
 			return nil, fmt.Errorf("the allowance of output %q is %v", s.Outputs[k].Name, allowance)
 		}
-		targets[k] = min(max(allowance, least), 1)
+		targets[k] = 0.95 * min(max(allowance, least), 1) // the spreads are sampled too
 	}
 
 	c := expand(s)

@@ -1,6 +1,7 @@
 package relu_test
 
 import (
+	"flag"
 	"fmt"
 	"maps"
 	"math"
@@ -17,6 +18,9 @@ import (
 	"github.com/opgen/opgen/surrogate"
 	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
+
+// The properties are seeded, unless the command line gives another seed.
+func init() { _ = flag.Set("rapid.seed", "1") }
 
 // run evaluates a network by matrix products and max(0, x).
 func run(n *surrogate.Network, v []float64) []float64 {

@@ -11,9 +11,9 @@ import (
 // What ONNX Runtime takes for a layer, in units of one dense float32 weight.
 // The figures are a compromise between single points and batches.
 const (
-	doubleCost = 3      // for a dense float64 weight
-	gatherCost = 64     // for a gathered weight
-	groupCost  = 50_000 // for the operators of a group of rows
+	doubleCost = 3       // for a dense float64 weight
+	gatherCost = 64      // for a gathered weight
+	groupCost  = 100_000 // for the operators of a group of rows
 )
 
 // affine returns m · v + bias. Rows of like length form a group. A group is

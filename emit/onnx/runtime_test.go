@@ -83,6 +83,9 @@ func TestRuntimeAgrees(t *testing.T) {
 		in := surrogatetest.Points(s, 1, points)
 		jobs = append(jobs, &job{model: must(onnx.Model(s)), in: in}, &job{model: must(onnx.Dense(s)), in: in})
 	}
+	if !strings.Contains(string(jobs[0].model), "Gather") {
+		t.Error("the widest network has no sparse layer to test")
+	}
 	runAll(t, jobs...)
 	for i, j := range jobs {
 		s := surrogates[i/2]
