@@ -32,24 +32,24 @@
 // It was measured on 30 random runs that steered nothing.
 //
 //   - Output weight:
-//     error 0.00196 (upper confidence bound 0.00436), worst 0.00459, spread 47.9.
+//     error 0.00239 (upper confidence bound 0.00583), worst 0.00487, spread 47.9.
 //
 // # Rounding
 //
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output weight: 4.2e-11.
+//   - Output weight: 1.8e-11.
 //
 // # Size and origin
 //
-// The surrogate is a ReLU network of size 350, depth 7 and width 51, in float64.
-// It emulates a polynomial of 21 terms and 21 coefficients. The distance
+// The surrogate is a ReLU network of size 365, depth 7 and width 53, in float64.
+// It emulates a polynomial of 27 terms and 27 coefficients. The distance
 // between their components is proved to be at most:
 //
-//   - Output weight: 4.36.
+//   - Output weight: 4.52.
 //
-// Method regress fitted it to 55 runs of the model.
+// Method regress fitted it to 57 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these
 // files from opgen.lock alone, and "opgen check" tells whether they are current.

@@ -833,8 +833,10 @@ func rowAt[F opgenFloat](v []F, i int) *[lanes]F { return (*[lanes]F)(v[i*lanes:
 
 // borrow returns v, hidden from escape analysis, which would otherwise move a
 // caller's array to the heap because kernels are called indirectly. The result
-// must not be stored anywhere but on the stack.
+// must not be stored anywhere but on the stack. Inlined, it could be kept in an
+// integer's place, which is not updated when the stack moves.
 //
+//go:noinline
 //go:nosplit
 //go:noinline
 func borrow[T any](v []T) []T {
