@@ -111,6 +111,18 @@ func BenchmarkDerivatives(b *testing.B) {
 	}
 }
 
+func BenchmarkLower(b *testing.B) {
+	for _, terms := range []int{1000, 10000, 100000} {
+		b.Run(fmt.Sprint(terms), func(b *testing.B) {
+			s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: terms / 10, Terms: terms})
+			in := surrogatetest.Points(s, 1, 1)
+			for b.Loop() {
+				must(b, s.Evaluator().Eval(make([]float64, 1), in))
+			}
+		})
+	}
+}
+
 // BenchmarkPeak gives the rate to which those of the others compare.
 func BenchmarkPeak(b *testing.B) {
 	var rate float64

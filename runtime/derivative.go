@@ -25,7 +25,7 @@ func (p *Program[F]) reverse() {
 // of one side.
 func (p *Program[F]) Jacobian(jac, in []float64) error {
 	if len(in) != p.NumInputs || int64(len(jac)) != int64(p.NumOutputs)*int64(p.NumInputs) {
-		return LengthError(len(jac), len(in), p.NumOutputs*p.NumInputs, p.NumInputs)
+		return lengthError(len(jac), len(in), p.NumOutputs*p.NumInputs, p.NumInputs)
 	}
 	return p.jacobian(borrow(jac), borrow(in))
 }
@@ -33,9 +33,9 @@ func (p *Program[F]) Jacobian(jac, in []float64) error {
 func (p *Program[F]) jacobian(jac, in []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
-	x := p.forward(w, in)
-	if x == nil {
-		return p.Check(in)
+	x, err := p.forward(w, in)
+	if err != nil {
+		return err
 	}
 	p.reverseOnce.Do(p.reverse)
 	n := len(x)
@@ -68,7 +68,7 @@ func (p *Program[F]) jacobian(jac, in []float64) error {
 // point in. It costs a few evaluations, however many inputs and outputs there are.
 func (p *Program[F]) VectorJacobian(gradient, weights, in []float64) error {
 	if len(in) != p.NumInputs || len(gradient) != p.NumInputs {
-		return LengthError(len(gradient), len(in), p.NumInputs, p.NumInputs)
+		return lengthError(len(gradient), len(in), p.NumInputs, p.NumInputs)
 	}
 	if len(weights) != p.NumOutputs {
 		return countError(len(weights), p.NumOutputs, "weights")
@@ -79,9 +79,9 @@ func (p *Program[F]) VectorJacobian(gradient, weights, in []float64) error {
 func (p *Program[F]) vectorJacobian(gradient, weights, in []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
-	x := p.forward(w, in)
-	if x == nil {
-		return p.Check(in)
+	x, err := p.forward(w, in)
+	if err != nil {
+		return err
 	}
 	p.reverseOnce.Do(p.reverse)
 	seeds := w.byCoordinate.take(p.components)
@@ -167,140 +167,5 @@ func (p *Program[F]) byInput(w *workspace[F], gradient, byX, x []float64) {
 	}
 	for _, e := range p.Encoders {
 		e.adjoint(&w.scratch, gradient, byX, x, p.Coordinates)
-	}
-}
-
-func (o *Output[F]) reverse() {
-	if o.Modes != nil {
-		o.transposed.pack(o.cpu, o.Modes, o.Width, o.Rank, 1, o.Width)
-	}
-	if o.Synthesis != nil {
-		o.Synthesis.reverse()
-	}
-}
-
-// slope returns the derivative of component j by its slot.
-func (o *Output[F]) slope(j int, v []F) float64 {
-	if o.Link == nil {
-		return o.Scale
-	}
-	return o.Scale * o.Link.slope(entry(o.Shift, j)+o.Scale*float64(v[o.Slot+j]))
-}
-
-// pushForward writes the derivatives of the output's values by the coordinates
-// to byX, given those of its slots by each y, and each dy/dx.
-func (o *Output[F]) pushForward(w *workspace[F], byX []float64, byY []F, slopes []float64) {
-	n := len(slopes)
-	if o.Modes == nil && o.Synthesis == nil {
-		for j := range o.Rank {
-			scaleBy(byX[j*n:], o.slope(j, w.single), slopes, byY[j*n:])
-		}
-		clear(byX[o.Rank*n:])
-		return
-	}
-	// The decoder is linear, and takes each coordinate's derivatives as a point.
-	chunk := lanes
-	if o.Synthesis != nil {
-		chunk = o.Synthesis.chunk()
-	}
-	for first := 0; first < n; first += chunk {
-		count := min(chunk, n-first)
-		both := w.field.take(count * (o.Width + o.Size))
-		values := both[:count*o.Width]
-		if o.Modes != nil {
-			o.modes.multiply(values, o.Width, nil, o.Gain, byY[first:], 1, n, count)
-		} else {
-			clear(values)
-			for i := range count {
-				for j := range o.Rank {
-					values[i*o.Width+j] = o.Scale * float64(byY[j*n+first+i])
-				}
-			}
-		}
-		if o.Synthesis != nil {
-			o.Synthesis.apply(&w.scratch, both[len(values):], o.Size, values, count)
-			values = both[len(values):]
-		}
-		for j := range o.Size {
-			row := byX[j*n+first:][:count]
-			for i, slope := range slopes[first:][:count] {
-				row[i] = slope * values[i*o.Size+j]
-			}
-		}
-	}
-}
-
-// pullBack writes the derivatives of Σ_i weights[i] · out[i] by the output's
-// slots to seeds.
-func (o *Output[F]) pullBack(w *workspace[F], seeds, weights []float64) {
-	if o.Synthesis != nil {
-		both := w.field.take(o.Size + o.Width)
-		copy(both, weights)
-		weights = both[o.Size:]
-		o.Synthesis.adjoint(&w.scratch, weights, both[:o.Size])
-	}
-	if o.Modes == nil {
-		for j := range seeds {
-			seeds[j] = weights[j] * o.slope(j, w.single)
-		}
-		return
-	}
-	scaled, scale := w.tangents.take(o.Width), largest(weights)
-	divide(scaled, weights, scale)
-	o.transposed.multiply(seeds, o.Rank, nil, o.Gain*scale, scaled, o.Width, 1, 1)
-}
-
-// transpose returns the transpose of m, without biases and empty rows, and the
-// column of m that each of its rows stands for.
-func (m *Matrix[F]) transpose() (t Matrix[F], targets []int32) {
-	places := make([]int32, m.span()) // from 1
-	for i, n := range m.Counts {
-		for _, c := range m.Columns[m.Starts[i]:][:n] {
-			if places[c] == 0 {
-				targets, t.Counts = append(targets, c), append(t.Counts, 0)
-				places[c] = int32(len(targets))
-			}
-			t.Counts[places[c]-1]++
-		}
-	}
-	var start int32
-	for _, n := range t.Counts {
-		t.Starts, start = append(t.Starts, start), start+n
-	}
-	t.Bias, t.Values, t.Columns = make([]F, len(targets)), make([]F, start), make([]int32, start)
-	next, values := append([]int32(nil), t.Starts...), m.Values
-	for i, n := range m.Counts {
-		for k, c := range m.Columns[m.Starts[i]:][:n] {
-			at := &next[places[c]-1]
-			t.Columns[*at], t.Values[*at] = int32(i), values[k]
-			*at++
-		}
-		values = values[n:]
-	}
-	return t, targets
-}
-
-// A backMatrix takes derivatives by a matrix's rows to those by its columns.
-type backMatrix[F Float] struct {
-	sums    Matrix[F]
-	targets []int32
-}
-
-func (b *backMatrix[F]) prepare(k *kernels[F], m *Matrix[F]) {
-	b.sums, b.targets = m.transpose()
-	b.sums.prepare(k)
-}
-
-// apply returns the derivative by each of the targets.
-func (b *backMatrix[F]) apply(w *workspace[F], byRow []F) []F {
-	sums := w.sums.take(roundUp(len(b.targets), PanelRows))
-	b.sums.point(sums, byRow, noFloor[F]())
-	return sums[:len(b.targets)]
-}
-
-// addTo adds the derivatives by the columns to dv.
-func (b *backMatrix[F]) addTo(w *workspace[F], dv, byRow []F) {
-	for i, d := range b.apply(w, byRow) {
-		dv[b.targets[i]] += d
 	}
 }

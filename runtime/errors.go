@@ -44,13 +44,13 @@ type Label struct {
 	Count int
 }
 
-// LengthError reports slices that do not have the lengths wanted.
-func LengthError(out, in, wantOut, wantIn int) error {
+// lengthError reports slices that do not have the lengths wanted.
+func lengthError(out, in, wantOut, wantIn int) error {
 	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d", in, out, wantIn, wantOut)
 }
 
-// BatchLengthError reports slices that do not hold equal numbers of whole rows.
-func BatchLengthError(out, in, rowOut, rowIn int) error {
+// batchLengthError reports slices that do not hold equal numbers of whole rows.
+func batchLengthError(out, in, rowOut, rowIn int) error {
 	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d for each point", in, out, rowIn, rowOut)
 }
 
@@ -58,55 +58,27 @@ func countError(got, want int, what string) error {
 	return fmt.Errorf("got %d %s; want %d", got, what, want)
 }
 
-// Check returns a [RangeError] for the first row of in that is out of range,
-// or nil if there is none.
-func (p *Program[F]) Check(in []float64) error { return p.check(borrow(in), 0) }
-
-func (p *Program[F]) check(in []float64, first int) error {
-	w := p.acquire()
-	defer p.pool.Put(w)
-	for row := first; row < len(in)/p.NumInputs; row++ {
-		if err := p.checkPoint(w, in[row*p.NumInputs:][:p.NumInputs]); err != nil {
-			err.Row = row
-			err.name(p.Labels)
-			return err
+// check returns an error for the first of a point's coordinates that is out of range.
+func (p *Program[F]) check(x []float64) *RangeError {
+	for i := range p.Coordinates {
+		if c := &p.Coordinates[i]; !c.accepts(x[i]) {
+			return (&RangeError{Input: c.Position, Value: x[i], Lo: c.Lo, Hi: c.Hi}).named(p.Labels)
 		}
 	}
 	return nil
 }
 
-func (p *Program[F]) checkPoint(w *workspace[F], in []float64) *RangeError {
-	x, ok := p.encode(w, in, 1)
-	if ok {
-		return checkCoordinates(x, p.Coordinates)
-	}
-	for _, e := range p.Encoders {
-		if err := e.encode(&w.scratch, w.coordinates.take(len(p.Coordinates)), in, 1, p.Coordinates); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func checkCoordinates(x []float64, all []Coordinate) *RangeError {
-	for i := range all {
-		if c := &all[i]; !c.accepts(x[i]) {
-			return &RangeError{Input: c.Position, Value: x[i], Lo: c.Lo, Hi: c.Hi}
-		}
-	}
-	return nil
-}
-
-func (e *RangeError) name(names []Label) {
+// named fills in the name of the input, and returns e.
+func (e *RangeError) named(labels []Label) *RangeError {
 	i := e.Input
-	for _, l := range names {
+	for _, l := range labels {
 		if i < max(l.Count, 1) {
-			e.Name = l.Name
-			if l.Count > 0 && !e.Field {
+			if e.Name = l.Name; l.Count > 0 && !e.Field {
 				e.Name = fmt.Sprintf("%s[%d]", l.Name, i)
 			}
-			return
+			break
 		}
 		i -= max(l.Count, 1)
 	}
+	return e
 }

@@ -6,7 +6,7 @@ func init() {
 	avx2, avx512 := vectorSupport()
 	if avx512 {
 		vectorKernels = append(vectorKernels, &kernels[float32]{
-			name: "avx512", fewest: 7, width: 48,
+			name: "avx512", fewest: 8, width: 48,
 			transpose: transposeAVX512, expand: expand32AVX512, expandPoint: expandPoint32AVX2, contract: contract32AVX2,
 			multiply: multiply32AVX512, multiplyPoint: multiplyPoint32AVX2,
 			sparse: sparse32AVX512, bilinear: bilinear32AVX512, dotPoint: dotPoint32AVX2,
@@ -17,7 +17,7 @@ func init() {
 	}
 	if avx2 {
 		vectorKernels = append(vectorKernels, &kernels[float32]{
-			name: "avx2", fewest: 11, width: 24,
+			name: "avx2", fewest: 12, width: 24,
 			transpose: transposeAVX2, expand: expand32AVX2, expandPoint: expandPoint32AVX2, contract: contract32AVX2,
 			multiply: multiply32AVX2, multiplyPoint: multiplyPoint32AVX2,
 			sparse: sparse32AVX2, bilinear: bilinear32AVX2, dotPoint: dotPoint32AVX2,

@@ -135,3 +135,83 @@ func entry(v []float64, i int) float64 {
 	}
 	return 0
 }
+
+func (o *Output[F]) reverse() {
+	if o.Modes != nil {
+		o.transposed.pack(o.cpu, o.Modes, o.Width, o.Rank, 1, o.Width)
+	}
+	if o.Synthesis != nil {
+		o.Synthesis.reverse()
+	}
+}
+
+// slope returns the derivative of component j by its slot.
+func (o *Output[F]) slope(j int, v []F) float64 {
+	if o.Link == nil {
+		return o.Scale
+	}
+	return o.Scale * o.Link.slope(entry(o.Shift, j)+o.Scale*float64(v[o.Slot+j]))
+}
+
+// pushForward writes the derivatives of the output's values by the coordinates
+// to byX, given those of its slots by each y, and each dy/dx.
+func (o *Output[F]) pushForward(w *workspace[F], byX []float64, byY []F, slopes []float64) {
+	n := len(slopes)
+	if o.Modes == nil && o.Synthesis == nil {
+		for j := range o.Rank {
+			scaleBy(byX[j*n:], o.slope(j, w.single), slopes, byY[j*n:])
+		}
+		clear(byX[o.Rank*n:])
+		return
+	}
+	// The decoder is linear, and takes each coordinate's derivatives as a point.
+	chunk := lanes
+	if o.Synthesis != nil {
+		chunk = o.Synthesis.chunk()
+	}
+	for first := 0; first < n; first += chunk {
+		count := min(chunk, n-first)
+		both := w.field.take(count * (o.Width + o.Size))
+		values := both[:count*o.Width]
+		if o.Modes != nil {
+			o.modes.multiply(values, o.Width, nil, o.Gain, byY[first:], 1, n, count)
+		} else {
+			clear(values)
+			for i := range count {
+				for j := range o.Rank {
+					values[i*o.Width+j] = o.Scale * float64(byY[j*n+first+i])
+				}
+			}
+		}
+		if o.Synthesis != nil {
+			o.Synthesis.apply(&w.scratch, both[len(values):], o.Size, values, count)
+			values = both[len(values):]
+		}
+		for j := range o.Size {
+			row := byX[j*n+first:][:count]
+			for i, slope := range slopes[first:][:count] {
+				row[i] = slope * values[i*o.Size+j]
+			}
+		}
+	}
+}
+
+// pullBack writes the derivatives of Σ_i weights[i] · out[i] by the output's
+// slots to seeds.
+func (o *Output[F]) pullBack(w *workspace[F], seeds, weights []float64) {
+	if o.Synthesis != nil {
+		both := w.field.take(o.Size + o.Width)
+		copy(both, weights)
+		weights = both[o.Size:]
+		o.Synthesis.adjoint(&w.scratch, weights, both[:o.Size])
+	}
+	if o.Modes == nil {
+		for j := range seeds {
+			seeds[j] = weights[j] * o.slope(j, w.single)
+		}
+		return
+	}
+	scaled, scale := w.tangents.take(o.Width), largest(weights)
+	divide(scaled, weights, scale)
+	o.transposed.multiply(seeds, o.Rank, nil, o.Gain*scale, scaled, o.Width, 1, 1)
+}

@@ -78,10 +78,6 @@ func (p *Program[F]) prepare() {
 	if p.cpu = chooseKernels[F](); nearPole(p.Coordinates) {
 		p.cpu = portableKernels[F]()
 	}
-	// A small program spends most of a point's time on calls, which a block shares.
-	if p.fewest = p.cpu.fewest; p.NumSlots < 256 {
-		p.fewest /= 2
-	}
 	p.expansion.prepare(p.Coordinates, p.Recurrences)
 	for _, e := range p.Encoders {
 		e.prepare()
@@ -92,6 +88,10 @@ func (p *Program[F]) prepare() {
 	for i := range p.Outputs {
 		p.Outputs[i].prepare(p.cpu, p.NumOutputs)
 		p.components += p.Outputs[i].Rank
+	}
+	// A small program spends most of a point's time on calls, which a block shares.
+	if p.fewest = p.cpu.fewest; p.NumSlots < 256 && len(p.Coordinates) <= 16 && p.components <= 4 {
+		p.fewest /= 2
 	}
 }
 
@@ -109,22 +109,23 @@ func (p *Program[F]) acquire() *workspace[F] {
 // Eval writes the outputs at the point in to out.
 func (p *Program[F]) Eval(out, in []float64) error {
 	if len(in) != p.NumInputs || len(out) != p.NumOutputs {
-		return LengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
+		return lengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
 	}
-	return p.eval(borrow(out), borrow(in))
+	w := p.acquire()
+	err := p.eval(w, borrow(out), borrow(in))
+	p.pool.Put(w)
+	if err != nil {
+		return err
+	}
+	return nil
 }
 
-func (p *Program[F]) eval(out, in []float64) error {
-	w := p.acquire()
-	ok := p.forward(w, in) != nil
-	if ok {
-		for i := range p.Outputs {
-			p.Outputs[i].write(&w.scratch, out, w.single, 1, 1)
-		}
+func (p *Program[F]) eval(w *workspace[F], out, in []float64) *RangeError {
+	if _, err := p.forward(w, in); err != nil {
+		return err
 	}
-	p.pool.Put(w)
-	if !ok {
-		return p.Check(in)
+	for i := range p.Outputs {
+		p.Outputs[i].write(&w.scratch, out, w.single, 1, 1)
 	}
 	return nil
 }
@@ -133,11 +134,11 @@ func (p *Program[F]) eval(out, in []float64) error {
 // the contents of out are unspecified.
 func (p *Program[F]) EvalBatch(out, in []float64) error {
 	if len(in) == p.NumInputs && len(out) == p.NumOutputs {
-		return p.eval(borrow(out), borrow(in))
+		return p.Eval(out, in)
 	}
 	n := len(in) / p.NumInputs
 	if len(in) != n*p.NumInputs || int64(len(out)) != int64(n)*int64(p.NumOutputs) {
-		return BatchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
+		return batchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
 	}
 	return p.evalBatch(borrow(out), borrow(in), n)
 }
@@ -147,19 +148,25 @@ func (p *Program[F]) evalBatch(out, in []float64, n int) error {
 	defer p.pool.Put(w)
 	for first := 0; first < n; first += lanes {
 		end := min(first+lanes, n)
-		x, ok := p.encode(w, in[first*p.NumInputs:end*p.NumInputs], end-first)
-		if !ok || !p.evalBlock(w, out[first*p.NumOutputs:end*p.NumOutputs], x, end-first) {
-			return p.check(in, first)
+		x, err := p.encode(w, in[first*p.NumInputs:end*p.NumInputs], end-first)
+		if err == nil && p.evalBlock(w, out[first*p.NumOutputs:end*p.NumOutputs], x, end-first) {
+			continue
+		}
+		// The rows go singly, to find the first that is out of range.
+		for row := first; row < end; row++ {
+			if err := p.eval(w, out[row*p.NumOutputs:][:p.NumOutputs], in[row*p.NumInputs:][:p.NumInputs]); err != nil {
+				err.Row = row
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// encode returns the coordinates of count points, and whether their fields are
-// in range.
-func (p *Program[F]) encode(w *workspace[F], in []float64, count int) ([]float64, bool) {
+// encode returns the coordinates of count points, if their fields are in range.
+func (p *Program[F]) encode(w *workspace[F], in []float64, count int) ([]float64, *RangeError) {
 	if p.Encoders == nil {
-		return in, true
+		return in, nil
 	}
 	n := len(p.Coordinates)
 	x := w.coordinates.take(count * n)
@@ -169,20 +176,20 @@ func (p *Program[F]) encode(w *workspace[F], in []float64, count int) ([]float64
 		}
 	}
 	for _, e := range p.Encoders {
-		if e.encode(&w.scratch, x, in, count, p.Coordinates) != nil {
-			return nil, false
+		if err := e.encode(&w.scratch, x, in, count, p.Coordinates); err != nil {
+			return nil, err.named(p.Labels)
 		}
 	}
-	return x, true
+	return x, nil
 }
 
-// forward fills the slots for one point. It returns the point's coordinates,
-// or nil if it is out of range.
-func (p *Program[F]) forward(w *workspace[F], in []float64) []float64 {
-	if x, ok := p.encode(w, in, 1); ok && p.core(w, x) {
-		return x
+// forward fills the slots for one point, and returns its coordinates.
+func (p *Program[F]) forward(w *workspace[F], in []float64) ([]float64, *RangeError) {
+	x, err := p.encode(w, in, 1)
+	if err == nil && !p.core(w, x) {
+		err = p.check(x)
 	}
-	return nil
+	return x, err
 }
 
 // core fills the slots from one point's coordinates, if they are in range.

@@ -3,13 +3,16 @@ package runtime
 // Encode writes the coordinates of the point in to x.
 func (p *Program[F]) Encode(x, in []float64) error {
 	if len(in) != p.NumInputs || len(x) != len(p.Coordinates) {
-		return LengthError(len(x), len(in), len(p.Coordinates), p.NumInputs)
+		return lengthError(len(x), len(in), len(p.Coordinates), p.NumInputs)
 	}
 	w := p.acquire()
 	defer p.pool.Put(w)
-	coordinates, ok := p.encode(w, borrow(in), 1)
-	if !ok || checkCoordinates(coordinates, p.Coordinates) != nil {
-		return p.Check(in)
+	coordinates, err := p.encode(w, borrow(in), 1)
+	if err == nil {
+		err = p.check(coordinates)
+	}
+	if err != nil {
+		return err
 	}
 	copy(x, coordinates)
 	return nil
@@ -21,7 +24,7 @@ func (p *Program[F]) Core(z, x []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
 	if len(x) != len(p.Coordinates) || len(z) != p.components {
-		return LengthError(len(z), len(x), p.components, len(p.Coordinates))
+		return lengthError(len(z), len(x), p.components, len(p.Coordinates))
 	}
 	for i := range p.Coordinates {
 		if c := &p.Coordinates[i]; !c.accepts(x[i]) {
@@ -44,7 +47,7 @@ func (p *Program[F]) Decode(out, z []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
 	if len(z) != p.components || len(out) != p.NumOutputs {
-		return LengthError(len(out), len(z), p.NumOutputs, p.components)
+		return lengthError(len(out), len(z), p.NumOutputs, p.components)
 	}
 	for i := range p.Outputs {
 		o := &p.Outputs[i]

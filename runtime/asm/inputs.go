@@ -15,12 +15,15 @@ func (t target) transpose() {
 	squares := func(width int) {
 		fetch := t.partialFetcher(n)
 		offset, to := t.zero(), t.load(columns)
+		next := t.scale(t.load(stride), lanes) // the same columns of the next block
+		t.ADDQ(x, next)
 		t.countDown("square", t.load(imm(lanes/side)), func() {
 			points := each(side, func(int) vec {
 				point := t.load(offset)
 				t.CMPQ(point, last)
 				t.CMOVQGT(last, point)
 				t.ADDQ(stride, offset)
+				t.PREFETCHT1(indexed(next, point, 1))
 				return fetch(indexed(x, point, 1))
 			})
 			for j, v := range t.square(points, width) {
