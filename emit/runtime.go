@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"bytes"
 	"go/parser"
 	"go/token"
 	"slices"
@@ -48,9 +47,7 @@ func (g *generator) runtime() error {
 	both := g.Precision == surrogate.Float32 && slices.Contains(roots, bundle.Prefix+"Linear")
 	files, err := source.Copy(g.Package, roots, func(file string) bool { return both || !strings.HasPrefix(file, unused) })
 	for name, text := range files {
-		// Inlined, borrow leaves its result in an integer's stack slot, which goes
-		// stale if the stack moves. A caller's arguments may well lie on the stack.
-		g.add("runtime"+name, bytes.Replace(text, []byte("\nfunc borrow["), []byte("\n//go:noinline\nfunc borrow["), 1))
+		g.add("runtime"+name, text)
 	}
 	return err
 }
