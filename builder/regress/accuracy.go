@@ -40,7 +40,8 @@ func (l *learner) misses(i int, truth, z dense.Matrix) []float64 {
 func (l *learner) assess(a *axes, runs *runs) {
 	post := l.post
 	left := l.z.Clone().Add(-1, post.misses)
-	sample, doubt := l.z, post.doubt+post.noise
+	// The sample is of typical points, and doubt is the variance of a run at one.
+	sample, doubt := l.z, 1/stat.Mean(post.precision, nil)
 	if !runs.typical {
 		phi := l.design(a, runs.reference)
 		sample = dense.TMul(phi, post.mean)
@@ -61,7 +62,7 @@ func (l *learner) assess(a *axes, runs *runs) {
 		acc.rate = floats.Dot(misses, post.precision) / float64(len(misses))
 		squared := acc.rate * doubt
 		if runs.typical {
-			squared, doubt = stat.Mean(misses, nil), 1/stat.Mean(post.precision, nil)
+			squared = stat.Mean(misses, nil)
 		}
 		acc.noise = post.noise / doubt
 		unit := r.scale / r.peak
@@ -90,7 +91,7 @@ func variance(rows dense.Matrix) float64 {
 
 // foresee compares the errors at runs that are not yet learned with those
 // expected. If asked, it also measures what sharpening gains; that is slow, and
-// so is done only when the runs have doubled.
+// so is done only twice or so, while the runs are few.
 func (l *learner) foresee(a *axes, runs *runs, points, values [][]float64, gauge bool) {
 	if l.constant() {
 		return
@@ -98,7 +99,7 @@ func (l *learner) foresee(a *axes, runs *runs, points, values [][]float64, gauge
 	phi := l.design(a, points)
 	z := dense.TMul(phi, l.post.mean)
 	var sharp dense.Matrix
-	if gauge = gauge && len(runs.points) >= max(2*l.gaugedAt, 48); gauge {
+	if gauge = gauge && len(runs.points) >= max(3*l.gaugedAt, 64) && l.gaugedAt < 150; gauge {
 		sharp, l.gaugedAt = dense.TMul(phi.View(0, 0, len(l.terms), phi.Cols), l.sharpen(a, runs)), len(runs.points)
 	}
 	variances := l.post.variances(phi)

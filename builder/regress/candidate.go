@@ -124,19 +124,23 @@ func (c *candidate) adopt(rival *candidate, runs *runs) {
 
 // race lets every candidate learn the runs, and returns those that are still
 // worth their time, the best first. The lead that is forgiven shrinks as the
-// runs grow, and from 450 runs only the leader is left.
+// runs grow, until only the leader is left.
 func race(candidates []*candidate, runs *runs) []*candidate {
 	for _, c := range candidates {
 		c.learn(runs)
 	}
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(a.score(), b.score()) })
 	n, leader, kept := float64(len(runs.points)), candidates[0], candidates[:1:1]
+	finish := 450.0
+	if slices.ContainsFunc(leader.learners, func(l *learner) bool { return l.z.Cols > narrow }) {
+		finish = 250 // as each costs more
+	}
 	for _, c := range candidates[1:] {
 		leader.adopt(c, runs)
 		same := func(other *candidate) bool {
 			return other.warping == c.warping && slices.Equal(other.links(), c.links())
 		}
-		if (n < 64 || c.score() < leader.score()+1.6*math.Log(450/n)) && !slices.ContainsFunc(kept, same) {
+		if (n < 64 || c.score() < leader.score()+1.6*math.Log(finish/n)) && !slices.ContainsFunc(kept, same) {
 			kept = append(kept, c)
 		}
 	}

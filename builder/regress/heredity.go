@@ -1,7 +1,6 @@
 package regress
 
 import (
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -24,35 +23,6 @@ type heredity struct {
 	terms    int
 	features int
 }
-
-// A family is the terms that share one B_j.
-type family struct {
-	kinship
-	children  []int
-	parents   dense.Matrix // the leading components of each child's parent
-	norms     []float64    // the squared norm that each column of parents had, before it was made 1
-	variances []float64    // of each feature's coefficient, which is a column of B_j times that norm
-}
-
-// A kinship names a family.
-type kinship struct {
-	lineage
-	degree int
-}
-
-// A lineage is the families of one coordinate under one rule.
-type lineage struct {
-	rule       rule
-	coordinate int
-}
-
-type rule int
-
-const (
-	operator rule = iota
-	ridge
-	product
-)
 
 // fewColumns is the rank up to which a family is not worth a matrix product.
 const fewColumns = 3
@@ -111,7 +81,8 @@ func (h *heredity) variances(own []float64) []float64 {
 	return all
 }
 
-// strengths are the prior variances of the features, as learned so far.
+// strengths are the prior variances of the columns of each B_j, as learned so
+// far. They outlive a heredity, whose features change with every fit.
 type strengths struct {
 	lineages map[lineage]float64
 	families map[kinship][]float64
@@ -142,109 +113,4 @@ func (h *heredity) learn(post *posterior) strengths {
 		}
 	}
 	return s
-}
-
-// newHeredity returns the strongest features, about count of them, for a
-// prior's terms. The parents have the coefficients c, whose columns are in
-// falling order of size.
-func newHeredity(p *prior, a *axes, parents []term, c dense.Matrix, s strengths, count int) *heredity {
-	places := make(map[term]int, len(parents))
-	for i, t := range parents {
-		places[t] = i
-	}
-	type member struct {
-		child, parent int
-		weight        float64
-	}
-	var order []kinship
-	members := map[kinship][]member{}
-	join := func(k kinship, child int, parent term, weight float64) {
-		if k.rule == ridge && c.Cols > 8 || k.rule == product && c.Cols > 8 {
-			return
-		}
-		if at := places[parent]; at > 0 {
-			if members[k] == nil {
-				order = append(order, k)
-			}
-			members[k] = append(members[k], member{child, at, weight})
-		}
-	}
-	var bases []func(int) (float64, float64)
-	for j, top := range degrees(p.terms, len(a.laws)) {
-		bases = append(bases, a.coordinate(j, top).Basis.Recurrence)
-	}
-	for i, t := range p.terms {
-		degree := t.degree()
-		for _, f := range t.factors() {
-			j, k := f.coordinate(), f.degree()
-			_, raise := bases[j](k - 1) // y·p_{k−1} = raise·p_k + …
-			parent, _ := t.bump(j, -1, maxDegree)
-			join(kinship{lineage{operator, j}, 0}, i, parent, raise*math.Pow(float64(degree), -0.7))
-			join(kinship{lineage{ridge, j}, degree}, i, parent, raise)
-			parent, _ = t.bump(j, -k, maxDegree)
-			join(kinship{lineage{product, j}, k}, i, parent, math.Pow(0.3, float64(k-1)))
-		}
-	}
-
-	// A feature's worth is the variance that it gives to the terms.
-	var families []family
-	var all []float64
-	for _, k := range order {
-		kin := members[k]
-		rank := min(c.Cols, len(kin)/2)
-		if rank == 0 {
-			continue
-		}
-		f := family{kinship: k, parents: dense.New(len(kin), rank), variances: make([]float64, rank)}
-		worth := make([]float64, rank)
-		var own float64
-		for i, m := range kin {
-			f.children = append(f.children, m.child)
-			own += p.variances[m.child]
-			for col, v := range floats.ScaleTo(f.parents.Row(i), m.weight, c.Row(m.parent)[:rank]) {
-				worth[col] += v * v
-			}
-		}
-		// A new lineage starts with a share of its children's own variance, and
-		// none falls so low that it could not recover.
-		par := own / (floats.Sum(worth) + 1e-100)
-		strength, ok := s.lineages[k.lineage]
-		if !ok {
-			strength = par * 0.1
-		}
-		for col := range worth {
-			v := strength
-			if learned := s.families[k]; col < len(learned) {
-				v = learned[col]
-			}
-			f.variances[col] = worth[col] * min(max(v, par*0.003), 10.0)
-		}
-		f.norms = worth
-		families, all = append(families, f), append(all, f.variances...)
-	}
-	slices.Sort(all)
-	h := &heredity{terms: len(p.terms)}
-	for _, f := range families {
-		var rank int
-		for col, v := range f.variances {
-			if f.norms[col] < 1e-100 {
-				break
-			}
-			if v >= all[max(len(all)-count, 0)] {
-				rank++
-			}
-		}
-		if rank > 0 {
-			f.parents, f.variances = f.parents.View(0, 0, f.parents.Rows, rank), f.variances[:rank]
-			f.norms = f.norms[:rank]
-			for col, norm := range f.norms {
-				scale := 1 / math.Sqrt(norm)
-				for i := range f.children {
-					f.parents.Row(i)[col] *= scale
-				}
-			}
-			h.families, h.features = append(h.families, f), h.features+rank
-		}
-	}
-	return h
 }

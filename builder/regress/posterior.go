@@ -14,7 +14,6 @@ import (
 type posterior struct {
 	mean      dense.Matrix // terms × components
 	known     []float64    // the share of each term's prior variance that the runs remove
-	doubt     float64      // the coefficients' total variance
 	noise     float64      // the noise variance that was assumed
 	nextNoise float64      // a more probable one
 
@@ -85,7 +84,6 @@ func solveByRuns(phi, z dense.Matrix, variances []float64, noise float64) *poste
 	p.known, p.precision = p.white.Energies(), p.root.Energies()
 	for i, share := range p.known {
 		p.known[i] = min(max(share, 1e-200), 1)
-		p.doubt += p.deviations[i] * p.deviations[i] * (1 - p.known[i])
 	}
 	p.nextNoise = p.noise * p.alpha.Energy() / floats.Sum(p.precision)
 	p.misses = p.alpha.Clone()
@@ -140,14 +138,12 @@ func solveByTerms(design func(from, to int) dense.Matrix, z dense.Matrix, varian
 	p.known = root.Energies()
 	for i, v := range p.known {
 		p.known[i] = max(1-v*(ridge[i]+shift), 1e-12)
-		p.doubt += min(p.noise*v, variances[i])
 	}
 	// Every run is given the mean leverage.
 	free := max(1-floats.Sum(p.known)/float64(n), 1/float64(n))
 	p.nextNoise = p.misses.Energy() / (free * float64(n))
 	p.misses.Scale(1 / free)
 	p.precision = slices.Repeat([]float64{free / max(p.nextNoise, leastNoise)}, n)
-	p.doubt *= max(p.nextNoise, leastNoise) / p.noise
 	p.noise = max(p.nextNoise, leastNoise)
 	return p
 }

@@ -43,13 +43,10 @@ func (p *prior) weights(d int) []float64 {
 // coordinate's limit. Each present term has inherited some variance besides its own.
 func (p *prior) regrow(size int, limits []int, scouts []term, inherited []float64) {
 	pool, variances := slices.Clone(p.terms), slices.Clone(p.variances)
-	places := make(map[term]int, 4*size)
-	for i, t := range pool {
-		places[t] = i
-	}
+	at := places(pool)
 	offer := func(t term, allowed bool) {
-		if _, seen := places[t]; allowed && !seen {
-			places[t] = len(pool)
+		if _, seen := at[t]; allowed && !seen {
+			at[t] = len(pool)
 			pool, variances = append(pool, t), append(variances, p.trend.variance(&t))
 		}
 	}
@@ -81,15 +78,15 @@ func (p *prior) regrow(size int, limits []int, scouts []term, inherited []float6
 		var sum, count float64
 		for _, f := range pool[i].factors() {
 			parent, _ := pool[i].bump(f.coordinate(), -1, maxDegree)
-			if at, ok := places[parent]; ok && at < len(sizes) {
-				sum, count = sum+math.Log(sizes[at]/variances[at]), count+1
+			if k, ok := at[parent]; ok && k < len(sizes) {
+				sum, count = sum+math.Log(sizes[k]/variances[k]), count+1
 			}
 		}
 		merit[i] *= math.Exp(sum / max(count, 1))
 	}
 	merit[0] = math.Inf(1)
 	for _, t := range scouts {
-		merit[places[t]] = math.MaxFloat64
+		merit[at[t]] = math.MaxFloat64
 	}
 	p.terms, p.variances = nil, nil
 	for _, i := range descending(merit)[:min(len(pool), size)] {

@@ -29,7 +29,7 @@ func (l *learner) sharpen(a *axes, runs *runs) dense.Matrix {
 	shares := dense.Mul(post.misses, turn).T().Energies()
 	total := floats.Sum(shares) + math.SmallestNonzeroFloat64
 	var up, down []float64
-	for k, left := 0, 1.0; k < len(shares) && left > 0.005; k++ {
+	for k, left := 0, 1.0; k < min(len(shares), 96) && left > 0.005; k++ {
 		left -= shares[k] / total
 		size := math.Sqrt(max(shares[k]/total, 1e-6))
 		up, down = append(up, 1/size), append(down, size)
@@ -38,7 +38,7 @@ func (l *learner) sharpen(a *axes, runs *runs) dense.Matrix {
 	into, back := lead.Clone().ScaleRows(up), lead.ScaleRows(down)
 
 	before := dense.MulT(post.mean, into)
-	after := propagate(l.design(a, runs.points), dense.MulT(l.z, into), before.Clone(), l.heredity.variances(l.variances), post)
+	after := l.propagate(l.design(a, runs.points), dense.MulT(l.z, into), before.Clone())
 	change := dense.Mul(l.heredity.collapse(after.Add(-1, before)), back)
 	// A correction cannot rightly exceed the error by much, so then the passes have diverged.
 	if !(change.Energy() < 2*total/float64(l.z.Rows)) {
@@ -60,8 +60,9 @@ type cavity struct {
 // propagation. Each coefficient's prior is replaced by a normal site that gives
 // the same posterior mean and variance. A term's sites share one variance, so a
 // pass takes one solve, however many components there are.
-func propagate(phi, z, c dense.Matrix, variances []float64, post *posterior) dense.Matrix {
-	passes, damping := 16, 0.6
+func (l *learner) propagate(phi, z, c dense.Matrix) dense.Matrix {
+	const passes, damping = 18, 0.4
+	post, variances := l.post, l.heredity.variances(l.variances)
 	sites, centres := slices.Clone(variances), dense.New(c.Rows, c.Cols)
 	noise := post.noise
 	var prior *mixture
@@ -78,7 +79,7 @@ func propagate(phi, z, c dense.Matrix, variances []float64, post *posterior) den
 			break
 		}
 		if prior == nil {
-			prior = newMixture(cavities)
+			prior = newMixture(cavities, newPedigree(l.terms, c.Rows))
 		}
 		means, ratios := prior.shrink(cavities)
 		for n, cv := range cavities {

@@ -71,6 +71,15 @@ func (t term) index() surrogate.Index {
 	return ix
 }
 
+// places returns the position of each term.
+func places(terms []term) map[term]int {
+	at := make(map[term]int, len(terms))
+	for i, t := range terms {
+		at[t] = i
+	}
+	return at
+}
+
 // degrees returns the terms' highest degree in each of d coordinates.
 func degrees(terms []term, d int) []int {
 	top := make([]int, d)

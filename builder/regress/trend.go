@@ -9,7 +9,7 @@ import (
 )
 
 // A trend predicts the variance of a term's coefficient. Its logarithm is a sum
-// of effects, each with a normal prior, so what the runs reveal about some terms
+// of effects, each with its own prior, so what the runs reveal about some terms
 // carries over to others that they cannot yet resolve.
 type trend struct {
 	amplitudes []float64      // the log of each coordinate's declared importance, or of a guess at it
@@ -157,7 +157,10 @@ func (t *trend) fit(terms []term, energy, known []float64) []float64 {
 	}
 	stiffness := make([]float64, len(t.sizes))
 	for c, p := range t.priors {
-		stiffness[c] = 2 / (p.deviation*p.deviation + 0.25*(t.sizes[c]-p.mean)*(t.sizes[c]-p.mean))
+		// Slackening with distance gives the priors heavy tails, so that an
+		// interaction that is absent can be ruled out for good.
+		distance := t.sizes[c] - p.mean
+		stiffness[c] = 2 / (p.deviation*p.deviation + distance*distance/4)
 	}
 	s := make([]float64, len(terms))
 	loss := func(sizes []float64) (sum float64) {

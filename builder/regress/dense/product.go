@@ -15,7 +15,7 @@ func Mul(a, b Matrix) Matrix {
 
 // AddMul adds s·a·b to c, and returns c.
 func (c Matrix) AddMul(s float64, a, b Matrix) Matrix {
-	strips(a.Rows, a.Cols*b.Cols, func(i, rows int) {
+	Strips(a.Rows, a.Cols*b.Cols, func(i, rows int) {
 		runtime.MatMulAdd(c.rows(i, rows).view(), s, a.rows(i, rows).view(), b.view())
 	})
 	return c
@@ -24,7 +24,7 @@ func (c Matrix) AddMul(s float64, a, b Matrix) Matrix {
 // MulT returns a·bᵀ.
 func MulT(a, b Matrix) Matrix {
 	c := New(a.Rows, b.Rows)
-	strips(b.Rows, a.Rows*a.Cols, func(j, cols int) {
+	Strips(b.Rows, a.Rows*a.Cols, func(j, cols int) {
 		runtime.MatMul(c.columns(j, cols).view(), a.view(), b.rows(j, cols).view().T())
 	})
 	return c
@@ -33,7 +33,7 @@ func MulT(a, b Matrix) Matrix {
 // TMul returns aᵀ·b.
 func TMul(a, b Matrix) Matrix {
 	c := New(a.Cols, b.Cols)
-	strips(a.Cols, b.Rows*b.Cols, func(i, rows int) {
+	Strips(a.Cols, b.Rows*b.Cols, func(i, rows int) {
 		runtime.MatMul(c.rows(i, rows).view(), a.columns(i, rows).view().T(), b.view())
 	})
 	return c
@@ -42,7 +42,7 @@ func TMul(a, b Matrix) Matrix {
 // MulUpper returns a·u for an upper triangular u.
 func MulUpper(a, u Matrix) Matrix {
 	c := New(a.Rows, u.Cols)
-	strips(u.Cols, a.Rows*a.Cols/2, func(j, cols int) {
+	Strips(u.Cols, a.Rows*a.Cols/2, func(j, cols int) {
 		runtime.MatMul(c.columns(j, cols).view(), a.columns(0, j+cols).view(), u.View(0, j, j+cols, cols).view())
 	})
 	return c
@@ -53,15 +53,15 @@ func Gram(a Matrix) Matrix { return New(a.Cols, a.Cols).AddGram(1, a) }
 
 // AddGram adds s times the [Gram] of a to c, and returns c.
 func (c Matrix) AddGram(s float64, a Matrix) Matrix {
-	strips(a.Cols, a.Rows*a.Cols/2, func(j, cols int) {
+	Strips(a.Cols, a.Rows*a.Cols/2, func(j, cols int) {
 		runtime.MatMulAdd(c.View(0, j, j+cols, cols).view(), s, a.columns(0, j+cols).view().T(), a.columns(j, cols).view())
 	})
 	return c
 }
 
-// strips cuts [0, n) into strips and does each, in parallel if the work, in
+// Strips cuts [0, n) into strips and does each, in parallel if the work, in
 // multiply-adds for each index, makes that worth while.
-func strips(n, work int, do func(start, size int)) {
+func Strips(n, work int, do func(start, size int)) {
 	width := max(96, n/8&^31)
 	var group errgroup.Group
 	group.SetLimit(goruntime.GOMAXPROCS(0))
