@@ -8,9 +8,9 @@ import (
 )
 
 // Extra lists models of other kinds than the [Standard] ones.
-var Extra = slices.Concat(Smooth, Rough)
+var Extra = slices.Concat(Smooth, Rough, Unseen)
 
-// Smooth lists the extra models that are analytic in their inputs.
+// Smooth lists models that are analytic in their inputs.
 var Smooth = []Model{
 	{"duffing", uniform(0.1, 0.3, 0.8, 1.2, 0, 0.5, 0.5, 1, -0.2, 0.2, 0, 0.3), duffingSteps, Duffing},
 	{"ripple", cube(6), 1, Ripple},
@@ -21,7 +21,7 @@ var Smooth = []Model{
 	{"fin", cube(12), finNodes, Fin},
 }
 
-// Rough lists the extra models that have a kink or noise.
+// Rough lists models that have a kink or noise.
 var Rough = []Model{
 	{"kink", cube(4), 1, Kink},
 	{"noisy", cube(5), 1, Noisy},
