@@ -2,15 +2,12 @@ package emit
 
 import (
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/dave/jennifer/jen"
 
 	"github.com/opgen/opgen/emit/bundle"
 	"github.com/opgen/opgen/emit/literal"
-	"github.com/opgen/opgen/emit/rounding"
-	"github.com/opgen/opgen/surrogate"
 )
 
 // tables adds the surrogate as the runtime evaluates it.
@@ -61,40 +58,16 @@ func (g *generator) test() error {
 		if i >= fewestRuns && len(points)+len(values) > mostNumbers {
 			break
 		}
-		points, values = append(points, g.point(sample.X)...), append(values, sample.Values...)
+		points, values = append(points, g.Point(sample.X)...), append(values, sample.Values...)
 	}
 	if points == nil {
 		var middle []float64
 		for _, c := range g.Coordinates() {
 			middle = append(middle, float64(c.Distribution.Lo/2)+float64(c.Distribution.Hi/2))
 		}
-		points = g.point(middle)
+		points = g.Point(middle)
 	}
 	return errors.Join(g.execute("test.go"), g.data("runs_test",
 		declaration{"storedPoints", "holds the inputs of some runs of the model, in rows", points},
 		declaration{"storedValues", "holds the model's values in those runs, at each output's probes", values}))
-}
-
-// point is [surrogate.Surrogate.Point] with the same bits on every platform.
-func (g *generator) point(x []float64) (point []float64) {
-	for _, in := range g.Surrogate.Inputs {
-		own := x[:len(in.Coordinates)]
-		x = x[len(own):]
-		if in.Encoder != nil {
-			own = field(in.Encoder, own)
-		}
-		point = append(point, own...)
-	}
-	return point
-}
-
-func field(e *surrogate.Encoder, x []float64) []float64 {
-	a := slices.Clone(x)
-	for _, stage := range e.Synthesis {
-		a = rounding.Apply(stage, a, func(weight float64) float64 { return weight })
-	}
-	for i := range a {
-		a[i] += e.Mean[i%len(e.Mean)]
-	}
-	return a
 }

@@ -43,7 +43,8 @@ func (s Stage) Out() int { return s.Outer * len(s.Rows) * s.Inner }
 type Linear []Stage
 
 // Apply returns the map's value at v, which is padded with zeros as needed.
-// This is the map's definition, and is not meant for hot loops.
+// This is the map's definition, and is not meant for hot loops. It fuses no
+// product with a sum, and so has the same bits on every platform.
 func (l Linear) Apply(v []float64) []float64 {
 	for _, s := range l {
 		in, out := pad(v, s.In()), make([]float64, s.Out())
@@ -51,7 +52,9 @@ func (l Linear) Apply(v []float64) []float64 {
 			for i, row := range s.Rows {
 				sum := out[(o*len(s.Rows)+i)*s.Inner:][:s.Inner]
 				for k, weight := range row.Values {
-					floats.AddScaled(sum, weight, in[(o*s.Cols+row.Column(k))*s.Inner:][:s.Inner])
+					for j, x := range in[(o*s.Cols+row.Column(k))*s.Inner:][:len(sum)] {
+						sum[j] += float64(weight * x)
+					}
 				}
 			}
 		}

@@ -222,14 +222,18 @@ func (m Matrix) affineRows(bias []float64) []affineRow {
 }
 
 // network lowers a core that is a network. Its first layer reads one slot for
-// each coordinate: x itself or, in float32, x scaled to [−1, 1].
+// each coordinate: x itself or, in float32, x shifted and scaled to about 1.
 func (l *lowering[F]) network() {
 	l.p.Recurrences = []F{1, 0, 0}
+	all := l.s.Coordinates()
 	for i := range l.p.Coordinates {
 		c := &l.p.Coordinates[i]
 		c.Degree, c.Scale = 1, 1
 		if l.narrow {
 			c.Centre, c.Scale = float64(c.Lo/2)+float64(c.Hi/2), 2/(c.Hi-c.Lo)
+			if m := all[i].Map; m.Log { // the end nearest to the pole needs the most digits
+				c.Centre = min(max(m.Pole, c.Lo), c.Hi)
+			}
 		}
 	}
 	l.placeCoordinates()

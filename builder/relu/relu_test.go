@@ -169,8 +169,8 @@ func series(degree int, ratio float64) (p surrogate.Polynomial) {
 func TestAwkwardCoordinates(t *testing.T) {
 	for name, c := range awkward {
 		for precision, allowance := range map[surrogate.Precision]float64{surrogate.Float64: 1e-5, surrogate.Float32: 1e-3} {
-			if c.Distribution.Kind == surrogate.LogUniform && precision == surrogate.Float32 {
-				continue // the float32 evaluator centres x, which loses the small end of so many decades
+			if name == "vast" && precision == surrogate.Float32 {
+				continue // float32 cannot span so many decades
 			}
 			t.Run(name+" "+string(precision), func(t *testing.T) {
 				s := newSurrogate([]surrogate.Coordinate{c}, series(30, -0.6))

@@ -160,32 +160,19 @@ func decode(out *surrogate.Output, z amount, u float64) amount {
 func apply(l surrogate.Linear, v amount) amount {
 	for _, s := range l {
 		longest := 0
-		for _, row := range s.Rows {
+		s.Rows = slices.Clone(s.Rows)
+		for i, row := range s.Rows {
 			longest = max(longest, len(row.Values))
+			s.Rows[i].Values = make([]float64, len(row.Values))
+			for k, weight := range row.Values {
+				s.Rows[i].Values[k] = math.Abs(weight)
+			}
 		}
-		v = amount{Apply(s, v.size, math.Abs), Apply(s, v.err, math.Abs)}
+		absolute := surrogate.Linear{s}
+		v = amount{absolute.Apply(v.size), absolute.Apply(v.err)}
 		for i, size := range v.size {
 			v.err[i] += float64(unit * Sum(longest) * size)
 		}
 	}
 	return v
-}
-
-// Apply returns the result of a stage whose weights w are replaced by f(w).
-// Unlike [surrogate.Linear.Apply], it has the same bits on every platform.
-func Apply(s surrogate.Stage, v []float64, f func(float64) float64) []float64 {
-	in, out := make([]float64, s.In()), make([]float64, s.Out())
-	copy(in, v)
-	for o := range s.Outer {
-		for i, row := range s.Rows {
-			sums := out[(o*len(s.Rows)+i)*s.Inner:][:s.Inner]
-			for k, weight := range row.Values {
-				weight = f(weight)
-				for j, x := range in[(o*s.Cols+row.Column(k))*s.Inner:][:s.Inner] {
-					sums[j] += float64(weight * x)
-				}
-			}
-		}
-	}
-	return out
 }
