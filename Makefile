@@ -1,25 +1,58 @@
 STATICCHECK = go run honnef.co/go/tools/cmd/staticcheck@v0.8.2
+FUZZTIME = 5m
+DIST = dist
+PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
-.PHONY: test integration lint generate demo bench
+.PHONY: test integration lint generate fuzz demo bench bench-peers bench-accuracy bench-trust rates dist
 
-# Needs only Go.
 test:
 	go test ./...
 
 # Also the tests that are slow or need other programs; .ci/run installs those.
 integration:
 	go test -tags integration -timeout 40m ./...
+	go test -C runtime/asm .
+	GOARCH=arm64 go test -exec qemu-aarch64-static ./runtime
 
 lint:
 	test -z "$$(gofmt -l . | tee /dev/stderr)"
+	go mod tidy -diff
 	go vet -tags integration ./...
+	go vet -C runtime/asm .
 	$(STATICCHECK) -tags integration ./...
+	cd runtime/asm && $(STATICCHECK) .
+	ruff check --no-cache .
+	for file in $$(git ls-files '*.py' ':!*/testdata/*'); do mypy --strict --ignore-missing-imports --cache-dir /dev/null $$file || exit; done
 
 generate:
-	go generate ./...
+	go generate ./runtime
+	go generate ./generated/...
+
+fuzz:
+	grep -r --include '*_test.go' -o '^func Fuzz[A-Za-z]*' . | while IFS=: read -r file target; do \
+		go test "$$(dirname $$file)" -run '^$$' -fuzz "^$${target#func }$$" -fuzztime $(FUZZTIME) || exit; \
+	done
 
 demo:
 	@go run ./bench/demo
 
 bench:
 	@go run ./bench/speed
+
+bench-peers:
+	@go run ./bench/peers
+
+bench-accuracy:
+	@go run ./bench/accuracy
+
+bench-trust:
+	@go run ./bench/trust
+
+rates:
+	@go run ./bench/rates -docs docs
+
+dist:
+	for platform in $(PLATFORMS); do \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} go build -trimpath -o "$(DIST)/$$platform/" ./cmd/opgen && \
+		tar -czf "$(DIST)/opgen-$$platform.tar.gz" -C "$(DIST)/$$platform" . && rm -r "$(DIST)/$$platform" || exit; \
+	done

@@ -16,6 +16,7 @@ import (
 
 	"github.com/opgen/opgen/builder"
 	"github.com/opgen/opgen/emit"
+	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -93,26 +94,13 @@ func existingPackage(dir string) string {
 
 // summarise tells what a build has achieved.
 func summarise(s *surrogate.Surrogate, progress builder.Progress) {
-	b := &s.Build
-	fmt.Fprintf(os.Stderr, "Wrote package %s: %d terms from %d runs", s.Package, s.NumTerms(), b.Runs())
+	runs := words.Count(s.Build.Runs(), "run")
 	if progress.Runs > 0 {
-		fmt.Fprintf(os.Stderr, " (%d new)", progress.Runs-progress.Reused)
+		runs += fmt.Sprintf(" (%s new)", words.Integer(progress.Runs-progress.Reused))
 	}
-	fmt.Fprintln(os.Stderr, ".")
-	for _, out := range s.Outputs {
-		switch a := out.Accuracy; {
-		case a.Spread == 0 && a.Error == 0:
-			fmt.Fprintf(os.Stderr, "  %s: constant\n", out.Name)
-		case b.Measured():
-			fmt.Fprintf(os.Stderr, "  %s: error %.2g on %d holdout runs (bound %.2g, worst %.2g)\n", out.Name, a.Error, len(b.Holdout), a.Bound, a.Worst)
-		default:
-			fmt.Fprintf(os.Stderr, "  %s: estimated error %.2g, with no holdout to measure it\n", out.Name, a.Error)
-		}
-	}
-	if b.Met {
-		fmt.Fprintf(os.Stderr, "Tolerance %g is met.\n", b.Tolerance)
-	}
-	for _, note := range b.Notes {
+	fmt.Fprintf(os.Stderr, "Wrote package %s from %s: a %s.\n", s.Package, runs, words.Core(s))
+	fmt.Fprintln(os.Stderr, words.Verdict(s))
+	for _, note := range s.Build.Notes {
 		fmt.Fprintln(os.Stderr, note)
 	}
 }
