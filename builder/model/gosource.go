@@ -28,11 +28,14 @@ func loadGo(s *spec.Spec) ([]*packages.Package, error) {
 		Dir:  s.Dir(),
 		Env:  append(os.Environ(), "GOOS=linux", "GOARCH=amd64", "GOAMD64=v1", "CGO_ENABLED=1"),
 	}, "pattern="+importPath)
+	const where = "A Go model must be in the module of the spec's folder, or in one that it requires; its path begins with that module's"
 	switch {
 	case err != nil:
 		return nil, fail("cannot load %s: %v", importPath, err)
 	case len(roots) != 1:
-		return nil, fail("cannot load %s: a Go model must be in the module of the spec's folder, or in one that it requires", importPath)
+		return nil, fail("cannot load %s. %s", importPath, where)
+	case roots[0].Module == nil && len(roots[0].Errors) > 0:
+		return nil, fail("cannot load %s: %s\n%s", importPath, roots[0].Errors[0].Msg, where)
 	}
 	root := roots[0]
 	own, _ := os.Stat(s.Dir())
