@@ -171,11 +171,15 @@ func (e *explorer) holdOut(ctx context.Context, n int) error {
 	if n <= e.drawn {
 		return nil
 	}
-	xs := randomPoints(e.space.problem.Distributions, e.spec.Seed, holdoutStream, n)[e.drawn:]
+	xs := e.holdoutPoints(n)[e.drawn:]
 	e.drawn = n
 	runs, _, err := e.run(ctx, xs)
 	e.holdout = append(e.holdout, runs...)
 	return err
+}
+
+func (e *explorer) holdoutPoints(n int) [][]float64 {
+	return randomPoints(e.space.problem.Distributions, e.spec.Seed, holdoutStream, n)
 }
 
 func (e *explorer) spent() int { return len(e.fitted) + len(e.holdout) + len(e.record.Failed) }
@@ -210,12 +214,19 @@ func (e *explorer) run(ctx context.Context, xs [][]float64) (runs []run, failure
 
 func (e *explorer) readImported() error {
 	imported, err := e.runner.Imported()
-	if err != nil {
+	if err != nil || len(imported) == 0 {
 		return err
 	}
-	given := make([]run, len(imported))
-	for i, r := range imported {
-		given[i] = run{r.ID, r.In, r.Out}
+	// An export of earlier runs includes their holdout, which must stay unseen.
+	reserved := map[string]bool{}
+	for _, point := range e.space.points(e.holdoutPoints(len(imported) + e.holdoutSize(e.spec.MaxRuns))) {
+		reserved[digest(point)] = true
+	}
+	var given []run
+	for _, r := range imported {
+		if !reserved[digest(r.In)] {
+			given = append(given, run{r.ID, r.In, r.Out})
+		}
 	}
 	runs, outside := e.space.adopt(given)
 	if outside > 0 {

@@ -78,6 +78,10 @@ func (e *explorer) announce(first stage) {
 	}
 	fmt.Fprintln(e.Log, cost+".")
 
+	if workers := e.spec.Run.Workers; workers > 16 && e.spec.Batch < workers {
+		fmt.Fprintf(e.Log, "Most of the %d workers will wait for narrow batches; batch: %d would keep them busy.\n", workers, 4*workers)
+	}
+
 	if e.Previous == nil {
 		return
 	}
