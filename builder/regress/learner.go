@@ -115,7 +115,7 @@ func (l *learner) revise(a *axes, runs *runs, scouting bool) {
 	n := len(runs.points)
 	size := min(200+6*n, maxTerms)
 	if n > manyRuns { // a solve takes n·size² steps
-		size = min(size, max(maxTerms/2, int(math.Sqrt(2e11/float64(n)))))
+		size = min(size, max(maxTerms/2, int(math.Sqrt(1e11/float64(n)))))
 	}
 	if l.post == nil {
 		l.regrow(size, runs.limits, nil, []float64{0})

@@ -71,19 +71,7 @@ func (p *prior) regrow(size int, limits []int, scouts []term, inherited []float6
 		}
 	}
 
-	merit := slices.Clone(variances)
-	copy(merit, sizes)
-	// A new term is expected to inherit as much, for its own variance, as its parents do.
-	for i := len(sizes); i < len(pool); i++ {
-		var sum, count float64
-		for _, f := range pool[i].factors() {
-			parent, _ := pool[i].bump(f.coordinate(), -1, maxDegree)
-			if k, ok := at[parent]; ok && k < len(sizes) {
-				sum, count = sum+math.Log(sizes[k]/variances[k]), count+1
-			}
-		}
-		merit[i] *= math.Exp(sum / max(count, 1))
-	}
+	merit := worth(pool, at, variances, sizes)
 	merit[0] = math.Inf(1)
 	for _, t := range scouts {
 		merit[at[t]] = math.MaxFloat64
@@ -92,6 +80,24 @@ func (p *prior) regrow(size int, limits []int, scouts []term, inherited []float6
 	for _, i := range descending(merit)[:min(len(pool), size)] {
 		p.terms, p.variances = append(p.terms, pool[i]), append(p.variances, variances[i])
 	}
+}
+
+// worth returns the whole variance of each term in a pool, given their own
+// variances and the whole ones of the first few. A new term is expected to inherit
+// as much, for its own variance, as its parents do.
+func worth(pool []term, at map[term]int, own, whole []float64) []float64 {
+	all := slices.Clone(whole)
+	for i := len(whole); i < len(pool); i++ {
+		var sum, count float64
+		for _, f := range pool[i].factors() {
+			parent, _ := pool[i].bump(f.coordinate(), -1, maxDegree)
+			if k, ok := at[parent]; ok && k < len(whole) {
+				sum, count = sum+math.Log(whole[k]/own[k]), count+1
+			}
+		}
+		all = append(all, own[i]*math.Exp(sum/max(count, 1)))
+	}
+	return all
 }
 
 // update moves the variances towards those under which the runs are most probable.

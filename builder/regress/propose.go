@@ -12,8 +12,10 @@ import (
 
 // Points are handled as angles θ in (0, π), with x at the quantile (1 − cos θ)/2.
 // Uniform angles crowd towards the ends of a range as a polynomial's zeros do.
+// The least angle keeps a millionth of the probability beyond any point.
 const leastAngle = 0.002
 
+// place returns the points at the angles plus a shift.
 func place(laws []surrogate.Distribution, angles [][]float64, shift float64) [][]float64 {
 	points := make([][]float64, len(angles))
 	for i, row := range angles {
@@ -41,9 +43,9 @@ func clampAngle(theta float64) float64 { return min(max(theta, leastAngle), math
 
 // A planner chooses runs that lower a learner's variance, integrated over the
 // coordinates' distribution. With Σ the coefficients' posterior covariance and
-// B the terms' values at a batch, the batch lowers it by
+// B the terms' values at a batch, a column for each point, the batch lowers it by
 //
-//	tr(C⁻¹·H),  where C = B·Σ·Bᵀ + noise·I and H = B·Σ²·Bᵀ.
+//	tr(C⁻¹·H),  where C = Bᵀ·Σ·B + noise·I and H = Bᵀ·Σ²·B.
 type planner struct {
 	*learner
 	axes *axes
@@ -53,12 +55,13 @@ type planner struct {
 func (l *learner) propose(a *axes, n int, random *rand.Rand) [][]float64 {
 	p := planner{l, a}
 	// A few random runs guard against what the prior does not expect.
-	blind := int(float64(n) * 0.1)
+	blind := n / 10
 	pool := latin(blind, len(a.laws), random)
 	for i := range max(200, 4*n) {
 		row := make([]float64, len(a.laws))
 		for j := range row {
 			row[j] = clampAngle(math.Pi * random.Float64())
+			// Every other point keeps away from both the middle and the very ends.
 			if y := math.Cos(row[j]); i%2 == 0 {
 				row[j] = math.Acos(math.Copysign(0.9*math.Sqrt(math.Abs(y)), y))
 			}
@@ -131,7 +134,7 @@ func (p *planner) choose(pool [][]float64, forced, n int) [][]float64 {
 }
 
 // improve moves all but the first few points of the batch uphill together. The
-// gradient in B is 2·C⁻¹·(B·Σ − H·C⁻¹·B)·Σ. Each angle has its own stride, which
+// gradient in B is 2·Σ·(Σ·B − B·C⁻¹·H)·C⁻¹. Each angle has its own stride, which
 // grows while its slope keeps its sign.
 func (p *planner) improve(batch [][]float64, fixed int) {
 	const h = 1e-5

@@ -163,7 +163,7 @@ func stages(from, to int) []int {
 		case n > 8*manyRuns:
 			n /= 8
 		case n > manyRuns:
-			n = min(n*2/3, manyRuns)
+			n = manyRuns * 2 / 3
 		default:
 			n = n * 2 / 3
 		}

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/builder/regress/dense"
 	"github.com/opgen/opgen/surrogate"
@@ -39,7 +41,7 @@ func (m *method) Fit() fit.Result {
 				c = l.coefficients
 			}
 			result.Blocks[r.number] = r.approximation(l.terms, l.part(c, i), acc.floor)
-			notes[r.number] = m.note(r.number, acc)
+			notes[r.number] = m.note(r.number, acc, l)
 		}
 	}
 	result.Notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
@@ -58,7 +60,7 @@ type progress struct {
 }
 
 // note says what limits a block's error, if more runs will do little about it.
-func (m *method) note(number int, acc accuracy) string {
+func (m *method) note(number int, acc accuracy, l *learner) string {
 	n, now := len(m.runs.points), acc.estimate()
 	subject := "The output"
 	if len(m.Blocks) > 1 {
@@ -66,6 +68,9 @@ func (m *method) note(number int, acc accuracy) string {
 	}
 	if n < 64 || acc.squared < 1e4*acc.floor+1e-26 {
 		return ""
+	}
+	if !l.post.byRuns() && floats.Sum(l.post.known) > 0.9*float64(len(l.terms)) {
+		return fmt.Sprintf("%s uses all the %d terms that regression allows for this many runs, so more runs will not help.", subject, len(l.terms))
 	}
 	if acc.noise > 0.5 {
 		return fmt.Sprintf("%s seems noisy, or too rough for these runs to resolve, by about %.1g of its spread. "+
