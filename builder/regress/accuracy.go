@@ -43,10 +43,10 @@ func (l *learner) assess(a *axes, runs *runs) {
 	// The sample is of typical points, and doubt is the variance of a run at one.
 	sample, doubt := l.z, 1/stat.Mean(post.precision, nil)
 	if !runs.typical {
-		phi := l.design(a, runs.reference)
-		sample = dense.TMul(phi, post.mean)
+		phi := l.design(a, runs.reference.points)
+		sample = dense.TMul(phi.View(0, 0, phi.Rows, phi.Cols/2), post.mean)
 		if post.byRuns() {
-			doubt = stat.Mean(post.variances(phi), nil)
+			doubt = stat.Mean(post.variances(phi), runs.reference.weights)
 		}
 	}
 	for i, r := range l.responses {

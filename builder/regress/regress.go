@@ -46,7 +46,7 @@ type method struct {
 func New(p fit.Problem, options ...Option) fit.Method {
 	m := &method{Problem: p, seen: map[uint64][]int{}}
 	m.runs.noise = p.Noise
-	m.runs.reference = place(p.Distributions, latin(192, len(p.Distributions), m.random()), 0)
+	m.runs.reference = newReference(p.Distributions, m.random())
 	for _, option := range options {
 		option(m)
 	}

@@ -23,8 +23,9 @@ type outcome struct {
 }
 
 func judge(t *testing.T, method fit.Method, p fit.Problem, model models.Model) outcome {
-	result := method.Fit()
-	return outcome{result, 0, fittest.NewSample(t, model, 500).Errors(p, result), method.Estimate()}
+	// Errors gather in the tails, so the sample is as large as is cheap.
+	result, size := method.Fit(), max(300, 30_000/(len(model.Inputs)+model.Outputs))
+	return outcome{result, 0, fittest.NewSample(t, model, size).Errors(p, result), method.Estimate()}
 }
 
 // explore lets the method choose up to so many runs.

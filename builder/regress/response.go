@@ -84,7 +84,7 @@ func newLink(kind surrogate.LinkKind, lo, hi float64) surrogate.Link {
 	switch {
 	case least < 1e-100 || most > 1e100:
 	case kind == surrogate.Exponential:
-		margin := max(math.Log(4), math.Log(most/least)/2)
+		margin := min(max(math.Log(4), math.Log(most/least)), 20)
 		return surrogate.Link{Kind: kind, Sign: sign, Lo: math.Log(least) - 2*margin, Hi: math.Log(most) + margin}
 	case kind == surrogate.Reciprocal:
 		return surrogate.Link{Kind: kind, Sign: sign, Lo: 1 / (4 * most), Hi: 1e3 / least}

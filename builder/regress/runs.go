@@ -1,6 +1,8 @@
 package regress
 
 import (
+	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/opgen/opgen/surrogate"
@@ -11,8 +13,8 @@ type runs struct {
 	points, values [][]float64
 	noise          float64 // as declared
 
-	typical   bool        // the points are a sample of those that matter, as a table's rows are
-	reference [][]float64 // otherwise, such a sample
+	typical   bool      // the points are a sample of those that matter, as a table's rows are
+	reference reference // otherwise, such a sample
 
 	limits   []int // the highest degree in each coordinate that the points can tell from lower ones
 	scouting []term
@@ -41,4 +43,29 @@ func (r *runs) survey(laws []surrogate.Distribution) {
 	if !slices.Equal(limits, r.limits) {
 		r.limits, r.scouting = limits, scouting(limits)
 	}
+}
+
+// A reference is a weighted sample of the coordinates' distribution. Its first
+// half is plain. Its second reaches into the tails, where errors gather.
+type reference struct {
+	points  [][]float64
+	weights []float64
+}
+
+func newReference(laws []surrogate.Distribution, random *rand.Rand) reference {
+	const half = 128
+	angles := append(latin(half, len(laws), random), latin(half, len(laws), random)...)
+	chance := min(3/float64(len(laws)), 1) // that an angle is drawn uniformly instead
+	var weights []float64
+	for i, row := range angles {
+		density := 1.0 // of the second half, relative to the first
+		for j := range row {
+			if i >= half && random.Float64() < chance {
+				row[j] = clampAngle(math.Pi * random.Float64())
+			}
+			density *= 1 - chance + chance*2/(math.Pi*math.Sin(row[j]))
+		}
+		weights = append(weights, 2/(1+density))
+	}
+	return reference{place(laws, angles, 0), weights}
 }
