@@ -58,7 +58,7 @@ func (p problem) study(dir string, refined int, form spec.Form) (*study.Result, 
 	s, err := spec.Parse(filepath.Join(dir, spec.File), fmt.Appendf(nil, `
 package: rates
 model: {builtin: %s}
-inputs: [{name: a, field: {%s, modes: %d, mean: 1, radius: 0.15, decay: %d}}]
+inputs: [{name: a, field: {%s, modes: %d, mean: 1, radius: 0.1, decay: %d}}]
 outputs: [{name: u, field: {%s, norm: %d}}]
 method: apriori
 size: %d
