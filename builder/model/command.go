@@ -181,8 +181,8 @@ func (c *command) readResult(out []float64, folder string, text []byte) (err err
 	switch text := strings.TrimPrefix(string(text), "\ufeff"); {
 	case m.Protocol.IsDakota():
 		err = readDakota(out, text)
-	case m.After != nil:
-		err = readAfter(out, text, c.spec)
+	case m.After != nil || m.Columns != nil:
+		err = readLabelled(out, text, c.spec)
 	default:
 		err = readLines(out, text)
 	}

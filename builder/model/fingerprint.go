@@ -106,6 +106,9 @@ func (d *digest) addCommand(s *spec.Spec) {
 		if m.After != nil {
 			d.add("after", m.After[out.Name], out.Size())
 		}
+		if m.Columns != nil {
+			d.add("column", m.Columns[out.Name], out.Size())
+		}
 	}
 	if m.Protocol.IsDakota() {
 		d.addNames(s)

@@ -10,7 +10,6 @@ import (
 	"unicode"
 
 	"github.com/opgen/opgen/builder/model/deck"
-	"github.com/opgen/opgen/builder/spec"
 )
 
 func formatLine(point []float64) (line []byte) {
@@ -24,7 +23,6 @@ var (
 	// Fortran writes D for E, and drops the letter to fit three digits.
 	fortranNumber = regexp.MustCompile(`^([-+]?[\d.]+)[dD]([-+]?\d+)$|^([-+]?\d*\.\d*)([-+]\d{3})$`)
 	foreignNaN    = regexp.MustCompile(`(?i)^[-+]?nan(\(.*)?$`)
-	decimalComma  = regexp.MustCompile(`^[-+]?\d+,\d[^.,]*$`)
 )
 
 // parseNumber reads a number as C, Fortran and Python write it.
@@ -43,12 +41,31 @@ func separates(r rune) bool {
 	return unicode.IsSpace(r) || r == ',' || r == ';' || r == '[' || r == ']'
 }
 
+const columnsHint = "; to read one column of a table, give its number under columns"
+
 // fill copies numbers to out, if there are as many.
 func fill(out, numbers []float64) error {
 	if copy(out, numbers); len(numbers) != len(out) {
-		return fmt.Errorf("has %d numbers, but the outputs need %d", len(numbers), len(out))
+		hint := ""
+		if len(out) > 1 && len(numbers) > 0 && len(numbers)%len(out) == 0 {
+			hint = columnsHint
+		}
+		return fmt.Errorf("has %d numbers, but the outputs need %d%s", len(numbers), len(out), hint)
 	}
 	return nil
+}
+
+// appendLine appends the numbers that a line starts with, and returns the
+// first word that is none, or "".
+func appendLine(numbers []float64, line string) (_ []float64, other string) {
+	for word := range strings.FieldsFuncSeq(line, separates) {
+		v, ok := parseNumber(word)
+		if !ok {
+			return numbers, word
+		}
+		numbers = append(numbers, v)
+	}
+	return numbers, ""
 }
 
 // readLines reads the lines that hold nothing but numbers. The others are the
@@ -56,14 +73,10 @@ func fill(out, numbers []float64) error {
 func readLines(out []float64, text string) error {
 	numbers, mixed := make([]float64, 0, len(out)), false
 	for line := range strings.Lines(text) {
-		start := len(numbers)
-		for word := range strings.FieldsFuncSeq(line, separates) {
-			v, ok := parseNumber(word)
-			if !ok {
-				numbers, mixed = numbers[:start], mixed || strings.ContainsAny(line, "0123456789")
-				break
-			}
-			numbers = append(numbers, v)
+		if longer, other := appendLine(numbers, line); other == "" {
+			numbers = longer
+		} else {
+			mixed = mixed || strings.ContainsAny(line, "0123456789")
 		}
 	}
 	err := fill(out, numbers)
@@ -71,43 +84,4 @@ func readLines(out []float64, text string) error {
 		err = fmt.Errorf("%w (lines with other text do not count)", err)
 	}
 	return err
-}
-
-// readAfter reads each output's values after the last occurrence of its label.
-func readAfter(out []float64, text string, s *spec.Spec) error {
-	for _, output := range s.Outputs {
-		label := s.Model.After[output.Name]
-		at := strings.LastIndex(text, label)
-		if at < 0 {
-			return fmt.Errorf("does not hold %q", label)
-		}
-		numbers, err := leadingNumbers(strings.TrimLeft(text[at+len(label):], " \t=:"), output.Size())
-		if err == nil {
-			err = fill(out[:output.Size()], numbers)
-		}
-		if err != nil {
-			return fmt.Errorf("after %q %w", label, err)
-		}
-		out = out[output.Size():]
-	}
-	return nil
-}
-
-// leadingNumbers returns up to n numbers from the start of a text.
-func leadingNumbers(text string, n int) (numbers []float64, err error) {
-	for field := range strings.FieldsSeq(text) {
-		if decimalComma.MatchString(field) {
-			return nil, fmt.Errorf("has %.40q, which may be one number or two; make the solver write decimal points", field)
-		}
-		for word := range strings.FieldsFuncSeq(field, separates) {
-			v, ok := parseNumber(word)
-			if !ok {
-				return nil, fmt.Errorf("has %.40q in place of a number", word)
-			}
-			if numbers = append(numbers, v); len(numbers) == n {
-				return numbers, nil
-			}
-		}
-	}
-	return numbers, nil
 }

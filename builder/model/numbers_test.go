@@ -6,12 +6,18 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/opgen/opgen/builder/spec"
 	"pgregory.net/rapid"
 )
 
 func TestReadResults(t *testing.T) {
 	labelled := parse(t.TempDir(), "model: {command: [x], after: {y: Peak, z: 'mean flow'}}")
-	after := func(out []float64, text string) error { return readAfter(out, text, labelled) }
+	after := func(out []float64, text string) error { return readLabelled(out, text, labelled) }
+	vector := func(keys string) func([]float64, string) error {
+		s := must(spec.Parse("v/opgen.yaml", []byte("model: {command: [x], "+keys+"}\ninputs: [{name: x, uniform: [0, 1]}]\noutputs: [{name: u, count: 2}]")))
+		return func(out []float64, text string) error { return readLabelled(out, text, s) }
+	}
+	list, table, file := vector("after: {u: U}"), vector("after: {u: U}, columns: {u: 2}"), vector("columns: {u: 2}")
 	for _, c := range []struct {
 		read       func([]float64, string) error
 		text, want string
@@ -23,8 +29,24 @@ func TestReadResults(t *testing.T) {
 		{readLines, "1,5 2,5", "has 4 numbers"},
 		{after, "Peak = 1\nPeak =\n 2.5d0 K\nmean flow: 3, rising", "[2.5 3]"},
 		{after, "Peak 2,5\nmean flow 3", `after "Peak" has "2,5", which may be one number or two`},
+		{after, "Peak 2,5K\nmean flow 3", "may be one number or two"},
 		{after, "Peak ***** 4\nmean flow 3", `"*****" in place of a number`},
 		{after, "Peak 1", `does not hold "mean flow"`},
+		{after, "Peak 1 0.1\nPeak2 5\nMy_Peak 6\nmean flow 3\nmean flows 7", "[1 3]"},
+		{after, "Peak 1\nLocal Peak 5\nstep 1: mean flow 2\nstep 2: mean flow 3", "[1 3]"},
+		{after, "Local Peak 5\nLocal Peak 1, mean flow 3", "[1 3]"},
+		{after, "Local Peak 5\nGlobal Peak 1\nmean flow 3", `holds both "Local Peak" and "Global Peak"`},
+		{list, "U =\n1\n2\n3 steps", "[1 2]"},
+		{list, "U: 1, 2 K\n3", "[1 2]"},
+		{list, "U 1 2\n\n3", "[1 2]"},
+		{list, "U\n0.0 1\n0.5 2\n", "has 4 numbers, but the outputs need 2; to read one column"},
+		{table, "9 9\nU (K)\n x  u\n-----\n0.0 1\n0.5 2\n\n7 7", "[1 2]"},
+		{table, "U\n0.0 1\n0.5 ***\n1.0 3", "a table of 1 rows, but the output needs 2"},
+		{table, "U\n0.0 1\n0.5 2\n1.0 3", "a table of 3 rows"},
+		{table, "U\n0.0 1 5\n2 5", "among rows of 3 numbers"},
+		{table, "U\n0.0\n0.5", "no column 2"},
+		{file, "x,u\r\n0,1\r\n1, 2\r\n", "[1 2]"},
+		{file, "x;u\n0,0;1,5\n0,5;2,5", "decimal commas"},
 		{readDakota, " 1.5D+02 y\n2 failure_load\n[ 1 2 ]", "[150 2]"},
 		{readDakota, "FAIL 1 2", "reports a failure"},
 	} {
@@ -50,12 +72,12 @@ func TestALineReadsBackExactly(t *testing.T) {
 }
 
 func FuzzReadResults(f *testing.F) {
-	labelled := parse(f.TempDir(), "model: {command: [x], after: {y: y, z: z}}")
+	labelled := parse(f.TempDir(), "model: {command: [x], after: {y: y, z: z}, columns: {z: 2}}")
 	f.Add("y = 1.5D+02\nz: 2\n3 4")
 	f.Fuzz(func(_ *testing.T, text string) {
 		out := make([]float64, 2)
 		readLines(out, text)
 		readDakota(out, text)
-		readAfter(out, text, labelled)
+		readLabelled(out, text, labelled)
 	})
 }

@@ -2,6 +2,7 @@ package spec
 
 import (
 	"cmp"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -21,6 +22,7 @@ type Exchange struct {
 	Parameters string            `yaml:"parameters"` // the name of Dakota's parameters file
 	Result     string            `yaml:"result"`     // the file with the outputs; empty for standard output
 	After      map[string]string `yaml:"after"`      // for each output, the text before its values
+	Columns    map[string]int    `yaml:"columns"`    // for an output that is a column of a table, its number from 1
 
 	arguments, decks []*deck.Template
 	rounding         []deck.Format // of each flattened input; nil if none is rounded
@@ -90,7 +92,7 @@ func (s *Spec) checkExchange(c *checker) {
 	m, e := &s.Model, &s.Model.Exchange
 	keys := map[string]any{
 		"protocol": &e.Protocol, "decks": &e.Decks, "copy": &e.Copy, "link": &e.Link,
-		"stdin": &e.Stdin, "parameters": &e.Parameters, "result": &e.Result, "after": &e.After,
+		"stdin": &e.Stdin, "parameters": &e.Parameters, "result": &e.Result, "after": &e.After, "columns": &e.Columns,
 	}
 	refuse := func(reason string, names ...string) {
 		for _, name := range names {
@@ -100,7 +102,7 @@ func (s *Spec) checkExchange(c *checker) {
 		}
 	}
 	if !c.Given(&m.Command) {
-		refuse("belongs to a model that is a command", "protocol", "decks", "copy", "link", "stdin", "parameters", "result", "after")
+		refuse("belongs to a model that is a command", "protocol", "decks", "copy", "link", "stdin", "parameters", "result", "after", "columns")
 		return
 	}
 	if len(m.Command) == 0 || m.Command[0] == "" {
@@ -109,9 +111,9 @@ func (s *Spec) checkExchange(c *checker) {
 	choose(c, "protocol", &e.Protocol, Once, Stream, Dakota, DakotaAprepro)
 	switch {
 	case e.Protocol == Stream:
-		refuse("has no use with protocol stream, which exchanges lines", "decks", "stdin", "parameters", "result", "after")
+		refuse("has no use with protocol stream, which exchanges lines", "decks", "stdin", "parameters", "result", "after", "columns")
 	case e.Protocol.IsDakota():
-		refuse("has no use with a Dakota driver", "stdin", "after")
+		refuse("has no use with a Dakota driver", "stdin", "after", "columns")
 		e.Parameters, e.Result = cmp.Or(e.Parameters, "params.in"), cmp.Or(e.Result, "results.out")
 	case e.Protocol == Once:
 		refuse("belongs to protocol dakota", "parameters")
@@ -150,14 +152,7 @@ func (s *Spec) checkNames(c *checker) {
 	if len(m.Command) == 0 || len(c.errs) > 0 {
 		return
 	}
-	for _, out := range s.Outputs {
-		if c.Given(&m.After) && m.After[out.Name] == "" {
-			c.errorf(&m.After, "after must give the text that precedes every output, but has none for %s", out.Name)
-		}
-	}
-	if len(m.After) > len(s.Outputs) {
-		c.errorf(&m.After, "after has more entries than there are outputs")
-	}
+	s.checkLabels(c)
 	if m.Protocol.IsDakota() {
 		for _, v := range s.variables() {
 			if strings.ContainsFunc(v.Name, unicode.IsSpace) {
@@ -168,6 +163,30 @@ func (s *Spec) checkNames(c *checker) {
 	s.parseTemplates(c)
 	if len(c.errs) == 0 {
 		s.checkPlaceholders(c)
+	}
+}
+
+// checkLabels makes sure that after and columns, if used, locate every output.
+func (s *Spec) checkLabels(c *checker) {
+	m := &s.Model
+	labels, columns := maps.Clone(m.After), maps.Clone(m.Columns)
+	for _, out := range s.Outputs {
+		switch column, listed := columns[out.Name]; {
+		case listed && column < 1:
+			c.errorf(&m.Columns, "columns count from 1, so %s cannot be in column %d", out.Name, column)
+		case c.Given(&m.After) && labels[out.Name] == "":
+			c.errorf(&m.After, "after must give the text that precedes every output, but has none for %s", out.Name)
+		case c.Given(&m.Columns) && !c.Given(&m.After) && !listed:
+			c.errorf(&m.Columns, "without after, columns must give the column of every output, but has none for %s", out.Name)
+		}
+		delete(labels, out.Name)
+		delete(columns, out.Name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(labels)) {
+		c.errorf(&m.After, "after names %q, which is no output", name)
+	}
+	for _, name := range slices.Sorted(maps.Keys(columns)) {
+		c.errorf(&m.Columns, "columns names %q, which is no output", name)
 	}
 }
 
