@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 )
@@ -79,6 +80,9 @@ func match(header []string, columns []Column) (positions []int, found int, err e
 		}
 		if cells[i] == nil {
 			name := Names([]Column{{Name: c.Name, Count: min(c.Count, 1)}})[0]
+			if !utf8.ValidString(strings.Join(header, ",")) && utf8.RuneCountInString(name) < len(name) {
+				return nil, found, fmt.Errorf("no column is named %q, as the header %s", name, notUTF8)
+			}
 			return nil, found, fmt.Errorf("no column is named %q; the header has %s", name, list(header))
 		}
 	}
@@ -159,13 +163,26 @@ func arrange(c Column, candidates []heading) (cells []int, err error) {
 		return nil, fmt.Errorf("the columns of %q must be numbered from 0 or 1, without gaps or repeats", c.Name)
 	}
 	for _, h := range candidates {
-		if h.unit != "" && h.unit != "-" && c.Unit != "" && !sameUnit(h.unit, c.Unit) {
-			return nil, fmt.Errorf("column %q is in %q, but should be in %q; convert it, or spell the unit alike", c.Name, h.unit, c.Unit)
+		if err := c.checkUnit(h.unit); err != nil {
+			return nil, err
 		}
 		cells = append(cells, h.cell)
 	}
 	return cells, nil
 }
+
+// checkUnit fails if a file states another unit than the column's.
+func (c Column) checkUnit(unit string) error {
+	switch {
+	case unit == "" || unit == "-" || c.Unit == "" || sameUnit(unit, c.Unit):
+		return nil
+	case !utf8.ValidString(unit):
+		return fmt.Errorf("the unit of column %q %s", c.Name, notUTF8)
+	}
+	return fmt.Errorf("column %q is in %q, but should be in %q; convert it, or spell the unit alike", c.Name, unit, c.Unit)
+}
+
+const notUTF8 = `is not in UTF-8; save the table as "CSV UTF-8"`
 
 // sameUnit ignores spacing and letter case, except between milli and mega.
 func sameUnit(a, b string) bool {

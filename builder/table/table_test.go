@@ -83,6 +83,9 @@ func TestRefusals(t *testing.T) {
 		{"x,y\n1,2\n", ab, `t.csv:1: no column is named "a"`},
 		{"a,b_c,a\n1,2,3\n", ab, `columns 1 and 3 could both be "a"`},
 		{"a (mm),b_c\n1,2\n", ab, `column "a" is in "mm", but should be in "m"`},
+		{"a,b_c\nmm,kg\n3,4\n", ab, `t.csv:2: column "a" is in "mm", but should be in "m"`},
+		{"q (m\xb3)\n1\n", []Column{{Name: "q", Unit: "m³"}}, "CSV UTF-8"},
+		{"H\xf6he\n1\n", []Column{{Name: "Höhe"}}, "CSV UTF-8"},
 		{"p [MW]\n1\n", []Column{{Name: "p", Unit: "mW"}}, `is in "MW"`},
 		{"p max, q\n1, 2\n", []Column{{Name: "p"}}, `no column is named "p"`},
 		{"1,2,3\n", ab, "t.csv:1: the row has 3 numbers, but without a header it must have 2"},
@@ -102,10 +105,11 @@ func TestRefusals(t *testing.T) {
 func TestSkippedRows(t *testing.T) {
 	for text, messages := range map[string][]string{
 		"a,b_c\r\n1,\r\n\r\n3,4\r\nNaN,1\r\n#N/A,2\r\n5\r\n": {`2: column "b_c" is blank`, `5: column "a" holds "NaN"`, `6: column "a" holds "#N/A"`, "7: the row has only 1 of 2"},
-		"1,n/a\n3,4\n":                   {`1: column "b_c" holds "n/a"`},
-		"a,b_c\nmm,kg\n3,4\n":            {`2: column "a" holds "mm"`},
-		"run,a,b_c\nx,3,4\nTotal,3,4\n":  {`3: the row "Total"`},
-		"a b_c other\n3 4 5\n6      7\n": {"3: the row has only 2 of 3"},
+		"1,n/a\n3,4\n":                      {`1: column "b_c" holds "n/a"`},
+		"a,b_c\nn/a,n/a\n3,4\n":             {`2: column "a" holds "n/a"`},
+		"Nr;a;b_c\nx;3;4\nMittelwert;3;4\n": {`3: the row "Mittelwert"`},
+		"run,a,b_c\nx,3,4\nTotal,3,4\n":     {`3: the row "Total"`},
+		"a b_c other\n3 4 5\n6      7\n":    {"3: the row has only 2 of 3"},
 	} {
 		got, err := read(text, ab)
 		if err != nil || !reflect.DeepEqual(got.Rows, [][]float64{{3, 4}}) || len(got.Skipped) != len(messages) {

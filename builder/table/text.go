@@ -1,6 +1,7 @@
 package table
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -40,8 +41,12 @@ func newTextReader(file string, from io.Reader, columns []Column) (Reader, error
 		return nil, err
 	}
 	r.head = slices.DeleteFunc(r.head[r.start:], r.ignores)
-	if len(r.head) > 0 && r.holdsUnits(r.head[0], columns) {
-		r.head = r.head[1:]
+	if len(r.head) > 0 {
+		if units, err := r.holdsUnits(r.head[0], columns); err != nil {
+			return nil, fmt.Errorf("%s:%d: %w", file, r.head[0].line, err)
+		} else if units {
+			r.head = r.head[1:]
+		}
 	}
 	r.least = slices.Max(r.positions) + 1
 	if r.separator == ' ' {
@@ -74,22 +79,32 @@ func (r *textReader) ignores(record record) bool {
 		slices.ContainsFunc(r.positions, func(at int) bool { return !numeric(cells[at]) })
 }
 
-// holdsUnits reports whether a record gives each column its own unit, or one
-// in brackets where it has none.
-func (r *textReader) holdsUnits(record record, columns []Column) bool {
-	cells, positions, some := split(nil, record.text, r.separator), r.positions, false
+// holdsUnits reports whether a record is a row of units, and fails if one is
+// not its column's. A row of n/a is none: it has no number either, but its
+// cells are all alike, without brackets, and no column's unit.
+func (r *textReader) holdsUnits(record record, columns []Column) (units bool, err error) {
+	cells, positions, first := split(nil, record.text, r.separator), r.positions, ""
 	for _, c := range columns {
 		if positions[0] >= len(cells) {
-			return false
+			return false, nil
 		}
 		cell := cells[positions[0]]
 		unit := strings.Trim(cell, "[]()")
-		if unit != "" && unit != "-" && !sameUnit(unit, c.Unit) && (c.Unit != "" || unit == cell || numeric(unit)) {
-			return false
+		if positions = positions[max(c.Count, 1):]; unit == "" || unit == "-" {
+			continue
 		}
-		some, positions = some || unit != "" && !numeric(cell), positions[max(c.Count, 1):]
+		if own := sameUnit(unit, c.Unit); numeric(unit) && !own {
+			return false, nil
+		} else if !numeric(cell) {
+			first = cmp.Or(first, cell)
+			units = units || own || unit != cell || cell != first
+		}
+		err = cmp.Or(err, c.checkUnit(unit))
 	}
-	return some
+	if !units {
+		return false, nil
+	}
+	return true, err
 }
 
 func (r *textReader) Width() int { return len(r.positions) }
@@ -112,7 +127,11 @@ func (r *textReader) Next(row []float64) (int, error) {
 }
 
 // summaries are the labels of rows that a spreadsheet adds below its data.
-var summaries = []string{"total", "totals", "grand total", "sum", "average"}
+// Mean, min and max are left out, since they also name points.
+var summaries = []string{
+	"total", "totals", "subtotal", "grand total", "sum", "average", "avg", "stdev", "std dev",
+	"summe", "gesamt", "ergebnis", "mittelwert", "durchschnitt", "somme", "moyenne", "suma", "promedio", "totale", "totaal", "gemiddelde",
+}
 
 func (r *textReader) fill(row []float64, record record) error {
 	skip := func(format string, args ...any) error {
