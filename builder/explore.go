@@ -29,7 +29,7 @@ func (b *build) fromModel(ctx context.Context) (result *surrogate.Surrogate, err
 	if b.space, err = newSpace(b.spec); err != nil {
 		return nil, err
 	}
-	e.runner, err = runner.Open(b.spec, b.record.Model, runner.Options{Func: b.Func, Log: b.Log, Progress: e.ran})
+	e.runner, err = runner.Open(ctx, b.spec, b.record.Model, runner.Options{Func: b.Func, Log: b.Log, Progress: e.ran})
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func BenchmarkStore(b *testing.B) {
 			text := fmt.Appendf(nil, "{package: p, model: {manual: true}, inputs: [{name: x, count: %d, uniform: [0, 1]}], outputs: [{name: y, count: %d}]}", c.inputs, c.outputs)
 			for b.Loop() {
 				s := must(spec.Parse(filepath.Join(b.TempDir(), spec.File), text))
-				r := must(Open(s, "f", Options{Func: func(_, _ []float64) error { return nil }}))
+				r := must(Open(b.Context(), s, "f", Options{Func: func(_, _ []float64) error { return nil }}))
 				must(r.Run(b.Context(), must(r.Batch("all", func() [][]float64 { return points }))))
 				r.Close()
 			}

@@ -150,7 +150,7 @@ func TestSolverChanged(t *testing.T) {
 		if must(SolverChanged(s, fingerprint)) != changed {
 			t.Errorf("SolverChanged is %v", !changed)
 		}
-		r := must(Open(s, fingerprint, Options{Func: func(_, _ []float64) error { return nil }}))
+		r := must(Open(t.Context(), s, fingerprint, Options{Func: func(_, _ []float64) error { return nil }}))
 		if got, _ := r.Stored(); got != stored {
 			t.Errorf("%d runs are stored, want %d", got, stored)
 		}

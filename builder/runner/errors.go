@@ -9,6 +9,7 @@ import (
 	"github.com/opgen/opgen/builder/model"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/builder/store"
+	"github.com/opgen/opgen/internal/words"
 )
 
 // A RunError is a run that still failed after its retries.
@@ -44,12 +45,18 @@ type FailedError struct {
 }
 
 func (e *FailedError) Error() string {
-	text := count(len(e.Runs), "model run") + " failed:"
+	text := words.Count(len(e.Runs), "model run") + " failed:"
+	shown := map[string]bool{} // the output of one run is enough for each cause
 	for _, run := range e.Runs[:min(len(e.Runs), enoughFailures)] {
-		text += "\n  " + run.Details()
+		if shown[run.Cause] {
+			text += "\n  " + run.Error()
+		} else {
+			text += "\n  " + run.Details()
+		}
+		shown[run.Cause] = true
 	}
-	if len(e.Runs) > enoughFailures {
-		text += "\n  opgen runs failed lists the others."
+	if len(e.Runs) > len(shown) {
+		text += "\n  opgen runs failed lists them all in full."
 	}
 	if e.NeverWorked {
 		if e.Runs[0].Folder != "" {
@@ -69,7 +76,7 @@ type PendingError struct {
 
 func (e *PendingError) Error() string {
 	return fmt.Sprintf("waiting for %s, listed in %s (the first is at %s).\nFill in the outputs in a copy of that file, pass it to opgen runs import, and generate again",
-		count(e.Count, "run"), shortPath(e.File), e.First)
+		words.Count(e.Count, "run"), shortPath(e.File), e.First)
 }
 
 // A ChangedError says that the model no longer repeats a stored run.
@@ -112,13 +119,6 @@ func formatPoint(s *spec.Spec, point []float64) string {
 		parts = append(parts, "…")
 	}
 	return strings.Join(parts, ", ")
-}
-
-func count(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // shortPath is relative if the path lies below the current folder.

@@ -86,7 +86,7 @@ func SolverChanged(s *spec.Spec, fingerprint string) (bool, error) {
 
 // Open opens the store for the model with that fingerprint. The model itself is
 // compiled or contacted only when a run is needed.
-func Open(s *spec.Spec, fingerprint string, o Options) (*Runner, error) {
+func Open(ctx context.Context, s *spec.Spec, fingerprint string, o Options) (*Runner, error) {
 	o.Log = cmp.Or(o.Log, io.Discard)
 	if o.Progress == nil {
 		o.Progress = func(Progress) {}
@@ -96,7 +96,7 @@ func Open(s *spec.Spec, fingerprint string, o Options) (*Runner, error) {
 		return nil, err
 	}
 	r := &Runner{spec: s, options: o, store: storeOf(s), key: key}
-	if r.log, err = r.store.Open(key, describe(s), o.Log); err != nil {
+	if r.log, err = r.store.Open(ctx, key, describe(s), o.Log); err != nil {
 		return nil, err
 	}
 	os.RemoveAll(r.log.Path(workFolder)) // of a build that was killed

@@ -58,7 +58,7 @@ func line(n int) (points [][]float64) {
 
 // runAll is a whole build of one batch.
 func runAll(ctx context.Context, s *spec.Spec, o Options, points [][]float64) ([]Run, error) {
-	r, err := Open(s, must(model.Fingerprint(s)), o)
+	r, err := Open(t.Context(), s, must(model.Fingerprint(s)), o)
 	if err != nil {
 		return nil, err
 	}
@@ -131,7 +131,7 @@ func TestBatchesAreReadBack(t *testing.T) {
 	s := parse(t.TempDir(), "model: {manual: true}")
 	batches := map[string][][]float64{"ragged": {{1}, {}, {2, 3}}, "empty": nil}
 	for _, proposed := range []map[string][][]float64{batches, {"ragged": {{7}}, "empty": {{8}}}} {
-		r := must(Open(s, "f", Options{}))
+		r := must(Open(t.Context(), s, "f", Options{}))
 		for key, want := range batches {
 			if got := must(r.Batch(key, func() [][]float64 { return proposed[key] })); !reflect.DeepEqual(got, want) {
 				t.Errorf("batch %s is %v, want %v", key, got, want)

@@ -2,10 +2,6 @@ package spec
 
 import (
 	"cmp"
-	"go/token"
-	"path/filepath"
-	"strings"
-	"unicode"
 
 	"github.com/opgen/opgen/surrogate"
 )
@@ -21,31 +17,6 @@ func (s *Spec) check(c *checker) {
 	s.checkBudget(c)
 	s.checkMethod(c)
 	s.checkNames(c)
-}
-
-func (s *Spec) checkPackage(c *checker) {
-	if !c.Given(&s.Package) {
-		dir, _ := filepath.Abs(s.Dir())
-		s.Package = PackageName(filepath.Base(dir))
-	}
-	switch {
-	case token.IsIdentifier(s.Package) && s.Package != "main" && s.Package != "_":
-	case c.Given(&s.Package):
-		c.errorf(&s.Package, "package %q is not the name of an importable Go package", s.Package)
-	default:
-		c.errorf(&s.Package, "the folder's name does not make a Go package name; add package: NAME")
-	}
-}
-
-// PackageName is the package that a folder stands for: its name in lower
-// case, without the characters that Go forbids.
-func PackageName(folder string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' {
-			return unicode.ToLower(r)
-		}
-		return -1
-	}, folder)
 }
 
 func (s *Spec) checkBudget(c *checker) {

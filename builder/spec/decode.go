@@ -22,9 +22,7 @@ func (c *checker) decode(text []byte, s *Spec) bool {
 		syntax := &Error{Path: c.path, Message: err.Error()}
 		if e, ok := errors.AsType[*yaml.LoadError](err); ok {
 			syntax = &Error{c.path, e.Mark.Line, e.Mark.Column, strings.TrimSpace("invalid YAML: " + e.Message + " " + e.ContextMsg)}
-			if lines := strings.Split(string(text), "\n"); e.Mark.Line > 0 && e.Mark.Line <= len(lines) && strings.HasPrefix(lines[e.Mark.Line-1], "\t") {
-				syntax.Message = "invalid YAML: indent with spaces, not tabs"
-			}
+			syntax.explain(string(text))
 		}
 		c.errs = append(c.errs, syntax)
 		return false
@@ -50,6 +48,26 @@ func (c *checker) decode(text []byte, s *Spec) bool {
 		c.errs = Errors{c.Errorf(s, "the spec holds more than %d values, aliases included", MaxValues)}
 	}
 	return c.visits <= MaxValues && !c.refused(s)
+}
+
+// explain replaces a syntax error by its usual cause, if that stands on its
+// line or the one above, where the parser had not yet noticed.
+func (e *Error) explain(text string) {
+	lines := strings.Split(text, "\n")
+	for i := max(e.Line-2, 0); i < min(e.Line, len(lines)); i++ {
+		switch line := lines[i]; {
+		case strings.HasPrefix(line, "<<<<<<<"):
+			e.Message = "the spec has a merge conflict"
+		case strings.HasPrefix(line, "\t"):
+			e.Message = "invalid YAML: indent with spaces, not tabs"
+		case strings.Contains(line, ":\u00a0") || strings.HasPrefix(line, "\u00a0"):
+			e.Message = "invalid YAML: the line has a no-break space; type a plain one"
+		default:
+			continue
+		}
+		e.Line, e.Column = i+1, 1
+		return
+	}
 }
 
 func (c *checker) errorAt(node *yaml.Node, format string, args ...any) {
@@ -88,7 +106,7 @@ func (c *checker) value(key string, node *yaml.Node, v reflect.Value) {
 			}
 		}
 	case kind == reflect.Struct || kind == reflect.Slice || !leaf(node, v):
-		c.errorf(pointer, "%s must be %s, not %s", key, expected(v.Type()), found(node))
+		c.errorf(pointer, "%s %s", key, mismatch(node, v))
 		c.omit(v, c.places[pointer])
 	}
 }
@@ -154,6 +172,22 @@ func (c *checker) mapping(node *yaml.Node, v reflect.Value) {
 			c.value(key, value, field)
 		}
 	}
+}
+
+// mismatch says why a node is no value for v.
+func mismatch(node *yaml.Node, v reflect.Value) string {
+	text := fmt.Sprintf("must be %s, not %s", expected(v.Type()), found(node))
+	_, notNumber := strconv.ParseFloat(node.Value, 64)
+	switch mapping := node.Kind == yaml.MappingNode; {
+	case mapping && v.Kind() == reflect.Map:
+		cause := node.Load(v.Addr().Interface())
+		return fmt.Sprintf("cannot be read: %v", cause)
+	case mapping && v.Kind() == reflect.String:
+		return text + "; if it holds a placeholder or a colon, quote it"
+	case notNumber == nil && node.ShortTag() == "!!str" && (v.CanFloat() || v.Kind() == reflect.Int):
+		return text + "; remove the quotes"
+	}
+	return text
 }
 
 func expected(t reflect.Type) string {

@@ -61,9 +61,13 @@ func (e *Error) Error() string {
 type Errors []*Error
 
 func (errs Errors) Error() string {
-	lines := make([]string, len(errs))
-	for i, err := range errs {
-		lines[i] = err.Error()
+	const most = 50
+	var lines []string
+	for _, err := range errs[:min(len(errs), most)] {
+		lines = append(lines, err.Error())
+	}
+	if len(errs) > most {
+		lines = append(lines, fmt.Sprint("and ", len(errs)-most, " more"))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -8,6 +8,7 @@ package store
 import (
 	"bufio"
 	"cmp"
+	"context"
 	"crypto/sha256"
 	"encoding/json"
 	"errors"
@@ -148,13 +149,13 @@ func (s Store) Read(k Key, notice io.Writer) (*Log, error) {
 }
 
 // Open opens a log for writing, and creates it if need be. It waits for any
-// other writer of the same fingerprint.
-func (s Store) Open(k Key, m Model, notice io.Writer) (l *Log, err error) {
+// other writer of the same fingerprint, or until ctx is done.
+func (s Store) Open(ctx context.Context, k Key, m Model, notice io.Writer) (l *Log, err error) {
 	folder := s.folder(k.Fingerprint)
 	if err := os.MkdirAll(folder, 0o777); err != nil {
 		return nil, unwritable(err)
 	}
-	unlock, err := lock(filepath.Join(folder, "lock"), notice)
+	unlock, err := lock(ctx, filepath.Join(folder, "lock"), notice)
 	if err != nil {
 		return nil, err
 	}
@@ -200,19 +201,31 @@ func (l *Log) begin(m Model) error {
 	return l.write(&record{header: header{kind: kindModel}, text: string(text)})
 }
 
-func lock(path string, notice io.Writer) (unlock func(), err error) {
-	locked := make(chan struct{})
+func lock(ctx context.Context, path string, notice io.Writer) (func(), error) {
+	var (
+		unlock func()
+		err    error
+		locked = make(chan struct{})
+	)
 	go func() {
 		unlock, err = lockedfile.MutexAt(path).Lock()
 		close(locked)
 	}()
-	select {
-	case <-locked:
-	case <-time.After(500 * time.Millisecond):
-		fmt.Fprintf(notice, "Waiting for another build that is using %s.\n", filepath.Dir(path))
-		<-locked
+	for slow := time.After(500 * time.Millisecond); ; {
+		select {
+		case <-locked:
+			return unlock, unwritable(err)
+		case <-slow:
+			fmt.Fprintf(notice, "Waiting for another build that is using %s.\n", filepath.Dir(path))
+		case <-ctx.Done():
+			go func() { // the system call cannot be interrupted
+				if <-locked; err == nil {
+					unlock()
+				}
+			}()
+			return nil, context.Cause(ctx)
+		}
 	}
-	return unlock, unwritable(err)
 }
 
 // Solver returns the solver that a fingerprint was last built with, or "".

@@ -2,6 +2,7 @@ package store
 
 import (
 	"bytes"
+	"context"
 	"io"
 	"os"
 	"reflect"
@@ -32,7 +33,7 @@ func runAt(i int) *Run {
 // filled returns a store with n runs, its log's bytes, and where each run ends.
 func filled(t testing.TB, n int) (s Store, data []byte, ends []int) {
 	s = Store(t.TempDir())
-	l := must(s.Open(testKey, testModel, io.Discard))
+	l := must(s.Open(t.Context(), testKey, testModel, io.Discard))
 	for i := range n {
 		if err := l.Put(runAt(i)); err != nil {
 			t.Fatal(err)
@@ -61,7 +62,7 @@ func TestALogCutAnywhereKeepsItsWholeRuns(t *testing.T) {
 	for cut := 0; cut <= len(data); cut += 3 {
 		os.WriteFile(s.path(testKey), data[:cut], 0o666)
 		var notices bytes.Buffer
-		l := must(s.Open(testKey, testModel, &notices))
+		l := must(s.Open(t.Context(), testKey, testModel, &notices))
 		l.Put(runAt(3))
 		reader := must(s.Read(testKey, &notices))
 		whole, _ := slices.BinarySearch(ends, cut+1)
@@ -99,7 +100,7 @@ func TestForeignLogsAreRefusedAndLeftAlone(t *testing.T) {
 	for start, want := range map[string]string{"opgen runs 2": "upgrade opgen", "something el": "move it away"} {
 		copy(data, start)
 		os.WriteFile(s.path(testKey), data, 0o666)
-		if _, err := s.Open(testKey, testModel, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := s.Open(t.Context(), testKey, testModel, io.Discard); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %q", err, want)
 		}
 		if !bytes.Equal(must(os.ReadFile(s.path(testKey))), data) {
@@ -111,17 +112,29 @@ func TestForeignLogsAreRefusedAndLeftAlone(t *testing.T) {
 func TestADoubtOutlastsItsBuild(t *testing.T) {
 	s, _, _ := filled(t, 1)
 	for i := 1; i <= 2; i++ {
-		l := must(s.Open(testKey, testModel, io.Discard))
+		l := must(s.Open(t.Context(), testKey, testModel, io.Discard))
 		l.Doubt()
 		l.Put(runAt(i))
 		l.Close()
 	}
-	l := must(s.Open(testKey, testModel, io.Discard))
+	l := must(s.Open(t.Context(), testKey, testModel, io.Discard))
 	defer l.Close()
 	before := survivors(l, 1)
 	if l.Reject(); len(before) != 1 || len(l.Entries()) != 1 || !slices.Equal(s.Keys(), []Key{testKey}) {
 		t.Errorf("entries %v, keys %v", l.Entries(), s.Keys())
 	}
+}
+
+func TestAWaitForTheLockCanBeGivenUp(t *testing.T) {
+	s := Store(t.TempDir())
+	first := must(s.Open(t.Context(), testKey, testModel, io.Discard))
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, err := s.Open(ctx, testKey, testModel, io.Discard); err != context.Canceled {
+		t.Errorf("got %v", err)
+	}
+	first.Close()
+	must(s.Open(t.Context(), testKey, testModel, io.Discard)).Close()
 }
 
 func FuzzLog(f *testing.F) {

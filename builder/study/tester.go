@@ -59,7 +59,7 @@ func newTester(ctx context.Context, s *spec.Spec, like *surrogate.Surrogate, o O
 	if err != nil {
 		return nil, err
 	}
-	r, err := runner.Open(s, fingerprint, runner.Options{Func: o.Func, Log: o.Log})
+	r, err := runner.Open(ctx, s, fingerprint, runner.Options{Func: o.Func, Log: o.Log})
 	if err != nil {
 		return nil, err
 	}

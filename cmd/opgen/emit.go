@@ -2,8 +2,12 @@ package main
 
 import (
 	"context"
+	"fmt"
+	"os"
 
 	"github.com/spf13/pflag"
+
+	"github.com/opgen/opgen/surrogate"
 )
 
 func init() { register(emitCommand) }
@@ -26,6 +30,14 @@ func runEmit(_ context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	_, err = writePackage(dir, s)
+	return emitLocked(dir, s)
+}
+
+// emitLocked writes the package of a surrogate that was built earlier.
+func emitLocked(dir string, s *surrogate.Surrogate) error {
+	changed, err := writePackage(dir, s)
+	if changed && err == nil {
+		fmt.Fprintf(os.Stderr, "Wrote package %s from its lock file.\n", s.Package)
+	}
 	return err
 }

@@ -13,11 +13,15 @@ import (
 )
 
 // folder returns the package's folder from a command's remaining arguments.
+// Its spec or its lock file stands for it too.
 func folder(args []string) (string, error) {
 	switch len(args) {
 	case 0:
 		return ".", nil
 	case 1:
+		if name := filepath.Base(args[0]); name == spec.File || name == surrogate.LockFile {
+			return filepath.Dir(args[0]), nil
+		}
 		return args[0], nil
 	}
 	return "", usagef("expected one folder, not %d arguments", len(args))
@@ -31,7 +35,7 @@ func loadSpec(args []string) (*spec.Spec, error) {
 	}
 	s, err := spec.Load(dir)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s does not exist; opgen init writes one", filepath.Join(dir, spec.File))
+		return nil, fmt.Errorf("%s does not exist; %s", filepath.Join(dir, spec.File), remedy(dir, spec.File, "opgen init writes one"))
 	}
 	if mistakes, ok := errors.AsType[spec.Errors](err); ok && len(mistakes) > 1 {
 		return nil, fmt.Errorf("the spec has %d mistakes:\n%w", len(mistakes), err)
@@ -48,9 +52,29 @@ func loadLock(args []string) (*surrogate.Surrogate, error) {
 	path := filepath.Join(dir, surrogate.LockFile)
 	s, err := surrogate.ReadLock(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: %w; opgen generate writes it", path, fs.ErrNotExist)
+		return nil, fmt.Errorf("%s: %w; %s", path, fs.ErrNotExist, remedy(dir, surrogate.LockFile, "opgen generate writes it"))
 	}
 	return s, err
+}
+
+// remedy says what to do about a file that a folder lacks: the usual thing,
+// unless it looks like a slip.
+func remedy(dir, file, usual string) string {
+	has := func(pattern string) []string {
+		matches, _ := fs.Glob(os.DirFS(dir), pattern)
+		return matches
+	}
+	switch below := has("*/" + file); {
+	case has(".") == nil:
+		return "there is no folder " + dir
+	case has(spec.File) != nil:
+		return usual
+	case has("opgen.yml") != nil:
+		return "rename opgen.yml to " + spec.File
+	case below != nil:
+		return "name the package's folder, such as " + filepath.Join(dir, filepath.Dir(below[0]))
+	}
+	return usual
 }
 
 // printJSON prints a command's result for --json.

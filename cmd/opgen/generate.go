@@ -4,18 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"go/build"
-	"go/parser"
-	"go/token"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
+	"os/signal"
 
 	"github.com/spf13/pflag"
 
 	"github.com/opgen/opgen/builder"
-	"github.com/opgen/opgen/emit"
 	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -40,8 +35,8 @@ func runGenerate(ctx context.Context, args []string, rebuild bool) error {
 	if err != nil {
 		return err
 	}
-	if other := existingPackage(s.Dir()); other != "" && other != s.Package {
-		return s.Errorf(&s.Package, "the spec generates package %s, but the folder's other Go files are in package %s", s.Package, other)
+	if err := s.CheckFolder(); err != nil {
+		return err
 	}
 	locked, err := loadLock(args)
 	cause := ""
@@ -59,8 +54,10 @@ func runGenerate(ctx context.Context, args []string, rebuild bool) error {
 	}
 	if cause == "" {
 		builder.Relabel(s, locked)
-		_, err := writePackage(s.Dir(), locked)
-		return err
+		return emitLocked(s.Dir(), locked)
+	}
+	if s.Model.Table != "" {
+		signal.Reset() // there is no run to save, so Ctrl-C need not wait for the fit
 	}
 
 	fmt.Fprintf(os.Stderr, "Building %s: %s.\n", s.Package, cause)
@@ -77,24 +74,12 @@ func runGenerate(ctx context.Context, args []string, rebuild bool) error {
 	return nil
 }
 
-// existingPackage returns the package of the user's own Go files in a folder, if any.
-func existingPackage(dir string) string {
-	entries, _ := os.ReadDir(dir)
-	for _, entry := range entries {
-		name := entry.Name()
-		if match, _ := build.Default.MatchFile(dir, name); !match || strings.HasPrefix(name, emit.Prefix) || strings.HasSuffix(name, "_test.go") {
-			continue
-		}
-		if file, err := parser.ParseFile(token.NewFileSet(), filepath.Join(dir, name), nil, parser.PackageClauseOnly); err == nil {
-			return file.Name.Name
-		}
-	}
-	return ""
-}
-
 // summarise tells what a build has achieved.
 func summarise(s *surrogate.Surrogate, progress builder.Progress) {
 	runs := words.Count(s.Build.Runs(), "run")
+	if failed := len(s.Build.Failed); failed > 0 {
+		runs += " and " + words.Count(failed, "failure")
+	}
 	if progress.Runs > 0 {
 		runs += fmt.Sprintf(" (%s new)", words.Integer(progress.Runs-progress.Reused))
 	}

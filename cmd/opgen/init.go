@@ -2,7 +2,6 @@ package main
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -66,14 +65,16 @@ func runInit(_ context.Context, args []string) error {
 	if _, err := spec.Parse(list[0].path, list[0].content); err != nil {
 		return fmt.Errorf("%q cannot be the package's name; name another folder, as in: opgen init surrogate", s.Package)
 	}
-	marks, err := markGenerated(filepath.Join(dir, ".gitattributes"))
-	if err != nil {
-		return err
+	for _, file := range [][2]string{{".gitattributes", attributes}, {".gitignore", "/" + reportFile + "\n"}} {
+		c, err := appendLines(filepath.Join(dir, file[0]), file[1])
+		if err != nil {
+			return err
+		}
+		list = append(list, c)
 	}
 	if err := os.MkdirAll(filepath.Join(dir, "model"), 0o777); err != nil {
 		return err
 	}
-	list = append(list, marks)
 	if err := apply(list); err != nil {
 		return err
 	}
@@ -105,7 +106,7 @@ func newScaffold(dir string) (s scaffold, err error) {
 	}
 	relative, err := filepath.Rel(root, dir)
 	return scaffold{
-		Package: cmp.Or(existingPackage(dir), spec.PackageName(filepath.Base(dir))),
+		Package: spec.DefaultPackage(dir),
 		Model:   path.Join(modfile.ModulePath(text), filepath.ToSlash(relative), "model") + ".Run",
 		Command: generateLine(root, dir),
 	}, err
@@ -140,8 +141,8 @@ opgen_tables.* linguist-generated
 opgen_*.bin linguist-generated binary
 `
 
-// markGenerated adds the lines that fold bulk data away in a code review.
-func markGenerated(path string) (change, error) {
+// appendLines adds to a file that the user may have already.
+func appendLines(path, lines string) (change, error) {
 	text, err := os.ReadFile(path)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return change{}, err
@@ -149,5 +150,5 @@ func markGenerated(path string) (change, error) {
 	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
 		text = append(text, '\n')
 	}
-	return change{path: path, content: append(text, attributes...)}, nil
+	return change{path: path, content: append(text, lines...)}, nil
 }

@@ -12,6 +12,7 @@ import (
 	"os/signal"
 	"slices"
 	"syscall"
+	"time"
 
 	"github.com/spf13/pflag"
 )
@@ -46,7 +47,11 @@ func usagef(format string, args ...any) error {
 
 func main() {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	context.AfterFunc(ctx, stop) // a second Ctrl-C ends opgen at once
+	context.AfterFunc(ctx, func() {
+		stop()
+		time.Sleep(time.Second)
+		fmt.Fprintln(os.Stderr, "\nFinishing the current step. A second Ctrl-C ends opgen at once, and loses no stored run.")
+	})
 	err := run(ctx, os.Args[1:])
 	if err == nil {
 		return

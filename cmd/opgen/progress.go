@@ -30,7 +30,7 @@ func newProgress(budget int) *progress {
 			progressbar.OptionSetWriter(os.Stderr),
 			progressbar.OptionSetDescription("runs"),
 			progressbar.OptionShowCount(),
-			progressbar.OptionSetWidth(25),
+			progressbar.OptionSetWidth(20),
 			progressbar.OptionThrottle(100*time.Millisecond),
 		)
 	}
@@ -40,21 +40,21 @@ func newProgress(budget int) *progress {
 func (p *progress) update(state builder.Progress) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	estimate := func() string {
+	estimate := func(format string) string {
 		if state.Estimate == 0 {
 			return "runs"
 		}
-		return fmt.Sprintf("runs, estimated error %.1e", state.Estimate)
+		return fmt.Sprintf(format, state.Estimate)
 	}
 	if p.bar != nil {
 		if state.Estimate != p.state.Estimate {
-			p.bar.Describe(estimate())
+			p.bar.Describe(estimate("error ~%.1e")) // a line that wraps cannot be redrawn
 		}
 		_ = p.bar.Set(min(state.Runs, p.budget)) // a display that fails must not end a build
 	} else if elapsed := time.Since(p.start); elapsed > p.quiet {
 		// Lines thin out, so that a build of days leaves a short log.
 		p.quiet = elapsed + min(elapsed, 10*time.Minute)
-		fmt.Fprintf(os.Stderr, "  after %v: %d of at most %d %s\n", elapsed.Round(time.Second), state.Runs, p.budget, estimate())
+		fmt.Fprintf(os.Stderr, "  after %v: %d of at most %d %s\n", elapsed.Round(time.Second), state.Runs, p.budget, estimate("runs, estimated error %.1e"))
 	}
 	p.state = state
 }

@@ -37,6 +37,7 @@ func init() {
 
 // A runsCall is one use of the runs command.
 type runsCall struct {
+	ctx         context.Context
 	spec        *spec.Spec
 	fingerprint string
 	archive     *runner.Archive
@@ -66,7 +67,8 @@ func setupRuns(flags *pflag.FlagSet) action {
 	flags.BoolVar(&c.options.Extra, "extra", false, "import rows that answer no pending point as extra runs for the fit")
 	flags.BoolVar(&c.options.Replace, "replace", false, "import rows in place of the stored runs that they contradict")
 	flags.BoolVar(&c.options.Failed, "failed", false, "import the rows as pending points at which the model failed")
-	return func(_ context.Context, args []string) (err error) {
+	return func(ctx context.Context, args []string) (err error) {
+		c.ctx = ctx
 		verb := "list"
 		if len(args) > 0 && runsVerbs[args[0]].do != nil {
 			verb, args = args[0], args[1:]
@@ -111,7 +113,7 @@ func (c *runsCall) load(args []string) (err error) {
 
 // change opens the store for writing.
 func (c *runsCall) change(do func(*runner.Runner) error) error {
-	r, err := runner.Open(c.spec, c.fingerprint, runner.Options{Log: os.Stderr})
+	r, err := runner.Open(c.ctx, c.spec, c.fingerprint, runner.Options{Log: os.Stderr})
 	if err != nil {
 		return err
 	}

@@ -50,6 +50,11 @@ type figure struct {
 	Image   template.URL
 }
 
+// Generated reports whether a page is one that [HTML] returned.
+func Generated(page []byte) bool {
+	return bytes.Contains(page, []byte("<footer>Written by opgen from opgen.lock."))
+}
+
 // HTML returns the report of a valid surrogate.
 func HTML(s *surrogate.Surrogate) ([]byte, error) {
 	b := &s.Build

@@ -1,4 +1,4 @@
-// Package words puts a surrogate into words, alike in info, diff and report.
+// Package words puts a surrogate into words, alike in every message and page.
 package words
 
 import (
@@ -43,10 +43,11 @@ func Number(v float64, digits int) string {
 	if v == 0 {
 		return "0" // never −0
 	}
-	return shortExponent.Replace(strconv.FormatFloat(round(v, digits), 'g', -1, 64))
+	return shortExponent.Replace(strconv.FormatFloat(Round(v, digits), 'g', -1, 64))
 }
 
-func round(v float64, digits int) float64 {
+// Round returns the nearest decimal of so many significant digits, or v for −1.
+func Round(v float64, digits int) float64 {
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
 	return rounded
 }
@@ -67,11 +68,11 @@ func Scientific(v float64, digits int) string {
 	if v == 0 {
 		return "0"
 	}
-	return shortExponent.Replace(strconv.FormatFloat(round(v, digits), 'e', -1, 64))
+	return shortExponent.Replace(strconv.FormatFloat(Round(v, digits), 'e', -1, 64))
 }
 
 // Ratio returns a relative error to two digits, as 0.25 or 3.1e-4.
-func Ratio(v float64) string { return Tolerance(round(v, 2)) }
+func Ratio(v float64) string { return Tolerance(Round(v, 2)) }
 
 // Tolerance is like [Ratio], with all digits.
 func Tolerance(v float64) string {
