@@ -32,7 +32,7 @@ func BenchmarkOverhead(b *testing.B) {
 			write(b, root, "go.mod", "module app\n")
 			write(b, root, "well/doc.go", "package well\n")
 			write(b, root, "physics/flow.go", "package physics\nfunc Flow(out, in []float64) error { return nil }")
-			r := must(Open(parse(filepath.Join(root, "well"), "model: {"+model+"}\nrun: {workers: 1}"), "f", Options{}))
+			r := must(Open(b.Context(), parse(filepath.Join(root, "well"), "model: {"+model+"}\nrun: {workers: 1}"), "f", Options{}))
 			defer r.Close()
 			must(r.Run(b.Context(), randomPoints(1, 2)))
 			points := randomPoints(b.N, 2)
