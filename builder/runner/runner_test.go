@@ -58,7 +58,7 @@ func line(n int) (points [][]float64) {
 
 // runAll is a whole build of one batch.
 func runAll(ctx context.Context, s *spec.Spec, o Options, points [][]float64) ([]Run, error) {
-	r, err := Open(t.Context(), s, must(model.Fingerprint(s)), o)
+	r, err := Open(context.Background(), s, must(model.Fingerprint(s)), o)
 	if err != nil {
 		return nil, err
 	}
@@ -279,7 +279,7 @@ func Wrong(in []float64) float64 { return 0 }
 	load := func(name string) *spec.Spec {
 		return parse(dir, fmt.Sprintf("model: {go: example.com/app/sim/internal/physics.%s, sources: [../sim/internal/physics/*.txt]}", name))
 	}
-	r := must(Open(load("Flow"), "f", Options{}))
+	r := must(Open(t.Context(), load("Flow"), "f", Options{}))
 	_, err := r.Run(t.Context(), [][]float64{{-1, 0}, {-2, 0}, {-3, 0}})
 	wantError(t, err, "a=-1, b=0: panic: singular", "physics.go:17", "error: diverged", "exit status 3", "solving -3")
 	runs, err := r.Run(t.Context(), line(20))

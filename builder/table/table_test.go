@@ -209,10 +209,10 @@ func TestWrittenTablesReadBack(t *testing.T) {
 
 func TestWriterKeepsTextAsText(t *testing.T) {
 	var file bytes.Buffer
-	w := NewWriter(&file, []string{"=1+1", "@a", "1e5", "p, q"})
-	w.Write([]float64{0.1, math.NaN(), 2500000}, "-x")
+	w := NewWriter(&file, []string{"=1+1", "@a", "1e5", "p, q", "-x"})
+	w.Write([]float64{0.1, math.NaN(), 2500000})
 	w.Flush()
-	if want := "\"'=1+1\",'@a,'1e5,\"p, q\"\n0.1,,2500000,'-x\n"; file.String() != want {
+	if want := "\"'=1+1\",'@a,'1e5,\"p, q\",'-x\n0.1,,2500000\n"; file.String() != want {
 		t.Errorf("got %q, want %q", &file, want)
 	}
 }

@@ -20,23 +20,29 @@ type Writer struct {
 // NewWriter starts a table with the given header; see [Names].
 func NewWriter(to io.Writer, header []string) *Writer {
 	w := &Writer{to: bufio.NewWriterSize(to, 1<<16)}
-	w.Write(nil, header...) // an error stays with the buffer, for Flush to report
+	var line []byte
+	for _, text := range header {
+		line = append(append(line, textCell(text)...), ',')
+	}
+	w.end(line) // an error stays with the buffer, for Flush to report
 	return w
 }
 
-// Write adds a row: its numbers, with the fewest digits that identify them and
-// blank for NaN, and then any cells of text.
-func (w *Writer) Write(numbers []float64, texts ...string) error {
+// Write adds a row, with the fewest digits that identify its numbers, and
+// blanks for NaN.
+func (w *Writer) Write(row []float64) error {
 	line := w.line[:0]
-	for _, v := range numbers {
+	for _, v := range row {
 		if !math.IsNaN(v) {
 			line = AppendNumber(line, v)
 		}
 		line = append(line, ',')
 	}
-	for _, text := range texts {
-		line = append(append(line, textCell(text)...), ',')
-	}
+	return w.end(line)
+}
+
+// end writes a line whose every cell is followed by a comma.
+func (w *Writer) end(line []byte) error {
 	if len(line) <= 1 {
 		line = append(line[:0], `"",`...) // many readers drop an empty line
 	}

@@ -11,8 +11,6 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-func init() { register(checkCommand) }
-
 var checkCommand = &command{
 	name:    "check",
 	args:    "[--json] [DIR]",

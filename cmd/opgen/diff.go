@@ -19,51 +19,49 @@ import (
 	"github.com/opgen/opgen/surrogate/diff"
 )
 
-func init() {
-	register(&command{
-		name:    "diff",
-		args:    "[flags] OLD NEW [DIR]",
-		summary: "Show what changed in behaviour between two surrogates",
-		details: "OLD and NEW are each a lock file, a folder, a git revision, or REVISION:PATH.\n" +
-			"A bare revision stands for the lock of DIR, which is by default the other side's\n" +
-			"folder, or else the current one. Movements are relative to an output's spread,\n" +
-			"like errors. A limit also fails if some predictions cannot be compared.",
-		example: "opgen diff HEAD .\nopgen diff --markdown --fail-above 1e-3 origin/main ./well",
-		setup: func(flags *pflag.FlagSet) action {
-			asJSON := flags.Bool("json", false, "print JSON")
-			markdown := flags.Bool("markdown", false, "print Markdown for a pull request")
-			typical := flags.Float64("fail-above", 0, "fail if an output typically moved by more than this `limit`")
-			worst := flags.Float64("fail-worst-above", 0, "fail if an output moved anywhere by more than this `limit`")
-			return func(ctx context.Context, args []string) error {
-				switch {
-				case len(args) != 2 && len(args) != 3:
-					return usagef("expected OLD and NEW")
-				case *asJSON && *markdown:
-					return usagef("choose one of --json and --markdown")
-				case !(*typical >= 0 && *worst >= 0):
-					return usagef("a limit must be 0 or more")
-				}
-				d, err := compare(ctx, args)
-				if err != nil {
-					return err
-				}
-				if *asJSON {
-					err = printJSON(d)
-				} else if *markdown {
-					_, err = fmt.Print(d.Markdown())
-				} else {
-					_, err = fmt.Print(d.Text())
-				}
-				if !flags.Changed("fail-above") {
-					*typical = math.Inf(1)
-				}
-				if !flags.Changed("fail-worst-above") {
-					*worst = math.Inf(1)
-				}
-				return errors.Join(err, checkLimits(d, *typical, *worst))
+var diffCommand = &command{
+	name:    "diff",
+	args:    "[flags] OLD NEW [DIR]",
+	summary: "Show what changed in behaviour between two surrogates",
+	details: "OLD and NEW are each a lock file, a folder, a git revision, or REVISION:PATH.\n" +
+		"A bare revision stands for the lock of DIR, which is by default the other side's\n" +
+		"folder, or else the current one. Movements are relative to an output's spread,\n" +
+		"like errors. A limit also fails if some predictions cannot be compared.",
+	example: "opgen diff HEAD .\nopgen diff --markdown --fail-above 1e-3 origin/main ./well",
+	setup: func(flags *pflag.FlagSet) action {
+		asJSON := flags.Bool("json", false, "print JSON")
+		markdown := flags.Bool("markdown", false, "print Markdown for a pull request")
+		typical := flags.Float64("fail-above", 0, "fail if an output typically moved by more than this `limit`")
+		worst := flags.Float64("fail-worst-above", 0, "fail if an output moved anywhere by more than this `limit`")
+		return func(ctx context.Context, args []string) error {
+			switch {
+			case len(args) != 2 && len(args) != 3:
+				return usagef("expected OLD and NEW")
+			case *asJSON && *markdown:
+				return usagef("choose one of --json and --markdown")
+			case !(*typical >= 0 && *worst >= 0):
+				return usagef("a limit must be 0 or more")
 			}
-		},
-	})
+			d, err := compare(ctx, args)
+			if err != nil {
+				return err
+			}
+			if *asJSON {
+				err = printJSON(d)
+			} else if *markdown {
+				_, err = fmt.Print(d.Markdown())
+			} else {
+				_, err = fmt.Print(d.Text())
+			}
+			if !flags.Changed("fail-above") {
+				*typical = math.Inf(1)
+			}
+			if !flags.Changed("fail-worst-above") {
+				*worst = math.Inf(1)
+			}
+			return errors.Join(err, checkLimits(d, *typical, *worst))
+		}
+	},
 }
 
 func checkLimits(d *diff.Diff, typical, worst float64) error {

@@ -10,8 +10,6 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-func init() { register(emitCommand) }
-
 var emitCommand = &command{
 	name:    "emit",
 	args:    "[DIR]",

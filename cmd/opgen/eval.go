@@ -18,21 +18,19 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-func init() {
-	register(&command{
-		name:    "eval",
-		args:    "[--json] [DIR] [FILE]",
-		summary: "Evaluate the surrogate at the rows of a table",
-		details: "FILE is CSV, TSV or NPY, by default standard input. Its columns are matched to\n" +
-			"the inputs by name or, without a header, by position. The result has a row for\n" +
-			"each row of FILE. One that is out of range or lacks a number is left blank and\n" +
-			"named on standard error, and the exit status is then 1.",
-		example: "opgen eval ./well points.csv > flows.csv",
-		setup: func(flags *pflag.FlagSet) action {
-			asJSON := flags.Bool("json", false, "print a JSON list with an object, or null, for each row")
-			return func(_ context.Context, args []string) error { return eval(args, *asJSON) }
-		},
-	})
+var evalCommand = &command{
+	name:    "eval",
+	args:    "[--json] [DIR] [FILE]",
+	summary: "Evaluate the surrogate at the rows of a table",
+	details: "FILE is CSV, TSV or NPY, by default standard input. Its columns are matched to\n" +
+		"the inputs by name or, without a header, by position. The result has a row for\n" +
+		"each row of FILE. One that is out of range or lacks a number is left blank and\n" +
+		"named on standard error, and the exit status is then 1.",
+	example: "opgen eval ./well points.csv > flows.csv",
+	setup: func(flags *pflag.FlagSet) action {
+		asJSON := flags.Bool("json", false, "print a JSON list with an object, or null, for each row")
+		return func(_ context.Context, args []string) error { return eval(args, *asJSON) }
+	},
 }
 
 func eval(args []string, asJSON bool) error {
@@ -83,7 +81,7 @@ func eval(args []string, asJSON bool) error {
 
 // A rowWriter takes rows of results, which hold NaN where there are none.
 type rowWriter interface {
-	Write(numbers []float64, texts ...string) error
+	Write(row []float64) error
 	Flush() error
 }
 
@@ -156,7 +154,7 @@ func newJSONRows(to io.Writer, columns []table.Column) *jsonRows {
 	return w
 }
 
-func (w *jsonRows) Write(row []float64, _ ...string) error {
+func (w *jsonRows) Write(row []float64) error {
 	line := append(w.to.AvailableBuffer(), w.before...)
 	w.before = ",\n  "
 	if math.IsNaN(row[0]) {

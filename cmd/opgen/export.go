@@ -9,16 +9,14 @@ import (
 	"github.com/opgen/opgen/emit/onnx"
 )
 
-func init() {
-	register(&command{
-		name:    "export",
-		args:    "--onnx FILE [DIR]",
-		summary: "Write a ReLU network as an ONNX model",
-		details: "The model holds the encoders and decoders too, and takes any number of points in rows.\n" +
-			"Its description lists its columns and their ranges. The spec needs form: relu.",
-		example: "opgen export --onnx wing.onnx",
-		setup:   setupExport,
-	})
+var exportCommand = &command{
+	name:    "export",
+	args:    "--onnx FILE [DIR]",
+	summary: "Write a ReLU network as an ONNX model",
+	details: "The model holds the encoders and decoders too, and takes any number of points in rows.\n" +
+		"Its description lists its columns and their ranges. The spec needs form: relu.",
+	example: "opgen export --onnx wing.onnx",
+	setup:   setupExport,
 }
 
 func setupExport(flags *pflag.FlagSet) action {

@@ -15,8 +15,6 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-func init() { register(generateCommand) }
-
 var generateCommand = &command{
 	name:    "generate",
 	args:    "[--rebuild] [DIR]",

@@ -13,27 +13,25 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-func init() {
-	register(&command{
-		name:    "info",
-		args:    "[--json] [DIR]",
-		summary: "Show the surrogate's size, runs, errors and statistics",
-		details: "Everything comes from opgen.lock; no model is run. Errors are relative to each\noutput's spread over the inputs' distributions.",
-		example: "opgen info --json ./well",
-		setup: func(flags *pflag.FlagSet) action {
-			asJSON := flags.Bool("json", false, "print JSON")
-			return func(_ context.Context, args []string) error {
-				s, err := loadLock(args)
-				if err != nil {
-					return err
-				}
-				if *asJSON {
-					return printJSON(newInfo(s))
-				}
-				return printInfo(os.Stdout, s)
+var infoCommand = &command{
+	name:    "info",
+	args:    "[--json] [DIR]",
+	summary: "Show the surrogate's size, runs, errors and statistics",
+	details: "Everything comes from opgen.lock; no model is run. Errors are relative to each\noutput's spread over the inputs' distributions.",
+	example: "opgen info --json ./well",
+	setup: func(flags *pflag.FlagSet) action {
+		asJSON := flags.Bool("json", false, "print JSON")
+		return func(_ context.Context, args []string) error {
+			s, err := loadLock(args)
+			if err != nil {
+				return err
 			}
-		},
-	})
+			if *asJSON {
+				return printJSON(newInfo(s))
+			}
+			return printInfo(os.Stdout, s)
+		}
+	},
 }
 
 type info struct {

@@ -21,8 +21,6 @@ import (
 	"github.com/opgen/opgen/templates"
 )
 
-func init() { register(initCommand) }
-
 var initCommand = &command{
 	name:    "init",
 	args:    "[DIR]",

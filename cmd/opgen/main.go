@@ -33,10 +33,12 @@ type command struct {
 // standard error. It returns its failure instead of printing it.
 type action func(ctx context.Context, args []string) error
 
-var commands []*command
-
-// register adds a command; each command's file calls it from an init function.
-func register(c *command) { commands = append(commands, c) }
+// commands are in the order in which users meet them.
+var commands = []*command{
+	initCommand, generateCommand, checkCommand, emitCommand,
+	infoCommand, evalCommand, diffCommand, reportCommand,
+	studyCommand, runsCommand, exportCommand,
+}
 
 // A usageError is a wrong command line, which gives exit status 2.
 type usageError struct{ error }

@@ -11,8 +11,6 @@ import (
 	"github.com/opgen/opgen/emit/report"
 )
 
-func init() { register(reportCommand) }
-
 var reportCommand = &command{
 	name:    "report",
 	args:    "[-o FILE] [DIR]",

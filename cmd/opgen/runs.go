@@ -18,21 +18,19 @@ import (
 	"github.com/opgen/opgen/builder/store"
 )
 
-func init() {
-	register(&command{
-		name:    "runs",
-		args:    "[list | export | import FILE | pending | adopt | failed | retry] [flags] [DIR]",
-		summary: "List, export, import and adopt stored runs, and show pending points",
-		details: "  list     the versions of the model that have stored runs (the default)\n" +
-			"  export   the finished runs, as CSV\n" +
-			"  import   store the runs in a table, in any order\n" +
-			"  pending  the points that a manual model is waiting for, as CSV\n" +
-			"  adopt    take over an earlier version's runs, after an edit that changes no result\n" +
-			"  failed   the failed runs, with their inputs and error output\n" +
-			"  retry    forget the failures, so that on_failure: skip tries them again",
-		example: "opgen runs pending > todo.csv\nopgen runs import done.csv",
-		setup:   setupRuns,
-	})
+var runsCommand = &command{
+	name:    "runs",
+	args:    "[list | export | import FILE | pending | adopt | failed | retry] [flags] [DIR]",
+	summary: "List, export, import and adopt stored runs, and show pending points",
+	details: "  list     the versions of the model that have stored runs (the default)\n" +
+		"  export   the finished runs, as CSV\n" +
+		"  import   store the runs in a table, in any order\n" +
+		"  pending  the points that a manual model is waiting for, as CSV\n" +
+		"  adopt    take over an earlier version's runs, after an edit that changes no result\n" +
+		"  failed   the failed runs, with their inputs and error output\n" +
+		"  retry    forget the failures, so that on_failure: skip tries them again",
+	example: "opgen runs pending > todo.csv\nopgen runs import done.csv",
+	setup:   setupRuns,
 }
 
 // A runsCall is one use of the runs command.

@@ -18,8 +18,6 @@ import (
 	"github.com/opgen/opgen/builder/study"
 )
 
-func init() { register(studyCommand) }
-
 var studyCommand = &command{
 	name:    "study",
 	args:    "[--budgets N,N,…] [--tests N] [--mean-square] [--plot FILE] [--json] [DIR]",
