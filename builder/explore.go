@@ -201,7 +201,8 @@ func (e *explorer) run(ctx context.Context, xs [][]float64) (runs []run, failure
 		case result.Err != nil:
 			e.record.Failed, failures = append(e.record.Failed, result.ID), append(failures, xs[i])
 		case e.spec.Model.Rounds():
-			runs = append(runs, run{result.ID, e.space.coordinates(result.In), result.Out})
+			x, _ := e.space.coordinates(result.In)
+			runs = append(runs, run{result.ID, x, result.Out})
 		default:
 			runs = append(runs, run{result.ID, xs[i], result.Out})
 		}

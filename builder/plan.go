@@ -59,7 +59,7 @@ func (e *explorer) plan() ([]stage, error) {
 
 func (e *explorer) planAPriori() ([]stage, error) {
 	s := e.spec
-	method := apriori.New(e.space.problem, apriori.Options{Size: s.Size, S: s.Smoothness.S, T: s.Smoothness.T})
+	method := apriori.New(e.space.problem, apriori.Options{Size: s.Size, S: s.Smoothness.S, T: s.Smoothness.T, MeanSquare: s.MeanSquare})
 	if short := method.Runs() - e.remaining(); short > 0 {
 		return nil, s.Errorf(&s.Size, "size %d takes %d runs beside the holdout; raise max_runs to %d", s.Size, method.Runs(), method.Runs()+e.holdoutSize(spec.MaxRuns))
 	}

@@ -1,6 +1,7 @@
 package builder
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -47,8 +48,15 @@ func (b *build) describe(s *surrogate.Surrogate, d *draft, losses [][]float64) e
 		worst = max(worst, a.Error)
 	}
 	for i, f := range b.space.fields {
-		if f != nil {
-			s.Inputs[i].Encoder = f.Encoder(worst)
+		if f == nil {
+			continue
+		}
+		s.Inputs[i].Encoder = f.Encoder(worst)
+		// A table's holdout rows have all of their modes; runs at chosen points do not.
+		if f.Truncation > max(worst, 1e-4) && b.spec.Model.Table == "" {
+			s.Build.Notes = append(s.Build.Notes, fmt.Sprintf(
+				"The error was measured on %d modes of %q. The others carry %.2g%% of its variation; if your fields have them, raise modes.",
+				len(f.Distributions), s.Inputs[i].Name, 100*f.Truncation))
 		}
 	}
 	if err := b.mapErrors(s); err != nil {

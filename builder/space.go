@@ -1,6 +1,7 @@
 package builder
 
 import (
+	"cmp"
 	"math"
 	"slices"
 
@@ -54,6 +55,11 @@ func (sp *space) addInput(s *spec.Spec, in *spec.Input) (err error) {
 	} else {
 		if f, err = field.NewInput(s, in); err != nil {
 			return err
+		}
+		// The error is measured on the kept modes, so leaving out more is the user's decision.
+		if in.Field.Modes == 0 && s.Model.Table == "" && f.Truncation > cmp.Or(s.Tolerance, 0.01) {
+			return s.Errorf(&in.Field, "the default of %d modes leaves out %.2g%% of the variation of %q, which the error would not count; state modes, as many as your fields have",
+				len(f.Distributions), 100*f.Truncation, in.Name)
 		}
 		laws, importance = f.Distributions, f.Importance
 		input.Field, input.Encoder = f.Domain, f.Encoder(0)
@@ -112,19 +118,21 @@ func (sp *space) hasFields() bool {
 	return slices.ContainsFunc(sp.fields, func(f *field.Input) bool { return f != nil })
 }
 
-// coordinates is the inverse of points, for one point.
-func (sp *space) coordinates(point []float64) (x []float64) {
-	for _, in := range sp.bare.Inputs {
+// coordinates is the inverse of points, for one point. It also reports whether
+// the point's fields are in range, which their encoders decide.
+func (sp *space) coordinates(point []float64) (x []float64, encoded bool) {
+	encoded = true
+	for i, in := range sp.bare.Inputs {
 		own := point[:in.Size()]
 		point = point[in.Size():]
-		if in.Encoder != nil {
-			own = slices.Clone(own)
-			floats.Sub(own, in.Encoder.Field(nil))
-			own = in.Encoder.Analysis.Apply(own)
+		if f := sp.fields[i]; f != nil {
+			var accepted bool
+			own, accepted = f.Encode(own)
+			encoded = encoded && accepted
 		}
 		x = append(x, own...)
 	}
-	return x
+	return x, encoded
 }
 
 // admit reports whether x lies in the ranges, and moves it there if it is

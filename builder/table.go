@@ -95,10 +95,11 @@ func digest(values []float64) string {
 
 // takeRanges makes each coordinate without a distribution uniform over its values in the rows.
 func (sp *space) takeRanges(rows []run) {
-	lo := sp.coordinates(rows[0].x)
+	lo, _ := sp.coordinates(rows[0].x)
 	hi := slices.Clone(lo)
 	for _, row := range rows {
-		for j, x := range sp.coordinates(row.x) {
+		xs, _ := sp.coordinates(row.x)
+		for j, x := range xs {
 			lo[j], hi[j] = min(lo[j], x), max(hi[j], x)
 		}
 	}
@@ -117,8 +118,8 @@ func (sp *space) takeRanges(rows []run) {
 // coordinates, and counts those that it leaves out as out of range.
 func (sp *space) adopt(given []run) (runs []run, outside int) {
 	for _, r := range given {
-		if r.x = sp.coordinates(r.x); sp.admit(r.x) {
-			runs = append(runs, r)
+		if x, encoded := sp.coordinates(r.x); encoded && sp.admit(x) {
+			runs = append(runs, run{r.id, x, r.out})
 		}
 	}
 	return runs, len(given) - len(runs)

@@ -133,3 +133,14 @@ func TestFailedRunsCanBeSkipped(t *testing.T) {
 	}
 	near(t, "a value", eval(t, s, 0.1, 0.2, 0.3), bump([]float64{0.1, 0.2, 0.3}), 0.01)
 }
+
+func TestDefaultModesNeverHideError(t *testing.T) {
+	p := newProject(t, func(x []float64) float64 { return x[0] })
+	const rough = "inputs: [{name: a, field: {basis: kl, grid: [400], covariance: {kernel: exponential, length: 0.01}%s}}]"
+	if _, err := p.try(t.Context(), fmt.Sprintf(rough, "")); err == nil || !strings.Contains(err.Error(), "state modes") || len(p.calls) > 0 {
+		t.Errorf("got %v after %d runs", err, len(p.calls))
+	}
+	if notes := p.build(fmt.Sprintf(rough, ", modes: 3"), "method: interpolate", "max_runs: 20").Build.Notes; len(notes) != 1 {
+		t.Errorf("got the notes %q", notes)
+	}
+}

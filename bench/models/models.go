@@ -5,10 +5,14 @@
 package models
 
 import (
+	"math"
 	"slices"
 
+	"github.com/opgen/opgen/bench/models/standard"
 	"github.com/opgen/opgen/surrogate"
 )
+
+const pi = math.Pi
 
 // A Model is a function with the distribution of its inputs.
 type Model struct {
@@ -20,12 +24,12 @@ type Model struct {
 
 // Standard lists the models on which the peers' errors are known.
 var Standard = []Model{
-	{"ishigami", slices.Repeat(uniform(-pi, pi), 3), 1, Ishigami},
-	{"borehole", uniform(0.05, 0.15, 100, 50000, 63070, 115600, 990, 1110, 63.1, 116, 700, 820, 1120, 1680, 9855, 12045), 1, Borehole},
-	{"wing", uniform(150, 200, 220, 300, 6, 10, -10, 10, 16, 45, 0.5, 1, 0.08, 0.18, 2.5, 6, 1700, 2500, 0.025, 0.08), 1, Wing},
-	{"rational", cube(100), 1, Rational},
-	{"rod", cube(32), rodCells - 1, Rod},
-	{"torus", cube(torusModes), torusGrid * torusGrid, Torus},
+	{"ishigami", slices.Repeat(uniform(-pi, pi), 3), 1, standard.Ishigami},
+	{"borehole", uniform(0.05, 0.15, 100, 50000, 63070, 115600, 990, 1110, 63.1, 116, 700, 820, 1120, 1680, 9855, 12045), 1, standard.Borehole},
+	{"wing", uniform(150, 200, 220, 300, 6, 10, -10, 10, 16, 45, 0.5, 1, 0.08, 0.18, 2.5, 6, 1700, 2500, 0.025, 0.08), 1, standard.Wing},
+	{"rational", cube(100), 1, standard.Rational},
+	{"rod", cube(32), 255, standard.Rod},
+	{"torus", cube(64), 33 * 33, standard.Torus},
 }
 
 // uniform returns a distribution for each pair of bounds.

@@ -73,20 +73,6 @@ func newInput(t *testing.T, text string) *Input {
 	return in
 }
 
-// encode follows the definition of an Encoder.
-func encode(in *Input, a []float64) (x []float64, accepted bool) {
-	e := in.Encoder(0)
-	x = e.Analysis.Apply(floats.SubTo(make([]float64, len(a)), a, e.Field(nil)))
-	for j, d := range in.Distributions {
-		x[j] = min(max(x[j], d.Lo), d.Hi)
-	}
-	var lost float64
-	for i, v := range e.Field(x) {
-		lost += e.Weights[i%len(e.Weights)] * (a[i] - v) * (a[i] - v)
-	}
-	return x, math.Sqrt(lost) <= e.Allowance
-}
-
 func corner(in *Input, random *rand.Rand) (x []float64) {
 	for _, d := range in.Distributions {
 		x = append(x, []float64{d.Lo, d.Hi}[random.IntN(2)])
@@ -126,7 +112,7 @@ func TestEncoderAcceptsEveryFieldOfItsRange(t *testing.T) {
 			for range 10 {
 				x := corner(in, random)
 				a := in.Encoder(0).Field(x)
-				back, accepted := encode(in, a)
+				back, accepted := in.Encode(a)
 				floats.Sub(back, x)
 				if floats.Mul(back, in.Importance); !accepted || floats.Norm(back, 2) > 1e-9 {
 					t.Fatalf("%s: accepted: %v; the coordinates are off by %.2g", text, accepted, floats.Norm(back, 2))
@@ -134,7 +120,7 @@ func TestEncoderAcceptsEveryFieldOfItsRange(t *testing.T) {
 				for i, v := range a {
 					a[i] = float64(float32(significant(v, 6)))
 				}
-				if _, accepted := encode(in, a); !accepted {
+				if _, accepted := in.Encode(a); !accepted {
 					t.Fatalf("%s: a field with six digits is refused", text)
 				}
 			}
@@ -164,7 +150,7 @@ func TestEncoderAcceptsEveryFieldOfTheDeclaredDecay(t *testing.T) {
 					}
 				}
 				a := system.Synthesis(len(c)).Apply(c)
-				if _, accepted := encode(in, floats.AddTo(a, a, mean)); !accepted {
+				if _, accepted := in.Encode(floats.AddTo(a, a, mean)); !accepted {
 					t.Fatalf("%s%s: a field is refused", text, modes)
 				}
 			}
@@ -177,14 +163,14 @@ func TestEncoderRefusesWhatLiesOutside(t *testing.T) {
 		in := newInput(t, text)
 		x := make([]float64, len(in.Distributions))
 		x[0] = 1.2 * in.Distributions[0].Hi
-		if _, accepted := encode(in, in.Encoder(0).Field(x)); accepted {
+		if _, accepted := in.Encode(in.Encoder(0).Field(x)); accepted {
 			t.Errorf("%s: a field beyond the cube is accepted", text)
 		}
 		rough, height := in.Encoder(0).Field(nil), slices.Max(in.Reach())
 		for i := range rough {
 			rough[i] += 0.3 * height * float64(i%2*2-1)
 		}
-		if _, accepted := encode(in, rough); accepted {
+		if _, accepted := in.Encode(rough); accepted {
 			t.Errorf("%s: a rough field is accepted", text)
 		}
 	}

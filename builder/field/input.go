@@ -192,3 +192,18 @@ func (in *Input) Encoder(accuracy float64) *surrogate.Encoder {
 	e.Allowance = significant(1.05*e.Allowance, 2) // never downwards
 	return &e
 }
+
+// Encode returns a field's coordinates, clamped to their ranges, and whether
+// the encoder of every surrogate accepts the field.
+func (in *Input) Encode(a []float64) (x []float64, accepted bool) {
+	e := in.Encoder(0)
+	x = e.Analysis.Apply(floats.SubTo(make([]float64, len(a)), a, e.Field(nil)))
+	for j, d := range in.Distributions {
+		x[j] = min(max(x[j], d.Lo), d.Hi)
+	}
+	var lost float64
+	for i, v := range e.Field(x) {
+		lost += e.Weights[i%len(e.Weights)] * (a[i] - v) * (a[i] - v)
+	}
+	return x, math.Sqrt(lost) <= e.Allowance
+}

@@ -15,6 +15,7 @@ import (
 
 	"github.com/opgen/opgen/builder/field"
 	"github.com/opgen/opgen/builder/mesh"
+	"github.com/opgen/opgen/builder/pde/torus"
 	"github.com/opgen/opgen/builder/spec"
 )
 
@@ -37,7 +38,13 @@ func New(s *spec.Spec) (func(out, in []float64) error, error) {
 		if slices.Max(source)-slices.Min(source) <= 1e-12*math.Abs(source[0]) {
 			return nil, s.Errorf(&s.Model.Source, "on the torus a source counts without its mean, so a constant one gives u = 0")
 		}
-		solve = NewTorus(out.Grid, source).Solve
+		solver := torus.New(out.Grid, source)
+		solve = func(u, a []float64) error {
+			if err := checkPositive(a); err != nil {
+				return err
+			}
+			return solver.Solve(u, a)
+		}
 	} else {
 		m := mesh.New(out.Polygon, out.Levels)
 		polygon := NewPolygon(m, source)

@@ -105,3 +105,16 @@ func TestMeaninglessProblemsAreRefused(t *testing.T) {
 		}
 	}
 }
+
+func TestTorusRefusesACoefficientThatIsNotPositive(t *testing.T) {
+	solve, err := New(parse(t, "builtin: torus", onTorus+", mean: 1, radius: 0.1, decay: 4", onTorus))
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, bad := range []float64{0, -1, math.NaN(), math.Inf(1)} {
+		a := slices.Repeat([]float64{1}, 9*8)
+		if a[3] = bad; solve(make([]float64, len(a)), a) == nil {
+			t.Errorf("a coefficient of %v was accepted", bad)
+		}
+	}
+}

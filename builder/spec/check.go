@@ -59,6 +59,9 @@ func (s *Spec) checkMethod(c *checker) {
 		if s.Smoothness != nil && !c.refused(&s.Method) {
 			c.errorf(&s.Smoothness, "smoothness belongs to method: apriori")
 		}
+		if s.MeanSquare && !c.refused(&s.Method) {
+			c.errorf(&s.MeanSquare, "mean_square belongs to method: apriori; the other methods always aim at that error")
+		}
 		return
 	}
 	if !c.Given(&s.Size) {

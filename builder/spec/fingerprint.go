@@ -42,6 +42,7 @@ func (s *Spec) Fingerprints() (Fingerprints, error) {
 	}
 	add("size", s.Size)
 	add("smoothness", s.Smoothness)
+	add("mean_square", s.MeanSquare)
 	add("batch", s.Batch)
 	add("noise", s.Noise)
 	add("seed", s.Seed)

@@ -29,8 +29,9 @@ type Spec struct {
 	Form      Form                `yaml:"form"`
 	Precision surrogate.Precision `yaml:"precision"`
 
-	Size       int         `yaml:"size"`       // the N of method apriori
-	Smoothness *Smoothness `yaml:"smoothness"` // for method apriori; built-in models derive it
+	Size       int         `yaml:"size"`        // the N of method apriori
+	Smoothness *Smoothness `yaml:"smoothness"`  // for method apriori; built-in models derive it
+	MeanSquare bool        `yaml:"mean_square"` // shapes method apriori for that error, not the worst case
 
 	Batch     int       `yaml:"batch"` // the least width of a batch
 	OnFailure OnFailure `yaml:"on_failure"`

@@ -89,15 +89,14 @@ func Run(ctx context.Context, s *spec.Spec, o Options) (*Result, error) {
 	if o.Tests = cmp.Or(o.Tests, DefaultTests); o.Budgets == nil {
 		o.Budgets = Budgets(most)
 	}
-	result := &Result{Form: string(s.Form), Tests: holdout, Proved: proved(s.Regularity(), o.MeanSquare)}
+	meanSquare := o.MeanSquare || s.MeanSquare
+	result := &Result{Form: string(s.Form), Tests: holdout, Proved: proved(s.Regularity(), meanSquare)}
 	options := builder.Options{Func: o.Func, Log: o.Log}
 	var test *tester
 	// The largest goes first: if it cannot be built, no run is spent on the others.
 	for _, budget := range slices.Backward(slices.Compact(slices.Sorted(slices.Values(o.Budgets)))) {
 		resized := s.WithBudget(budget, holdout)
-		if o.MeanSquare {
-			resized.Smoothness = meanSquare(*s.Smoothness)
-		}
+		resized.MeanSquare = meanSquare
 		built, err := builder.Build(ctx, resized, options)
 		if err != nil {
 			return nil, err
@@ -146,12 +145,6 @@ func extent(ctx context.Context, s *spec.Spec) (budget, holdout int, err error) 
 		return 0, 0, err
 	}
 	return len(whole.Build.Fitted), len(whole.Build.Holdout), nil
-}
-
-// meanSquare returns the smoothness whose worst-case power (s − 1)/t is the
-// mean-square power (s − ½)/t of the given one. Nothing else depends on t.
-func meanSquare(r spec.Smoothness) *spec.Smoothness {
-	return &spec.Smoothness{S: r.S, T: r.T * (r.S - 1) / (r.S - 0.5)}
 }
 
 // proved returns the rates of Theorems 3.7 and 3.11, or that of Theorem 3.10.

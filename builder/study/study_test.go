@@ -89,10 +89,3 @@ func TestATableIsMeasuredOnItsHoldout(t *testing.T) {
 		t.Errorf("got\n%v", result)
 	}
 }
-
-func TestMeanSquareShapeHasThePowerOfItsLemma(t *testing.T) {
-	const s, smooth = 1.75, 0.4
-	if r := meanSquare(spec.Smoothness{S: s, T: smooth}); r.S != s || math.Abs((r.S-1)/r.T-(2*s-1)/(2*smooth)) > 1e-15 {
-		t.Errorf("got %+v", r)
-	}
-}

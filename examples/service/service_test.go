@@ -13,7 +13,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/opgen/opgen/bench/models"
+	"github.com/opgen/opgen/bench/models/standard"
 	"github.com/opgen/opgen/generated/borehole"
 )
 
@@ -116,7 +116,7 @@ func (e exchange) run(server *httptest.Server) error {
 	for i, point := range e.points {
 		var direct, model [1]float64
 		borehole.Eval(direct[:], point)
-		models.Borehole(model[:], point)
+		standard.Borehole(model[:], point)
 		if got := reply.Flows[i]; !(math.Abs(got/direct[0]-1) < 1e-10 && math.Abs(got/model[0]-1) < 0.02) {
 			return fmt.Errorf("%v: got %v, but the package gives %v and the model %v", point, got, direct[0], model[0])
 		}

@@ -1,7 +1,7 @@
 # The flow of water through a borehole between two aquifers.
 package: borehole
 model:
-  go: github.com/opgen/opgen/bench/models.Borehole
+  go: github.com/opgen/opgen/bench/models/standard.Borehole
 inputs:
   - {name: radius, uniform: [0.05, 0.15], unit: m}
   - {name: reach, uniform: [100, 50000], unit: m, description: the radius of influence}

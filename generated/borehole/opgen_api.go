@@ -25,7 +25,7 @@ func EvalBatch(out, in []float64) error {
 		singly := rows % lanes
 		if vectorKernels == nil {
 			singly = rows
-		} else if singly >= 12 {
+		} else if singly >= fewestInBlock {
 			singly = 0
 		}
 		for singly > 0 && unrolledEval(out[(rows-1)*NumOutputs:][:NumOutputs], in[(rows-1)*NumInputs:][:NumInputs]) == nil {
@@ -60,9 +60,3 @@ func VectorJacobian(gradient, weights, in []float64) error {
 	}
 	return tables.VectorJacobian(borrow(gradient), borrow(weights), borrow(in))
 }
-
-// The unrolled code leaves to the tables whatever is not plainly in range.
-
-func tabledEval(out, in []float64) error { return tables.Eval(borrow(out), borrow(in)) }
-
-func tabledJacobian(jac, in []float64) error { return tables.Jacobian(borrow(jac), borrow(in)) }

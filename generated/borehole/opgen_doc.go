@@ -10,7 +10,7 @@
 // An input outside its range gives a [RangeError], never a number.
 //
 //   - in[0]: radius (m), uniform on [0.05, 0.15].
-//   - in[1]: reach (m), uniform on [100, 50000]. the radius of influence
+//   - in[1]: reach (m), uniform on [100, 50000]; the radius of influence.
 //   - in[2]: upper_transmissivity (m2/yr), uniform on [63070, 115600].
 //   - in[3]: upper_head (m), uniform on [990, 1110].
 //   - in[4]: lower_transmissivity (m2/yr), uniform on [63.1, 116].
@@ -26,10 +26,10 @@
 //
 // The error is the root mean square of (surrogate − model) over the inputs'
 // distributions, divided by the spread, which is that of (model − its mean).
-// It was measured on 67 random runs that steered nothing.
+// It was measured on 30 random runs that steered nothing.
 //
 //   - Output flow:
-//     error 3.73e-05 (upper confidence bound 9.17e-05), worst 0.000187, spread 45.
+//     error 8.7e-06 (upper confidence bound 4.83e-05), worst 2.13e-05, spread 45.
 //
 // # Rounding
 //
@@ -40,8 +40,8 @@
 //
 // # Size and origin
 //
-// The surrogate is a polynomial of 87 terms and 87 coefficients, in float64.
-// Method regress fitted it to 160 runs of the model.
+// The surrogate is a polynomial of 73 terms and 73 coefficients, in float64.
+// Method regress fitted it to 166 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these
 // files from opgen.lock alone, and "opgen check" tells whether they are current.

@@ -9,7 +9,7 @@ type Inputs struct {
 	// Radius is radius (m), uniform on [0.05, 0.15].
 	Radius float64
 
-	// Reach is reach (m), uniform on [100, 50000]. the radius of influence
+	// Reach is reach (m), uniform on [100, 50000]; the radius of influence.
 	Reach float64
 
 	// UpperTransmissivity is upper_transmissivity (m2/yr), uniform on [63070, 115600].

@@ -39,7 +39,7 @@ func (s *opgenBilinear[F]) block(_ *workspace[F], v []F) {
 	*sum = [lanes]F{}
 	for i := range s.Sums.bands {
 		b := &s.Sums.bands[i]
-		yield()
+		yield(i)
 		s.cpu.bilinear(sum, v, &b.rows, s.Partners[b.first:])
 	}
 }
@@ -149,9 +149,7 @@ func (p *opgenProgram[F]) expandBlock(w *workspace[F], x []float64, count int) b
 	columns := w.columns.take(most * lanes)
 	for first := 0; first < n; first += most {
 		some := p.Coordinates[first:min(first+most, n)]
-		if first%(64*most) == 63*most {
-			yield()
-		}
+		yield(first)
 		p.cpu.transpose(columns, x[first:], n, count, len(some))
 		if !p.cpu.expand(w.rows, columns, some, p.Recurrences) {
 			return false
@@ -174,7 +172,7 @@ type tiling[F opgenFloat] struct {
 
 // Bounds on one call of the kernel, so that a strip of B stays in cache and
 // the call is soon done.
-const tileDepth, tileRows, tileColumns, tileWork = 192, 256, 1536, 1 << 21
+const tileDepth, tileRows, tileColumns, tileWork = 160, 256, 1536, 1 << 21
 
 // zeroRow stands in for a nil Base.
 var zeroRow [tileColumns]float64
@@ -205,11 +203,13 @@ func (t *tiling[F]) run(k *kernels[F]) {
 	}
 }
 
+// call is not inlined, so that it yields.
+//
+//go:noinline
 func (t *tiling[F]) call(k *kernels[F]) {
 	if t.base == nil {
 		t.base, t.baseRow = zeroRow[:], 0
 	}
-	yield()
 	k.tile(&borrow(unsafe.Slice(t, 1))[0])
 }
 
@@ -220,22 +220,29 @@ type packed[F opgenFloat] struct {
 	strips         buffer[F]
 }
 
-// pack stores the depth × columns matrix b, which has the given strides.
+// pack stores the depth × columns matrix b, one of whose strides is 1.
 func (p *packed[F]) pack(k *kernels[F], b []F, depth, columns, bRow, bColumn int) {
 	p.cpu, p.depth, p.columns = k, depth, columns
 	strips := p.strips.take(depth * roundUp(columns, k.width))
 	for j := 0; j < columns; j += k.width {
-		n := min(k.width, columns-j)
-		for d := range depth {
-			to, from := strips[j*depth+d*k.width:][:k.width], b[d*bRow+j*bColumn:]
-			if bColumn == 1 {
-				copy(to, from[:n])
-			} else {
-				for i := range to[:n] {
-					to[i] = from[i*bColumn]
-				}
+		strip, n := strips[j*depth:][:depth*k.width], min(k.width, columns-j)
+		if n < k.width {
+			clear(strip)
+		}
+		if bColumn == 1 {
+			for d := range depth {
+				copy(strip[d*k.width:][:n], b[d*bRow+j:])
 			}
-			clear(to[n:])
+			continue
+		}
+		// B is a transpose, whose columns are read four at a time.
+		column := func(i int) []F { return b[(j+min(i, n-1))*bColumn:][:depth] }
+		for i := 0; i < n; i += 4 {
+			b0, b1, b2, b3 := column(i), column(i+1), column(i+2), column(i+3)
+			for d, at := 0, i; d < depth; d, at = d+1, at+k.width {
+				to := strip[at : at+4 : at+4]
+				to[0], to[1], to[2], to[3] = b0[d], b1[d], b2[d], b3[d]
+			}
 		}
 	}
 }
@@ -252,6 +259,11 @@ func (p *packed[F]) multiply(c []float64, cRow int, offset []float64, gain float
 
 // reverse prepares what only derivatives need.
 func (p *opgenProgram[F]) reverse() {
+	for i, c := range p.Coordinates {
+		if p.scales = append(p.scales, c.Scale); c.Log {
+			p.logs = append(p.logs, i)
+		}
+	}
 	for _, e := range p.Encoders {
 		e.reverse()
 	}
@@ -268,14 +280,17 @@ func (p *opgenProgram[F]) reverse() {
 // of one side.
 func (p *opgenProgram[F]) Jacobian(jac, in []float64) error {
 	if len(in) != p.NumInputs || int64(len(jac)) != int64(p.NumOutputs)*int64(p.NumInputs) {
-		return opgenLengthError(len(jac), len(in), p.NumOutputs*p.NumInputs, p.NumInputs)
+		return lengthError(len(jac), len(in), p.NumOutputs*p.NumInputs, p.NumInputs)
 	}
-	jac, in = borrow(jac), borrow(in)
+	return p.jacobian(borrow(jac), borrow(in))
+}
+
+func (p *opgenProgram[F]) jacobian(jac, in []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
-	x := p.forward(w, in)
-	if x == nil {
-		return p.Check(in)
+	x, err := p.forward(w, in)
+	if err != nil {
+		return err
 	}
 	p.reverseOnce.Do(p.reverse)
 	n := len(x)
@@ -294,7 +309,7 @@ func (p *opgenProgram[F]) Jacobian(jac, in []float64) error {
 			dv[o.Slot+j] = 1
 			p.backward(w, byY[j*n:], dv)
 		}
-		o.pushForward(w, byX, byY, p.slopes(w, x, 1))
+		o.pushForward(w, byX, byY, p.slopes(w, x))
 		if p.Encoders != nil {
 			for j := range o.Size {
 				p.byInput(w, rows[j*p.NumInputs:][:p.NumInputs], byX[j*n:][:n], x)
@@ -308,17 +323,20 @@ func (p *opgenProgram[F]) Jacobian(jac, in []float64) error {
 // point in. It costs a few evaluations, however many inputs and outputs there are.
 func (p *opgenProgram[F]) VectorJacobian(gradient, weights, in []float64) error {
 	if len(in) != p.NumInputs || len(gradient) != p.NumInputs {
-		return opgenLengthError(len(gradient), len(in), p.NumInputs, p.NumInputs)
+		return lengthError(len(gradient), len(in), p.NumInputs, p.NumInputs)
 	}
 	if len(weights) != p.NumOutputs {
 		return countError(len(weights), p.NumOutputs, "weights")
 	}
-	gradient, weights, in = borrow(gradient), borrow(weights), borrow(in)
+	return p.vectorJacobian(borrow(gradient), borrow(weights), borrow(in))
+}
+
+func (p *opgenProgram[F]) vectorJacobian(gradient, weights, in []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
-	x := p.forward(w, in)
-	if x == nil {
-		return p.Check(in)
+	x, err := p.forward(w, in)
+	if err != nil {
+		return err
 	}
 	p.reverseOnce.Do(p.reverse)
 	seeds := w.byCoordinate.take(p.components)
@@ -334,12 +352,15 @@ func (p *opgenProgram[F]) VectorJacobian(gradient, weights, in []float64) error 
 		divide(dv[o.Slot:], seeds[:o.Rank], scale)
 		seeds = seeds[o.Rank:]
 	}
-	byY, byX := w.tangents.take(len(x)+opgenGroupSize), p.slopes(w, x, scale)
+	byY, slopes, byX := w.tangents.take(len(x)+opgenGroupSize), p.slopes(w, x), gradient
 	p.backward(w, byY, dv)
-	for i, d := range byY[:len(x)] {
-		byX[i] *= float64(d)
+	if p.Encoders != nil {
+		byX = w.byCoordinate.take(len(x))
 	}
-	p.byInput(w, gradient, byX, x)
+	scaleBy(byX, scale, slopes, byY)
+	if p.Encoders != nil {
+		p.byInput(w, gradient, byX, x)
+	}
 	return nil
 }
 
@@ -373,31 +394,546 @@ func (p *opgenProgram[F]) backward(w *workspace[F], byY, dv []F) {
 	p.cpu.contract(byY, w.single, dv, &p.expansion)
 }
 
-// slopes returns scale · dy/dx for each coordinate.
-func (p *opgenProgram[F]) slopes(w *workspace[F], x []float64, scale float64) []float64 {
+// slopes returns dy/dx for each coordinate.
+func (p *opgenProgram[F]) slopes(w *workspace[F], x []float64) []float64 {
+	if p.logs == nil {
+		return p.scales
+	}
 	slopes := w.columns.take(len(x))
-	for i := range slopes {
-		c := &p.Coordinates[i]
-		slopes[i] = scale * c.Scale
-		if c.Log {
-			slopes[i] /= x[i] - c.Pole
-		}
+	copy(slopes, p.scales)
+	for _, i := range p.logs {
+		slopes[i] /= x[i] - p.Coordinates[i].Pole
 	}
 	return slopes
 }
 
+// scaleBy sets byX[i] to scale · slopes[i] · byY[i].
+func scaleBy[F opgenFloat](byX []float64, scale float64, slopes []float64, byY []F) {
+	byX, byY = byX[:len(slopes)], byY[:len(slopes)]
+	for i, slope := range slopes {
+		byX[i] = scale * float64(byY[i]) * slope
+	}
+}
+
 // byInput turns derivatives by the coordinates x into those by the inputs.
 func (p *opgenProgram[F]) byInput(w *workspace[F], gradient, byX, x []float64) {
-	if p.Encoders == nil {
-		copy(gradient, byX)
-		return
-	}
 	for i := range p.Coordinates {
 		gradient[p.Coordinates[i].Position] = byX[i]
 	}
 	for _, e := range p.Encoders {
 		e.adjoint(&w.scratch, gradient, byX, x, p.Coordinates)
 	}
+}
+
+// ErrOutOfRange matches every [RangeError].
+var ErrOutOfRange = errors.New("input out of range")
+
+// A RangeError reports an input for which the surrogate was not built.
+type RangeError struct {
+	Row    int    // the point's row in a batch, and otherwise 0
+	Input  int    // the position of the value, or of a field's first, in the point
+	Name   string // of the input, with a subscript if it is one of a vector
+	Value  float64
+	Lo, Hi float64
+
+	// Field is set if the input is a field. Value is then the norm of the part
+	// that the surrogate cannot represent, and Hi is the allowance for it.
+	Field bool
+}
+
+func (e *RangeError) Error() string {
+	text := "input " + e.Name
+	if e.Name == "" {
+		text += fmt.Sprint(e.Input)
+	}
+	if e.Row > 0 {
+		text = fmt.Sprintf("row %d: %s", e.Row, text)
+	}
+	if e.Field {
+		return fmt.Sprintf("%s is out of range: it lies %.3g from the fields that the surrogate covers, and %.3g is allowed", text, e.Value, e.Hi)
+	}
+	return fmt.Sprintf("%s = %v is out of range [%v, %v]", text, e.Value, e.Lo, e.Hi)
+}
+
+// Unwrap returns [ErrOutOfRange].
+func (e *RangeError) Unwrap() error { return ErrOutOfRange }
+
+// An opgenLabel names an input, which is a scalar if Count is 0.
+type opgenLabel struct {
+	Name  string
+	Count int
+}
+
+// lengthError reports slices that do not have the lengths wanted.
+func lengthError(out, in, wantOut, wantIn int) error {
+	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d", in, out, wantIn, wantOut)
+}
+
+// batchLengthError reports slices that do not hold equal numbers of whole rows.
+func batchLengthError(out, in, rowOut, rowIn int) error {
+	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d for each point", in, out, rowIn, rowOut)
+}
+
+func countError(got, want int, what string) error {
+	return fmt.Errorf("got %d %s; want %d", got, what, want)
+}
+
+// check returns an error for the first of a point's coordinates that is out of range.
+func (p *opgenProgram[F]) check(x []float64) *RangeError {
+	for i := range p.Coordinates {
+		if c := &p.Coordinates[i]; !c.accepts(x[i]) {
+			return (&RangeError{Input: c.Position, Value: x[i], Lo: c.Lo, Hi: c.Hi}).named(p.Labels)
+		}
+	}
+	return nil
+}
+
+// named fills in the name of the input, and returns e.
+func (e *RangeError) named(labels []opgenLabel) *RangeError {
+	i := e.Input
+	for _, l := range labels {
+		if i < max(l.Count, 1) {
+			if e.Name = l.Name; l.Count > 0 && !e.Field {
+				e.Name = fmt.Sprintf("%s[%d]", l.Name, i)
+			}
+			break
+		}
+		i -= max(l.Count, 1)
+	}
+	return e
+}
+
+// opgenJagged fills the slots from To on with Sums·v: the components of a
+// polynomial that has several, from its terms.
+type opgenJagged[F opgenFloat] struct {
+	To   int
+	Sums opgenMatrix[F]
+
+	back backMatrix[F]
+}
+
+func (s *opgenJagged[F]) prepare(k *kernels[F]) { s.Sums.prepare(k) }
+
+func (s *opgenJagged[F]) point(_ *workspace[F], v []F) { s.Sums.point(v[s.To:], v, noFloor[F]()) }
+
+func (s *opgenJagged[F]) block(_ *workspace[F], v []F) { s.Sums.block(v[s.To*lanes:], v, noFloor[F]()) }
+
+func (s *opgenJagged[F]) reverse(k *kernels[F]) { s.back.prepare(k, &s.Sums) }
+
+func (s *opgenJagged[F]) adjoint(w *workspace[F], _, dv []F) {
+	// A Jacobian asks for one row at a time.
+	m, byRow := &s.Sums, dv[s.To:][:len(s.Sums.Counts)]
+	only, first := -1, 0
+	for i, d := range byRow {
+		switch {
+		case d != 0 && only >= 0:
+			s.back.addTo(w, dv, byRow)
+			return
+		case d != 0:
+			only = i
+		case only < 0:
+			first += int(m.Counts[i])
+		}
+	}
+	if only >= 0 {
+		d, values := byRow[only], m.Values[first:]
+		for k, column := range m.Columns[m.Starts[only]:][:m.Counts[only]] {
+			dv[column] += d * values[k]
+		}
+	}
+}
+
+// kernels are the inner loops for one precision and instruction set. The
+// functions in portable.go define what each does.
+type kernels[F opgenFloat] struct {
+	name   string
+	fewest int // the fewest points for which a block beats single points, in a large program
+	width  int // the columns of a tile
+
+	transpose   func(columns, x []float64, stride, count, n int)
+	expand      func(v []F, columns []float64, all []opgenCoordinate, recurrences []F) bool
+	expandPoint func(v []F, x []float64, e *expansion[F]) bool
+	contract    func(byY, v, dv []F, e *expansion[F])
+
+	multiply      func(dst, v []F, pairs []int32)
+	multiplyPoint func(dst, v []F, pairs []int32)
+
+	sparse   func(dst, v []F, m *sparseRows[F], floor F)
+	bilinear func(sum *[lanes]F, v []F, m *sparseRows[F], partners []int32)
+	dotPoint func(sums, v []F, partners []int32) F
+
+	// These do what sparse does, on rows that are packed for vector
+	// instructions. They are nil if there are none.
+	panel, panelPoint func(dst, v []F, m *panels[F], floor F)
+
+	tile  func(t *tiling[F])
+	widen func(dst *[lanes]float64, v *[lanes]F, shift, scale float64)
+	links linkKernels
+
+	// These serve fields, and may be nil in float32.
+	subtract func(dst, a, b []float64)
+	squares  func(weights, a, b []float64) float64
+}
+
+// linkKernels apply a link to values that they first clamp to [lo, hi].
+type linkKernels struct {
+	exp, invert func(v *[lanes]float64, sign, lo, hi float64)
+}
+
+// vectorKernels lists the *kernels[F] that this processor can run, best first.
+var vectorKernels []any
+
+func chooseKernels[F opgenFloat]() *kernels[F] {
+	for _, k := range vectorKernels {
+		if k, ok := k.(*kernels[F]); ok {
+			return k
+		}
+	}
+	return portableKernels[F]()
+}
+
+// yield lets the scheduler in before round i of a loop that calls assembly,
+// which it cannot interrupt. A function that calls another offers that on entry.
+func yield(i int) {
+	if i > 0 {
+		offer()
+	}
+}
+
+//go:noinline
+func offer() { nothing() }
+
+//go:noinline
+func nothing() {}
+
+// opgenExponential is the link Sign · exp(v), with v clamped to [Lo, Hi].
+type opgenExponential struct{ Sign, Lo, Hi float64 }
+
+func (l *opgenExponential) at(v float64) float64 { return l.Sign * math.Exp(clamp(v, l.Lo, l.Hi)) }
+
+func (l *opgenExponential) slope(v float64) float64 {
+	if v < l.Lo || v > l.Hi {
+		return 0
+	}
+	return l.at(v)
+}
+
+func (l *opgenExponential) apply(k *linkKernels, v *[lanes]float64) { k.exp(v, l.Sign, l.Lo, l.Hi) }
+
+// opgenReciprocal is the link Sign / v, with v clamped to [Lo, Hi].
+type opgenReciprocal struct{ Sign, Lo, Hi float64 }
+
+func (l *opgenReciprocal) at(v float64) float64 { return l.Sign / clamp(v, l.Lo, l.Hi) }
+
+func (l *opgenReciprocal) slope(v float64) float64 {
+	if v < l.Lo || v > l.Hi {
+		return 0
+	}
+	return -l.at(v) / v
+}
+
+func (l *opgenReciprocal) apply(k *linkKernels, v *[lanes]float64) { k.invert(v, l.Sign, l.Lo, l.Hi) }
+
+// opgenPanelRows is the number of rows in a panel. A [opgenMatrix] writes whole panels,
+// so its result needs room for a multiple of this many slots.
+const opgenPanelRows = 8
+
+// An opgenMatrix is a sparse affine map. Row i is Bias[i] plus the next Counts[i]
+// Values, which lie in the columns listed from Columns[Starts[i]] on. The rows
+// of a dense or jagged matrix thus share one list.
+type opgenMatrix[F opgenFloat] struct {
+	Counts, Starts, Columns []int32
+	Bias, Values            []F
+
+	bands []band[F]
+}
+
+// A band is as many rows as one call of a kernel should take: the garbage
+// collector cannot interrupt assembly.
+type band[F opgenFloat] struct {
+	cpu   *kernels[F]
+	first int
+	rows  sparseRows[F]
+	dense panels[F]
+
+	denseBlock bool // whether panels are the faster form for a block too
+}
+
+// sparseRows are some rows of a Matrix, as its fields give them.
+type sparseRows[F opgenFloat] struct {
+	counts, starts, columns []int32
+	bias, values            []F
+}
+
+// panels are groups of PanelRows rows. Panel i uses the next counts[i] columns.
+// Its values are its biases and then each of these columns, zeros included.
+type panels[F opgenFloat] struct {
+	counts, columns []int32
+	values          []F
+}
+
+func (m *opgenMatrix[F]) prepare(k *kernels[F]) {
+	const bandSize = 1 << 15 // rows and values
+	var places []int32
+	if k.panelPoint != nil {
+		places = make([]int32, m.span())
+	}
+	values := m.Values
+	for first, end := 0, 0; first < len(m.Counts); first = end {
+		size := 0
+		for ; end < len(m.Counts) && (size+end-first < bandSize || end%opgenPanelRows != 0); end++ {
+			size += int(m.Counts[end])
+		}
+		b := band[F]{cpu: k, first: first}
+		b.rows = sparseRows[F]{m.Counts[first:end], m.Starts[first:end], m.Columns, m.Bias[first:end], values[:size]}
+		values = values[size:]
+		if k.panelPoint != nil {
+			b.dense = packPanels(&b.rows, places)
+			b.denseBlock = k.panel != nil && opgenPanelRows*len(b.dense.columns) < 2*size
+		}
+		m.bands = append(m.bands, b)
+	}
+}
+
+// span returns the number of columns up to the last that is used.
+func (m *opgenMatrix[F]) span() (n int) {
+	for _, c := range m.Columns {
+		n = max(n, int(c)+1)
+	}
+	return n
+}
+
+// packPanels packs rows. It borrows places, a zero for each column.
+func packPanels[F opgenFloat](m *sparseRows[F], places []int32) panels[F] {
+	var p panels[F]
+	var all []F
+	var zeros [opgenPanelRows]F
+	values := m.values
+	for first := 0; first < len(m.counts); first += opgenPanelRows {
+		top, before := len(all), len(p.columns)
+		all = append(all, zeros[:]...)
+		for i := range min(opgenPanelRows, len(m.counts)-first) {
+			all[top+i] = m.bias[first+i]
+			for k, c := range m.columns[m.starts[first+i]:][:m.counts[first+i]] {
+				if places[c] == 0 {
+					p.columns, all = append(p.columns, c), append(all, zeros[:]...)
+					places[c] = int32(len(p.columns) - before)
+				}
+				all[top+int(places[c])*opgenPanelRows+i] += values[k]
+			}
+			values = values[m.counts[first+i]:]
+		}
+		for _, c := range p.columns[before:] {
+			places[c] = 0
+		}
+		p.counts = append(p.counts, int32(len(p.columns)-before))
+	}
+	p.values = aligned[F](len(all))
+	copy(p.values, all)
+	return p
+}
+
+// noFloor is the floor of a map that no ReLU follows.
+func noFloor[F opgenFloat]() F { return F(math.Inf(-1)) }
+
+// point sets dst to max(m·v, floor), where floor is 0 or noFloor.
+func (m *opgenMatrix[F]) point(dst, v []F, floor F) {
+	for i := range m.bands {
+		yield(i)
+		if b := &m.bands[i]; b.cpu.panelPoint != nil {
+			b.cpu.panelPoint(dst[b.first:], v, &b.dense, floor)
+		} else {
+			sparsePoint(dst[b.first:], v, &b.rows, floor)
+		}
+	}
+}
+
+// block is point for a block.
+func (m *opgenMatrix[F]) block(dst, v []F, floor F) {
+	for i := range m.bands {
+		yield(i)
+		if b := &m.bands[i]; b.denseBlock {
+			b.cpu.panel(dst[b.first*lanes:], v, &b.dense, floor)
+		} else {
+			b.cpu.sparse(dst[b.first*lanes:], v, &b.rows, floor)
+		}
+	}
+}
+
+// overhang is the number of values after a buffer that a kernel may read.
+const overhang = 48
+
+// aligned returns n zeros that start on a cache line.
+func aligned[F opgenFloat](n int) []F {
+	const line = 64
+	v := make([]F, n+line/4+overhang)
+	skip := -uintptr(unsafe.Pointer(&v[0])) % line / unsafe.Sizeof(v[0])
+	return v[skip:][:n]
+}
+
+// A buffer is aligned memory that grows to what is asked of it.
+type buffer[F opgenFloat] struct{ data []F }
+
+// take returns n values, which stay as they were unless the buffer grows.
+func (b *buffer[F]) take(n int) []F {
+	if len(b.data) < n {
+		b.data = aligned[F](n)
+	}
+	return b.data[:n]
+}
+
+// rowAt returns slot i of a block.
+func rowAt[F opgenFloat](v []F, i int) *[lanes]F { return (*[lanes]F)(v[i*lanes:]) }
+
+// borrow returns v, hidden from escape analysis, which would otherwise move a
+// caller's array to the heap because kernels are called indirectly. The result
+// must not be stored anywhere but on the stack. Inlined, it could be kept in an
+// integer's place, which is not updated when the stack moves.
+//
+//go:noinline
+//go:nosplit
+func borrow[T any](v []T) []T {
+	address := uintptr(unsafe.Pointer(unsafe.SliceData(v)))
+	return unsafe.Slice(*(**T)(unsafe.Pointer(&address)), len(v))
+}
+
+// roundUp returns the least multiple of m that is at least n.
+func roundUp(n, m int) int { return (n + m - 1) / m * m }
+
+// An opgenOutput turns the Rank slots v that start at Slot into the Size values
+// that start at Position in a result. Its components are
+//
+//	z_j = Link(Shift[j] + Scale · v_j)
+//
+// and its values are Synthesis(Offset + z) or, if it has Modes,
+//
+//	Synthesis(Offset + Gain · Σ_j v_j · Modes[j])
+//
+// where Offset and Gain account for Shift and Scale. Those two keep the slots
+// of a float32 program near 1. A missing part changes nothing.
+type opgenOutput[F opgenFloat] struct {
+	Position, Size int
+	Slot, Rank     int
+	Width          int // the length of Offset and of each mode
+	Scale, Gain    float64
+	Shift, Offset  []float64
+	Modes          []F // in rows
+	Link           opgenLinker
+	Synthesis      opgenTransform
+
+	stride            int // between the results of two points
+	cpu               *kernels[F]
+	modes, transposed packed[F]
+}
+
+// An opgenLinker is a function applied to each component of an output.
+type opgenLinker interface {
+	at(v float64) float64
+	slope(v float64) float64
+	apply(k *linkKernels, v *[lanes]float64)
+}
+
+// An opgenTransform is a linear map between fields.
+type opgenTransform interface {
+	prepare()
+
+	// chunk is the number of points that it should be given at a time.
+	chunk() int
+
+	// apply maps count vectors that lie end to end in src, which comes from a
+	// buffer, to those that start every stride values in dst.
+	apply(s *scratch, dst []float64, stride int, src []float64, count int)
+
+	// adjoint applies the transpose to one vector. It needs reverse first.
+	adjoint(s *scratch, dst, src []float64)
+	reverse()
+}
+
+func (o *opgenOutput[F]) prepare(k *kernels[F], stride int) {
+	o.cpu, o.stride = k, stride
+	if o.Modes != nil {
+		o.modes.pack(k, o.Modes, o.Rank, o.Width, o.Width, 1)
+	}
+	if o.Synthesis != nil {
+		o.Synthesis.prepare()
+	}
+}
+
+// write fills the output's part of count rows of out. Slot j of point i is
+// v[j·step + i].
+func (o *opgenOutput[F]) write(s *scratch, out []float64, v []F, step, count int) {
+	stride := o.stride
+	out, v = out[o.Position:], v[o.Slot*step:]
+	if o.Synthesis == nil {
+		o.combine(s, out, stride, v, step, count)
+		return
+	}
+	chunk := o.Synthesis.chunk()
+	all := s.field.take(count * o.Width)
+	o.combine(s, all, o.Width, v, step, count)
+	for i := 0; i < count; i += chunk {
+		o.Synthesis.apply(s, out[i*stride:], stride, all[i*o.Width:], min(chunk, count-i))
+	}
+}
+
+// combine writes the argument of the synthesis for count points.
+func (o *opgenOutput[F]) combine(s *scratch, dst []float64, stride int, v []F, step, count int) {
+	if o.Modes != nil {
+		o.modes.multiply(dst, stride, o.Offset, o.Gain, v, 1, step, count)
+		return
+	}
+	if step == 1 {
+		for j := range o.Rank {
+			dst[j] = o.component(j, v[j]) + entry(o.Offset, j)
+		}
+	} else {
+		// A whole block of a lone value needs no copying.
+		direct := stride == 1 && count == lanes && o.Offset == nil
+		z := (*[lanes]float64)(s.columns.take(lanes))
+		if direct {
+			z = (*[lanes]float64)(dst)
+		}
+		for j := range o.Rank {
+			o.cpu.widen(z, rowAt(v, j), entry(o.Shift, j), o.Scale)
+			if o.Link != nil {
+				o.Link.apply(&o.cpu.links, z)
+			}
+			if direct {
+				return
+			}
+			offset := entry(o.Offset, j)
+			for i, value := range z[:count] {
+				dst[i*stride+j] = value + offset
+			}
+		}
+	}
+	if o.Rank < o.Width {
+		for i := range count {
+			rest := dst[i*stride:][o.Rank:o.Width]
+			if o.Offset == nil {
+				clear(rest)
+			} else {
+				copy(rest, o.Offset[o.Rank:])
+			}
+		}
+	}
+}
+
+// component returns z_j for the slot value v.
+func (o *opgenOutput[F]) component(j int, v F) float64 {
+	z := entry(o.Shift, j) + o.Scale*float64(v)
+	if o.Link != nil {
+		return o.Link.at(z)
+	}
+	return z
+}
+
+// entry returns an entry of a vector that is zero if it is missing.
+func entry(v []float64, i int) float64 {
+	if i < len(v) {
+		return v[i]
+	}
+	return 0
 }
 
 func (o *opgenOutput[F]) reverse() {
@@ -423,10 +959,7 @@ func (o *opgenOutput[F]) pushForward(w *workspace[F], byX []float64, byY []F, sl
 	n := len(slopes)
 	if o.Modes == nil && o.Synthesis == nil {
 		for j := range o.Rank {
-			slope, row := o.slope(j, w.single), byX[j*n:][:n]
-			for i, d := range byY[j*n:][:n] {
-				row[i] = slope * slopes[i] * float64(d)
-			}
+			scaleBy(byX[j*n:], o.slope(j, w.single), slopes, byY[j*n:])
 		}
 		clear(byX[o.Rank*n:])
 		return
@@ -483,542 +1016,13 @@ func (o *opgenOutput[F]) pullBack(w *workspace[F], seeds, weights []float64) {
 	o.transposed.multiply(seeds, o.Rank, nil, o.Gain*scale, scaled, o.Width, 1, 1)
 }
 
-// transpose returns the transpose of m, without biases and empty rows, and the
-// column of m that each of its rows stands for.
-func (m *opgenMatrix[F]) transpose() (t opgenMatrix[F], targets []int32) {
-	places := make([]int32, m.span()) // from 1
-	for i, n := range m.Counts {
-		for _, c := range m.Columns[m.Starts[i]:][:n] {
-			if places[c] == 0 {
-				targets, t.Counts = append(targets, c), append(t.Counts, 0)
-				places[c] = int32(len(targets))
-			}
-			t.Counts[places[c]-1]++
-		}
-	}
-	var start int32
-	for _, n := range t.Counts {
-		t.Starts, start = append(t.Starts, start), start+n
-	}
-	t.Bias, t.Values, t.Columns = make([]F, len(targets)), make([]F, start), make([]int32, start)
-	next, values := append([]int32(nil), t.Starts...), m.Values
-	for i, n := range m.Counts {
-		for k, c := range m.Columns[m.Starts[i]:][:n] {
-			at := &next[places[c]-1]
-			t.Columns[*at], t.Values[*at] = int32(i), values[k]
-			*at++
-		}
-		values = values[n:]
-	}
-	return t, targets
-}
-
-// A backMatrix takes derivatives by a matrix's rows to those by its columns.
-type backMatrix[F opgenFloat] struct {
-	sums    opgenMatrix[F]
-	targets []int32
-}
-
-func (b *backMatrix[F]) prepare(k *kernels[F], m *opgenMatrix[F]) {
-	b.sums, b.targets = m.transpose()
-	b.sums.prepare(k)
-}
-
-// apply returns the derivative by each of the targets.
-func (b *backMatrix[F]) apply(w *workspace[F], byRow []F) []F {
-	sums := w.sums.take(roundUp(len(b.targets), opgenPanelRows))
-	b.sums.point(sums, byRow, noFloor[F]())
-	return sums[:len(b.targets)]
-}
-
-// addTo adds the derivatives by the columns to dv.
-func (b *backMatrix[F]) addTo(w *workspace[F], dv, byRow []F) {
-	for i, d := range b.apply(w, byRow) {
-		dv[b.targets[i]] += d
-	}
-}
-
-// ErrOutOfRange matches every [RangeError].
-var ErrOutOfRange = errors.New("input out of range")
-
-// A RangeError reports an input for which the surrogate was not built.
-type RangeError struct {
-	Row    int    // the point's row in a batch, and otherwise 0
-	Input  int    // the position of the value, or of a field's first, in the point
-	Name   string // of the input, with a subscript if it is one of a vector
-	Value  float64
-	Lo, Hi float64
-
-	// Field is set if the input is a field. Value is then the norm of the part
-	// that the surrogate cannot represent, and Hi is the allowance for it.
-	Field bool
-}
-
-func (e *RangeError) Error() string {
-	text := "input " + e.Name
-	if e.Name == "" {
-		text += fmt.Sprint(e.Input)
-	}
-	if e.Row > 0 {
-		text = fmt.Sprintf("row %d: %s", e.Row, text)
-	}
-	if e.Field {
-		return fmt.Sprintf("%s is out of range: it lies %.3g from the fields that the surrogate covers, and %.3g is allowed", text, e.Value, e.Hi)
-	}
-	return fmt.Sprintf("%s = %v is out of range [%v, %v]", text, e.Value, e.Lo, e.Hi)
-}
-
-// Unwrap returns [ErrOutOfRange].
-func (e *RangeError) Unwrap() error { return ErrOutOfRange }
-
-// An opgenLabel names an input, which is a scalar if Count is 0.
-type opgenLabel struct {
-	Name  string
-	Count int
-}
-
-// opgenLengthError reports slices that do not have the lengths wanted.
-func opgenLengthError(out, in, wantOut, wantIn int) error {
-	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d", in, out, wantIn, wantOut)
-}
-
-// opgenBatchLengthError reports slices that do not hold equal numbers of whole rows.
-func opgenBatchLengthError(out, in, rowOut, rowIn int) error {
-	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d for each point", in, out, rowIn, rowOut)
-}
-
-func countError(got, want int, what string) error {
-	return fmt.Errorf("got %d %s; want %d", got, what, want)
-}
-
-// Check returns a [RangeError] for the first row of in that is out of range,
-// or nil if there is none.
-func (p *opgenProgram[F]) Check(in []float64) error { return p.check(borrow(in), 0) }
-
-func (p *opgenProgram[F]) check(in []float64, first int) error {
-	w := p.acquire()
-	defer p.pool.Put(w)
-	for row := first; row < len(in)/p.NumInputs; row++ {
-		if err := p.checkPoint(w, in[row*p.NumInputs:][:p.NumInputs]); err != nil {
-			err.Row = row
-			err.name(p.Labels)
-			return err
-		}
-	}
-	return nil
-}
-
-func (p *opgenProgram[F]) checkPoint(w *workspace[F], in []float64) *RangeError {
-	x, ok := p.encode(w, in, 1)
-	if ok {
-		return checkCoordinates(x, p.Coordinates)
-	}
-	for _, e := range p.Encoders {
-		if err := e.encode(&w.scratch, w.coordinates.take(len(p.Coordinates)), in, 1, p.Coordinates); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func checkCoordinates(x []float64, all []opgenCoordinate) *RangeError {
-	for i := range all {
-		if c := &all[i]; !c.accepts(x[i]) {
-			return &RangeError{Input: c.Position, Value: x[i], Lo: c.Lo, Hi: c.Hi}
-		}
-	}
-	return nil
-}
-
-func (e *RangeError) name(names []opgenLabel) {
-	i := e.Input
-	for _, l := range names {
-		if i < max(l.Count, 1) {
-			e.Name = l.Name
-			if l.Count > 0 && !e.Field {
-				e.Name = fmt.Sprintf("%s[%d]", l.Name, i)
-			}
-			return
-		}
-		i -= max(l.Count, 1)
-	}
-}
-
-// kernels are the inner loops for one precision and instruction set. The
-// functions in portable.go define what each does.
-type kernels[F opgenFloat] struct {
-	name   string
-	fewest int // the fewest points for which a block beats single points
-	width  int // the columns of a tile
-
-	transpose   func(columns, x []float64, stride, count, n int)
-	expand      func(v []F, columns []float64, all []opgenCoordinate, recurrences []F) bool
-	expandPoint func(v []F, x []float64, e *expansion[F]) bool
-	contract    func(byY, v, dv []F, e *expansion[F])
-
-	multiply      func(dst, v []F, pairs []int32)
-	multiplyPoint func(dst, v []F, pairs []int32)
-
-	sparse   func(dst, v []F, m *sparseRows[F], floor F)
-	bilinear func(sum *[lanes]F, v []F, m *sparseRows[F], partners []int32)
-	dotPoint func(sums, v []F, partners []int32) F
-
-	// These do what sparse does, on rows that are packed for vector
-	// instructions. They are nil if there are none.
-	panel, panelPoint func(dst, v []F, m *panels[F], floor F)
-
-	tile  func(t *tiling[F])
-	widen func(dst *[lanes]float64, v *[lanes]F, shift, scale float64)
-	links linkKernels
-}
-
-// linkKernels apply a link to values that they first clamp to [lo, hi].
-type linkKernels struct {
-	exp, invert func(v *[lanes]float64, sign, lo, hi float64)
-}
-
-// vectorKernels lists the *kernels[F] that this processor can run, best first.
-var vectorKernels []any
-
-func chooseKernels[F opgenFloat]() *kernels[F] {
-	for _, k := range vectorKernels {
-		if k, ok := k.(*kernels[F]); ok {
-			return k
-		}
-	}
-	return portableKernels[F]()
-}
-
-// yield lets the scheduler in between calls of assembly, where it cannot
-// interrupt. A function that calls another checks for that on entry.
-//
-//go:noinline
-func yield() { nothing() }
-
-//go:noinline
-func nothing() {}
-
-// opgenExponential is the link Sign · exp(v), with v clamped to [Lo, Hi].
-type opgenExponential struct{ Sign, Lo, Hi float64 }
-
-func (l *opgenExponential) at(v float64) float64 { return l.Sign * math.Exp(clamp(v, l.Lo, l.Hi)) }
-
-func (l *opgenExponential) slope(v float64) float64 {
-	if v < l.Lo || v > l.Hi {
-		return 0
-	}
-	return l.at(v)
-}
-
-func (l *opgenExponential) apply(k *linkKernels, v *[lanes]float64) { k.exp(v, l.Sign, l.Lo, l.Hi) }
-
-// opgenPanelRows is the number of rows in a panel. A [opgenMatrix] writes whole panels,
-// so its result needs room for a multiple of this many slots.
-const opgenPanelRows = 8
-
-// An opgenMatrix is a sparse affine map. Row i is Bias[i] plus the next Counts[i]
-// Values, which lie in the columns listed from Columns[Starts[i]] on. The rows
-// of a dense or jagged matrix thus share one list.
-type opgenMatrix[F opgenFloat] struct {
-	Counts, Starts, Columns []int32
-	Bias, Values            []F
-
-	bands []band[F]
-}
-
-// A band is as many rows as one call of a kernel should take: the garbage
-// collector cannot interrupt assembly.
-type band[F opgenFloat] struct {
-	cpu   *kernels[F]
-	first int
-	rows  sparseRows[F]
-	dense panels[F]
-
-	// Whether panels are the faster form, for a point and for a block.
-	densePoint, denseBlock bool
-}
-
-// sparseRows are some rows of a Matrix, as its fields give them.
-type sparseRows[F opgenFloat] struct {
-	counts, starts, columns []int32
-	bias, values            []F
-}
-
-// panels are groups of PanelRows rows. Panel i uses the next counts[i] columns.
-// Its values are its biases and then each of these columns, zeros included.
-type panels[F opgenFloat] struct {
-	counts, columns []int32
-	values          []F
-}
-
-func (m *opgenMatrix[F]) prepare(k *kernels[F]) {
-	const bandSize = 1 << 15 // rows and values
-	var places []int32
-	if k.panelPoint != nil {
-		places = make([]int32, m.span())
-	}
-	values := m.Values
-	for first, end := 0, 0; first < len(m.Counts); first = end {
-		size := 0
-		for ; end < len(m.Counts) && (size+end-first < bandSize || end%opgenPanelRows != 0); end++ {
-			size += int(m.Counts[end])
-		}
-		b := band[F]{cpu: k, first: first}
-		b.rows = sparseRows[F]{m.Counts[first:end], m.Starts[first:end], m.Columns, m.Bias[first:end], values[:size]}
-		values = values[size:]
-		if k.panelPoint != nil {
-			b.dense = packPanels(&b.rows, places)
-			b.densePoint = true
-			b.denseBlock = k.panel != nil && opgenPanelRows*len(b.dense.columns) < 2*size
-		}
-		m.bands = append(m.bands, b)
-	}
-}
-
-// span returns the number of columns up to the last that is used.
-func (m *opgenMatrix[F]) span() (n int) {
-	for _, c := range m.Columns {
-		n = max(n, int(c)+1)
-	}
-	return n
-}
-
-// packPanels packs rows. It borrows places, a zero for each column.
-func packPanels[F opgenFloat](m *sparseRows[F], places []int32) panels[F] {
-	var p panels[F]
-	var all []F
-	var zeros [opgenPanelRows]F
-	values := m.values
-	for first := 0; first < len(m.counts); first += opgenPanelRows {
-		top, before := len(all), len(p.columns)
-		all = append(all, zeros[:]...)
-		for i := range min(opgenPanelRows, len(m.counts)-first) {
-			all[top+i] = m.bias[first+i]
-			for k, c := range m.columns[m.starts[first+i]:][:m.counts[first+i]] {
-				if places[c] == 0 {
-					p.columns, all = append(p.columns, c), append(all, zeros[:]...)
-					places[c] = int32(len(p.columns) - before)
-				}
-				all[top+int(places[c])*opgenPanelRows+i] += values[k]
-			}
-			values = values[m.counts[first+i]:]
-		}
-		for _, c := range p.columns[before:] {
-			places[c] = 0
-		}
-		p.counts = append(p.counts, int32(len(p.columns)-before))
-	}
-	p.values = aligned[F](len(all))
-	copy(p.values, all)
-	return p
-}
-
-// noFloor is the floor of a map that no ReLU follows.
-func noFloor[F opgenFloat]() F { return F(math.Inf(-1)) }
-
-// point sets dst to max(m·v, floor), where floor is 0 or noFloor.
-func (m *opgenMatrix[F]) point(dst, v []F, floor F) {
-	for i := range m.bands {
-		if b := &m.bands[i]; b.densePoint {
-			yield()
-			b.cpu.panelPoint(dst[b.first:], v, &b.dense, floor)
-		} else {
-			sparsePoint(dst[b.first:], v, &b.rows, floor)
-		}
-	}
-}
-
-// block is point for a block.
-func (m *opgenMatrix[F]) block(dst, v []F, floor F) {
-	for i := range m.bands {
-		yield()
-		if b := &m.bands[i]; b.denseBlock {
-			b.cpu.panel(dst[b.first*lanes:], v, &b.dense, floor)
-		} else {
-			b.cpu.sparse(dst[b.first*lanes:], v, &b.rows, floor)
-		}
-	}
-}
-
-// overhang is the number of values after a buffer that a kernel may read.
-const overhang = 48
-
-// aligned returns n zeros that start on a cache line.
-func aligned[F opgenFloat](n int) []F {
-	const line = 64
-	v := make([]F, n+line/4+overhang)
-	skip := -uintptr(unsafe.Pointer(&v[0])) % line / unsafe.Sizeof(v[0])
-	return v[skip:][:n]
-}
-
-// A buffer is aligned memory that grows to what is asked of it.
-type buffer[F opgenFloat] struct{ data []F }
-
-// take returns n values, which stay as they were unless the buffer grows.
-func (b *buffer[F]) take(n int) []F {
-	if len(b.data) < n {
-		b.data = aligned[F](n)
-	}
-	return b.data[:n]
-}
-
-// rowAt returns slot i of a block.
-func rowAt[F opgenFloat](v []F, i int) *[lanes]F { return (*[lanes]F)(v[i*lanes:]) }
-
-// borrow returns v, hidden from escape analysis, which would otherwise move a
-// caller's array to the heap because kernels are called indirectly. The result
-// must not be stored anywhere but on the stack.
-//
-//go:nosplit
-func borrow[T any](v []T) []T {
-	address := uintptr(unsafe.Pointer(unsafe.SliceData(v)))
-	return unsafe.Slice(*(**T)(unsafe.Pointer(&address)), len(v))
-}
-
-// roundUp returns the least multiple of m that is at least n.
-func roundUp(n, m int) int { return (n + m - 1) / m * m }
-
-// An opgenOutput turns the Rank slots v that start at Slot into the Size values
-// that start at Position in a result. Its components are
-//
-//	z_j = Link(Shift[j] + Scale · v_j)
-//
-// and its values are Synthesis(Offset + z) or, if it has Modes,
-//
-//	Synthesis(Offset + Gain · Σ_j v_j · Modes[j])
-//
-// where Offset and Gain account for Shift and Scale. Those two keep the slots
-// of a float32 program near 1. A missing part changes nothing.
-type opgenOutput[F opgenFloat] struct {
-	Position, Size int
-	Slot, Rank     int
-	Width          int // the length of Offset and of each mode
-	Scale, Gain    float64
-	Shift, Offset  []float64
-	Modes          []F // in rows
-	Link           opgenLinker
-	Synthesis      opgenTransform
-
-	cpu               *kernels[F]
-	modes, transposed packed[F]
-}
-
-// An opgenLinker is a function applied to each component of an output.
-type opgenLinker interface {
-	at(v float64) float64
-	slope(v float64) float64
-	apply(k *linkKernels, v *[lanes]float64)
-}
-
-// An opgenTransform is a linear map between fields.
-type opgenTransform interface {
-	prepare()
-
-	// chunk is the number of points that it should be given at a time.
-	chunk() int
-
-	// apply maps count vectors that lie end to end in src, which comes from a
-	// buffer, to those that start every stride values in dst.
-	apply(s *scratch, dst []float64, stride int, src []float64, count int)
-
-	// adjoint applies the transpose to one vector. It needs reverse first.
-	adjoint(s *scratch, dst, src []float64)
-	reverse()
-}
-
-func (o *opgenOutput[F]) prepare(k *kernels[F]) {
-	o.cpu = k
-	if o.Modes != nil {
-		o.modes.pack(k, o.Modes, o.Rank, o.Width, o.Width, 1)
-	}
-	if o.Synthesis != nil {
-		o.Synthesis.prepare()
-	}
-}
-
-// write fills the output's part of count rows of out. Slot j of point i is
-// v[j·step + i].
-func (o *opgenOutput[F]) write(s *scratch, out []float64, v []F, step, count int) {
-	stride := len(out)
-	if count > 1 {
-		stride /= count
-	}
-	out, v = out[o.Position:], v[o.Slot*step:]
-	if o.Synthesis == nil {
-		o.combine(s, out, stride, v, step, count)
-		return
-	}
-	chunk := o.Synthesis.chunk()
-	all := s.field.take(count * o.Width)
-	o.combine(s, all, o.Width, v, step, count)
-	for i := 0; i < count; i += chunk {
-		o.Synthesis.apply(s, out[i*stride:], stride, all[i*o.Width:], min(chunk, count-i))
-	}
-}
-
-// combine writes the argument of the synthesis for count points.
-func (o *opgenOutput[F]) combine(s *scratch, dst []float64, stride int, v []F, step, count int) {
-	if o.Modes != nil {
-		o.modes.multiply(dst, stride, o.Offset, o.Gain, v, 1, step, count)
-		return
-	}
-	if step == 1 {
-		for j := range o.Rank {
-			dst[j] = o.component(j, v[j]) + entry(o.Offset, j)
-		}
-	} else {
-		z := (*[lanes]float64)(s.columns.take(lanes))
-		for j := range o.Rank {
-			o.cpu.widen(z, rowAt(v, j), entry(o.Shift, j), o.Scale)
-			if o.Link != nil {
-				o.Link.apply(&o.cpu.links, z)
-			}
-			if stride == 1 && o.Offset == nil {
-				copy(dst[:count], z[:])
-				continue
-			}
-			offset := entry(o.Offset, j)
-			for i, value := range z[:count] {
-				dst[i*stride+j] = value + offset
-			}
-		}
-	}
-	if o.Rank < o.Width {
-		for i := range count {
-			rest := dst[i*stride:][o.Rank:o.Width]
-			if o.Offset == nil {
-				clear(rest)
-			} else {
-				copy(rest, o.Offset[o.Rank:])
-			}
-		}
-	}
-}
-
-// component returns z_j for the slot value v.
-func (o *opgenOutput[F]) component(j int, v F) float64 {
-	z := entry(o.Shift, j) + o.Scale*float64(v)
-	if o.Link != nil {
-		return o.Link.at(z)
-	}
-	return z
-}
-
-// entry returns an entry of a vector that is zero if it is missing.
-func entry(v []float64, i int) float64 {
-	if i < len(v) {
-		return v[i]
-	}
-	return 0
-}
-
 func portableKernels[F opgenFloat]() *kernels[F] {
 	return &kernels[F]{
 		name: "portable", fewest: 24, width: 8,
 		transpose: transposeGo, expand: expandGo[F], expandPoint: expandPointGo[F], contract: contractGo[F],
 		multiply: multiplyGo[F], multiplyPoint: multiplyPointGo[F],
 		sparse: sparseGo[F], bilinear: bilinearGo[F], dotPoint: dotPointGo[F],
-		tile: tileGo[F], widen: widenGo[F],
+		tile: tileGo[F], widen: widenGo[F], subtract: subtractGo, squares: squaresGo,
 		links: linkKernels{exp: expGo, invert: invertGo},
 	}
 }
@@ -1166,9 +1170,12 @@ func sumRows[F opgenFloat](sum *[lanes]F, v []F, columns []int32, values []F, bi
 		s0, s1, s2, s3, s4, s5, s6, s7 := bias, bias, bias, bias, bias, bias, bias, bias
 		for k, column := range columns {
 			at := int(column)*lanes + i
-			c, x := values[k], v[at:at+8:at+8]
+			c, x := values[k], v[at:at+4:at+4]
 			s0, s1, s2, s3 = s0+c*x[0], s1+c*x[1], s2+c*x[2], s3+c*x[3]
-			s4, s5, s6, s7 = s4+c*x[4], s5+c*x[5], s6+c*x[6], s7+c*x[7]
+			// A second bounds check keeps the compiler from holding all eight
+			// products at once, for which amd64 lacks the registers.
+			x = v[at+4 : at+8 : at+8]
+			s4, s5, s6, s7 = s4+c*x[0], s5+c*x[1], s6+c*x[2], s7+c*x[3]
 		}
 		s := sum[i : i+8 : i+8]
 		s[0], s[1], s[2], s[3], s[4], s[5], s[6], s[7] = s0, s1, s2, s3, s4, s5, s6, s7
@@ -1229,9 +1236,10 @@ func tileGo[F opgenFloat](t *tiling[F]) {
 func rowTimesStrip[F opgenFloat](a []F, aStep int, b []F, bStep, depth int) [8]F {
 	var s0, s1, s2, s3, s4, s5, s6, s7 F
 	for i, j := 0, 0; depth > 0; i, j, depth = i+aStep, j+bStep, depth-1 {
-		c, x := a[i], b[j:j+8:j+8]
+		c, x := a[i], b[j:j+4:j+4]
 		s0, s1, s2, s3 = s0+c*x[0], s1+c*x[1], s2+c*x[2], s3+c*x[3]
-		s4, s5, s6, s7 = s4+c*x[4], s5+c*x[5], s6+c*x[6], s7+c*x[7]
+		x = b[j+4 : j+8 : j+8] // as in sumRows
+		s4, s5, s6, s7 = s4+c*x[0], s5+c*x[1], s6+c*x[2], s7+c*x[3]
 	}
 	return [8]F{s0, s1, s2, s3, s4, s5, s6, s7}
 }
@@ -1265,6 +1273,25 @@ func clamp(v, lo, hi float64) float64 {
 	return v
 }
 
+// subtractGo sets dst to a − b.
+func subtractGo(dst, a, b []float64) {
+	a, b = a[:len(dst)], b[:len(dst)]
+	for i := range dst {
+		dst[i] = a[i] - b[i]
+	}
+}
+
+// squaresGo returns Σ_i weights[i] · (a[i] − b[i])².
+func squaresGo(weights, a, b []float64) float64 {
+	var even, odd float64
+	a, b = a[:len(weights)], b[:len(weights)]
+	for i, w := range weights {
+		d := a[i] - b[i]
+		even, odd = odd, even+w*d*d
+	}
+	return even + odd
+}
+
 // opgenProducts fills the slots from To on, each with the product of a pair of
 // earlier slots.
 type opgenProducts[F opgenFloat] struct {
@@ -1281,7 +1308,7 @@ func (s *opgenProducts[F]) point(_ *workspace[F], v []F) { s.cpu.multiplyPoint(v
 func (s *opgenProducts[F]) block(_ *workspace[F], v []F) {
 	const most = 4096 // products between yields
 	for i := 0; 2*i < len(s.Pairs); i += most {
-		yield()
+		yield(i)
 		s.cpu.multiply(v[(s.To+i)*lanes:], v, s.Pairs[2*i:min(2*(i+most), len(s.Pairs))])
 	}
 }
@@ -1321,8 +1348,11 @@ type opgenProgram[F opgenFloat] struct {
 
 	once, reverseOnce sync.Once
 	cpu               *kernels[F]
+	fewest            int // points that pay for a block
 	components        int // the sum of the outputs' ranks
 	expansion         expansion[F]
+	scales            []float64 // of each coordinate, for derivatives
+	logs              []int     // the coordinates that have Log, likewise
 	pool              sync.Pool
 }
 
@@ -1378,8 +1408,12 @@ func (p *opgenProgram[F]) prepare() {
 		s.prepare(p.cpu)
 	}
 	for i := range p.Outputs {
-		p.Outputs[i].prepare(p.cpu)
+		p.Outputs[i].prepare(p.cpu, p.NumOutputs)
 		p.components += p.Outputs[i].Rank
+	}
+	// A small program spends most of a point's time on calls, which a block shares.
+	if p.fewest = p.cpu.fewest; p.NumSlots < 256 && len(p.Coordinates) <= 16 && p.components <= 4 {
+		p.fewest /= 2
 	}
 }
 
@@ -1397,19 +1431,23 @@ func (p *opgenProgram[F]) acquire() *workspace[F] {
 // Eval writes the outputs at the point in to out.
 func (p *opgenProgram[F]) Eval(out, in []float64) error {
 	if len(in) != p.NumInputs || len(out) != p.NumOutputs {
-		return opgenLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
+		return lengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
 	}
-	out, in = borrow(out), borrow(in)
 	w := p.acquire()
-	ok := p.forward(w, in) != nil
-	if ok {
-		for i := range p.Outputs {
-			p.Outputs[i].write(&w.scratch, out, w.single, 1, 1)
-		}
-	}
+	err := p.eval(w, borrow(out), borrow(in))
 	p.pool.Put(w)
-	if !ok {
-		return p.Check(in)
+	if err != nil {
+		return err
+	}
+	return nil
+}
+
+func (p *opgenProgram[F]) eval(w *workspace[F], out, in []float64) *RangeError {
+	if _, err := p.forward(w, in); err != nil {
+		return err
+	}
+	for i := range p.Outputs {
+		p.Outputs[i].write(&w.scratch, out, w.single, 1, 1)
 	}
 	return nil
 }
@@ -1422,26 +1460,35 @@ func (p *opgenProgram[F]) EvalBatch(out, in []float64) error {
 	}
 	n := len(in) / p.NumInputs
 	if len(in) != n*p.NumInputs || int64(len(out)) != int64(n)*int64(p.NumOutputs) {
-		return opgenBatchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
+		return batchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
 	}
-	out, in = borrow(out), borrow(in)
+	return p.evalBatch(borrow(out), borrow(in), n)
+}
+
+func (p *opgenProgram[F]) evalBatch(out, in []float64, n int) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
 	for first := 0; first < n; first += lanes {
 		end := min(first+lanes, n)
-		x, ok := p.encode(w, in[first*p.NumInputs:end*p.NumInputs], end-first)
-		if !ok || !p.evalBlock(w, out[first*p.NumOutputs:end*p.NumOutputs], x, end-first) {
-			return p.check(in, first)
+		x, err := p.encode(w, in[first*p.NumInputs:end*p.NumInputs], end-first)
+		if err == nil && p.evalBlock(w, out[first*p.NumOutputs:end*p.NumOutputs], x, end-first) {
+			continue
+		}
+		// The rows go singly, to find the first that is out of range.
+		for row := first; row < end; row++ {
+			if err := p.eval(w, out[row*p.NumOutputs:][:p.NumOutputs], in[row*p.NumInputs:][:p.NumInputs]); err != nil {
+				err.Row = row
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// encode returns the coordinates of count points, and whether their fields are
-// in range.
-func (p *opgenProgram[F]) encode(w *workspace[F], in []float64, count int) ([]float64, bool) {
+// encode returns the coordinates of count points, if their fields are in range.
+func (p *opgenProgram[F]) encode(w *workspace[F], in []float64, count int) ([]float64, *RangeError) {
 	if p.Encoders == nil {
-		return in, true
+		return in, nil
 	}
 	n := len(p.Coordinates)
 	x := w.coordinates.take(count * n)
@@ -1451,20 +1498,20 @@ func (p *opgenProgram[F]) encode(w *workspace[F], in []float64, count int) ([]fl
 		}
 	}
 	for _, e := range p.Encoders {
-		if e.encode(&w.scratch, x, in, count, p.Coordinates) != nil {
-			return nil, false
+		if err := e.encode(&w.scratch, x, in, count, p.Coordinates); err != nil {
+			return nil, err.named(p.Labels)
 		}
 	}
-	return x, true
+	return x, nil
 }
 
-// forward fills the slots for one point. It returns the point's coordinates,
-// or nil if it is out of range.
-func (p *opgenProgram[F]) forward(w *workspace[F], in []float64) []float64 {
-	if x, ok := p.encode(w, in, 1); ok && p.core(w, x) {
-		return x
+// forward fills the slots for one point, and returns its coordinates.
+func (p *opgenProgram[F]) forward(w *workspace[F], in []float64) ([]float64, *RangeError) {
+	x, err := p.encode(w, in, 1)
+	if err == nil && !p.core(w, x) {
+		err = p.check(x)
 	}
-	return nil
+	return x, err
 }
 
 // core fills the slots from one point's coordinates, if they are in range.
@@ -1487,7 +1534,7 @@ func (p *opgenProgram[F]) evalBlock(w *workspace[F], out, x []float64, count int
 			w.rows[i] = 1
 		}
 	}
-	if count < p.cpu.fewest {
+	if count < p.fewest {
 		return p.evalFew(w, out, x, count)
 	}
 	if !p.expandBlock(w, x, count) {
@@ -1527,4 +1574,59 @@ func (p *opgenProgram[F]) evalFew(w *workspace[F], out, x []float64, count int) 
 		}
 	}
 	return true
+}
+
+// transpose returns the transpose of m, without biases and empty rows, and the
+// column of m that each of its rows stands for.
+func (m *opgenMatrix[F]) transpose() (t opgenMatrix[F], targets []int32) {
+	places := make([]int32, m.span()) // from 1
+	for i, n := range m.Counts {
+		for _, c := range m.Columns[m.Starts[i]:][:n] {
+			if places[c] == 0 {
+				targets, t.Counts = append(targets, c), append(t.Counts, 0)
+				places[c] = int32(len(targets))
+			}
+			t.Counts[places[c]-1]++
+		}
+	}
+	var start int32
+	for _, n := range t.Counts {
+		t.Starts, start = append(t.Starts, start), start+n
+	}
+	t.Bias, t.Values, t.Columns = make([]F, len(targets)), make([]F, start), make([]int32, start)
+	next, values := append([]int32(nil), t.Starts...), m.Values
+	for i, n := range m.Counts {
+		for k, c := range m.Columns[m.Starts[i]:][:n] {
+			at := &next[places[c]-1]
+			t.Columns[*at], t.Values[*at] = int32(i), values[k]
+			*at++
+		}
+		values = values[n:]
+	}
+	return t, targets
+}
+
+// A backMatrix takes derivatives by a matrix's rows to those by its columns.
+type backMatrix[F opgenFloat] struct {
+	sums    opgenMatrix[F]
+	targets []int32
+}
+
+func (b *backMatrix[F]) prepare(k *kernels[F], m *opgenMatrix[F]) {
+	b.sums, b.targets = m.transpose()
+	b.sums.prepare(k)
+}
+
+// apply returns the derivative by each of the targets.
+func (b *backMatrix[F]) apply(w *workspace[F], byRow []F) []F {
+	sums := w.sums.take(roundUp(len(b.targets), opgenPanelRows))
+	b.sums.point(sums, byRow, noFloor[F]())
+	return sums[:len(b.targets)]
+}
+
+// addTo adds the derivatives by the columns to dv.
+func (b *backMatrix[F]) addTo(w *workspace[F], dv, byRow []F) {
+	for i, d := range b.apply(w, byRow) {
+		dv[b.targets[i]] += d
+	}
 }

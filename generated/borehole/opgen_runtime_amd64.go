@@ -44,107 +44,24 @@ func invertAVX2(v *[lanes]float64, sign, lo, hi float64)
 func init() {
 	avx2, avx512 := vectorSupport()
 	if avx512 {
-		vectorKernels = append(vectorKernels, &kernels[float32]{
-			name: "avx512", fewest: 8, width: 48,
-			transpose: transposeAVX512, expand: expand32AVX512, expandPoint: expandPoint32AVX2, contract: contract32AVX2,
-			multiply: multiply32AVX512, multiplyPoint: multiplyPoint32AVX2,
-			sparse: sparse32AVX512, bilinear: bilinear32AVX512, dotPoint: dotPoint32AVX2,
-			panel: panel32AVX512, panelPoint: panelPoint32AVX2,
-			tile: tile32AVX512, widen: widen32AVX512,
-			links: linkKernels{exp: expAVX512, invert: invertAVX512},
-		})
-	}
-	if avx2 {
-		vectorKernels = append(vectorKernels, &kernels[float32]{
-			name: "avx2", fewest: 12, width: 24,
-			transpose: transposeAVX2, expand: expand32AVX2, expandPoint: expandPoint32AVX2, contract: contract32AVX2,
-			multiply: multiply32AVX2, multiplyPoint: multiplyPoint32AVX2,
-			sparse: sparse32AVX2, bilinear: bilinear32AVX2, dotPoint: dotPoint32AVX2,
-			panel: panel32AVX2, panelPoint: panelPoint32AVX2,
-			tile: tile32AVX2, widen: widen32AVX2,
-			links: linkKernels{exp: expAVX2, invert: invertAVX2},
-		})
-	}
-}
-
-//go:noescape
-func expand32AVX512(v []float32, columns []float64, all []opgenCoordinate, recurrences []float32) bool
-
-//go:noescape
-func multiply32AVX512(dst, v []float32, pairs []int32)
-
-//go:noescape
-func sparse32AVX512(dst, v []float32, m *sparseRows[float32], floor float32)
-
-//go:noescape
-func bilinear32AVX512(sum *[lanes]float32, v []float32, m *sparseRows[float32], partners []int32)
-
-//go:noescape
-func panel32AVX512(dst, v []float32, m *panels[float32], floor float32)
-
-//go:noescape
-func tile32AVX512(t *tiling[float32])
-
-//go:noescape
-func widen32AVX512(dst *[lanes]float64, v *[lanes]float32, shift, scale float64)
-
-//go:noescape
-func expand32AVX2(v []float32, columns []float64, all []opgenCoordinate, recurrences []float32) bool
-
-//go:noescape
-func multiply32AVX2(dst, v []float32, pairs []int32)
-
-//go:noescape
-func sparse32AVX2(dst, v []float32, m *sparseRows[float32], floor float32)
-
-//go:noescape
-func bilinear32AVX2(sum *[lanes]float32, v []float32, m *sparseRows[float32], partners []int32)
-
-//go:noescape
-func panel32AVX2(dst, v []float32, m *panels[float32], floor float32)
-
-//go:noescape
-func tile32AVX2(t *tiling[float32])
-
-//go:noescape
-func widen32AVX2(dst *[lanes]float64, v *[lanes]float32, shift, scale float64)
-
-//go:noescape
-func panelPoint32AVX2(dst, v []float32, m *panels[float32], floor float32)
-
-//go:noescape
-func multiplyPoint32AVX2(dst, v []float32, pairs []int32)
-
-//go:noescape
-func dotPoint32AVX2(sums, v []float32, partners []int32) float32
-
-//go:noescape
-func expandPoint32AVX2(v []float32, x []float64, e *expansion[float32]) bool
-
-//go:noescape
-func contract32AVX2(byY, v, dv []float32, e *expansion[float32])
-
-func init() {
-	avx2, avx512 := vectorSupport()
-	if avx512 {
 		vectorKernels = append(vectorKernels, &kernels[float64]{
-			name: "avx512", fewest: 8, width: 24,
+			name: "avx512", fewest: 11, width: 24,
 			transpose: transposeAVX512, expand: expand64AVX512, expandPoint: expandPoint64AVX512, contract: contract64AVX512,
 			multiply: multiply64AVX512, multiplyPoint: multiplyPoint64AVX2,
 			sparse: sparse64AVX512, bilinear: bilinear64AVX512, dotPoint: dotPoint64AVX2,
 			panel: panel64AVX512, panelPoint: panelPoint64AVX512,
-			tile: tile64AVX512, widen: widen64AVX512,
+			tile: tile64AVX512, widen: widen64AVX512, subtract: subtract64AVX512, squares: squares64AVX512,
 			links: linkKernels{exp: expAVX512, invert: invertAVX512},
 		})
 	}
 	if avx2 {
 		vectorKernels = append(vectorKernels, &kernels[float64]{
-			name: "avx2", fewest: 12, width: 12,
+			name: "avx2", fewest: 19, width: 12,
 			transpose: transposeAVX2, expand: expand64AVX2, expandPoint: expandPoint64AVX2, contract: contract64AVX2,
 			multiply: multiply64AVX2, multiplyPoint: multiplyPoint64AVX2,
 			sparse: sparse64AVX2, bilinear: bilinear64AVX2, dotPoint: dotPoint64AVX2,
 			panel: panel64AVX2, panelPoint: panelPoint64AVX2,
-			tile: tile64AVX2, widen: widen64AVX2,
+			tile: tile64AVX2, widen: widen64AVX2, subtract: subtract64AVX2, squares: squares64AVX2,
 			links: linkKernels{exp: expAVX2, invert: invertAVX2},
 		})
 	}
@@ -215,3 +132,15 @@ func expandPoint64AVX2(v []float64, x []float64, e *expansion[float64]) bool
 
 //go:noescape
 func contract64AVX2(byY, v, dv []float64, e *expansion[float64])
+
+//go:noescape
+func subtract64AVX512(dst, a, b []float64)
+
+//go:noescape
+func squares64AVX512(weights, a, b []float64) float64
+
+//go:noescape
+func subtract64AVX2(dst, a, b []float64)
+
+//go:noescape
+func squares64AVX2(weights, a, b []float64) float64

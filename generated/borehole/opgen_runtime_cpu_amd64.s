@@ -23,7 +23,7 @@ TEXT ·xgetbv(SB), NOSPLIT, $0-4
 	RET
 
 // func transposeAVX512(columns []float64, x []float64, stride int, count int, n int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·transposeAVX512(SB), NOSPLIT, $0-72
 	MOVQ  columns_base+0(FP), AX
 	MOVQ  x_base+24(FP), CX
@@ -35,6 +35,92 @@ TEXT ·transposeAVX512(SB), NOSPLIT, $0-72
 	IMULQ BX, SI
 
 columns1:
+	CMPQ    DX, $+4
+	JG      skip2
+	MOVQ    $+8, DI
+	MOVQ    $-1, R8
+	CMPQ    DI, DX
+	CMOVQGT DX, DI
+	BZHIQ   DI, R8, R8
+	KMOVB   R8, K1
+	XORL    DX, DX
+	MOVQ    BX, DI
+	SHLQ    $0x05, DI
+	ADDQ    CX, DI
+	MOVQ    $+4, R8
+
+square3:
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
+	ADDQ         BX, DX
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z0
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
+	ADDQ         BX, DX
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z1
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
+	ADDQ         BX, DX
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z2
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
+	ADDQ         BX, DX
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z3
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
+	ADDQ         BX, DX
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z4
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
+	ADDQ         BX, DX
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z5
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
+	ADDQ         BX, DX
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z6
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
+	ADDQ         BX, DX
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z7
+	VINSERTF64X4 $0x01, Y2, Z0, Z0
+	VINSERTF64X4 $0x01, Y3, Z1, Z1
+	VINSERTF64X4 $0x01, Y6, Z4, Z4
+	VINSERTF64X4 $0x01, Y7, Z5, Z5
+	VUNPCKLPD    Z1, Z0, Z2
+	VUNPCKHPD    Z1, Z0, Z0
+	VUNPCKLPD    Z5, Z4, Z1
+	VUNPCKHPD    Z5, Z4, Z3
+	VSHUFF64X2   $0x88, Z1, Z2, Z4
+	VSHUFF64X2   $0xdd, Z1, Z2, Z1
+	VSHUFF64X2   $0x88, Z3, Z0, Z2
+	VSHUFF64X2   $0xdd, Z3, Z0, Z0
+	VMOVUPS      Z4, (AX)
+	VMOVUPS      Z2, 256(AX)
+	VMOVUPS      Z1, 512(AX)
+	VMOVUPS      Z0, 768(AX)
+	ADDQ         $+64, AX
+	DECQ         R8
+	JNZ          square3
+	VZEROUPPER
+	RET
+
+skip2:
 	MOVQ    $+8, DI
 	MOVQ    $-1, R8
 	CMPQ    DI, DX
@@ -43,49 +129,60 @@ columns1:
 	KMOVB   R8, K1
 	XORL    DI, DI
 	MOVQ    AX, R8
-	MOVQ    $+4, R9
+	MOVQ    BX, R9
+	SHLQ    $0x05, R9
+	ADDQ    CX, R9
+	MOVQ    $+4, R10
 
-square2:
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+square4:
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z0
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z0
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z1
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z1
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z2
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z2
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z3
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z3
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z4
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z4
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z5
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z5
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z6
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z6
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z7
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z7
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
 	VUNPCKLPD  Z3, Z2, Z1
@@ -119,8 +216,8 @@ square2:
 	VMOVUPS    Z1, 1536(R8)
 	VMOVUPS    Z0, 1792(R8)
 	ADDQ       $+64, R8
-	DECQ       R9
-	JNZ        square2
+	DECQ       R10
+	JNZ        square4
 	ADDQ       $+64, CX
 	ADDQ       $+2048, AX
 	SUBQ       $+8, DX
@@ -365,7 +462,7 @@ TEXT ·invertAVX512(SB), NOSPLIT, $0-32
 	RET
 
 // func transposeAVX2(columns []float64, x []float64, stride int, count int, n int)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·transposeAVX2(SB), NOSPLIT, $0-72
 	MOVQ  columns_base+0(FP), AX
 	MOVQ  x_base+24(FP), CX
@@ -385,29 +482,36 @@ columns1:
 	VMOVUPS (R8)(DI*8), Y0
 	XORL    DI, DI
 	MOVQ    AX, R8
-	MOVQ    $+8, R9
+	MOVQ    BX, R9
+	SHLQ    $0x05, R9
+	ADDQ    CX, R9
+	MOVQ    $+8, R10
 
 square2:
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMASKMOVPD (CX)(R10*1), Y0, Y1
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMASKMOVPD (CX)(R11*1), Y0, Y1
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMASKMOVPD (CX)(R10*1), Y0, Y2
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMASKMOVPD (CX)(R11*1), Y0, Y2
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMASKMOVPD (CX)(R10*1), Y0, Y3
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMASKMOVPD (CX)(R11*1), Y0, Y3
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMASKMOVPD (CX)(R10*1), Y0, Y4
+	PREFETCHT1 (R9)(R11*1)
+	VMASKMOVPD (CX)(R11*1), Y0, Y4
 	VUNPCKLPD  Y2, Y1, Y5
 	VUNPCKHPD  Y2, Y1, Y1
 	VUNPCKLPD  Y4, Y3, Y2
@@ -421,7 +525,7 @@ square2:
 	VMOVUPS    Y2, 512(R8)
 	VMOVUPS    Y1, 768(R8)
 	ADDQ       $+32, R8
-	DECQ       R9
+	DECQ       R10
 	JNZ        square2
 	ADDQ       $+32, CX
 	ADDQ       $+1024, AX

@@ -356,7 +356,7 @@ skip1:
 	RET
 
 // func sparse64AVX512(dst []float64, v []float64, m *sparseRows[float64], floor float64)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·sparse64AVX512(SB), NOSPLIT, $0-64
 	VBROADCASTSD floor+56(FP), Z0
 	MOVQ         dst_base+0(FP), AX
@@ -377,10 +377,45 @@ row1:
 	ADDQ         48(DX), DI
 	MOVQ         (DX), R8
 	MOVL         (R8)(SI*4), R8
-	TESTQ        R8, R8
-	JZ           skip2
+	CMPQ         R8, $+6
+	JL           skip2
+	VXORPS       Z5, Z5, Z5
+	VXORPS       Z6, Z6, Z6
+	VXORPS       Z7, Z7, Z7
+	VXORPS       Z8, Z8, Z8
 
-entry3:
+pair3:
+	MOVL         (DI), R9
+	SHLQ         $0x08, R9
+	VBROADCASTSD (BX), Z9
+	ADDQ         CX, R9
+	VFMADD231PD  (R9), Z9, Z2
+	VFMADD231PD  64(R9), Z9, Z3
+	VFMADD231PD  128(R9), Z9, Z4
+	VFMADD231PD  192(R9), Z9, Z1
+	MOVL         4(DI), R9
+	SHLQ         $0x08, R9
+	VBROADCASTSD 8(BX), Z9
+	ADDQ         CX, R9
+	VFMADD231PD  (R9), Z9, Z5
+	VFMADD231PD  64(R9), Z9, Z6
+	VFMADD231PD  128(R9), Z9, Z7
+	VFMADD231PD  192(R9), Z9, Z8
+	ADDQ         $+8, DI
+	ADDQ         $+16, BX
+	SUBQ         $+2, R8
+	CMPQ         R8, $+2
+	JGE          pair3
+	VADDPD       Z5, Z2, Z2
+	VADDPD       Z6, Z3, Z3
+	VADDPD       Z7, Z4, Z4
+	VADDPD       Z8, Z1, Z1
+
+skip2:
+	TESTQ R8, R8
+	JZ    skip4
+
+entry5:
 	MOVL         (DI), R9
 	SHLQ         $0x08, R9
 	VBROADCASTSD (BX), Z5
@@ -392,9 +427,9 @@ entry3:
 	ADDQ         $+4, DI
 	ADDQ         $+8, BX
 	DECQ         R8
-	JNZ          entry3
+	JNZ          entry5
 
-skip2:
+skip4:
 	VMAXPD  Z2, Z0, Z2
 	VMAXPD  Z3, Z0, Z3
 	VMAXPD  Z4, Z0, Z4
@@ -411,7 +446,7 @@ skip2:
 	RET
 
 // func bilinear64AVX512(sum *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
-// Requires: AVX, AVX512F
+// Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bilinear64AVX512(SB), NOSPLIT, $0-64
 	MOVQ    v_base+8(FP), AX
 	MOVQ    partners_base+40(FP), CX
@@ -436,10 +471,45 @@ row1:
 	ADDQ         48(BX), R8
 	MOVQ         (BX), R9
 	MOVL         (R9)(DI*4), R9
-	TESTQ        R9, R9
-	JZ           skip2
+	CMPQ         R9, $+6
+	JL           skip2
+	VXORPS       Z8, Z8, Z8
+	VXORPS       Z9, Z9, Z9
+	VXORPS       Z10, Z10, Z10
+	VXORPS       Z11, Z11, Z11
 
-entry3:
+pair3:
+	MOVL         (R8), R10
+	SHLQ         $0x08, R10
+	VBROADCASTSD (SI), Z12
+	ADDQ         AX, R10
+	VFMADD231PD  (R10), Z12, Z5
+	VFMADD231PD  64(R10), Z12, Z6
+	VFMADD231PD  128(R10), Z12, Z7
+	VFMADD231PD  192(R10), Z12, Z4
+	MOVL         4(R8), R10
+	SHLQ         $0x08, R10
+	VBROADCASTSD 8(SI), Z12
+	ADDQ         AX, R10
+	VFMADD231PD  (R10), Z12, Z8
+	VFMADD231PD  64(R10), Z12, Z9
+	VFMADD231PD  128(R10), Z12, Z10
+	VFMADD231PD  192(R10), Z12, Z11
+	ADDQ         $+8, R8
+	ADDQ         $+16, SI
+	SUBQ         $+2, R9
+	CMPQ         R9, $+2
+	JGE          pair3
+	VADDPD       Z8, Z5, Z5
+	VADDPD       Z9, Z6, Z6
+	VADDPD       Z10, Z7, Z7
+	VADDPD       Z11, Z4, Z4
+
+skip2:
+	TESTQ R9, R9
+	JZ    skip4
+
+entry5:
 	MOVL         (R8), R10
 	SHLQ         $0x08, R10
 	VBROADCASTSD (SI), Z8
@@ -451,9 +521,9 @@ entry3:
 	ADDQ         $+4, R8
 	ADDQ         $+8, SI
 	DECQ         R9
-	JNZ          entry3
+	JNZ          entry5
 
-skip2:
+skip4:
 	MOVL        (CX)(DI*4), R8
 	SHLQ        $0x08, R8
 	ADDQ        AX, R8
@@ -1401,6 +1471,142 @@ skip4:
 	VZEROUPPER
 	RET
 
+// func subtract64AVX512(dst []float64, a []float64, b []float64)
+// Requires: AVX, AVX512F
+TEXT ·subtract64AVX512(SB), NOSPLIT, $0-72
+	MOVQ a_base+24(FP), AX
+	MOVQ b_base+48(FP), CX
+	MOVQ dst_base+0(FP), DX
+	XORL BX, BX
+	MOVQ dst_len+8(FP), SI
+	MOVQ dst_len+8(FP), DI
+	SHRQ $0x03, SI
+	ANDQ $+7, DI
+	SUBQ $+2, SI
+	JL   skip1
+
+vector2:
+	VMOVUPS (AX)(BX*1), Z0
+	VSUBPD  (CX)(BX*1), Z0, Z0
+	VMOVUPD Z0, (DX)(BX*1)
+	VMOVUPS 64(AX)(BX*1), Z0
+	VSUBPD  64(CX)(BX*1), Z0, Z0
+	VMOVUPD Z0, 64(DX)(BX*1)
+	ADDQ    $+128, BX
+	SUBQ    $+2, SI
+	JGE     vector2
+
+skip1:
+	ADDQ $+2, SI
+	JZ   skip3
+
+vector4:
+	VMOVUPS (AX)(BX*1), Z0
+	VSUBPD  (CX)(BX*1), Z0, Z0
+	VMOVUPD Z0, (DX)(BX*1)
+	ADDQ    $+64, BX
+	DECQ    SI
+	JNZ     vector4
+
+skip3:
+	TESTQ DI, DI
+	JZ    skip5
+
+number6:
+	VMOVSD (AX)(BX*1), X0
+	VSUBSD (CX)(BX*1), X0, X0
+	VMOVSD X0, (DX)(BX*1)
+	ADDQ   $+8, BX
+	DECQ   DI
+	JNZ    number6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func squares64AVX512(weights []float64, a []float64, b []float64) float64
+// Requires: AVX, AVX512DQ, AVX512F, FMA3
+TEXT ·squares64AVX512(SB), NOSPLIT, $64-80
+	VXORPS Z0, Z0, Z0
+	VXORPS Z1, Z1, Z1
+	VXORPS Z2, Z2, Z2
+	VXORPS Z3, Z3, Z3
+	VXORPS X4, X4, X4
+	MOVQ   a_base+24(FP), AX
+	MOVQ   b_base+48(FP), CX
+	MOVQ   weights_base+0(FP), DX
+	XORL   BX, BX
+	MOVQ   weights_len+8(FP), SI
+	MOVQ   weights_len+8(FP), DI
+	SHRQ   $0x03, SI
+	ANDQ   $+7, DI
+	SUBQ   $+4, SI
+	JL     skip1
+
+vector2:
+	VMOVUPS     (AX)(BX*1), Z5
+	VSUBPD      (CX)(BX*1), Z5, Z5
+	VMULPD      Z5, Z5, Z5
+	VFMADD231PD (DX)(BX*1), Z5, Z0
+	VMOVUPS     64(AX)(BX*1), Z5
+	VSUBPD      64(CX)(BX*1), Z5, Z5
+	VMULPD      Z5, Z5, Z5
+	VFMADD231PD 64(DX)(BX*1), Z5, Z1
+	VMOVUPS     128(AX)(BX*1), Z5
+	VSUBPD      128(CX)(BX*1), Z5, Z5
+	VMULPD      Z5, Z5, Z5
+	VFMADD231PD 128(DX)(BX*1), Z5, Z2
+	VMOVUPS     192(AX)(BX*1), Z5
+	VSUBPD      192(CX)(BX*1), Z5, Z5
+	VMULPD      Z5, Z5, Z5
+	VFMADD231PD 192(DX)(BX*1), Z5, Z3
+	ADDQ        $+256, BX
+	SUBQ        $+4, SI
+	JGE         vector2
+
+skip1:
+	ADDQ $+4, SI
+	JZ   skip3
+
+vector4:
+	VMOVUPS     (AX)(BX*1), Z5
+	VSUBPD      (CX)(BX*1), Z5, Z5
+	VMULPD      Z5, Z5, Z5
+	VFMADD231PD (DX)(BX*1), Z5, Z0
+	ADDQ        $+64, BX
+	DECQ        SI
+	JNZ         vector4
+
+skip3:
+	TESTQ DI, DI
+	JZ    skip5
+
+number6:
+	VMOVSD      (AX)(BX*1), X5
+	VSUBSD      (CX)(BX*1), X5, X5
+	VMULSD      X5, X5, X5
+	VFMADD231SD (DX)(BX*1), X5, X4
+	ADDQ        $+8, BX
+	DECQ        DI
+	JNZ         number6
+
+skip5:
+	VADDPD  Z1, Z0, Z0
+	VADDPD  Z3, Z2, Z2
+	VADDPD  Z2, Z0, Z0
+	VMOVUPD Z0, (SP)
+	VADDSD  (SP), X4, X4
+	VADDSD  8(SP), X4, X4
+	VADDSD  16(SP), X4, X4
+	VADDSD  24(SP), X4, X4
+	VADDSD  32(SP), X4, X4
+	VADDSD  40(SP), X4, X4
+	VADDSD  48(SP), X4, X4
+	VADDSD  56(SP), X4, X4
+	VMOVSD  X4, ret+72(FP)
+	VZEROUPPER
+	RET
+
 // func expand64AVX2(v []float64, columns []float64, all []Coordinate, recurrences []float64) bool
 // Requires: AVX, AVX2, FMA3
 TEXT ·expand64AVX2(SB), NOSPLIT, $128-97
@@ -1854,10 +2060,45 @@ row2:
 	ADDQ         48(SI), R9
 	MOVQ         (SI), R10
 	MOVL         (R10)(R8*4), R10
-	TESTQ        R10, R10
-	JZ           skip3
+	CMPQ         R10, $+6
+	JL           skip3
+	VXORPS       Y8, Y8, Y8
+	VXORPS       Y9, Y9, Y9
+	VXORPS       Y10, Y10, Y10
+	VXORPS       Y11, Y11, Y11
 
-entry4:
+pair4:
+	MOVL         (R9), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD (DI), Y12
+	ADDQ         CX, R11
+	VFMADD231PD  (R11), Y12, Y5
+	VFMADD231PD  32(R11), Y12, Y6
+	VFMADD231PD  64(R11), Y12, Y7
+	VFMADD231PD  96(R11), Y12, Y4
+	MOVL         4(R9), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD 8(DI), Y12
+	ADDQ         CX, R11
+	VFMADD231PD  (R11), Y12, Y8
+	VFMADD231PD  32(R11), Y12, Y9
+	VFMADD231PD  64(R11), Y12, Y10
+	VFMADD231PD  96(R11), Y12, Y11
+	ADDQ         $+8, R9
+	ADDQ         $+16, DI
+	SUBQ         $+2, R10
+	CMPQ         R10, $+2
+	JGE          pair4
+	VADDPD       Y8, Y5, Y5
+	VADDPD       Y9, Y6, Y6
+	VADDPD       Y10, Y7, Y7
+	VADDPD       Y11, Y4, Y4
+
+skip3:
+	TESTQ R10, R10
+	JZ    skip5
+
+entry6:
 	MOVL         (R9), R11
 	SHLQ         $0x08, R11
 	VBROADCASTSD (DI), Y8
@@ -1869,9 +2110,9 @@ entry4:
 	ADDQ         $+4, R9
 	ADDQ         $+8, DI
 	DECQ         R10
-	JNZ          entry4
+	JNZ          entry6
 
-skip3:
+skip5:
 	MOVL        (DX)(R8*4), R9
 	SHLQ        $0x08, R9
 	ADDQ        CX, R9
@@ -2920,6 +3161,138 @@ skip4:
 	ADDQ    $+4, BX
 	DECQ    DX
 	JNZ     panel1
+	VZEROUPPER
+	RET
+
+// func subtract64AVX2(dst []float64, a []float64, b []float64)
+// Requires: AVX
+TEXT ·subtract64AVX2(SB), NOSPLIT, $0-72
+	MOVQ a_base+24(FP), AX
+	MOVQ b_base+48(FP), CX
+	MOVQ dst_base+0(FP), DX
+	XORL BX, BX
+	MOVQ dst_len+8(FP), SI
+	MOVQ dst_len+8(FP), DI
+	SHRQ $0x02, SI
+	ANDQ $+3, DI
+	SUBQ $+2, SI
+	JL   skip1
+
+vector2:
+	VMOVUPS (AX)(BX*1), Y0
+	VSUBPD  (CX)(BX*1), Y0, Y0
+	VMOVUPD Y0, (DX)(BX*1)
+	VMOVUPS 32(AX)(BX*1), Y0
+	VSUBPD  32(CX)(BX*1), Y0, Y0
+	VMOVUPD Y0, 32(DX)(BX*1)
+	ADDQ    $+64, BX
+	SUBQ    $+2, SI
+	JGE     vector2
+
+skip1:
+	ADDQ $+2, SI
+	JZ   skip3
+
+vector4:
+	VMOVUPS (AX)(BX*1), Y0
+	VSUBPD  (CX)(BX*1), Y0, Y0
+	VMOVUPD Y0, (DX)(BX*1)
+	ADDQ    $+32, BX
+	DECQ    SI
+	JNZ     vector4
+
+skip3:
+	TESTQ DI, DI
+	JZ    skip5
+
+number6:
+	VMOVSD (AX)(BX*1), X0
+	VSUBSD (CX)(BX*1), X0, X0
+	VMOVSD X0, (DX)(BX*1)
+	ADDQ   $+8, BX
+	DECQ   DI
+	JNZ    number6
+
+skip5:
+	VZEROUPPER
+	RET
+
+// func squares64AVX2(weights []float64, a []float64, b []float64) float64
+// Requires: AVX, FMA3
+TEXT ·squares64AVX2(SB), NOSPLIT, $32-80
+	VXORPS Y0, Y0, Y0
+	VXORPS Y1, Y1, Y1
+	VXORPS Y2, Y2, Y2
+	VXORPS Y3, Y3, Y3
+	VXORPS X4, X4, X4
+	MOVQ   a_base+24(FP), AX
+	MOVQ   b_base+48(FP), CX
+	MOVQ   weights_base+0(FP), DX
+	XORL   BX, BX
+	MOVQ   weights_len+8(FP), SI
+	MOVQ   weights_len+8(FP), DI
+	SHRQ   $0x02, SI
+	ANDQ   $+3, DI
+	SUBQ   $+4, SI
+	JL     skip1
+
+vector2:
+	VMOVUPS     (AX)(BX*1), Y5
+	VSUBPD      (CX)(BX*1), Y5, Y5
+	VMULPD      Y5, Y5, Y5
+	VFMADD231PD (DX)(BX*1), Y5, Y0
+	VMOVUPS     32(AX)(BX*1), Y5
+	VSUBPD      32(CX)(BX*1), Y5, Y5
+	VMULPD      Y5, Y5, Y5
+	VFMADD231PD 32(DX)(BX*1), Y5, Y1
+	VMOVUPS     64(AX)(BX*1), Y5
+	VSUBPD      64(CX)(BX*1), Y5, Y5
+	VMULPD      Y5, Y5, Y5
+	VFMADD231PD 64(DX)(BX*1), Y5, Y2
+	VMOVUPS     96(AX)(BX*1), Y5
+	VSUBPD      96(CX)(BX*1), Y5, Y5
+	VMULPD      Y5, Y5, Y5
+	VFMADD231PD 96(DX)(BX*1), Y5, Y3
+	ADDQ        $+128, BX
+	SUBQ        $+4, SI
+	JGE         vector2
+
+skip1:
+	ADDQ $+4, SI
+	JZ   skip3
+
+vector4:
+	VMOVUPS     (AX)(BX*1), Y5
+	VSUBPD      (CX)(BX*1), Y5, Y5
+	VMULPD      Y5, Y5, Y5
+	VFMADD231PD (DX)(BX*1), Y5, Y0
+	ADDQ        $+32, BX
+	DECQ        SI
+	JNZ         vector4
+
+skip3:
+	TESTQ DI, DI
+	JZ    skip5
+
+number6:
+	VMOVSD      (AX)(BX*1), X5
+	VSUBSD      (CX)(BX*1), X5, X5
+	VMULSD      X5, X5, X5
+	VFMADD231SD (DX)(BX*1), X5, X4
+	ADDQ        $+8, BX
+	DECQ        DI
+	JNZ         number6
+
+skip5:
+	VADDPD  Y1, Y0, Y0
+	VADDPD  Y3, Y2, Y2
+	VADDPD  Y2, Y0, Y0
+	VMOVUPD Y0, (SP)
+	VADDSD  (SP), X4, X4
+	VADDSD  8(SP), X4, X4
+	VADDSD  16(SP), X4, X4
+	VADDSD  24(SP), X4, X4
+	VMOVSD  X4, ret+72(FP)
 	VZEROUPPER
 	RET
 

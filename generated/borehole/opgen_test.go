@@ -7,9 +7,6 @@ import (
 	"testing"
 )
 
-// opgenRuns holds points, in rows, and the model's values at each output's probes.
-type opgenRuns struct{ Points, Values []float64 }
-
 // storedLimits says for each output how far it may be from the model in the
 // stored runs, and how far Eval and EvalBatch may be from each other.
 var storedLimits = []struct {
@@ -17,20 +14,20 @@ var storedLimits = []struct {
 	probes                  []int
 	gap, absolute, relative float64
 }{
-	{first: 0, size: 1, probes: []int{0}, gap: 0.00885, relative: 1.1e-13},
+	{first: 0, size: 1, probes: []int{0}, gap: 0.00101, relative: 1.1e-13},
 }
 
 // storedBatch returns n points, taken from the stored runs in turn, and room for results.
 func storedBatch(n int) (out, in []float64) {
 	for len(in) < n*NumInputs {
-		in = append(in, storedRuns.Points...)
+		in = append(in, storedPoints...)
 	}
 	return make([]float64, n*NumOutputs), in[:n*NumInputs]
 }
 
 // TestSurrogate replays the stored runs of the model through Eval and EvalBatch.
 func TestSurrogate(t *testing.T) {
-	runs := len(storedRuns.Points) / NumInputs
+	runs := len(storedPoints) / NumInputs
 	rows := max(runs, 32) // enough for the vector path
 	batch, in := storedBatch(rows)
 	if err := EvalBatch(batch, in); err != nil {
@@ -41,7 +38,7 @@ func TestSurrogate(t *testing.T) {
 		if err := Eval(single, in[row*NumInputs:][:NumInputs]); err != nil {
 			t.Fatal(err)
 		}
-		model := storedRuns.Values[row%runs*len(storedRuns.Values)/runs:]
+		model := storedValues[row%runs*len(storedValues)/runs:]
 		for _, limit := range storedLimits {
 			rounding := func(i int) float64 { return limit.absolute + limit.relative*math.Abs(single[i]) }
 			for i := limit.first; i < limit.first+limit.size; i++ {

@@ -2,17 +2,36 @@
 
 package borehole
 
-import "math"
-
 // unrolledEval is Eval as straight-line code. Here y3 is in[3] mapped onto [−1, 1],
 // y3p2 is its polynomial of degree 2, c0_y3p2 is the coefficient of that in out[0],
-// and s0_y3p2 sums the terms that begin with that factor, without it.
+// and s0_y3p2 sums the terms that begin with that factor, without it. The tables
+// deal with whatever is not plainly in range.
 //
-// Cost in multiplications: 120, additions: 115, exponentials: 1, logarithms: 7.
+// Cost in multiplications: 92, additions: 87, exponentials: 1, logarithms: 7.
 func unrolledEval(out, in []float64) error {
 	if len(in) != NumInputs || len(out) != NumOutputs {
-		return tabledEval(out, in)
+		return tables.Eval(out, in)
 	}
+
+	y0 := (logarithm(in[0]+0.0005713331832439966) + 2.4388443667783526) * 1.833093082753749 // radius
+	y0p2 := y0 * y0
+	y0p3 := y0p2 * y0
+	y0p4 := y0p2 * y0p2
+	y1 := (logarithm(in[1]+57.03035124083908) - 7.938678674053435) * 0.34695242245520075 // reach
+	y1p2 := y1 * y1
+	y3 := (logarithm(in[3]-778.1530639825095) - 5.580268920250914) * 4.456230555067125 // upper_head
+	y3p2 := y3 * y3
+	y3p3 := y3p2 * y3
+	y4 := (logarithm(in[4]-38.866399611755185) - 3.7666395521470672) * 1.7274157435418798 // lower_transmissivity
+	y4p2 := y4 * y4
+	y4p3 := y4p2 * y4
+	y5 := (logarithm(1038.3430178664296-in[5]) - 5.605063764628708) * -4.566283815016389 // lower_head
+	y5p2 := y5 * y5
+	y5p3 := y5p2 * y5
+	y6 := (logarithm(in[6]+1.6600215240300713) - 7.225050860818) * 4.938617142983443 // length
+	y6p2 := y6 * y6
+	y7 := (logarithm(in[7]-5.657317910105121) - 9.295547561009162) * 9.961393439051816 // conductivity
+	y7p2 := y7 * y7
 
 	if !(0.05 <= in[0] && in[0] <= 0.15 &&
 		100.0 <= in[1] && in[1] <= 50000.0 &&
@@ -22,92 +41,96 @@ func unrolledEval(out, in []float64) error {
 		700.0 <= in[5] && in[5] <= 820.0 &&
 		1120.0 <= in[6] && in[6] <= 1680.0 &&
 		9855.0 <= in[7] && in[7] <= 12045.0) {
-		return tabledEval(out, in)
+		return tables.Eval(out, in)
 	}
 
-	y0 := (logarithm(in[0]+0.00043670266493070486) + 2.440624502508186) * 1.8301220704732006 // radius
-	y0p2 := y0 * y0
-	y0p3 := y0p2 * y0
-	y0p4 := y0p2 * y0p2
-	y0p5 := y0p3 * y0p2
-	y1 := (logarithm(in[1]+367.281638010154) - 8.487014612273214) * 0.42733536886786255 // reach
-	y1p2 := y1 * y1
-	y1p3 := y1p2 * y1
-	y3 := (logarithm(in[3]-773.6122690570749) - 5.597668152484656) * 4.533167532566442 // upper_head
-	y3p2 := y3 * y3
-	y3p3 := y3p2 * y3
-	y4 := (logarithm(in[4]-41.519115315485514) - 3.691175232805964) * 1.6145509056274419 // lower_transmissivity
-	y4p2 := y4 * y4
-	y4p3 := y4p2 * y4
-	y5 := (logarithm(1033.6300246922804-in[5]) - 5.587139165378147) * -4.486447500487348 // lower_head
-	y5p1 := y5 + 0.07405291105066292
-	y5p2 := (y5-0.014586705904345776)*y5p1 - 0.3300471709908215
-	y5p3 := (y5-0.0021477049521337337)*y5p2 - 0.26704102262552964*y5p1
-	y6 := (logarithm(in[6]+8.443413010490076) - 7.230078388774574) * 4.963174798496164 // length
-	y6p2 := y6 * y6
-	y7 := (logarithm(in[7]-72.38267589664247) - 9.289369889455472) * 9.900250797389562 // conductivity
-	y7p2 := y7 * y7
-
-	s0_y0_y1_y4 := c0_y0_y1_y4 + y6*c0_y0_y1_y4_y6 + y7*c0_y0_y1_y4_y7
-	s0_y0_y1 := c0_y0_y1 + y4*s0_y0_y1_y4 + y6*c0_y0_y1_y6 + y7*c0_y0_y1_y7
+	s0_y0_y1_y4 := c0_y0_y1_y4 + y6*c0_y0_y1_y4_y6
+	s0_y0_y1_y6 := c0_y0_y1_y6 + y7*c0_y0_y1_y6_y7
+	s0_y0_y1 := c0_y0_y1 + y4*s0_y0_y1_y4 + y6*s0_y0_y1_y6 + y7*c0_y0_y1_y7
 	s0_y0_y4_y6 := c0_y0_y4_y6 + y7*c0_y0_y4_y6_y7
-	s0_y0_y4 := c0_y0_y4 + y5p1*c0_y0_y4_y5 + y6*s0_y0_y4_y6 + y7*c0_y0_y4_y7
+	s0_y0_y4 := c0_y0_y4 + y6*s0_y0_y4_y6 + y7*c0_y0_y4_y7
 	s0_y0_y6 := c0_y0_y6 + y7*c0_y0_y6_y7
-	s0_y0 := c0_y0 + y1*s0_y0_y1 + y1p2*c0_y0_y1p2 + y4*s0_y0_y4 +
-		(y4p2*c0_y0_y4p2 + y5p1*c0_y0_y5 + y6*s0_y0_y6 + y6p2*c0_y0_y6p2) +
-		(y7*c0_y0_y7 + y7p2*c0_y0_y7p2)
-	s0_y0p2_y1_y4 := c0_y0p2_y1_y4 + y6*c0_y0p2_y1_y4_y6 + y7*c0_y0p2_y1_y4_y7
-	s0_y0p2_y1 := c0_y0p2_y1 + y4*s0_y0p2_y1_y4 + y6*c0_y0p2_y1_y6 + y7*c0_y0p2_y1_y7
+	s0_y0 := c0_y0 + y1*s0_y0_y1 + y4*s0_y0_y4 + y4p2*c0_y0_y4p2 +
+		(y6*s0_y0_y6 + y6p2*c0_y0_y6p2 + y7*c0_y0_y7 + y7p2*c0_y0_y7p2)
+	s0_y0p2_y1 := c0_y0p2_y1 + y4*c0_y0p2_y1_y4 + y6*c0_y0p2_y1_y6 + y7*c0_y0p2_y1_y7
 	s0_y0p2_y4 := c0_y0p2_y4 + y6*c0_y0p2_y4_y6 + y7*c0_y0p2_y4_y7
 	s0_y0p2_y6 := c0_y0p2_y6 + y7*c0_y0p2_y6_y7
-	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*s0_y0p2_y4 + y5p1*c0_y0p2_y5 +
-		(y6*s0_y0p2_y6 + y6p2*c0_y0p2_y6p2 + y7*c0_y0p2_y7)
-	s0_y0p3 := c0_y0p3 + y1*c0_y0p3_y1 + y4*c0_y0p3_y4 + y6*c0_y0p3_y6 +
+	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*s0_y0p2_y4 + y6*s0_y0p2_y6 +
+		(y6p2*c0_y0p2_y6p2 + y7*c0_y0p2_y7)
+	s0_y0p3_y1 := c0_y0p3_y1 + y4*c0_y0p3_y1_y4
+	s0_y0p3_y4 := c0_y0p3_y4 + y6*c0_y0p3_y4_y6
+	s0_y0p3 := c0_y0p3 + y1*s0_y0p3_y1 + y4*s0_y0p3_y4 + y6*c0_y0p3_y6 +
 		y7*c0_y0p3_y7
-	s0_y0p4 := c0_y0p4 + y4*c0_y0p4_y4 + y6*c0_y0p4_y6
-	s0_y1_y3 := y5p1 * c0_y1_y3_y5
-	s0_y1_y3p2 := y5p1 * c0_y1_y3p2_y5
-	s0_y1_y4_y5 := c0_y1_y4_y5 + y7*c0_y1_y4_y5_y7
-	s0_y1_y4 := c0_y1_y4 + y5p1*s0_y1_y4_y5 + y5p2*c0_y1_y4_y5p2 + y6*c0_y1_y4_y6 +
-		y7*c0_y1_y4_y7
-	s0_y1_y5 := c0_y1_y5 + y7*c0_y1_y5_y7
-	s0_y1 := c0_y1 + y3*s0_y1_y3 + y3p2*s0_y1_y3p2 + y4*s0_y1_y4 +
-		(y5p1*s0_y1_y5 + y5p2*c0_y1_y5p2 + y6*c0_y1_y6 + y6p2*c0_y1_y6p2) +
-		(y7*c0_y1_y7 + y7p2*c0_y1_y7p2)
-	s0_y1p2 := c0_y1p2 + y7*c0_y1p2_y7
-	s0_y3 := c0_y3 + y5p1*c0_y3_y5 + y5p2*c0_y3_y5p2 + y5p3*c0_y3_y5p3
-	s0_y3p2 := c0_y3p2 + y5p1*c0_y3p2_y5 + y5p2*c0_y3p2_y5p2 + y5p3*c0_y3p2_y5p3
-	s0_y3p3 := c0_y3p3 + y5p1*c0_y3p3_y5 + y5p2*c0_y3p3_y5p2
-	s0_y4_y5 := c0_y4_y5 + y7*c0_y4_y5_y7
+	s0_y0p4 := c0_y0p4 + y1*c0_y0p4_y1 + y4*c0_y0p4_y4
+	s0_y1_y4 := c0_y1_y4 + y6*c0_y1_y4_y6 + y7*c0_y1_y4_y7
+	s0_y1_y6 := c0_y1_y6 + y7*c0_y1_y6_y7
+	s0_y1 := c0_y1 + y4*s0_y1_y4 + y6*s0_y1_y6 + y7*c0_y1_y7
+	s0_y3 := c0_y3 + y5*c0_y3_y5 + y5p2*c0_y3_y5p2 + y5p3*c0_y3_y5p3
+	s0_y3p2 := c0_y3p2 + y5*c0_y3p2_y5 + y5p2*c0_y3p2_y5p2 + y5p3*c0_y3p2_y5p3
+	s0_y3p3 := c0_y3p3 + y5*c0_y3p3_y5 + y5p2*c0_y3p3_y5p2
 	s0_y4_y6 := c0_y4_y6 + y7*c0_y4_y6_y7
-	s0_y4 := c0_y4 + y5p1*s0_y4_y5 + y5p2*c0_y4_y5p2 + y6*s0_y4_y6 +
-		(y6p2*c0_y4_y6p2 + y7*c0_y4_y7)
-	s0_y4p2 := c0_y4p2 + y7*c0_y4p2_y7
-	s0_y5 := c0_y5 + y7*c0_y5_y7
-	s0_y5p2 := c0_y5p2 + y6*c0_y5p2_y6 + y7*c0_y5p2_y7
+	s0_y4 := c0_y4 + y6*s0_y4_y6 + y6p2*c0_y4_y6p2 + y7*c0_y4_y7
 	s0_y6 := c0_y6 + y7*c0_y6_y7
 	s0 := c0 + y0*s0_y0 + y0p2*s0_y0p2 + y0p3*s0_y0p3 +
-		(y0p4*s0_y0p4 + y0p5*c0_y0p5 + y1*s0_y1 + y1p2*s0_y1p2) +
-		(y1p3*c0_y1p3 + y3*s0_y3 + y3p2*s0_y3p2 + y3p3*s0_y3p3) +
-		(y4*s0_y4 + y4p2*s0_y4p2 + y4p3*c0_y4p3 + y5p1*s0_y5) +
-		(y5p2*s0_y5p2 + y5p3*c0_y5p3 + y6*s0_y6 + y6p2*c0_y6p2) +
-		(y7*c0_y7 + y7p2*c0_y7p2)
-	if s0 < -0.05114152179699527 || s0 > 6.776678281497584 {
-		return tabledEval(out, in)
+		(y0p4*s0_y0p4 + y1*s0_y1 + y1p2*c0_y1p2 + y3*s0_y3) +
+		(y3p2*s0_y3p2 + y3p3*s0_y3p3 + y4*s0_y4 + y4p2*c0_y4p2) +
+		(y4p3*c0_y4p3 + y5*c0_y5 + y5p2*c0_y5p2 + y5p3*c0_y5p3) +
+		(y6*s0_y6 + y6p2*c0_y6p2 + y7*c0_y7 + y7p2*c0_y7p2)
+	if s0 < -3.1203264225134606 || s0 > 8.284475470047433 {
+		return tables.Eval(out, in)
 	}
 
-	out[0] = math.Exp(s0)
+	out[0] = exponential(s0)
 	return nil
 }
 
 // unrolledJacobian differentiates unrolledEval in reverse. A leading d marks a
 // derivative, and w0_y1_y3p2 is the product of those factors.
 //
-// Cost in multiplications: 254, additions: 218, divisions: 7, exponentials: 1, logarithms: 7.
+// Cost in multiplications: 198, additions: 160, divisions: 7, exponentials: 1, logarithms: 7.
 func unrolledJacobian(jac, in []float64) error {
 	if len(in) != NumInputs || len(jac) != NumOutputs*NumInputs {
-		return tabledJacobian(jac, in)
+		return tables.Jacobian(jac, in)
 	}
+
+	y0 := (logarithm(in[0]+0.0005713331832439966) + 2.4388443667783526) * 1.833093082753749 // radius
+	dy0 := 1.833093082753749 / (in[0] + 0.0005713331832439966)                              // radius
+	y0p2 := y0 * y0
+	dy0p2 := 2 * y0
+	y0p3 := y0p2 * y0
+	dy0p3 := 3 * y0p2
+	y0p4 := y0p2 * y0p2
+	dy0p4 := 4 * y0p3
+	y1 := (logarithm(in[1]+57.03035124083908) - 7.938678674053435) * 0.34695242245520075 // reach
+	dy1 := 0.34695242245520075 / (in[1] + 57.03035124083908)                             // reach
+	y1p2 := y1 * y1
+	dy1p2 := 2 * y1
+	y3 := (logarithm(in[3]-778.1530639825095) - 5.580268920250914) * 4.456230555067125 // upper_head
+	dy3 := 4.456230555067125 / (in[3] - 778.1530639825095)                             // upper_head
+	y3p2 := y3 * y3
+	dy3p2 := 2 * y3
+	y3p3 := y3p2 * y3
+	dy3p3 := 3 * y3p2
+	y4 := (logarithm(in[4]-38.866399611755185) - 3.7666395521470672) * 1.7274157435418798 // lower_transmissivity
+	dy4 := 1.7274157435418798 / (in[4] - 38.866399611755185)                              // lower_transmissivity
+	y4p2 := y4 * y4
+	dy4p2 := 2 * y4
+	y4p3 := y4p2 * y4
+	dy4p3 := 3 * y4p2
+	y5 := (logarithm(1038.3430178664296-in[5]) - 5.605063764628708) * -4.566283815016389 // lower_head
+	dy5 := -4.566283815016389 / (in[5] - 1038.3430178664296)                             // lower_head
+	y5p2 := y5 * y5
+	dy5p2 := 2 * y5
+	y5p3 := y5p2 * y5
+	dy5p3 := 3 * y5p2
+	y6 := (logarithm(in[6]+1.6600215240300713) - 7.225050860818) * 4.938617142983443 // length
+	dy6 := 4.938617142983443 / (in[6] + 1.6600215240300713)                          // length
+	y6p2 := y6 * y6
+	dy6p2 := 2 * y6
+	y7 := (logarithm(in[7]-5.657317910105121) - 9.295547561009162) * 9.961393439051816 // conductivity
+	dy7 := 9.961393439051816 / (in[7] - 5.657317910105121)                             // conductivity
+	y7p2 := y7 * y7
+	dy7p2 := 2 * y7
 
 	if !(0.05 <= in[0] && in[0] <= 0.15 &&
 		100.0 <= in[1] && in[1] <= 50000.0 &&
@@ -117,140 +140,77 @@ func unrolledJacobian(jac, in []float64) error {
 		700.0 <= in[5] && in[5] <= 820.0 &&
 		1120.0 <= in[6] && in[6] <= 1680.0 &&
 		9855.0 <= in[7] && in[7] <= 12045.0) {
-		return tabledJacobian(jac, in)
+		return tables.Jacobian(jac, in)
 	}
 
-	y0 := (logarithm(in[0]+0.00043670266493070486) + 2.440624502508186) * 1.8301220704732006 // radius
-	dy0 := 1.8301220704732006 / (in[0] + 0.00043670266493070486)                             // radius
-	y0p2 := y0 * y0
-	dy0p2 := 2 * y0
-	y0p3 := y0p2 * y0
-	dy0p3 := 3 * y0p2
-	y0p4 := y0p2 * y0p2
-	dy0p4 := 4 * y0p3
-	y0p5 := y0p3 * y0p2
-	dy0p5 := 5 * y0p4
-	y1 := (logarithm(in[1]+367.281638010154) - 8.487014612273214) * 0.42733536886786255 // reach
-	dy1 := 0.42733536886786255 / (in[1] + 367.281638010154)                             // reach
-	y1p2 := y1 * y1
-	dy1p2 := 2 * y1
-	y1p3 := y1p2 * y1
-	dy1p3 := 3 * y1p2
-	y3 := (logarithm(in[3]-773.6122690570749) - 5.597668152484656) * 4.533167532566442 // upper_head
-	dy3 := 4.533167532566442 / (in[3] - 773.6122690570749)                             // upper_head
-	y3p2 := y3 * y3
-	dy3p2 := 2 * y3
-	y3p3 := y3p2 * y3
-	dy3p3 := 3 * y3p2
-	y4 := (logarithm(in[4]-41.519115315485514) - 3.691175232805964) * 1.6145509056274419 // lower_transmissivity
-	dy4 := 1.6145509056274419 / (in[4] - 41.519115315485514)                             // lower_transmissivity
-	y4p2 := y4 * y4
-	dy4p2 := 2 * y4
-	y4p3 := y4p2 * y4
-	dy4p3 := 3 * y4p2
-	y5 := (logarithm(1033.6300246922804-in[5]) - 5.587139165378147) * -4.486447500487348 // lower_head
-	dy5 := -4.486447500487348 / (in[5] - 1033.6300246922804)                             // lower_head
-	y5p1 := y5 + 0.07405291105066292
-	y5p2 := (y5-0.014586705904345776)*y5p1 - 0.3300471709908215
-	dy5p2 := y5p1 + (y5 - 0.014586705904345776)
-	y5p3 := (y5-0.0021477049521337337)*y5p2 - 0.26704102262552964*y5p1
-	dy5p3 := y5p2 + (y5-0.0021477049521337337)*dy5p2 - 0.26704102262552964
-	y6 := (logarithm(in[6]+8.443413010490076) - 7.230078388774574) * 4.963174798496164 // length
-	dy6 := 4.963174798496164 / (in[6] + 8.443413010490076)                             // length
-	y6p2 := y6 * y6
-	dy6p2 := 2 * y6
-	y7 := (logarithm(in[7]-72.38267589664247) - 9.289369889455472) * 9.900250797389562 // conductivity
-	dy7 := 9.900250797389562 / (in[7] - 72.38267589664247)                             // conductivity
-	y7p2 := y7 * y7
-	dy7p2 := 2 * y7
-
-	s0_y0_y1_y4 := c0_y0_y1_y4 + y6*c0_y0_y1_y4_y6 + y7*c0_y0_y1_y4_y7
-	s0_y0_y1 := c0_y0_y1 + y4*s0_y0_y1_y4 + y6*c0_y0_y1_y6 + y7*c0_y0_y1_y7
+	s0_y0_y1_y4 := c0_y0_y1_y4 + y6*c0_y0_y1_y4_y6
+	s0_y0_y1_y6 := c0_y0_y1_y6 + y7*c0_y0_y1_y6_y7
+	s0_y0_y1 := c0_y0_y1 + y4*s0_y0_y1_y4 + y6*s0_y0_y1_y6 + y7*c0_y0_y1_y7
 	s0_y0_y4_y6 := c0_y0_y4_y6 + y7*c0_y0_y4_y6_y7
-	s0_y0_y4 := c0_y0_y4 + y5p1*c0_y0_y4_y5 + y6*s0_y0_y4_y6 + y7*c0_y0_y4_y7
+	s0_y0_y4 := c0_y0_y4 + y6*s0_y0_y4_y6 + y7*c0_y0_y4_y7
 	s0_y0_y6 := c0_y0_y6 + y7*c0_y0_y6_y7
-	s0_y0 := c0_y0 + y1*s0_y0_y1 + y1p2*c0_y0_y1p2 + y4*s0_y0_y4 +
-		(y4p2*c0_y0_y4p2 + y5p1*c0_y0_y5 + y6*s0_y0_y6 + y6p2*c0_y0_y6p2) +
-		(y7*c0_y0_y7 + y7p2*c0_y0_y7p2)
-	s0_y0p2_y1_y4 := c0_y0p2_y1_y4 + y6*c0_y0p2_y1_y4_y6 + y7*c0_y0p2_y1_y4_y7
-	s0_y0p2_y1 := c0_y0p2_y1 + y4*s0_y0p2_y1_y4 + y6*c0_y0p2_y1_y6 + y7*c0_y0p2_y1_y7
+	s0_y0 := c0_y0 + y1*s0_y0_y1 + y4*s0_y0_y4 + y4p2*c0_y0_y4p2 +
+		(y6*s0_y0_y6 + y6p2*c0_y0_y6p2 + y7*c0_y0_y7 + y7p2*c0_y0_y7p2)
+	s0_y0p2_y1 := c0_y0p2_y1 + y4*c0_y0p2_y1_y4 + y6*c0_y0p2_y1_y6 + y7*c0_y0p2_y1_y7
 	s0_y0p2_y4 := c0_y0p2_y4 + y6*c0_y0p2_y4_y6 + y7*c0_y0p2_y4_y7
 	s0_y0p2_y6 := c0_y0p2_y6 + y7*c0_y0p2_y6_y7
-	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*s0_y0p2_y4 + y5p1*c0_y0p2_y5 +
-		(y6*s0_y0p2_y6 + y6p2*c0_y0p2_y6p2 + y7*c0_y0p2_y7)
-	s0_y0p3 := c0_y0p3 + y1*c0_y0p3_y1 + y4*c0_y0p3_y4 + y6*c0_y0p3_y6 +
+	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*s0_y0p2_y4 + y6*s0_y0p2_y6 +
+		(y6p2*c0_y0p2_y6p2 + y7*c0_y0p2_y7)
+	s0_y0p3_y1 := c0_y0p3_y1 + y4*c0_y0p3_y1_y4
+	s0_y0p3_y4 := c0_y0p3_y4 + y6*c0_y0p3_y4_y6
+	s0_y0p3 := c0_y0p3 + y1*s0_y0p3_y1 + y4*s0_y0p3_y4 + y6*c0_y0p3_y6 +
 		y7*c0_y0p3_y7
-	s0_y0p4 := c0_y0p4 + y4*c0_y0p4_y4 + y6*c0_y0p4_y6
-	s0_y1_y3 := y5p1 * c0_y1_y3_y5
-	s0_y1_y3p2 := y5p1 * c0_y1_y3p2_y5
-	s0_y1_y4_y5 := c0_y1_y4_y5 + y7*c0_y1_y4_y5_y7
-	s0_y1_y4 := c0_y1_y4 + y5p1*s0_y1_y4_y5 + y5p2*c0_y1_y4_y5p2 + y6*c0_y1_y4_y6 +
-		y7*c0_y1_y4_y7
-	s0_y1_y5 := c0_y1_y5 + y7*c0_y1_y5_y7
-	s0_y1 := c0_y1 + y3*s0_y1_y3 + y3p2*s0_y1_y3p2 + y4*s0_y1_y4 +
-		(y5p1*s0_y1_y5 + y5p2*c0_y1_y5p2 + y6*c0_y1_y6 + y6p2*c0_y1_y6p2) +
-		(y7*c0_y1_y7 + y7p2*c0_y1_y7p2)
-	s0_y1p2 := c0_y1p2 + y7*c0_y1p2_y7
-	s0_y3 := c0_y3 + y5p1*c0_y3_y5 + y5p2*c0_y3_y5p2 + y5p3*c0_y3_y5p3
-	s0_y3p2 := c0_y3p2 + y5p1*c0_y3p2_y5 + y5p2*c0_y3p2_y5p2 + y5p3*c0_y3p2_y5p3
-	s0_y3p3 := c0_y3p3 + y5p1*c0_y3p3_y5 + y5p2*c0_y3p3_y5p2
-	s0_y4_y5 := c0_y4_y5 + y7*c0_y4_y5_y7
+	s0_y0p4 := c0_y0p4 + y1*c0_y0p4_y1 + y4*c0_y0p4_y4
+	s0_y1_y4 := c0_y1_y4 + y6*c0_y1_y4_y6 + y7*c0_y1_y4_y7
+	s0_y1_y6 := c0_y1_y6 + y7*c0_y1_y6_y7
+	s0_y1 := c0_y1 + y4*s0_y1_y4 + y6*s0_y1_y6 + y7*c0_y1_y7
+	s0_y3 := c0_y3 + y5*c0_y3_y5 + y5p2*c0_y3_y5p2 + y5p3*c0_y3_y5p3
+	s0_y3p2 := c0_y3p2 + y5*c0_y3p2_y5 + y5p2*c0_y3p2_y5p2 + y5p3*c0_y3p2_y5p3
+	s0_y3p3 := c0_y3p3 + y5*c0_y3p3_y5 + y5p2*c0_y3p3_y5p2
 	s0_y4_y6 := c0_y4_y6 + y7*c0_y4_y6_y7
-	s0_y4 := c0_y4 + y5p1*s0_y4_y5 + y5p2*c0_y4_y5p2 + y6*s0_y4_y6 +
-		(y6p2*c0_y4_y6p2 + y7*c0_y4_y7)
-	s0_y4p2 := c0_y4p2 + y7*c0_y4p2_y7
-	s0_y5 := c0_y5 + y7*c0_y5_y7
-	s0_y5p2 := c0_y5p2 + y6*c0_y5p2_y6 + y7*c0_y5p2_y7
+	s0_y4 := c0_y4 + y6*s0_y4_y6 + y6p2*c0_y4_y6p2 + y7*c0_y4_y7
 	s0_y6 := c0_y6 + y7*c0_y6_y7
 	s0 := c0 + y0*s0_y0 + y0p2*s0_y0p2 + y0p3*s0_y0p3 +
-		(y0p4*s0_y0p4 + y0p5*c0_y0p5 + y1*s0_y1 + y1p2*s0_y1p2) +
-		(y1p3*c0_y1p3 + y3*s0_y3 + y3p2*s0_y3p2 + y3p3*s0_y3p3) +
-		(y4*s0_y4 + y4p2*s0_y4p2 + y4p3*c0_y4p3 + y5p1*s0_y5) +
-		(y5p2*s0_y5p2 + y5p3*c0_y5p3 + y6*s0_y6 + y6p2*c0_y6p2) +
-		(y7*c0_y7 + y7p2*c0_y7p2)
-	if s0 < -0.05114152179699527 || s0 > 6.776678281497584 {
-		return tabledJacobian(jac, in)
+		(y0p4*s0_y0p4 + y1*s0_y1 + y1p2*c0_y1p2 + y3*s0_y3) +
+		(y3p2*s0_y3p2 + y3p3*s0_y3p3 + y4*s0_y4 + y4p2*c0_y4p2) +
+		(y4p3*c0_y4p3 + y5*c0_y5 + y5p2*c0_y5p2 + y5p3*c0_y5p3) +
+		(y6*s0_y6 + y6p2*c0_y6p2 + y7*c0_y7 + y7p2*c0_y7p2)
+	if s0 < -3.1203264225134606 || s0 > 8.284475470047433 {
+		return tables.Jacobian(jac, in)
 	}
 
 	w0_y0_y1 := y0 * y1
 	w0_y0_y1_y4 := w0_y0_y1 * y4
+	w0_y0_y1_y6 := w0_y0_y1 * y6
 	w0_y0_y4 := y0 * y4
 	w0_y0_y4_y6 := w0_y0_y4 * y6
 	w0_y0_y6 := y0 * y6
 	w0_y0p2_y1 := y0p2 * y1
-	w0_y0p2_y1_y4 := w0_y0p2_y1 * y4
 	w0_y0p2_y4 := y0p2 * y4
 	w0_y0p2_y6 := y0p2 * y6
-	w0_y1_y3 := y1 * y3
-	w0_y1_y3p2 := y1 * y3p2
+	w0_y0p3_y1 := y0p3 * y1
+	w0_y0p3_y4 := y0p3 * y4
 	w0_y1_y4 := y1 * y4
-	w0_y1_y4_y5 := w0_y1_y4 * y5p1
-	w0_y1_y5 := y1 * y5p1
-	w0_y4_y5 := y4 * y5p1
+	w0_y1_y6 := y1 * y6
 	w0_y4_y6 := y4 * y6
-	ds0 := math.Exp(s0)
-	jac[0] = ds0 * dy0 * (s0_y0 + dy0p2*s0_y0p2 + dy0p3*s0_y0p3 + dy0p4*s0_y0p4 +
-		dy0p5*c0_y0p5)
-	jac[1] = ds0 * dy1 * ((y0*s0_y0_y1 + y0p2*s0_y0p2_y1 + y0p3*c0_y0p3_y1 + s0_y1) + dy1p2*(y0*c0_y0_y1p2+s0_y1p2) + dy1p3*c0_y1p3)
+	ds0 := exponential(s0)
+	jac[0] = ds0 * dy0 * (s0_y0 + dy0p2*s0_y0p2 + dy0p3*s0_y0p3 + dy0p4*s0_y0p4)
+	jac[1] = ds0 * dy1 * ((y0*s0_y0_y1 + y0p2*s0_y0p2_y1 + y0p3*s0_y0p3_y1 + y0p4*c0_y0p4_y1 +
+		s0_y1) + dy1p2*c0_y1p2)
 	jac[2] = 0
-	jac[3] = ds0 * dy3 * ((y1*s0_y1_y3 + s0_y3) + dy3p2*(y1*s0_y1_y3p2+s0_y3p2) + dy3p3*s0_y3p3)
-	jac[4] = ds0 * dy4 * ((w0_y0_y1*s0_y0_y1_y4 + y0*s0_y0_y4 + w0_y0p2_y1*s0_y0p2_y1_y4 + y0p2*s0_y0p2_y4 +
-		(y0p3*c0_y0p3_y4 + y0p4*c0_y0p4_y4 + y1*s0_y1_y4 + s0_y4)) + dy4p2*(y0*c0_y0_y4p2+s0_y4p2) + dy4p3*c0_y4p3)
-	jac[5] = ds0 * dy5 * ((w0_y0_y4*c0_y0_y4_y5 + y0*c0_y0_y5 + y0p2*c0_y0p2_y5 + w0_y1_y3*c0_y1_y3_y5 +
-		(w0_y1_y3p2*c0_y1_y3p2_y5 + w0_y1_y4*s0_y1_y4_y5 + y1*s0_y1_y5 + y3*c0_y3_y5) +
-		(y3p2*c0_y3p2_y5 + y3p3*c0_y3p3_y5 + y4*s0_y4_y5 + s0_y5)) + dy5p2*(w0_y1_y4*c0_y1_y4_y5p2+y1*c0_y1_y5p2+y3*c0_y3_y5p2+y3p2*c0_y3p2_y5p2+
-		(y3p3*c0_y3p3_y5p2+y4*c0_y4_y5p2+s0_y5p2)) + dy5p3*(y3*c0_y3_y5p3+y3p2*c0_y3p2_y5p3+c0_y5p3))
-	jac[6] = ds0 * dy6 * ((w0_y0_y1_y4*c0_y0_y1_y4_y6 + w0_y0_y1*c0_y0_y1_y6 + w0_y0_y4*s0_y0_y4_y6 + y0*s0_y0_y6 +
-		(w0_y0p2_y1_y4*c0_y0p2_y1_y4_y6 + w0_y0p2_y1*c0_y0p2_y1_y6 + w0_y0p2_y4*c0_y0p2_y4_y6 + y0p2*s0_y0p2_y6) +
-		(y0p3*c0_y0p3_y6 + y0p4*c0_y0p4_y6 + w0_y1_y4*c0_y1_y4_y6 + y1*c0_y1_y6) +
-		(y4*s0_y4_y6 + y5p2*c0_y5p2_y6 + s0_y6)) + dy6p2*(y0*c0_y0_y6p2+y0p2*c0_y0p2_y6p2+y1*c0_y1_y6p2+y4*c0_y4_y6p2+
-		c0_y6p2))
-	jac[7] = ds0 * dy7 * ((w0_y0_y1_y4*c0_y0_y1_y4_y7 + w0_y0_y1*c0_y0_y1_y7 + w0_y0_y4_y6*c0_y0_y4_y6_y7 + w0_y0_y4*c0_y0_y4_y7 +
-		(w0_y0_y6*c0_y0_y6_y7 + y0*c0_y0_y7 + w0_y0p2_y1_y4*c0_y0p2_y1_y4_y7 + w0_y0p2_y1*c0_y0p2_y1_y7) +
-		(w0_y0p2_y4*c0_y0p2_y4_y7 + w0_y0p2_y6*c0_y0p2_y6_y7 + y0p2*c0_y0p2_y7 + y0p3*c0_y0p3_y7) +
-		(w0_y1_y4_y5*c0_y1_y4_y5_y7 + w0_y1_y4*c0_y1_y4_y7 + w0_y1_y5*c0_y1_y5_y7 + y1*c0_y1_y7) +
-		(y1p2*c0_y1p2_y7 + w0_y4_y5*c0_y4_y5_y7 + w0_y4_y6*c0_y4_y6_y7 + y4*c0_y4_y7) +
-		(y4p2*c0_y4p2_y7 + y5p1*c0_y5_y7 + y5p2*c0_y5p2_y7 + y6*c0_y6_y7) +
-		c0_y7) + dy7p2*(y0*c0_y0_y7p2+y1*c0_y1_y7p2+c0_y7p2))
+	jac[3] = ds0 * dy3 * (s0_y3 + dy3p2*s0_y3p2 + dy3p3*s0_y3p3)
+	jac[4] = ds0 * dy4 * ((w0_y0_y1*s0_y0_y1_y4 + y0*s0_y0_y4 + w0_y0p2_y1*c0_y0p2_y1_y4 + y0p2*s0_y0p2_y4 +
+		(w0_y0p3_y1*c0_y0p3_y1_y4 + y0p3*s0_y0p3_y4 + y0p4*c0_y0p4_y4 + y1*s0_y1_y4) +
+		s0_y4) + dy4p2*(y0*c0_y0_y4p2+c0_y4p2) + dy4p3*c0_y4p3)
+	jac[5] = ds0 * dy5 * ((y3*c0_y3_y5 + y3p2*c0_y3p2_y5 + y3p3*c0_y3p3_y5 + c0_y5) + dy5p2*(y3*c0_y3_y5p2+y3p2*c0_y3p2_y5p2+y3p3*c0_y3p3_y5p2+c0_y5p2) + dy5p3*(y3*c0_y3_y5p3+y3p2*c0_y3p2_y5p3+c0_y5p3))
+	jac[6] = ds0 * dy6 * ((w0_y0_y1_y4*c0_y0_y1_y4_y6 + w0_y0_y1*s0_y0_y1_y6 + w0_y0_y4*s0_y0_y4_y6 + y0*s0_y0_y6 +
+		(w0_y0p2_y1*c0_y0p2_y1_y6 + w0_y0p2_y4*c0_y0p2_y4_y6 + y0p2*s0_y0p2_y6 + w0_y0p3_y4*c0_y0p3_y4_y6) +
+		(y0p3*c0_y0p3_y6 + w0_y1_y4*c0_y1_y4_y6 + y1*s0_y1_y6 + y4*s0_y4_y6) +
+		s0_y6) + dy6p2*(y0*c0_y0_y6p2+y0p2*c0_y0p2_y6p2+y4*c0_y4_y6p2+c0_y6p2))
+	jac[7] = ds0 * dy7 * ((w0_y0_y1_y6*c0_y0_y1_y6_y7 + w0_y0_y1*c0_y0_y1_y7 + w0_y0_y4_y6*c0_y0_y4_y6_y7 + w0_y0_y4*c0_y0_y4_y7 +
+		(w0_y0_y6*c0_y0_y6_y7 + y0*c0_y0_y7 + w0_y0p2_y1*c0_y0p2_y1_y7 + w0_y0p2_y4*c0_y0p2_y4_y7) +
+		(w0_y0p2_y6*c0_y0p2_y6_y7 + y0p2*c0_y0p2_y7 + y0p3*c0_y0p3_y7 + w0_y1_y4*c0_y1_y4_y7) +
+		(w0_y1_y6*c0_y1_y6_y7 + y1*c0_y1_y7 + w0_y4_y6*c0_y4_y6_y7 + y4*c0_y4_y7) +
+		(y6*c0_y6_y7 + c0_y7)) + dy7p2*(y0*c0_y0_y7p2+c0_y7p2))
 	return nil
 }

@@ -1,7 +1,7 @@
 # The weight of a light aircraft's wing, as a ReLU network.
 package: wingrelu
 model:
-  go: github.com/opgen/opgen/bench/models.Wing
+  go: github.com/opgen/opgen/bench/models/standard.Wing
 inputs:
   - {name: area, uniform: [150, 200], unit: ft2}
   - {name: fuel, uniform: [220, 300], unit: lb, description: the weight of fuel in the wing}

@@ -32,24 +32,24 @@
 // It was measured on 30 random runs that steered nothing.
 //
 //   - Output weight:
-//     error 0.00239 (upper confidence bound 0.00583), worst 0.00487, spread 47.9.
+//     error 0.00263 (upper confidence bound 0.00707), worst 0.00766, spread 47.9.
 //
 // # Rounding
 //
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
-// instruction sets agree to within:
+// instruction sets agree to within these figures, which are estimates:
 //
-//   - Output weight: 1.8e-11.
+//   - Output weight: 1.6e-11.
 //
 // # Size and origin
 //
-// The surrogate is a ReLU network of size 365, depth 7 and width 53, in float64.
-// It emulates a polynomial of 27 terms and 27 coefficients. The distance
+// The surrogate is a ReLU network of size 422, depth 7 and width 56, in float64.
+// It emulates a polynomial of 33 terms and 33 coefficients. The distance
 // between their components is proved to be at most:
 //
-//   - Output weight: 4.52.
+//   - Output weight: 3.44.
 //
-// Method regress fitted it to 57 runs of the model.
+// Method regress fitted it to 40 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these
 // files from opgen.lock alone, and "opgen check" tells whether they are current.

@@ -231,7 +231,7 @@ func (p *opgenProgram[F]) reverse() {
 // of one side.
 func (p *opgenProgram[F]) Jacobian(jac, in []float64) error {
 	if len(in) != p.NumInputs || int64(len(jac)) != int64(p.NumOutputs)*int64(p.NumInputs) {
-		return opgenLengthError(len(jac), len(in), p.NumOutputs*p.NumInputs, p.NumInputs)
+		return lengthError(len(jac), len(in), p.NumOutputs*p.NumInputs, p.NumInputs)
 	}
 	return p.jacobian(borrow(jac), borrow(in))
 }
@@ -239,9 +239,9 @@ func (p *opgenProgram[F]) Jacobian(jac, in []float64) error {
 func (p *opgenProgram[F]) jacobian(jac, in []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
-	x := p.forward(w, in)
-	if x == nil {
-		return p.Check(in)
+	x, err := p.forward(w, in)
+	if err != nil {
+		return err
 	}
 	p.reverseOnce.Do(p.reverse)
 	n := len(x)
@@ -274,7 +274,7 @@ func (p *opgenProgram[F]) jacobian(jac, in []float64) error {
 // point in. It costs a few evaluations, however many inputs and outputs there are.
 func (p *opgenProgram[F]) VectorJacobian(gradient, weights, in []float64) error {
 	if len(in) != p.NumInputs || len(gradient) != p.NumInputs {
-		return opgenLengthError(len(gradient), len(in), p.NumInputs, p.NumInputs)
+		return lengthError(len(gradient), len(in), p.NumInputs, p.NumInputs)
 	}
 	if len(weights) != p.NumOutputs {
 		return countError(len(weights), p.NumOutputs, "weights")
@@ -285,9 +285,9 @@ func (p *opgenProgram[F]) VectorJacobian(gradient, weights, in []float64) error 
 func (p *opgenProgram[F]) vectorJacobian(gradient, weights, in []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
-	x := p.forward(w, in)
-	if x == nil {
-		return p.Check(in)
+	x, err := p.forward(w, in)
+	if err != nil {
+		return err
 	}
 	p.reverseOnce.Do(p.reverse)
 	seeds := w.byCoordinate.take(p.components)
@@ -376,141 +376,6 @@ func (p *opgenProgram[F]) byInput(w *workspace[F], gradient, byX, x []float64) {
 	}
 }
 
-func (o *opgenOutput[F]) reverse() {
-	if o.Modes != nil {
-		o.transposed.pack(o.cpu, o.Modes, o.Width, o.Rank, 1, o.Width)
-	}
-	if o.Synthesis != nil {
-		o.Synthesis.reverse()
-	}
-}
-
-// slope returns the derivative of component j by its slot.
-func (o *opgenOutput[F]) slope(j int, v []F) float64 {
-	if o.Link == nil {
-		return o.Scale
-	}
-	return o.Scale * o.Link.slope(entry(o.Shift, j)+o.Scale*float64(v[o.Slot+j]))
-}
-
-// pushForward writes the derivatives of the output's values by the coordinates
-// to byX, given those of its slots by each y, and each dy/dx.
-func (o *opgenOutput[F]) pushForward(w *workspace[F], byX []float64, byY []F, slopes []float64) {
-	n := len(slopes)
-	if o.Modes == nil && o.Synthesis == nil {
-		for j := range o.Rank {
-			scaleBy(byX[j*n:], o.slope(j, w.single), slopes, byY[j*n:])
-		}
-		clear(byX[o.Rank*n:])
-		return
-	}
-	// The decoder is linear, and takes each coordinate's derivatives as a point.
-	chunk := lanes
-	if o.Synthesis != nil {
-		chunk = o.Synthesis.chunk()
-	}
-	for first := 0; first < n; first += chunk {
-		count := min(chunk, n-first)
-		both := w.field.take(count * (o.Width + o.Size))
-		values := both[:count*o.Width]
-		if o.Modes != nil {
-			o.modes.multiply(values, o.Width, nil, o.Gain, byY[first:], 1, n, count)
-		} else {
-			clear(values)
-			for i := range count {
-				for j := range o.Rank {
-					values[i*o.Width+j] = o.Scale * float64(byY[j*n+first+i])
-				}
-			}
-		}
-		if o.Synthesis != nil {
-			o.Synthesis.apply(&w.scratch, both[len(values):], o.Size, values, count)
-			values = both[len(values):]
-		}
-		for j := range o.Size {
-			row := byX[j*n+first:][:count]
-			for i, slope := range slopes[first:][:count] {
-				row[i] = slope * values[i*o.Size+j]
-			}
-		}
-	}
-}
-
-// pullBack writes the derivatives of Σ_i weights[i] · out[i] by the output's
-// slots to seeds.
-func (o *opgenOutput[F]) pullBack(w *workspace[F], seeds, weights []float64) {
-	if o.Synthesis != nil {
-		both := w.field.take(o.Size + o.Width)
-		copy(both, weights)
-		weights = both[o.Size:]
-		o.Synthesis.adjoint(&w.scratch, weights, both[:o.Size])
-	}
-	if o.Modes == nil {
-		for j := range seeds {
-			seeds[j] = weights[j] * o.slope(j, w.single)
-		}
-		return
-	}
-	scaled, scale := w.tangents.take(o.Width), largest(weights)
-	divide(scaled, weights, scale)
-	o.transposed.multiply(seeds, o.Rank, nil, o.Gain*scale, scaled, o.Width, 1, 1)
-}
-
-// transpose returns the transpose of m, without biases and empty rows, and the
-// column of m that each of its rows stands for.
-func (m *opgenMatrix[F]) transpose() (t opgenMatrix[F], targets []int32) {
-	places := make([]int32, m.span()) // from 1
-	for i, n := range m.Counts {
-		for _, c := range m.Columns[m.Starts[i]:][:n] {
-			if places[c] == 0 {
-				targets, t.Counts = append(targets, c), append(t.Counts, 0)
-				places[c] = int32(len(targets))
-			}
-			t.Counts[places[c]-1]++
-		}
-	}
-	var start int32
-	for _, n := range t.Counts {
-		t.Starts, start = append(t.Starts, start), start+n
-	}
-	t.Bias, t.Values, t.Columns = make([]F, len(targets)), make([]F, start), make([]int32, start)
-	next, values := append([]int32(nil), t.Starts...), m.Values
-	for i, n := range m.Counts {
-		for k, c := range m.Columns[m.Starts[i]:][:n] {
-			at := &next[places[c]-1]
-			t.Columns[*at], t.Values[*at] = int32(i), values[k]
-			*at++
-		}
-		values = values[n:]
-	}
-	return t, targets
-}
-
-// A backMatrix takes derivatives by a matrix's rows to those by its columns.
-type backMatrix[F opgenFloat] struct {
-	sums    opgenMatrix[F]
-	targets []int32
-}
-
-func (b *backMatrix[F]) prepare(k *kernels[F], m *opgenMatrix[F]) {
-	b.sums, b.targets = m.transpose()
-	b.sums.prepare(k)
-}
-
-// apply returns the derivative by each of the targets.
-func (b *backMatrix[F]) apply(w *workspace[F], byRow []F) []F {
-	sums := w.sums.take(roundUp(len(b.targets), opgenPanelRows))
-	b.sums.point(sums, byRow, noFloor[F]())
-	return sums[:len(b.targets)]
-}
-
-// addTo adds the derivatives by the columns to dv.
-func (b *backMatrix[F]) addTo(w *workspace[F], dv, byRow []F) {
-	for i, d := range b.apply(w, byRow) {
-		dv[b.targets[i]] += d
-	}
-}
-
 // ErrOutOfRange matches every [RangeError].
 var ErrOutOfRange = errors.New("input out of range")
 
@@ -550,13 +415,13 @@ type opgenLabel struct {
 	Count int
 }
 
-// opgenLengthError reports slices that do not have the lengths wanted.
-func opgenLengthError(out, in, wantOut, wantIn int) error {
+// lengthError reports slices that do not have the lengths wanted.
+func lengthError(out, in, wantOut, wantIn int) error {
 	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d", in, out, wantIn, wantOut)
 }
 
-// opgenBatchLengthError reports slices that do not hold equal numbers of whole rows.
-func opgenBatchLengthError(out, in, rowOut, rowIn int) error {
+// batchLengthError reports slices that do not hold equal numbers of whole rows.
+func batchLengthError(out, in, rowOut, rowIn int) error {
 	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d for each point", in, out, rowIn, rowOut)
 }
 
@@ -564,57 +429,29 @@ func countError(got, want int, what string) error {
 	return fmt.Errorf("got %d %s; want %d", got, what, want)
 }
 
-// Check returns a [RangeError] for the first row of in that is out of range,
-// or nil if there is none.
-func (p *opgenProgram[F]) Check(in []float64) error { return p.check(borrow(in), 0) }
-
-func (p *opgenProgram[F]) check(in []float64, first int) error {
-	w := p.acquire()
-	defer p.pool.Put(w)
-	for row := first; row < len(in)/p.NumInputs; row++ {
-		if err := p.checkPoint(w, in[row*p.NumInputs:][:p.NumInputs]); err != nil {
-			err.Row = row
-			err.name(p.Labels)
-			return err
+// check returns an error for the first of a point's coordinates that is out of range.
+func (p *opgenProgram[F]) check(x []float64) *RangeError {
+	for i := range p.Coordinates {
+		if c := &p.Coordinates[i]; !c.accepts(x[i]) {
+			return (&RangeError{Input: c.Position, Value: x[i], Lo: c.Lo, Hi: c.Hi}).named(p.Labels)
 		}
 	}
 	return nil
 }
 
-func (p *opgenProgram[F]) checkPoint(w *workspace[F], in []float64) *RangeError {
-	x, ok := p.encode(w, in, 1)
-	if ok {
-		return checkCoordinates(x, p.Coordinates)
-	}
-	for _, e := range p.Encoders {
-		if err := e.encode(&w.scratch, w.coordinates.take(len(p.Coordinates)), in, 1, p.Coordinates); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func checkCoordinates(x []float64, all []opgenCoordinate) *RangeError {
-	for i := range all {
-		if c := &all[i]; !c.accepts(x[i]) {
-			return &RangeError{Input: c.Position, Value: x[i], Lo: c.Lo, Hi: c.Hi}
-		}
-	}
-	return nil
-}
-
-func (e *RangeError) name(names []opgenLabel) {
+// named fills in the name of the input, and returns e.
+func (e *RangeError) named(labels []opgenLabel) *RangeError {
 	i := e.Input
-	for _, l := range names {
+	for _, l := range labels {
 		if i < max(l.Count, 1) {
-			e.Name = l.Name
-			if l.Count > 0 && !e.Field {
+			if e.Name = l.Name; l.Count > 0 && !e.Field {
 				e.Name = fmt.Sprintf("%s[%d]", l.Name, i)
 			}
-			return
+			break
 		}
 		i -= max(l.Count, 1)
 	}
+	return e
 }
 
 // kernels are the inner loops for one precision and instruction set. The
@@ -838,7 +675,6 @@ func rowAt[F opgenFloat](v []F, i int) *[lanes]F { return (*[lanes]F)(v[i*lanes:
 //
 //go:noinline
 //go:nosplit
-//go:noinline
 func borrow[T any](v []T) []T {
 	address := uintptr(unsafe.Pointer(unsafe.SliceData(v)))
 	return unsafe.Slice(*(**T)(unsafe.Pointer(&address)), len(v))
@@ -1055,6 +891,86 @@ func entry(v []float64, i int) float64 {
 		return v[i]
 	}
 	return 0
+}
+
+func (o *opgenOutput[F]) reverse() {
+	if o.Modes != nil {
+		o.transposed.pack(o.cpu, o.Modes, o.Width, o.Rank, 1, o.Width)
+	}
+	if o.Synthesis != nil {
+		o.Synthesis.reverse()
+	}
+}
+
+// slope returns the derivative of component j by its slot.
+func (o *opgenOutput[F]) slope(j int, v []F) float64 {
+	if o.Link == nil {
+		return o.Scale
+	}
+	return o.Scale * o.Link.slope(entry(o.Shift, j)+o.Scale*float64(v[o.Slot+j]))
+}
+
+// pushForward writes the derivatives of the output's values by the coordinates
+// to byX, given those of its slots by each y, and each dy/dx.
+func (o *opgenOutput[F]) pushForward(w *workspace[F], byX []float64, byY []F, slopes []float64) {
+	n := len(slopes)
+	if o.Modes == nil && o.Synthesis == nil {
+		for j := range o.Rank {
+			scaleBy(byX[j*n:], o.slope(j, w.single), slopes, byY[j*n:])
+		}
+		clear(byX[o.Rank*n:])
+		return
+	}
+	// The decoder is linear, and takes each coordinate's derivatives as a point.
+	chunk := lanes
+	if o.Synthesis != nil {
+		chunk = o.Synthesis.chunk()
+	}
+	for first := 0; first < n; first += chunk {
+		count := min(chunk, n-first)
+		both := w.field.take(count * (o.Width + o.Size))
+		values := both[:count*o.Width]
+		if o.Modes != nil {
+			o.modes.multiply(values, o.Width, nil, o.Gain, byY[first:], 1, n, count)
+		} else {
+			clear(values)
+			for i := range count {
+				for j := range o.Rank {
+					values[i*o.Width+j] = o.Scale * float64(byY[j*n+first+i])
+				}
+			}
+		}
+		if o.Synthesis != nil {
+			o.Synthesis.apply(&w.scratch, both[len(values):], o.Size, values, count)
+			values = both[len(values):]
+		}
+		for j := range o.Size {
+			row := byX[j*n+first:][:count]
+			for i, slope := range slopes[first:][:count] {
+				row[i] = slope * values[i*o.Size+j]
+			}
+		}
+	}
+}
+
+// pullBack writes the derivatives of Σ_i weights[i] · out[i] by the output's
+// slots to seeds.
+func (o *opgenOutput[F]) pullBack(w *workspace[F], seeds, weights []float64) {
+	if o.Synthesis != nil {
+		both := w.field.take(o.Size + o.Width)
+		copy(both, weights)
+		weights = both[o.Size:]
+		o.Synthesis.adjoint(&w.scratch, weights, both[:o.Size])
+	}
+	if o.Modes == nil {
+		for j := range seeds {
+			seeds[j] = weights[j] * o.slope(j, w.single)
+		}
+		return
+	}
+	scaled, scale := w.tangents.take(o.Width), largest(weights)
+	divide(scaled, weights, scale)
+	o.transposed.multiply(seeds, o.Rank, nil, o.Gain*scale, scaled, o.Width, 1, 1)
 }
 
 func portableKernels[F opgenFloat]() *kernels[F] {
@@ -1409,10 +1325,6 @@ func (p *opgenProgram[F]) prepare() {
 	if p.cpu = chooseKernels[F](); nearPole(p.Coordinates) {
 		p.cpu = portableKernels[F]()
 	}
-	// A small program spends most of a point's time on calls, which a block shares.
-	if p.fewest = p.cpu.fewest; p.NumSlots < 256 {
-		p.fewest /= 2
-	}
 	p.expansion.prepare(p.Coordinates, p.Recurrences)
 	for _, e := range p.Encoders {
 		e.prepare()
@@ -1423,6 +1335,10 @@ func (p *opgenProgram[F]) prepare() {
 	for i := range p.Outputs {
 		p.Outputs[i].prepare(p.cpu, p.NumOutputs)
 		p.components += p.Outputs[i].Rank
+	}
+	// A small program spends most of a point's time on calls, which a block shares.
+	if p.fewest = p.cpu.fewest; p.NumSlots < 256 && len(p.Coordinates) <= 16 && p.components <= 4 {
+		p.fewest /= 2
 	}
 }
 
@@ -1440,22 +1356,23 @@ func (p *opgenProgram[F]) acquire() *workspace[F] {
 // Eval writes the outputs at the point in to out.
 func (p *opgenProgram[F]) Eval(out, in []float64) error {
 	if len(in) != p.NumInputs || len(out) != p.NumOutputs {
-		return opgenLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
+		return lengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
 	}
-	return p.eval(borrow(out), borrow(in))
+	w := p.acquire()
+	err := p.eval(w, borrow(out), borrow(in))
+	p.pool.Put(w)
+	if err != nil {
+		return err
+	}
+	return nil
 }
 
-func (p *opgenProgram[F]) eval(out, in []float64) error {
-	w := p.acquire()
-	ok := p.forward(w, in) != nil
-	if ok {
-		for i := range p.Outputs {
-			p.Outputs[i].write(&w.scratch, out, w.single, 1, 1)
-		}
+func (p *opgenProgram[F]) eval(w *workspace[F], out, in []float64) *RangeError {
+	if _, err := p.forward(w, in); err != nil {
+		return err
 	}
-	p.pool.Put(w)
-	if !ok {
-		return p.Check(in)
+	for i := range p.Outputs {
+		p.Outputs[i].write(&w.scratch, out, w.single, 1, 1)
 	}
 	return nil
 }
@@ -1464,11 +1381,11 @@ func (p *opgenProgram[F]) eval(out, in []float64) error {
 // the contents of out are unspecified.
 func (p *opgenProgram[F]) EvalBatch(out, in []float64) error {
 	if len(in) == p.NumInputs && len(out) == p.NumOutputs {
-		return p.eval(borrow(out), borrow(in))
+		return p.Eval(out, in)
 	}
 	n := len(in) / p.NumInputs
 	if len(in) != n*p.NumInputs || int64(len(out)) != int64(n)*int64(p.NumOutputs) {
-		return opgenBatchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
+		return batchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
 	}
 	return p.evalBatch(borrow(out), borrow(in), n)
 }
@@ -1478,19 +1395,25 @@ func (p *opgenProgram[F]) evalBatch(out, in []float64, n int) error {
 	defer p.pool.Put(w)
 	for first := 0; first < n; first += lanes {
 		end := min(first+lanes, n)
-		x, ok := p.encode(w, in[first*p.NumInputs:end*p.NumInputs], end-first)
-		if !ok || !p.evalBlock(w, out[first*p.NumOutputs:end*p.NumOutputs], x, end-first) {
-			return p.check(in, first)
+		x, err := p.encode(w, in[first*p.NumInputs:end*p.NumInputs], end-first)
+		if err == nil && p.evalBlock(w, out[first*p.NumOutputs:end*p.NumOutputs], x, end-first) {
+			continue
+		}
+		// The rows go singly, to find the first that is out of range.
+		for row := first; row < end; row++ {
+			if err := p.eval(w, out[row*p.NumOutputs:][:p.NumOutputs], in[row*p.NumInputs:][:p.NumInputs]); err != nil {
+				err.Row = row
+				return err
+			}
 		}
 	}
 	return nil
 }
 
-// encode returns the coordinates of count points, and whether their fields are
-// in range.
-func (p *opgenProgram[F]) encode(w *workspace[F], in []float64, count int) ([]float64, bool) {
+// encode returns the coordinates of count points, if their fields are in range.
+func (p *opgenProgram[F]) encode(w *workspace[F], in []float64, count int) ([]float64, *RangeError) {
 	if p.Encoders == nil {
-		return in, true
+		return in, nil
 	}
 	n := len(p.Coordinates)
 	x := w.coordinates.take(count * n)
@@ -1500,20 +1423,20 @@ func (p *opgenProgram[F]) encode(w *workspace[F], in []float64, count int) ([]fl
 		}
 	}
 	for _, e := range p.Encoders {
-		if e.encode(&w.scratch, x, in, count, p.Coordinates) != nil {
-			return nil, false
+		if err := e.encode(&w.scratch, x, in, count, p.Coordinates); err != nil {
+			return nil, err.named(p.Labels)
 		}
 	}
-	return x, true
+	return x, nil
 }
 
-// forward fills the slots for one point. It returns the point's coordinates,
-// or nil if it is out of range.
-func (p *opgenProgram[F]) forward(w *workspace[F], in []float64) []float64 {
-	if x, ok := p.encode(w, in, 1); ok && p.core(w, x) {
-		return x
+// forward fills the slots for one point, and returns its coordinates.
+func (p *opgenProgram[F]) forward(w *workspace[F], in []float64) ([]float64, *RangeError) {
+	x, err := p.encode(w, in, 1)
+	if err == nil && !p.core(w, x) {
+		err = p.check(x)
 	}
-	return nil
+	return x, err
 }
 
 // core fills the slots from one point's coordinates, if they are in range.
@@ -1576,4 +1499,59 @@ func (p *opgenProgram[F]) evalFew(w *workspace[F], out, x []float64, count int) 
 		}
 	}
 	return true
+}
+
+// transpose returns the transpose of m, without biases and empty rows, and the
+// column of m that each of its rows stands for.
+func (m *opgenMatrix[F]) transpose() (t opgenMatrix[F], targets []int32) {
+	places := make([]int32, m.span()) // from 1
+	for i, n := range m.Counts {
+		for _, c := range m.Columns[m.Starts[i]:][:n] {
+			if places[c] == 0 {
+				targets, t.Counts = append(targets, c), append(t.Counts, 0)
+				places[c] = int32(len(targets))
+			}
+			t.Counts[places[c]-1]++
+		}
+	}
+	var start int32
+	for _, n := range t.Counts {
+		t.Starts, start = append(t.Starts, start), start+n
+	}
+	t.Bias, t.Values, t.Columns = make([]F, len(targets)), make([]F, start), make([]int32, start)
+	next, values := append([]int32(nil), t.Starts...), m.Values
+	for i, n := range m.Counts {
+		for k, c := range m.Columns[m.Starts[i]:][:n] {
+			at := &next[places[c]-1]
+			t.Columns[*at], t.Values[*at] = int32(i), values[k]
+			*at++
+		}
+		values = values[n:]
+	}
+	return t, targets
+}
+
+// A backMatrix takes derivatives by a matrix's rows to those by its columns.
+type backMatrix[F opgenFloat] struct {
+	sums    opgenMatrix[F]
+	targets []int32
+}
+
+func (b *backMatrix[F]) prepare(k *kernels[F], m *opgenMatrix[F]) {
+	b.sums, b.targets = m.transpose()
+	b.sums.prepare(k)
+}
+
+// apply returns the derivative by each of the targets.
+func (b *backMatrix[F]) apply(w *workspace[F], byRow []F) []F {
+	sums := w.sums.take(roundUp(len(b.targets), opgenPanelRows))
+	b.sums.point(sums, byRow, noFloor[F]())
+	return sums[:len(b.targets)]
+}
+
+// addTo adds the derivatives by the columns to dv.
+func (b *backMatrix[F]) addTo(w *workspace[F], dv, byRow []F) {
+	for i, d := range b.apply(w, byRow) {
+		dv[b.targets[i]] += d
+	}
 }

@@ -45,7 +45,7 @@ func init() {
 	avx2, avx512 := vectorSupport()
 	if avx512 {
 		vectorKernels = append(vectorKernels, &kernels[float64]{
-			name: "avx512", fewest: 10, width: 24,
+			name: "avx512", fewest: 11, width: 24,
 			transpose: transposeAVX512, expand: expand64AVX512, expandPoint: expandPoint64AVX512, contract: contract64AVX512,
 			multiply: multiply64AVX512, multiplyPoint: multiplyPoint64AVX2,
 			sparse: sparse64AVX512, bilinear: bilinear64AVX512, dotPoint: dotPoint64AVX2,
@@ -56,7 +56,7 @@ func init() {
 	}
 	if avx2 {
 		vectorKernels = append(vectorKernels, &kernels[float64]{
-			name: "avx2", fewest: 16, width: 12,
+			name: "avx2", fewest: 19, width: 12,
 			transpose: transposeAVX2, expand: expand64AVX2, expandPoint: expandPoint64AVX2, contract: contract64AVX2,
 			multiply: multiply64AVX2, multiplyPoint: multiplyPoint64AVX2,
 			sparse: sparse64AVX2, bilinear: bilinear64AVX2, dotPoint: dotPoint64AVX2,

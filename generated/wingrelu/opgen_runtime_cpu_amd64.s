@@ -23,7 +23,7 @@ TEXT ·xgetbv(SB), NOSPLIT, $0-4
 	RET
 
 // func transposeAVX512(columns []float64, x []float64, stride int, count int, n int)
-// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
+// Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
 TEXT ·transposeAVX512(SB), NOSPLIT, $0-72
 	MOVQ  columns_base+0(FP), AX
 	MOVQ  x_base+24(FP), CX
@@ -44,49 +44,60 @@ columns1:
 	BZHIQ   DI, R8, R8
 	KMOVB   R8, K1
 	XORL    DX, DX
-	MOVQ    $+4, DI
+	MOVQ    BX, DI
+	SHLQ    $0x05, DI
+	ADDQ    CX, DI
+	MOVQ    $+4, R8
 
 square3:
-	MOVQ         DX, R8
-	CMPQ         R8, SI
-	CMOVQGT      SI, R8
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
 	ADDQ         BX, DX
-	VMOVUPD.Z    (CX)(R8*1), K1, Z0
-	MOVQ         DX, R8
-	CMPQ         R8, SI
-	CMOVQGT      SI, R8
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z0
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
 	ADDQ         BX, DX
-	VMOVUPD.Z    (CX)(R8*1), K1, Z1
-	MOVQ         DX, R8
-	CMPQ         R8, SI
-	CMOVQGT      SI, R8
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z1
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
 	ADDQ         BX, DX
-	VMOVUPD.Z    (CX)(R8*1), K1, Z2
-	MOVQ         DX, R8
-	CMPQ         R8, SI
-	CMOVQGT      SI, R8
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z2
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
 	ADDQ         BX, DX
-	VMOVUPD.Z    (CX)(R8*1), K1, Z3
-	MOVQ         DX, R8
-	CMPQ         R8, SI
-	CMOVQGT      SI, R8
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z3
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
 	ADDQ         BX, DX
-	VMOVUPD.Z    (CX)(R8*1), K1, Z4
-	MOVQ         DX, R8
-	CMPQ         R8, SI
-	CMOVQGT      SI, R8
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z4
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
 	ADDQ         BX, DX
-	VMOVUPD.Z    (CX)(R8*1), K1, Z5
-	MOVQ         DX, R8
-	CMPQ         R8, SI
-	CMOVQGT      SI, R8
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z5
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
 	ADDQ         BX, DX
-	VMOVUPD.Z    (CX)(R8*1), K1, Z6
-	MOVQ         DX, R8
-	CMPQ         R8, SI
-	CMOVQGT      SI, R8
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z6
+	MOVQ         DX, R9
+	CMPQ         R9, SI
+	CMOVQGT      SI, R9
 	ADDQ         BX, DX
-	VMOVUPD.Z    (CX)(R8*1), K1, Z7
+	PREFETCHT1   (DI)(R9*1)
+	VMOVUPD.Z    (CX)(R9*1), K1, Z7
 	VINSERTF64X4 $0x01, Y2, Z0, Z0
 	VINSERTF64X4 $0x01, Y3, Z1, Z1
 	VINSERTF64X4 $0x01, Y6, Z4, Z4
@@ -104,7 +115,7 @@ square3:
 	VMOVUPS      Z1, 512(AX)
 	VMOVUPS      Z0, 768(AX)
 	ADDQ         $+64, AX
-	DECQ         DI
+	DECQ         R8
 	JNZ          square3
 	VZEROUPPER
 	RET
@@ -118,49 +129,60 @@ skip2:
 	KMOVB   R8, K1
 	XORL    DI, DI
 	MOVQ    AX, R8
-	MOVQ    $+4, R9
+	MOVQ    BX, R9
+	SHLQ    $0x05, R9
+	ADDQ    CX, R9
+	MOVQ    $+4, R10
 
 square4:
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z0
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z0
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z1
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z1
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z2
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z2
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z3
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z3
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z4
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z4
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z5
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z5
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z6
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z6
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMOVUPD.Z  (CX)(R10*1), K1, Z7
+	PREFETCHT1 (R9)(R11*1)
+	VMOVUPD.Z  (CX)(R11*1), K1, Z7
 	VUNPCKLPD  Z1, Z0, Z8
 	VUNPCKHPD  Z1, Z0, Z0
 	VUNPCKLPD  Z3, Z2, Z1
@@ -194,7 +216,7 @@ square4:
 	VMOVUPS    Z1, 1536(R8)
 	VMOVUPS    Z0, 1792(R8)
 	ADDQ       $+64, R8
-	DECQ       R9
+	DECQ       R10
 	JNZ        square4
 	ADDQ       $+64, CX
 	ADDQ       $+2048, AX
@@ -440,7 +462,7 @@ TEXT ·invertAVX512(SB), NOSPLIT, $0-32
 	RET
 
 // func transposeAVX2(columns []float64, x []float64, stride int, count int, n int)
-// Requires: AVX, CMOV
+// Requires: AVX, CMOV, MMX+
 TEXT ·transposeAVX2(SB), NOSPLIT, $0-72
 	MOVQ  columns_base+0(FP), AX
 	MOVQ  x_base+24(FP), CX
@@ -460,29 +482,36 @@ columns1:
 	VMOVUPS (R8)(DI*8), Y0
 	XORL    DI, DI
 	MOVQ    AX, R8
-	MOVQ    $+8, R9
+	MOVQ    BX, R9
+	SHLQ    $0x05, R9
+	ADDQ    CX, R9
+	MOVQ    $+8, R10
 
 square2:
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMASKMOVPD (CX)(R10*1), Y0, Y1
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMASKMOVPD (CX)(R11*1), Y0, Y1
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMASKMOVPD (CX)(R10*1), Y0, Y2
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMASKMOVPD (CX)(R11*1), Y0, Y2
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMASKMOVPD (CX)(R10*1), Y0, Y3
-	MOVQ       DI, R10
-	CMPQ       R10, SI
-	CMOVQGT    SI, R10
+	PREFETCHT1 (R9)(R11*1)
+	VMASKMOVPD (CX)(R11*1), Y0, Y3
+	MOVQ       DI, R11
+	CMPQ       R11, SI
+	CMOVQGT    SI, R11
 	ADDQ       BX, DI
-	VMASKMOVPD (CX)(R10*1), Y0, Y4
+	PREFETCHT1 (R9)(R11*1)
+	VMASKMOVPD (CX)(R11*1), Y0, Y4
 	VUNPCKLPD  Y2, Y1, Y5
 	VUNPCKHPD  Y2, Y1, Y1
 	VUNPCKLPD  Y4, Y3, Y2
@@ -496,7 +525,7 @@ square2:
 	VMOVUPS    Y2, 512(R8)
 	VMOVUPS    Y1, 768(R8)
 	ADDQ       $+32, R8
-	DECQ       R9
+	DECQ       R10
 	JNZ        square2
 	ADDQ       $+32, CX
 	ADDQ       $+1024, AX

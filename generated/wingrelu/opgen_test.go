@@ -14,7 +14,7 @@ var storedLimits = []struct {
 	probes                  []int
 	gap, absolute, relative float64
 }{
-	{first: 0, size: 1, probes: []int{0}, gap: 0.245, absolute: 1.8e-11},
+	{first: 0, size: 1, probes: []int{0}, gap: 0.386, absolute: 1.6e-11},
 }
 
 // storedBatch returns n points, taken from the stored runs in turn, and room for results.

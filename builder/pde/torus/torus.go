@@ -1,4 +1,5 @@
-package pde
+// Package torus solves −∇·(a∇u) = f on the unit torus, in one to three dimensions.
+package torus
 
 import (
 	"math"
@@ -10,13 +11,13 @@ import (
 	"github.com/opgen/opgen/internal/krylov"
 )
 
-// A Torus solves the diffusion equation on the unit torus, for the solution of
-// mean zero, by Fourier collocation on the grid x = i/n.
+// A Solver finds the solution of mean zero for a positive coefficient, by
+// Fourier collocation on the grid x = i/n.
 //
 // It runs conjugate gradients on the solution's Hartley coefficients, which
 // are real, and in which the Laplacian, its preconditioner, is diagonal. So
 // the number of steps depends on the coefficient's contrast, not on the grid.
-type Torus struct {
+type Solver struct {
 	mirror  []int32        // the position of the wave vector −k
 	slopes  [][]complex128 // for each pair of axes p, q: the symbol of ∂_p + i·∂_q
 	inverse []float64      // of −Δ, and 0 on its kernel
@@ -24,11 +25,11 @@ type Torus struct {
 	plans   sync.Pool      // of *transform
 }
 
-// NewTorus returns the solver for a grid and the source's values on it, in
+// New returns the solver for a grid and the source's values on it, in
 // row-major order. The source's mean is ignored.
-func NewTorus(grid []int, source []float64) *Torus {
+func New(grid []int, source []float64) *Solver {
 	size := len(source)
-	t := &Torus{mirror: make([]int32, size), inverse: make([]float64, size), load: make([]float64, size)}
+	t := &Solver{mirror: make([]int32, size), inverse: make([]float64, size), load: make([]float64, size)}
 	t.plans.New = func() any { return newTransform(grid, size) }
 	stride := size
 	for axis, n := range grid {
@@ -72,10 +73,7 @@ func wavenumber(j, n int) float64 {
 
 // Solve sets u to the solution for the coefficient a, both on the grid.
 // It is safe for concurrent use.
-func (t *Torus) Solve(u, a []float64) error {
-	if err := checkPositive(a); err != nil {
-		return err
-	}
+func (t *Solver) Solve(u, a []float64) error {
 	f := t.plans.Get().(*transform)
 	defer t.plans.Put(f)
 	apply := func(out, in []float64) { t.apply(f, a, out, in) }
@@ -99,13 +97,13 @@ func (t *Torus) Solve(u, a []float64) error {
 
 // coefficient returns Fourier coefficient i of the real function whose
 // Hartley coefficients are h.
-func (t *Torus) coefficient(h []float64, i int) complex128 {
+func (t *Solver) coefficient(h []float64, i int) complex128 {
 	own, other := h[i], h[t.mirror[i]]
 	return complex((other+own)/2, (other-own)/2)
 }
 
 // apply sets out to −∇·(a∇ in). Two real derivatives share a complex transform.
-func (t *Torus) apply(f *transform, a, out, in []float64) {
+func (t *Solver) apply(f *transform, a, out, in []float64) {
 	clear(out)
 	scale := 0.5 / float64(len(a))
 	for _, slope := range t.slopes {

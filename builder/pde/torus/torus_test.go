@@ -1,4 +1,4 @@
-package pde
+package torus
 
 import (
 	"fmt"
@@ -35,7 +35,7 @@ func torusError(t *testing.T, grid ...int) float64 {
 	t.Helper()
 	a, want, f := manufactured(grid)
 	u := make([]float64, len(a))
-	if err := NewTorus(grid, f).Solve(u, a); err != nil {
+	if err := New(grid, f).Solve(u, a); err != nil {
 		t.Fatal(err)
 	}
 	return floats.Distance(u, want, 2) / floats.Norm(want, 2)
@@ -60,7 +60,7 @@ func TestTorusConvergesSpectrally(t *testing.T) {
 
 func TestTorusIsSafeForConcurrentUse(t *testing.T) {
 	a, _, f := manufactured([]int{9, 12})
-	solver := NewTorus([]int{9, 12}, f)
+	solver := New([]int{9, 12}, f)
 	results := make([][]float64, 8)
 	var group sync.WaitGroup
 	for i := range results {
@@ -79,16 +79,6 @@ func TestTorusIsSafeForConcurrentUse(t *testing.T) {
 	}
 }
 
-func TestTorusRefusesACoefficientThatIsNotPositive(t *testing.T) {
-	for _, bad := range []float64{0, -1, math.NaN(), math.Inf(1)} {
-		a, u, f := manufactured([]int{8})
-		a[3] = bad
-		if NewTorus([]int{8}, f).Solve(u, a) == nil {
-			t.Errorf("a coefficient of %v was accepted", bad)
-		}
-	}
-}
-
 func BenchmarkTorus(b *testing.B) {
 	for _, n := range []int{33, 128, 129} {
 		b.Run(fmt.Sprint(n), func(b *testing.B) {
@@ -96,7 +86,7 @@ func BenchmarkTorus(b *testing.B) {
 			for i := range a {
 				a[i] = math.Pow(a[i], 0.3)
 			}
-			solver := NewTorus([]int{n, n}, f)
+			solver := New([]int{n, n}, f)
 			for b.Loop() {
 				if err := solver.Solve(u, a); err != nil {
 					b.Fatal(err)

@@ -1,4 +1,7 @@
-package models
+// Package standard holds the six models on which the peers' errors are known.
+// It imports almost nothing, since the examples in generated are rebuilt
+// whenever it or one of its imports changes.
+package standard
 
 import (
 	"math"

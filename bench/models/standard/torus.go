@@ -1,4 +1,4 @@
-package models
+package standard
 
 import (
 	"cmp"
@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/pde"
+	"github.com/opgen/opgen/builder/pde/torus"
 )
 
 const (
@@ -32,7 +32,7 @@ func Torus(out, in []float64) error {
 	return solver.Solve(out, a)
 }
 
-var torusProblem = sync.OnceValues(func() (*pde.Torus, [][]float64) {
+var torusProblem = sync.OnceValues(func() (*torus.Solver, [][]float64) {
 	var pairs [][2]int
 	for i := 1; i < torusGrid*torusGrid; i++ {
 		pairs = append(pairs, [2]int{i / torusGrid, i % torusGrid})
@@ -48,7 +48,7 @@ var torusProblem = sync.OnceValues(func() (*pde.Torus, [][]float64) {
 	source := onTorus(func(x1, x2 float64) float64 {
 		return 100 * (math.Sin(2*pi*x1)*math.Cos(2*pi*x2) + math.Cos(4*pi*x1)/2)
 	})
-	return pde.NewTorus([]int{torusGrid, torusGrid}, source), modes
+	return torus.New([]int{torusGrid, torusGrid}, source), modes
 })
 
 func onTorus(f func(x1, x2 float64) float64) []float64 {
