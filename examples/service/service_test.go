@@ -13,6 +13,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/bench/models/standard"
 	"github.com/opgen/opgen/generated/borehole"
 )
