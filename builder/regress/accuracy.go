@@ -41,7 +41,7 @@ func (l *learner) assess(a *axes, runs *runs) {
 	post := l.post
 	left := l.z.Clone().Add(-1, post.misses)
 	// The sample is of typical points, and doubt is the variance of a run at one.
-	sample, doubt := l.z, 1/stat.Mean(post.precision, nil)
+	sample, doubt := l.z, 1/stat.HarmonicMean(post.precision, nil)
 	if !runs.typical {
 		phi := l.design(a, runs.reference.points)
 		sample = dense.TMul(phi.View(0, 0, phi.Rows, phi.Cols/2), post.mean)
@@ -61,7 +61,7 @@ func (l *learner) assess(a *axes, runs *runs) {
 		misses := l.misses(i, l.part(l.z, i), left)
 		acc.rate = floats.Dot(misses, post.precision) / float64(len(misses))
 		squared := acc.rate * doubt
-		if runs.typical {
+		if runs.typical || !post.byRuns() {
 			squared = stat.Mean(misses, nil)
 		}
 		acc.noise = post.noise / doubt

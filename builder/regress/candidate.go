@@ -24,11 +24,13 @@ func (c *candidate) active() []*learner {
 }
 
 // learn fits the runs. It revises the priors a few times, and goes on while the
-// error falls fast. With many runs, it revises them once.
+// error falls fast. With many runs it revises them less, and leaves the warps.
 func (c *candidate) learn(runs *runs) {
-	sweeps := 4
-	if len(runs.points) > manyRuns {
-		sweeps = 0
+	sweeps, most, few := 4, 12, len(runs.points) <= manyRuns
+	if len(runs.points) > 8*manyRuns {
+		sweeps, most = 0, 0
+	} else if !few {
+		sweeps, most = 1, 1
 	}
 	for _, l := range c.learners {
 		l.respond(runs.values)
@@ -36,23 +38,23 @@ func (c *candidate) learn(runs *runs) {
 			clear(l.accuracy)
 			continue
 		}
-		if l.post == nil || len(runs.points) > manyRuns {
+		if l.post == nil || !few {
 			l.revise(c.axes, runs, false)
 		}
 		l.solve(c.axes, runs)
 	}
-	for sweep, previous := 0, math.Inf(1); sweep < 3*sweeps; sweep++ {
+	for sweep, previous := 0, math.Inf(1); sweep < most; sweep++ {
 		now := c.mean(func(l *learner) float64 { return l.post.misses.Energy() })
 		if sweep >= sweeps && !(now < previous-0.2) {
 			break
 		}
 		previous = now
 		next := c.axes
-		if c.warping && sweep%2 == 0 {
+		if few && c.warping && sweep%2 == 0 {
 			next = c.rewarp(runs)
 		}
 		for _, l := range c.active() {
-			l.revise(c.axes, runs, sweep%sweeps == 0)
+			l.revise(c.axes, runs, few && sweep%sweeps == 0)
 			if l.coarse() {
 				l.respond(runs.values)
 			}

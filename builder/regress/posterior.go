@@ -127,23 +127,30 @@ func solveByTerms(design func(from, to int) dense.Matrix, z dense.Matrix, varian
 	root, shift := dense.InverseRoot(gram, 1e-13*float64(n))
 
 	// The second pass recovers the digits that the normal equations lose.
-	for range 2 {
+	var free []float64 // 1 − each run's leverage
+	for pass := range 2 {
 		step := dense.Mul(root, dense.TMul(root, moments))
 		moments = p.mean.Add(1, step).Clone().ScaleRows(ridge).Scale(-1)
 		each(func(phi dense.Matrix, from int) {
-			misses := p.misses.View(from, 0, phi.Cols, z.Cols).Add(-1, dense.TMul(phi, step))
-			moments.Add(1, dense.Mul(phi, misses))
+			residuals := p.misses.View(from, 0, phi.Cols, z.Cols).Add(-1, dense.TMul(phi, step))
+			if pass == 0 {
+				moments.AddMul(1, phi, residuals)
+				return
+			}
+			for _, leverage := range dense.MulUpper(phi.T(), root).Energies() {
+				free = append(free, max(1-leverage, 1e-6))
+			}
 		})
 	}
 	p.known = root.Energies()
 	for i, v := range p.known {
 		p.known[i] = max(1-v*(ridge[i]+shift), 1e-12)
 	}
-	// Every run is given the mean leverage.
-	free := max(1-floats.Sum(p.known)/float64(n), 1/float64(n))
-	p.nextNoise = p.misses.Energy() / (free * float64(n))
-	p.misses.Scale(1 / free)
-	p.precision = slices.Repeat([]float64{free / max(p.nextNoise, leastNoise)}, n)
-	p.noise = max(p.nextNoise, leastNoise)
+	p.nextNoise = max(p.misses.Energy()/floats.Sum(free), leastNoise)
+	p.noise = p.nextNoise
+	for i, f := range free {
+		floats.Scale(1/f, p.misses.Row(i))
+		p.precision = append(p.precision, f/p.noise)
+	}
 	return p
 }

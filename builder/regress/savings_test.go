@@ -38,7 +38,9 @@ func TestLongTable(t *testing.T) {
 	fittest.Feed(t, method, model, model.Points(1000, 1))
 	short := judge(t, method, p, model)
 	fittest.Feed(t, method, model, model.Points(7000, 2))
-	judge(t, method, p, model).want(t, short.errors[0]/3)
+	long := judge(t, method, p, model)
+	t.Logf("error %.2g, then %.2g, estimated as %.2g", short.errors, long.errors, long.estimates)
+	long.want(t, short.errors[0]/3)
 }
 
 func BenchmarkTable(b *testing.B) {
