@@ -1,12 +1,14 @@
 package harness
 
 import (
-	_ "embed"
+	"embed"
 	"encoding/binary"
-	"fmt"
+	"io/fs"
+	"log"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"github.com/opgen/opgen/emit"
@@ -14,8 +16,8 @@ import (
 	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
-//go:embed testdata/timer.go
-var timerSource []byte
+//go:embed testdata
+var timer embed.FS
 
 // A Module is a temporary Go module that holds a generated package, in the
 // folder timed, and a program that times it.
@@ -24,6 +26,7 @@ type Module struct{ Dir string }
 // NewModule emits a surrogate into a module of its own.
 func NewModule(s *surrogate.Surrogate) Module {
 	m := Module{Must(os.MkdirTemp("", "opgen-bench"))}
+	Check(os.CopyFS(m.Dir, Must(fs.Sub(timer, "testdata"))))
 	named := *s
 	named.Package = "timed"
 	for name, content := range Must(emit.Package(&named)) {
@@ -32,7 +35,6 @@ func NewModule(s *surrogate.Surrogate) Module {
 	rows := min(4096, max(256, 4_500_000/s.NumInputs()))
 	m.Write("points", Must(binary.Append(nil, binary.NativeEndian, surrogatetest.Points(s, 1, rows))))
 	m.Write("go.mod", []byte("module bench\n\ngo 1.22\n"))
-	m.Write("main.go", timerSource)
 	return m
 }
 
@@ -46,19 +48,29 @@ func (m Module) Write(name string, content []byte) {
 // Run runs a program in the module, and returns what it printed.
 func (m Module) Run(program string, arguments ...string) string {
 	command := exec.Command(program, arguments...)
-	command.Dir, command.Stderr = m.Dir, os.Stderr
-	return string(Must(command.Output()))
+	var messages strings.Builder
+	command.Dir, command.Stderr = m.Dir, &messages
+	text, err := command.Output()
+	if err != nil {
+		log.Fatalf("%s: %v\n%s", program, err, &messages)
+	}
+	return string(text)
 }
 
-// Time returns the nanoseconds a point of each call on one core: "Eval",
-// "Jacobian", or a number of rows for EvalBatch. It fails if a call allocates.
-func (m Module) Time(tags string, calls ...string) (times []float64) {
-	for word := range strings.FieldsSeq(m.Run("go", append([]string{"run", "-tags", tags, "."}, calls...)...)) {
-		var t float64
-		Must(fmt.Sscan(word, &t))
-		times = append(times, t)
+// Time returns the nanoseconds a point of each call on one core: a function's
+// name, or a number of rows for EvalBatch. It fails if a call allocates. Beside
+// purego, the tags are avx2, which turns AVX-512 off, and stages, which a
+// package needs for Encode, Core and Decode.
+func (m Module) Time(tags string, calls ...string) []float64 {
+	return Numbers(m.Run("go", append([]string{"run", "-tags", tags, "."}, calls...)...))
+}
+
+// Numbers returns those that a program printed.
+func Numbers(text string) (numbers []float64) {
+	for word := range strings.FieldsSeq(text) {
+		numbers = append(numbers, Must(strconv.ParseFloat(word, 64)))
 	}
-	return times
+	return numbers
 }
 
 // Remove deletes the module.

@@ -9,22 +9,16 @@ package main
 import (
 	_ "embed"
 	"encoding/binary"
-	"fmt"
-	"log"
-	"os"
-	"os/exec"
-	"path/filepath"
-	"slices"
-	"strings"
+	"strconv"
 
 	"github.com/spf13/pflag"
 
+	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/builder/compress"
 	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/builder/interpolate"
 	"github.com/opgen/opgen/builder/relu"
-	"github.com/opgen/opgen/emit"
 	"github.com/opgen/opgen/emit/onnx"
 	"github.com/opgen/opgen/surrogate"
 	"github.com/opgen/opgen/surrogate/surrogatetest"
@@ -35,37 +29,29 @@ const (
 	batch     = 1024
 )
 
-var (
-	//go:embed timing.py
-	pythonTiming []byte
-	//go:embed testdata/timing.go
-	goTiming []byte
-)
+//go:embed timing.py
+var pythonTiming []byte
 
 func main() {
 	names := pflag.StringSlice("models", []string{"rational", "torus"}, "the models to interpolate")
 	pflag.Parse()
-	fmt.Println("Nanoseconds a point, single / batch. The last two columns are ONNX Runtime's times over the package's.")
-	fmt.Println()
-	fmt.Println("| Model | Runs | Precision | Size | Depth | Polynomial | Network | ORT dense | ORT default | Dense ratio | Best ratio |")
-	fmt.Println("|---|---|---|---|---|---|---|---|---|---|---|")
-	for _, model := range models.Standard {
-		if !slices.Contains(*names, model.Name) {
-			continue
-		}
+	harness.Table("Nanoseconds a point, single / batch. The last two columns are ONNX Runtime's times over the package's.",
+		"Model | Runs | Precision | Size | Depth | Polynomial | Network | ORT dense | ORT default | Dense ratio | Best ratio")
+	for _, model := range harness.Select(*names) {
 		for _, runs := range []int{200, 1000} {
 			polynomial := interpolant(model, runs)
 			for _, polynomial.Precision = range []surrogate.Precision{surrogate.Float64, surrogate.Float32} {
 				network := polynomial
-				network.Network = must(relu.Construct(&network, []float64{allowance}))
+				network.Network = harness.Must(relu.Construct(&network, []float64{allowance}))
 				t := compare(&polynomial, &network)
-				fmt.Printf("| %s | %d | %s | %d | %d |", model.Name, runs, network.Precision, network.Network.Size(), network.Network.Depth())
-				for _, each := range t {
-					fmt.Printf(" %.0f / %.0f |", each.single, each.batch)
-				}
 				own, dense, sparse := t[1], t[2], t[3]
-				fmt.Printf(" %.1f / %.1f | %.1f / %.1f |\n", dense.single/own.single, dense.batch/own.batch,
-					min(dense.single, sparse.single)/own.single, min(dense.batch, sparse.batch)/own.batch)
+				t = append(t, []float64{dense[0] / own[0], dense[1] / own[1]},
+					[]float64{min(dense[0], sparse[0]) / own[0], min(dense[1], sparse[1]) / own[1]})
+				cells := []any{model.Name, runs, network.Precision, network.Network.Size(), network.Network.Depth()}
+				for _, pair := range t {
+					cells = append(cells, harness.Number(pair[0])+" / "+harness.Number(pair[1]))
+				}
+				harness.Row(cells...)
 			}
 		}
 	}
@@ -79,7 +65,7 @@ func interpolant(model models.Model, runs int) surrogate.Surrogate {
 		if points = points[:min(len(points), runs)]; len(points) == 0 {
 			break
 		}
-		check(method.Accept(points, must(model.Values(points))))
+		harness.Check(method.Accept(points, harness.Must(model.Values(points))))
 		runs -= len(points)
 	}
 	result := method.Fit()
@@ -91,54 +77,18 @@ func interpolant(model models.Model, runs int) surrogate.Surrogate {
 	}
 }
 
-// A timing is in nanoseconds a point.
-type timing struct{ single, batch float64 }
-
-// compare times the two packages, and then the network's dense and default ONNX models.
-func compare(polynomial, network *surrogate.Surrogate) (timings []timing) {
-	dir := must(os.MkdirTemp("", "opgen-onnx"))
-	defer os.RemoveAll(dir)
-	write := func(name string, content []byte) {
-		path := filepath.Join(dir, name)
-		check(os.MkdirAll(filepath.Dir(path), 0o777))
-		check(os.WriteFile(path, content, 0o666))
-	}
-	run := func(program string, arguments ...string) {
-		command := exec.Command(program, arguments...)
-		command.Dir, command.Stderr = dir, os.Stderr
-		for line := range strings.Lines(string(must(command.Output()))) {
-			var t timing
-			must(fmt.Sscan(line, &t.single, &t.batch))
-			timings = append(timings, t)
-		}
-	}
-
-	write("points", must(binary.Append(nil, binary.NativeEndian, surrogatetest.Points(network, 1, batch))))
-	write("go.mod", []byte("module bench\n\ngo 1.22\n"))
-	write("main.go", goTiming)
-	for _, s := range []*surrogate.Surrogate{polynomial, network} {
-		check(os.RemoveAll(filepath.Join(dir, s.Package)))
-		for name, content := range must(emit.Package(s)) {
-			write(filepath.Join(s.Package, name), content)
-		}
-		run("go", "run", ".", "points")
-	}
-
-	write("timing.py", pythonTiming)
-	write("idle.onnx", must(onnx.Dense(surrogatetest.Random(1, surrogatetest.Shape{Inputs: 1, Layers: 1}))))
-	write("dense.onnx", must(onnx.Dense(network)))
-	write("default.onnx", must(onnx.Model(network)))
-	run("python3", "timing.py", "idle.onnx", "points", "dense.onnx", "default.onnx")
-	return timings
-}
-
-func check(err error) {
-	if err != nil {
-		log.Fatal(err)
-	}
-}
-
-func must[T any](v T, err error) T {
-	check(err)
-	return v
+// compare returns the single and the batch time of the two packages, and then
+// of the network's dense and default ONNX models.
+func compare(polynomial, network *surrogate.Surrogate) [][]float64 {
+	plain, module := harness.NewModule(polynomial), harness.NewModule(network)
+	defer plain.Remove()
+	defer module.Remove()
+	module.Write("batch", harness.Must(binary.Append(nil, binary.NativeEndian, surrogatetest.Points(network, 1, batch))))
+	module.Write("timing.py", pythonTiming)
+	module.Write("idle.onnx", harness.Must(onnx.Dense(surrogatetest.Random(1, surrogatetest.Shape{Inputs: 1, Layers: 1}))))
+	module.Write("dense.onnx", harness.Must(onnx.Dense(network)))
+	module.Write("default.onnx", harness.Must(onnx.Model(network)))
+	peer := harness.Numbers(module.Run("python3", "timing.py", "idle.onnx", "batch", "dense.onnx", "default.onnx"))
+	rows := strconv.Itoa(batch)
+	return [][]float64{plain.Time("", "Eval", rows), module.Time("", "Eval", rows), peer[:2], peer[2:]}
 }

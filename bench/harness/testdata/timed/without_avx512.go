@@ -1,0 +1,15 @@
+//go:build avx2
+
+package timed
+
+import (
+	"reflect"
+	"slices"
+)
+
+// This runs after the kernels have registered, since files start in the order of their names.
+func init() {
+	vectorKernels = slices.DeleteFunc(vectorKernels, func(k any) bool {
+		return reflect.ValueOf(k).Elem().FieldByName("name").String() == "avx512"
+	})
+}

@@ -1,0 +1,156 @@
+// Peers times opgen's generated packages beside other tools' surrogates of the
+// same error, on one core, and prints tables of times and ratios.
+//
+//	micromamba create -p /opt/opgen-peers -c conda-forge openturns casadi numpy 'libblas=*=*openblas'
+//	go run ./bench/peers --plot docs/peers.svg
+//
+// It needs Linux and gcc. Tasmanian, and its polynomial as C, take part if
+// TASMANIAN_LIBRARY is the path of libtasmaniansparsegrid.so, and smolyax if
+// that Python has it.
+package main
+
+import (
+	"fmt"
+	"log"
+	"slices"
+
+	"github.com/spf13/pflag"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/opgen/opgen/bench/harness"
+	"github.com/opgen/opgen/bench/models"
+	"github.com/opgen/opgen/runtime/peak"
+	"github.com/opgen/opgen/surrogate"
+	"github.com/opgen/opgen/surrogate/surrogatetest"
+)
+
+// goals are the errors at which the models are compared.
+var goals = map[string]float64{"ishigami": 5.8e-8, "borehole": 5.8e-4, "wing": 6.9e-4, "rational": 4.3e-3, "rod": 6e-5, "torus": 9.9e-5}
+
+// A result is a surrogate with its nanoseconds a point. Zero means not measured.
+type result struct {
+	Peer                 string
+	Runs                 int
+	Error, Single, Batch float64
+}
+
+// A contest holds the results on one model, each peer's from coarse to fine.
+type contest struct {
+	model   string
+	results []result
+}
+
+// finest returns a peer's last result, or zeros.
+func (c contest) finest(peer string) result {
+	for _, r := range slices.Backward(c.results) {
+		if r.Peer == peer {
+			return r
+		}
+	}
+	return result{}
+}
+
+func main() {
+	names := pflag.StringSlice("models", harness.Names(models.Standard), "the models to compare on")
+	program := pflag.String("python", "/opt/opgen-peers/bin/python3", "a Python that has the peers")
+	plot := pflag.String("plot", "", "an SVG file for the plots of error against runs and against time")
+	pflag.Parse()
+	peers := startPython(*program)
+	defer peers.stop()
+
+	harness.Table("Nanoseconds a point on one core. Errors are measured at fresh random points, and opgen's runs include its holdout. "+
+		"Horner C is Tasmanian's polynomial as a C function, which Vectorised C inlines in a loop over points. "+
+		"Tasmanian gets the fewest nodes that reach the error, and smolyax as many; OpenTURNS gets up to 1,000 runs.",
+		"Model | Tool | Runs | Error | Single | Batch")
+	var contests []contest
+	for _, m := range harness.Select(*names) {
+		goal, truth := goals[m.Name], harness.NewTruth(m)
+		if goal == 0 {
+			log.Fatalf("the peers have no settings for %s", m.Name)
+		}
+		levels := []float64{goal}
+		if *plot != "" {
+			levels = []float64{25 * goal, 5 * goal, goal}
+		}
+		c := contest{m.Name, peers.fit(m, truth, levels)}
+		if reached := c.finest("Tasmanian").Error; reached > 0 {
+			levels[len(levels)-1] = min(goal, reached)
+		}
+		for _, level := range levels {
+			c.results = append(c.results, measure(build(m, truth, level))...)
+		}
+		for _, peer := range []string{"opgen", "opgen, purego", "Tasmanian", "Horner C", "Vectorised C", "OpenTURNS", "smolyax"} {
+			if r := c.finest(peer); r.Peer != "" {
+				harness.Row(m.Name, peer, r.Runs, r.Error, r.Single, r.Batch)
+			}
+		}
+		contests = append(contests, c)
+	}
+	ratios(contests)
+	decoder(peers)
+	if *plot != "" {
+		harness.Check(draw(*plot, contests))
+	}
+}
+
+// build returns a surrogate whose true error is at most the goal, and that
+// error. A tolerance is met with room to spare, so a looser one is tried first.
+func build(m models.Model, truth harness.Truth, goal float64) (*surrogate.Surrogate, float64) {
+	for tolerance := 1.5 * goal; ; tolerance /= 1.25 {
+		s := harness.Must(harness.Build(m, fmt.Sprintf("tolerance: %.2g", tolerance), "max_runs: 4000"))
+		if reached := truth.Error(s); reached <= goal {
+			return s, reached
+		}
+	}
+}
+
+// measure times a surrogate's package with assembly and without.
+func measure(s *surrogate.Surrogate, reached float64) (results []result) {
+	module := harness.NewModule(s)
+	defer module.Remove()
+	for _, variant := range []struct{ name, tags string }{{"opgen", ""}, {"opgen, purego", "purego"}} {
+		t := module.Time(variant.tags, "Eval", "1024")
+		results = append(results, result{variant.name, s.Build.Runs(), reached, t[0], t[1]})
+	}
+	return results
+}
+
+func ratios(contests []contest) {
+	harness.Table("Each peer's time over opgen's.", "Model | Tasmanian, single | Tasmanian, batch | Tasmanian over purego, single | "+
+		"Horner C, single | Horner C, batch | Vectorised C, batch | OpenTURNS, batch | smolyax, batch")
+	columns := make([][]float64, 8)
+	for _, c := range contests {
+		own, grid, horner := c.finest("opgen"), c.finest("Tasmanian"), c.finest("Horner C")
+		row := []float64{
+			grid.Single / own.Single, grid.Batch / own.Batch, grid.Single / c.finest("opgen, purego").Single,
+			horner.Single / own.Single, horner.Batch / own.Batch, c.finest("Vectorised C").Batch / own.Batch,
+			c.finest("OpenTURNS").Batch / own.Batch, c.finest("smolyax").Batch / own.Batch,
+		}
+		harness.Row(c.model, row)
+		for i, ratio := range row {
+			if ratio > 0 {
+				columns[i] = append(columns[i], ratio)
+			}
+		}
+	}
+	means := make([]float64, len(columns))
+	for i, column := range columns {
+		if column != nil {
+			means[i] = stat.GeometricMean(column, nil)
+		}
+	}
+	harness.Row("Geometric mean", means)
+}
+
+// decoder compares a whole evaluation with OpenBLAS's time for its matrix products.
+func decoder(peers *python) {
+	const terms, rank, outputs = 1000, 120, 1089
+	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 64, Terms: terms, Rank: rank, Size: outputs})
+	own := measure(s, 0)[0]
+	rate, most := float64(s.NumCoefficients()+rank*outputs)/own.Batch, peak.Rate()
+	harness.Table(fmt.Sprintf("1,000 terms, %d coefficients and a 120 × 1,089 decoder. opgen's batch does %.1f multiply-adds a nanosecond, "+
+		"padding not counted: %.1f%% of the measured peak of %.1f.", s.NumCoefficients(), rate, 100*rate/most, most), "Tool | Single | Batch of 1,024")
+	for _, r := range append([]result{own}, peers.ask(map[string]any{"terms": terms, "rank": rank, "outputs": outputs}, nil)...) {
+		harness.Row(r.Peer, r.Single, r.Batch)
+	}
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"bytes"
+	"os"
+
+	"gonum.org/v1/plot"
+	"gonum.org/v1/plot/plotter"
+	"gonum.org/v1/plot/plotutil"
+	"gonum.org/v1/plot/vg"
+	canvas "gonum.org/v1/plot/vg/draw"
+	"gonum.org/v1/plot/vg/vgsvg"
+)
+
+// draw writes a row of plots for each model: the error against each cost.
+func draw(path string, contests []contest) error {
+	costs := []struct {
+		label string
+		of    func(result) float64
+	}{
+		{"model runs", func(r result) float64 { return float64(r.Runs) }},
+		{"ns for a single point", func(r result) float64 { return r.Single }},
+		{"ns a point in a batch", func(r result) float64 { return r.Batch }},
+	}
+	plots := make([][]*plot.Plot, len(contests))
+	for i, c := range contests {
+		for j, cost := range costs {
+			p := plot.New()
+			p.X.Label.Text, p.Y.Label.Text = cost.label, "error on "+c.model
+			p.Legend.Top = true
+			for k, peer := range []string{"opgen", "Tasmanian", "Horner C", "Vectorised C", "OpenTURNS", "smolyax"} {
+				var points plotter.XYs
+				for _, r := range c.results {
+					if r.Peer == peer && cost.of(r) > 0 {
+						points = append(points, plotter.XY{X: cost.of(r), Y: r.Error})
+					}
+				}
+				if points == nil {
+					continue
+				}
+				line, marks, err := plotter.NewLinePoints(points)
+				if err != nil {
+					return err
+				}
+				line.Color, marks.Color, marks.Shape = plotutil.DarkColors[k], plotutil.DarkColors[k], plotutil.Shape(k)
+				if p.Add(line, marks); i == 0 && j == 0 {
+					p.Legend.Add(peer, marks)
+				}
+			}
+			for _, axis := range []*plot.Axis{&p.X, &p.Y} {
+				axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
+				axis.Min, axis.Max = axis.Min/3, axis.Max*3
+			}
+			plots[i] = append(plots[i], p)
+		}
+	}
+	svg := vgsvg.New(vg.Length(230*len(costs)), vg.Length(160*len(contests)))
+	page := canvas.New(svg)
+	page.SetColor(plots[0][0].BackgroundColor)
+	page.Fill(page.Rectangle.Path())
+	for i, row := range plot.Align(plots, canvas.Tiles{Rows: len(plots), Cols: len(costs), PadX: 12, PadY: 12, PadRight: 12}, page) {
+		for j, tile := range row {
+			plots[i][j].Draw(tile)
+		}
+	}
+	var text bytes.Buffer
+	if _, err := svg.WriteTo(&text); err != nil {
+		return err
+	}
+	return os.WriteFile(path, text.Bytes(), 0o666)
+}
