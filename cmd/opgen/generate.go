@@ -83,6 +83,11 @@ func summarise(s *surrogate.Surrogate, progress builder.Progress) {
 	}
 	fmt.Fprintf(os.Stderr, "Wrote package %s from %s: a %s.\n", s.Package, runs, words.Core(s))
 	fmt.Fprintln(os.Stderr, words.Verdict(s))
+	for _, out := range s.Outputs {
+		if out.Accuracy.Spread == 0 {
+			fmt.Fprintf(os.Stderr, "The output %s never varied; check that the model sets it.\n", words.Printable(out.Name))
+		}
+	}
 	for _, note := range s.Build.Notes {
 		fmt.Fprintln(os.Stderr, note)
 	}
