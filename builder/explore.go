@@ -9,6 +9,7 @@ import (
 
 	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/builder/runner"
+	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -41,24 +42,11 @@ func (b *build) fromModel(ctx context.Context) (result *surrogate.Surrogate, err
 	if err != nil {
 		return nil, err
 	}
-	e.announce(stages[0])
+	e.announce(stages[0].name)
 	e.survey = randomPoints(b.space.problem.Distributions, b.spec.Seed, surveyStream, b.surveySize())
 
-	var best *draft
-	for _, stage := range stages {
-		// A new method starts afresh, so it needs more runs than have been spent.
-		if best != nil && (best.meets(b.spec.Tolerance) || e.remaining() < len(b.fitted)) {
-			break
-		}
-		d, err := e.explore(ctx, stage)
-		if err != nil {
-			return nil, err
-		}
-		if best == nil || d.worstBound() < best.worstBound() {
-			best = d
-		}
-	}
-	if err := b.judge(best); err != nil { // the holdout may have grown since
+	best, err := e.race(ctx, stages)
+	if err != nil {
 		return nil, err
 	}
 	if failed := len(b.record.Failed); failed > 0 {
@@ -70,8 +58,36 @@ func (b *build) fromModel(ctx context.Context) (result *surrogate.Surrogate, err
 	return result, err
 }
 
-// explore feeds a method until it meets the tolerance or can go no further.
-func (e *explorer) explore(ctx context.Context, s stage) (*draft, error) {
+// race returns the first method's draft or, if that falls short and a second
+// may take over, the better of the two.
+func (e *explorer) race(ctx context.Context, stages []stage) (*draft, error) {
+	tolerance, relieved := e.spec.Tolerance, len(stages) > 1
+	first, err := e.explore(ctx, stages[0], func() bool {
+		return relieved && len(e.fitted) >= regressionRuns && e.worthRestarting(stages[0])
+	})
+	if err != nil {
+		return nil, err
+	}
+	short := tolerance > 0 && !first.meets(tolerance) || tolerance == 0 && len(e.fitted) >= regressionRuns
+	if !relieved || !short || !e.worthRestarting(stages[0]) {
+		return first, nil
+	}
+	fmt.Fprintf(e.Log, "Method %s takes over after %d runs.\n", stages[1].name, len(e.fitted))
+	second, err := e.explore(ctx, stages[1], func() bool { return false })
+	if err != nil {
+		return nil, err
+	}
+	if err := e.judge(first); err != nil { // the holdout may have grown
+		return nil, err
+	}
+	if first.worstBound() < second.worstBound() {
+		return first, nil
+	}
+	return second, nil
+}
+
+// explore feeds a method until it meets the tolerance, can go no further, or has had enough.
+func (e *explorer) explore(ctx context.Context, s stage, enough func() bool) (*draft, error) {
 	// Batches are stored under a hash of all that the method has seen.
 	state := sha256.New()
 	fmt.Fprintln(state, e.fingerprints.Problem, s.name)
@@ -100,8 +116,8 @@ func (e *explorer) explore(ctx context.Context, s stage) (*draft, error) {
 				return d, err
 			}
 		}
-		room := min(e.remaining(), s.limit-len(e.fitted))
-		if room <= 0 {
+		room := e.remaining()
+		if room <= 0 || enough() {
 			break
 		}
 		xs, err := e.runner.Batch(fmt.Sprintf("%.16x", state.Sum(nil)), func() [][]float64 { return e.propose(s) })
@@ -126,7 +142,7 @@ func (e *explorer) explore(ctx context.Context, s stage) (*draft, error) {
 // promising reports whether the method's estimate is near enough to the
 // tolerance to be worth checking. Estimates err both ways.
 func (e *explorer) promising(s stage) bool {
-	return s.adaptive && e.spec.Tolerance > 0 && e.progress.Estimate <= e.spec.Tolerance
+	return s.name != spec.APriori && e.spec.Tolerance > 0 && e.progress.Estimate <= e.spec.Tolerance
 }
 
 // step records and returns the method's estimates.

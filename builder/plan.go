@@ -12,27 +12,24 @@ import (
 	"github.com/opgen/opgen/builder/spec"
 )
 
-// Regression needs the fewest runs, but its cost is cubic in them and its
-// normal equations halve the digits. Past these marks, interpolation wins.
+// Regression needs the fewest runs, but its cost is cubic in them, and after
+// regressionRuns it gains little. Interpolation goes on gaining, but starts
+// afresh and needs catchUp times as many runs to draw level.
 const (
-	regressionRuns  = 2000
-	regressionFloor = 1e-8
+	regressionRuns = 2000
+	catchUp        = 3
 )
 
 // A stage is a method's turn in a build.
 type stage struct {
-	name     spec.Method
-	method   fit.Method
-	limit    int  // of fitted runs
-	adaptive bool // it may stop at the tolerance
+	name   spec.Method
+	method fit.Method
 }
 
-// plan returns the methods to try in turn, until one meets the tolerance.
+// plan returns the method to start with, and the one that may take over.
 // The choice depends on the spec and the imported runs alone.
 func (e *explorer) plan() ([]stage, error) {
 	s, problem := e.spec, e.space.problem
-	regression := stage{spec.Regress, regress.New(problem), s.MaxRuns, true}
-	interpolation := stage{spec.Interpolate, interpolate.New(problem), s.MaxRuns, true}
 	if len(e.imported) > 0 && (s.Method == spec.Interpolate || s.Method == spec.APriori) {
 		fmt.Fprintf(e.Log, "Method %s chooses its own points, so the %d imported runs are not used.\n", s.Method, len(e.imported))
 		e.imported = nil
@@ -44,17 +41,17 @@ func (e *explorer) plan() ([]stage, error) {
 	case s.Method == spec.APriori:
 		return e.planAPriori()
 	case s.Method == spec.Interpolate:
-		return []stage{interpolation}, nil
+		return []stage{{spec.Interpolate, interpolate.New(problem)}}, nil
 	case s.Method == spec.Regress || scattered:
-		return []stage{regression}, nil
-	case s.Tolerance == 0 && s.MaxRuns <= 2*regressionRuns:
-		return []stage{regression}, nil
-	case s.Tolerance < regressionFloor:
-		return []stage{interpolation}, nil
-	case s.MaxRuns > 2*regressionRuns:
-		regression.limit = regressionRuns
+		return []stage{{spec.Regress, regress.New(problem)}}, nil
 	}
-	return []stage{regression, interpolation}, nil
+	return []stage{{spec.Regress, regress.New(problem)}, {spec.Interpolate, interpolate.New(problem)}}, nil
+}
+
+// worthRestarting reports whether interpolation could overtake a regression.
+// It cannot if that has noted noise or roughness, which interpolation magnifies.
+func (e *explorer) worthRestarting(s stage) bool {
+	return e.remaining() >= catchUp*len(e.fitted) && len(s.method.Fit().Notes) == 0
 }
 
 func (e *explorer) planAPriori() ([]stage, error) {
@@ -63,13 +60,13 @@ func (e *explorer) planAPriori() ([]stage, error) {
 	if short := method.Runs() - e.remaining(); short > 0 {
 		return nil, s.Errorf(&s.Size, "size %d takes %d runs beside the holdout; raise max_runs to %d", s.Size, method.Runs(), method.Runs()+e.holdoutSize(spec.MaxRuns))
 	}
-	return []stage{{spec.APriori, method, s.MaxRuns, false}}, nil
+	return []stage{{spec.APriori, method}}, nil
 }
 
 // announce states what the build may cost, before it runs the model.
-func (e *explorer) announce(first stage) {
+func (e *explorer) announce(first spec.Method) {
 	stored, typical := e.runner.Stored()
-	cost := fmt.Sprintf("Method %s takes at most %d runs", first.name, e.spec.MaxRuns)
+	cost := fmt.Sprintf("Method %s takes at most %d runs", first, e.spec.MaxRuns)
 	if typical >= 10*time.Millisecond {
 		cost += fmt.Sprintf(" of about %v each", time.Duration(significant(float64(typical), 2)))
 	}
@@ -92,7 +89,7 @@ func (e *explorer) announce(first stage) {
 		fmt.Fprintln(e.Log, "The previous build's runs are not in this store, and will be run again.")
 	case !strings.HasPrefix(old.Spec, e.fingerprints.Problem):
 		fmt.Fprintln(e.Log, "The change moves the points, so few of the previous build's runs can be reused.")
-	case old.Method != string(first.name):
+	case old.Method != string(first) && (e.spec.Method != spec.Auto || len(old.Fitted) < regressionRuns):
 		fmt.Fprintf(e.Log, "The previous build's runs were chosen by method %s, and cannot be reused; set method: %[1]s to build on them.\n", old.Method)
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/builder/regress"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/builder/table"
@@ -35,6 +36,9 @@ func (b *build) fromTable(context.Context) (*surrogate.Surrogate, error) {
 	runs, outside := b.space.adopt(rows)
 	if outside > 0 {
 		b.note("%d rows of the table lie outside the inputs' ranges and were left out.", outside)
+	}
+	if len(runs) == 0 {
+		return nil, fmt.Errorf("%s: no row lies within the inputs' ranges", path)
 	}
 	if b.spec.Given(&b.spec.MaxRuns) {
 		runs = runs[:min(len(runs), b.spec.MaxRuns)]
@@ -105,13 +109,27 @@ func (sp *space) takeRanges(rows []run) {
 	}
 	for j := range sp.problem.Distributions {
 		if d := &sp.problem.Distributions[j]; d.Kind == "" {
-			*d = surrogate.Distribution{Kind: surrogate.Uniform, Lo: lo[j], Hi: hi[j]}
-			if d.Lo == d.Hi { // a constant column: accept that value and no other
-				margin := 1e-9 * cmp.Or(math.Abs(d.Lo), 1)
-				d.Lo, d.Hi = d.Lo-margin, d.Hi+margin
-			}
+			*d = covering(lo[j], hi[j])
 		}
 	}
+}
+
+// covering returns the uniform law over [lo, hi], widened to short decimals
+// by at most a thousandth. A constant gets a range that holds no other value.
+func covering(lo, hi float64) surrogate.Distribution {
+	if lo == hi {
+		margin := 1e-9 * cmp.Or(math.Abs(lo), 1)
+		return surrogate.Distribution{Kind: surrogate.Uniform, Lo: lo - margin, Hi: hi + margin}
+	}
+	step := math.Pow(10, math.Floor(math.Log10(hi-lo))-3)
+	down := func(v float64) float64 {
+		rounded := fit.Round(v, step)
+		if rounded > v {
+			rounded = fit.Round(v-step, step)
+		}
+		return min(rounded, v)
+	}
+	return surrogate.Distribution{Kind: surrogate.Uniform, Lo: down(lo), Hi: 0 - down(-hi)}
 }
 
 // adopt turns runs at points that opgen did not choose into runs at
@@ -126,8 +144,18 @@ func (sp *space) adopt(given []run) (runs []run, outside int) {
 }
 
 // splitRows holds out the first of the shuffled rows. Rows at one point stay
-// on one side, or the fit would have seen its test.
+// on one side, or the fit would have seen its test. Unless they are many, the
+// rows at the ends of the ranges are fitted, or the surrogate would extrapolate.
 func splitRows(rows []run, holdout *int) (fitted, held []run) {
+	ends := map[string]int{}
+	if coordinates := len(rows[0].x); 20*coordinates <= len(rows) {
+		for j := range coordinates {
+			along := func(p, q run) int { return cmp.Compare(p.x[j], q.x[j]) }
+			ends[slices.MinFunc(rows, along).id], ends[slices.MaxFunc(rows, along).id] = 1, 1
+		}
+	}
+	slices.SortStableFunc(rows, func(p, q run) int { return ends[p.id] - ends[q.id] })
+
 	n := min(max(len(rows)/7, min(len(rows)/4, 30)), 2000)
 	if holdout != nil {
 		n = min(*holdout, len(rows))
