@@ -98,6 +98,7 @@ type build struct {
 type run struct {
 	id     string
 	x, out []float64
+	line   int // in a table
 }
 
 // note records a sentence that the user and the reviewer should read.

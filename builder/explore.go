@@ -10,6 +10,7 @@ import (
 	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/builder/runner"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -150,7 +151,7 @@ func (b *build) step(method fit.Method) []float64 {
 	estimates := method.Estimate()
 	step := surrogate.Step{Runs: len(b.fitted)}
 	for _, estimate := range estimates {
-		step.Errors = append(step.Errors, significant(estimate, 2))
+		step.Errors = append(step.Errors, decimal.Digits(estimate, 2))
 	}
 	b.record.History = append(b.record.History, step)
 	return estimates
@@ -218,9 +219,9 @@ func (e *explorer) run(ctx context.Context, xs [][]float64) (runs []run, failure
 			e.record.Failed, failures = append(e.record.Failed, result.ID), append(failures, xs[i])
 		case e.spec.Model.Rounds():
 			x, _ := e.space.coordinates(result.In)
-			runs = append(runs, run{result.ID, x, result.Out})
+			runs = append(runs, run{id: result.ID, x: x, out: result.Out})
 		default:
-			runs = append(runs, run{result.ID, xs[i], result.Out})
+			runs = append(runs, run{id: result.ID, x: xs[i], out: result.Out})
 		}
 	}
 	if len(runs)+len(e.fitted) == 0 {
@@ -242,7 +243,7 @@ func (e *explorer) readImported() error {
 	var given []run
 	for _, r := range imported {
 		if !reserved[digest(r.In)] {
-			given = append(given, run{r.ID, r.In, r.Out})
+			given = append(given, run{id: r.ID, x: r.In, out: r.Out})
 		}
 	}
 	runs, outside := e.space.adopt(given)

@@ -3,10 +3,10 @@ package builder
 import (
 	"math"
 	"math/rand/v2"
-	"strconv"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -33,12 +33,7 @@ func randomPoints(laws []surrogate.Distribution, seed, stream uint64, n int) [][
 // shorten rounds x to about a millionth of its range, or of itself if that is less.
 func shorten(d surrogate.Distribution, x float64) float64 {
 	digits := 7 + max(0, int(math.Log10(1+math.Abs(x)/(d.Hi-d.Lo))))
-	return min(max(significant(x, digits), d.Lo), d.Hi)
-}
-
-func significant(v float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
-	return rounded
+	return min(max(decimal.Digits(x, digits), d.Lo), d.Hi)
 }
 
 // defaultHoldout is a tenth of a number of runs, but enough to mean something

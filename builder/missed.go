@@ -9,6 +9,8 @@ import (
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -39,9 +41,9 @@ func (e *MissedError) Error() string {
 			continue
 		}
 		if b.Measured() {
-			fmt.Fprintf(&text, "  %s: error %.2g on the holdout runs, and up to %.2g at 95%% confidence\n", out.Name, a.Error, a.Bound)
+			fmt.Fprintf(&text, "  %s: error %.2g on the holdout runs, and up to %.2g at 95%% confidence\n", words.Printable(out.Name), a.Error, a.Bound)
 		} else {
-			fmt.Fprintf(&text, "  %s: estimated error %.2g\n", out.Name, a.Error)
+			fmt.Fprintf(&text, "  %s: estimated error %.2g\n", words.Printable(out.Name), a.Error)
 		}
 		needed = max(needed, runsNeeded(b, k, max(a.Bound, a.Error)))
 	}
@@ -67,7 +69,7 @@ func (e *MissedError) advice(needed float64) string {
 	case needed > spec.MaxRuns:
 		return "The error has almost stopped falling, as it does when a model is noisy or has jumps or kinks.\nNo practical budget would do: narrow the ranges, or " + relax
 	}
-	advice := fmt.Sprintf("It would take about %.0f runs. Raise max_runs; ", significant(needed, 2))
+	advice := fmt.Sprintf("It would take about %.0f runs. Raise max_runs; ", decimal.Digits(needed, 2))
 	return advice + "the runs so far are stored and will be reused."
 }
 

@@ -10,6 +10,7 @@ import (
 	"github.com/opgen/opgen/builder/interpolate"
 	"github.com/opgen/opgen/builder/regress"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/decimal"
 )
 
 // Regression needs the fewest runs, but its cost is cubic in them, and after
@@ -68,7 +69,7 @@ func (e *explorer) announce(first spec.Method) {
 	stored, typical := e.runner.Stored()
 	cost := fmt.Sprintf("Method %s takes at most %d runs", first, e.spec.MaxRuns)
 	if typical >= 10*time.Millisecond {
-		cost += fmt.Sprintf(" of about %v each", time.Duration(significant(float64(typical), 2)))
+		cost += fmt.Sprintf(" of about %v each", time.Duration(decimal.Digits(float64(typical), 2)))
 	}
 	if stored > 0 {
 		cost += fmt.Sprintf("; the store holds %d of this model", stored)
@@ -86,7 +87,7 @@ func (e *explorer) announce(first spec.Method) {
 	case old.Model != e.record.Model:
 		fmt.Fprintln(e.Log, "The old model's runs will not be used. If its results are unchanged, stop now and run: opgen runs adopt")
 	case stored == 0:
-		fmt.Fprintln(e.Log, "The previous build's runs are not in this store, and will be run again.")
+		fmt.Fprintln(e.Log, "The store has no run of this model and solver, so none can be reused.")
 	case !strings.HasPrefix(old.Spec, e.fingerprints.Problem):
 		fmt.Fprintln(e.Log, "The change moves the points, so few of the previous build's runs can be reused.")
 	case old.Method != string(first) && (e.spec.Method != spec.Auto || len(old.Fitted) < regressionRuns):

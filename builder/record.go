@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -38,7 +39,7 @@ func (b *build) describe(s *surrogate.Surrogate, d *draft, losses [][]float64) e
 	var worst float64
 	for k := range s.Outputs {
 		a := &s.Outputs[k].Accuracy
-		a.Spread = significant(d.scales[k].spread, 3)
+		a.Spread = decimal.Digits(d.scales[k].spread, 3)
 		a.Error = roundUp(math.Hypot(d.estimates[k], rms(losses[k])))
 		if len(b.holdout) > 0 {
 			a.Error, a.Worst = roundUp(rms(errors[k])), roundUp(slices.Max(errors[k]))
@@ -84,14 +85,8 @@ func thin(history []surrogate.Step, n int) (kept []surrogate.Step) {
 	return kept
 }
 
-// roundUp shortens an error to three digits without flattering it.
-func roundUp(v float64) float64 {
-	rounded := significant(v, 3)
-	if rounded < v {
-		return significant(v+0.5*math.Pow(10, math.Floor(math.Log10(v))-2), 3)
-	}
-	return rounded
-}
+// roundUp shortens an error without flattering it.
+func roundUp(v float64) float64 { return decimal.Above(v, 3) }
 
 // mapErrors records where in each vector or field the error lies.
 func (b *build) mapErrors(s *surrogate.Surrogate) error {
@@ -104,7 +99,7 @@ func (b *build) mapErrors(s *surrogate.Surrogate) error {
 		for i, difference := range differences {
 			column[i] = difference[j]
 		}
-		pointwise[j] = significant(rms(column), 2)
+		pointwise[j] = decimal.Digits(rms(column), 2)
 	}
 	for k, part := range b.space.split(pointwise) {
 		if len(part) > 1 {
@@ -145,7 +140,7 @@ func (b *build) keepSamples(s *surrogate.Surrogate) error {
 			a := &s.Outputs[k].Accuracy
 			slack := rounding * floats.Norm(values[k], math.Inf(1))
 			for _, j := range a.Probes {
-				kept := significant(values[k][j], digitsFor(values[k][j], gaps[k][j]))
+				kept := decimal.Digits(values[k][j], digitsFor(values[k][j], gaps[k][j]))
 				sample.Values = append(sample.Values, kept)
 				a.Gap = max(a.Gap, roundUp(1.05*math.Abs(gaps[k][j])+math.Abs(kept-values[k][j])+slack))
 			}

@@ -9,10 +9,14 @@ import (
 	"math"
 	"slices"
 
-	"github.com/opgen/opgen/builder/fit"
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/builder/model"
 	"github.com/opgen/opgen/builder/regress"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/builder/table"
+	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -57,19 +61,37 @@ func (b *build) fromTable(context.Context) (*surrogate.Surrogate, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := b.nameOutliers(path, d); err != nil {
+		return nil, err
+	}
 	return b.finish(d)
+}
+
+// nameOutliers points to rows that the others contradict, such as a mistyped
+// number or a row of averages, since one is enough to spoil a fit.
+func (b *build) nameOutliers(path string, d *draft) error {
+	const most, factor = 3, 12
+	rows := slices.Concat(b.fitted, b.holdout)
+	errors, err := b.space.relativeErrors(d.whole, rows, d.scales)
+	if err != nil {
+		return err
+	}
+	for k, own := range errors {
+		order := make([]int, len(own))
+		floats.Argsort(own, order)
+		// A model that is merely hard has many large errors, not a few alone.
+		others := own[max(len(own)-most-1, 0)]
+		for i := len(own) - 1; i >= 0 && own[i] > max(factor*others, 1e-6); i-- {
+			fmt.Fprintf(b.Log, "%s:%d: %s misses the fit far more than in other rows; check that this row is a valid run\n",
+				path, rows[order[i]].line, words.Printable(b.spec.Outputs[k].Name))
+		}
+	}
+	return nil
 }
 
 // readRows returns the table's usable rows. Their x is still the model's inputs.
 func (b *build) readRows(path string) ([]run, error) {
-	var columns []table.Column
-	for _, in := range b.spec.Inputs {
-		columns = append(columns, table.Column{Name: in.Name, Count: in.Count, Unit: in.Unit})
-	}
-	for _, out := range b.spec.Outputs {
-		columns = append(columns, table.Column{Name: out.Name, Count: out.Count, Unit: out.Unit})
-	}
-	t, err := table.Read(path, columns)
+	t, err := table.Read(path, slices.Concat(model.Columns(b.spec)))
 	if err != nil {
 		return nil, err
 	}
@@ -81,11 +103,11 @@ func (b *build) readRows(path string) ([]run, error) {
 		fmt.Fprintln(b.Log, skipped)
 	}
 	if len(t.Skipped) > 0 {
-		b.note("%d of the table's %d rows lack a number and were left out.", len(t.Skipped), len(t.Skipped)+len(t.Rows))
+		b.note("%d of the table's %d rows are incomplete or are summaries, and were left out.", len(t.Skipped), len(t.Skipped)+len(t.Rows))
 	}
 	rows, n := make([]run, len(t.Rows)), b.spec.NumInputs()
 	for i, row := range t.Rows {
-		rows[i] = run{id: digest(row[:n])[:10], x: row[:n], out: row[n:]}
+		rows[i] = run{id: digest(row[:n])[:10], x: row[:n], out: row[n:], line: t.Lines[i]}
 	}
 	// Sorting by a hash shuffles the rows, the same way whatever their order in the file.
 	slices.SortFunc(rows, func(p, q run) int { return cmp.Or(cmp.Compare(p.id, q.id), slices.Compare(p.out, q.out)) })
@@ -121,11 +143,11 @@ func covering(lo, hi float64) surrogate.Distribution {
 		margin := 1e-9 * cmp.Or(math.Abs(lo), 1)
 		return surrogate.Distribution{Kind: surrogate.Uniform, Lo: lo - margin, Hi: hi + margin}
 	}
-	step := math.Pow(10, math.Floor(math.Log10(hi-lo))-3)
+	step := decimal.Decade(hi-lo) / 1000
 	down := func(v float64) float64 {
-		rounded := fit.Round(v, step)
+		rounded := decimal.Within(v, step)
 		if rounded > v {
-			rounded = fit.Round(v-step, step)
+			rounded = decimal.Within(v-step, step)
 		}
 		return min(rounded, v)
 	}
@@ -137,7 +159,8 @@ func covering(lo, hi float64) surrogate.Distribution {
 func (sp *space) adopt(given []run) (runs []run, outside int) {
 	for _, r := range given {
 		if x, encoded := sp.coordinates(r.x); encoded && sp.admit(x) {
-			runs = append(runs, run{r.id, x, r.out})
+			r.x = x
+			runs = append(runs, r)
 		}
 	}
 	return runs, len(given) - len(runs)

@@ -73,3 +73,16 @@ func TestUnusableTables(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOutlierIsNamed(t *testing.T) {
+	p := newProject(t, nil)
+	rows := tableRows(80, func(a, b float64) float64 { return math.Exp(a) + math.Cos(3*b) })
+	p.table(rows)
+	if p.build(tableSpec); p.log.Len() > 0 {
+		t.Errorf("a clean table gave %q", &p.log)
+	}
+	p.table(append(rows, "2.2,7,0.5,0.5"))
+	if p.build(tableSpec); !strings.Contains(p.log.String(), "runs.csv:82: y misses the fit") {
+		t.Errorf("got %q", &p.log)
+	}
+}

@@ -29,11 +29,11 @@ type outcome struct {
 }
 
 func main() {
-	smooth := slices.Concat(models.Standard, models.Smooth)
+	smooth := slices.Concat(models.Standard, models.Smooth, models.Unseen)
 	names := pflag.StringSlice("models", harness.Names(smooth), "the models to build")
-	tolerances := pflag.Float64Slice("tolerances", []float64{3e-2, 1e-2, 3e-3, 1e-3, 3e-4}, "the tolerances to ask for")
-	seeds := pflag.Int("seeds", 3, "builds for each model and tolerance")
-	budget := pflag.Int("max-runs", 500, "the budget of a build")
+	tolerances := pflag.Float64Slice("tolerances", []float64{3e-2, 1e-2, 3e-3, 1e-3}, "the tolerances to ask for")
+	seeds := pflag.Int("seeds", 4, "builds for each model and tolerance")
+	budget := pflag.Int("max-runs", 400, "the budget of a build")
 	jobs := pflag.Int("jobs", 2, "models at a time")
 	pflag.Parse()
 

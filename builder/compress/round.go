@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/opgen/opgen/builder/fit"
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -40,7 +41,7 @@ func round(b fit.Block, limit float64) fit.Block {
 	for _, t := range b.Terms {
 		row := make([]float64, len(t.Coefficients))
 		for j, c := range t.Coefficients {
-			row[j] = fit.Round(c, step/norms[j])
+			row[j] = decimal.Within(c, step/norms[j])
 		}
 		for len(row) > 0 && row[len(row)-1] == 0 {
 			row = row[:len(row)-1]
@@ -90,7 +91,7 @@ func roundModes(modes []surrogate.Vector, terms []surrogate.Term, limit float64)
 func roundAll(v []float64, step float64) []float64 {
 	rounded := slices.Clone(v)
 	for i, x := range v {
-		rounded[i] = fit.Round(x, step)
+		rounded[i] = decimal.Within(x, step)
 	}
 	return rounded
 }

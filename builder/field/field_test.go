@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -118,7 +119,7 @@ func TestEncoderAcceptsEveryFieldOfItsRange(t *testing.T) {
 					t.Fatalf("%s: accepted: %v; the coordinates are off by %.2g", text, accepted, floats.Norm(back, 2))
 				}
 				for i, v := range a {
-					a[i] = float64(float32(significant(v, 6)))
+					a[i] = float64(float32(decimal.Digits(v, 6)))
 				}
 				if _, accepted := in.Encode(a); !accepted {
 					t.Fatalf("%s: a field with six digits is refused", text)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/opgen/opgen/builder/frame"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -189,7 +190,7 @@ func (in *Input) Reach() []float64 {
 func (in *Input) Encoder(accuracy float64) *surrogate.Encoder {
 	e := in.encoder
 	e.Allowance += min(accuracy, 1) * in.spread
-	e.Allowance = significant(1.05*e.Allowance, 2) // never downwards
+	e.Allowance = decimal.Digits(1.05*e.Allowance, 2) // never downwards
 	return &e
 }
 

@@ -7,6 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/builder/frame"
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -72,7 +73,7 @@ func (j *judge) shorten(d surrogate.Decoder) surrogate.Decoder {
 		}
 		digits := max(int(math.Ceil(math.Log10(scale/step))), 2)
 		for _, s := range d.Synthesis {
-			short.Synthesis = append(short.Synthesis, mapStage(s, func(_, _ int, v float64) float64 { return significant(v, digits) }))
+			short.Synthesis = append(short.Synthesis, mapStage(s, func(_, _ int, v float64) float64 { return decimal.Digits(v, digits) }))
 		}
 		if j.accepts(short, 1) {
 			return short
@@ -83,26 +84,8 @@ func (j *judge) shorten(d surrogate.Decoder) surrogate.Decoder {
 
 // rounded returns values as multiples of the power of ten at or below step.
 func rounded(values []float64, step float64) (short []float64) {
-	places := int(max(-math.Floor(math.Log10(step)), -300))
 	for _, v := range values {
-		short = append(short, decimals(v, places))
+		short = append(short, decimal.Within(v, step))
 	}
 	return short
-}
-
-func significant(v float64, digits int) float64 {
-	if v == 0 {
-		return 0
-	}
-	return decimals(v, digits-1-int(math.Floor(math.Log10(math.Abs(v)))))
-}
-
-func decimals(v float64, places int) float64 {
-	switch {
-	case places > 300:
-		return v
-	case places < 0:
-		return math.Round(v/math.Pow10(-places))*math.Pow10(-places) + 0 // adding 0 clears the sign of a zero
-	}
-	return math.Round(v*math.Pow10(places))/math.Pow10(places) + 0
 }

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/opgen/opgen/builder/fit"
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -91,15 +91,15 @@ func (g *graph) hinges(a value, knots []float64) (hinges []form, rounded []float
 	// The neurons are max(0, weight · source + bias), of a size near 1.
 	source, last := a.terms[0].source, len(knots)-1
 	values := g.neurons[source].interval
-	weight := math.Copysign(decade(1/values.width()), a.terms[0].weight*(knots[last]-knots[0]))
+	weight := math.Copysign(decimal.Decade(1/values.width()), a.terms[0].weight*(knots[last]-knots[0]))
 	unit := a.terms[0].weight / weight
 	top := values.times(point(weight)).hi
 	for i, knot := range knots {
 		bias := (a.constant - knot) / unit
-		bias = fit.Round(bias, 4*ulps*math.Abs(bias))
+		bias = decimal.Within(bias, 4*ulps*math.Abs(bias))
 		if 0 < i && i < last {
 			room := min(math.Abs(knot-knots[i-1]), math.Abs(knots[i+1]-knot))
-			bias = fit.Round(bias, room/math.Abs(unit)/4)
+			bias = decimal.Within(bias, room/math.Abs(unit)/4)
 			knot = a.constant - bias*unit
 		}
 		var hinge form

@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -78,7 +79,7 @@ func emulate(c *circuit, profiles []profile) *surrogate.Network {
 			row, rounding := g.shorten(values[id].form, step(values[id].form, profiles[id].price))
 			rows, bound = append(rows, row), math.Hypot(bound, values[id].err+rounding)
 		}
-		bounds = append(bounds, roundUp(bound, 3))
+		bounds = append(bounds, decimal.Above(bound, 3))
 	}
 	return &surrogate.Network{Bounds: bounds, Layers: g.layers(rows)}
 }

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/opgen/opgen/builder/fit"
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -64,9 +64,9 @@ func (g *graph) scaled(j int, m surrogate.Map) value {
 	x := g.neurons[j].interval
 	weight := 1 / x.width()
 	bias := -weight * x.lo
-	if weight != roundUp(weight, 3) || bias != fit.Round(bias, 1e-3) {
-		weight = fit.Round(0.99*weight, weight/100)
-		bias = fit.Round(0.5-weight*(x.lo/2+x.hi/2), 1e-3)
+	if weight != decimal.Above(weight, 3) || bias != decimal.Within(bias, 1e-3) {
+		weight = decimal.Within(0.99*weight, weight/100)
+		bias = decimal.Within(0.5-weight*(x.lo/2+x.hi/2), 1e-3)
 	}
 	id := g.neuron(form{bias, []term{{j, weight}}}, 1)
 	err := ulps * (1 + x.reach()*math.Abs(m.Scale))
@@ -103,12 +103,12 @@ func step(f form, price float64) float64 {
 // shorten rounds each term of f by at most half a step, and returns a bound on
 // the change. That also covers the rounding of f's sum in float64.
 func (g *graph) shorten(f form, step float64) (short form, change float64) {
-	short.constant = fit.Round(f.constant, step)
+	short.constant = decimal.Within(f.constant, step)
 	change = math.Abs(short.constant - f.constant)
 	var size float64
 	for _, t := range f.terms {
 		top := g.neurons[t.source].hi
-		if weight := fit.Round(t.weight, step/top); weight != 0 {
+		if weight := decimal.Within(t.weight, step/top); weight != 0 {
 			short.terms = append(short.terms, term{t.source, weight})
 			change += math.Abs(weight-t.weight) * top
 		} else {

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/opgen/opgen/builder/fit"
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -57,7 +57,7 @@ func (g *graph) layers(outputs []form) []surrogate.Layer {
 				offset -= min(t.weight, 0) * g.neurons[t.source].hi
 			}
 		}
-		offset = roundUp(offset, 2)
+		offset = decimal.Above(offset, 2)
 
 		row, level := form{constant: offset}, n.level-1
 		if len(terms) > 0 {
@@ -74,7 +74,7 @@ func (g *graph) layers(outputs []form) []surrogate.Layer {
 		}
 		row.constant = n.constant
 		if offset > 0 {
-			row.constant = fit.Round(n.constant-offset, 1e-14*max(offset, n.constant, -n.constant)/2)
+			row.constant = decimal.Within(n.constant-offset, 1e-14*max(offset, n.constant, -n.constant)/2)
 		}
 		for level := n.level; level <= until[id]; level++ {
 			column := place(level, row)

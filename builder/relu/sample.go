@@ -8,6 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -124,7 +125,7 @@ func (s *sample) measure(network *surrogate.Network, like *surrogate.Surrogate) 
 	for k, spread := range s.spreads {
 		if spread > 0 {
 			mean, deviation := stat.MeanStdDev(squares[k], nil)
-			network.Errors[k] = roundUp(math.Sqrt(mean), 3)
+			network.Errors[k] = decimal.Above(math.Sqrt(mean), 3)
 			upper[k] = math.Sqrt(mean + 3*deviation/math.Sqrt(n))
 			if !(upper[k] < math.Inf(1)) {
 				return nil, errTooLarge

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -43,13 +44,7 @@ func Number(v float64, digits int) string {
 	if v == 0 {
 		return "0" // never −0
 	}
-	return shortExponent.Replace(strconv.FormatFloat(Round(v, digits), 'g', -1, 64))
-}
-
-// Round returns the nearest decimal of so many significant digits, or v for −1.
-func Round(v float64, digits int) float64 {
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
-	return rounded
+	return shortExponent.Replace(strconv.FormatFloat(decimal.Digits(v, digits), 'g', -1, 64))
 }
 
 var shortExponent = strings.NewReplacer("e+0", "e", "e+", "e", "e-0", "e-")
@@ -68,11 +63,11 @@ func Scientific(v float64, digits int) string {
 	if v == 0 {
 		return "0"
 	}
-	return shortExponent.Replace(strconv.FormatFloat(Round(v, digits), 'e', -1, 64))
+	return shortExponent.Replace(strconv.FormatFloat(decimal.Digits(v, digits), 'e', -1, 64))
 }
 
 // Ratio returns a relative error to two digits, as 0.25 or 3.1e-4.
-func Ratio(v float64) string { return Tolerance(Round(v, 2)) }
+func Ratio(v float64) string { return Tolerance(decimal.Digits(v, 2)) }
 
 // Tolerance is like [Ratio], with all digits.
 func Tolerance(v float64) string {

@@ -1,0 +1,45 @@
+// Package decimal shortens numbers, so that they print with few digits.
+package decimal
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+)
+
+// Digits returns the nearest decimal of so many significant digits, or v for −1.
+func Digits(v float64, digits int) float64 {
+	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
+	return rounded
+}
+
+// Above returns the least decimal of so many significant digits that is at
+// least v ≥ 0. It suits errors and bounds, which must not be flattered.
+func Above(v float64, digits int) float64 {
+	rounded := Digits(v, digits)
+	if rounded < v {
+		// The factor keeps a power of ten in its own decade, however it was rounded.
+		return Digits(rounded+Decade(rounded*(1+1e-12))*math.Pow10(1-digits), digits)
+	}
+	return rounded
+}
+
+// Decade returns the largest power of ten that is at most v.
+func Decade(v float64) float64 { return math.Pow10(int(math.Floor(math.Log10(v)))) }
+
+// Within returns a short decimal within step/2 of v: the nearest multiple of the
+// largest power of ten up to step, or v itself if that would be no shorter.
+func Within(v, step float64) float64 {
+	exponent := int(min(max(math.Floor(math.Log10(step)), -301), 300))
+	digits := math.Round(v / math.Pow10(exponent))
+	switch {
+	case exponent < -300 || math.Abs(digits) > 1e15:
+		return v
+	case digits == 0:
+		return 0 // never −0
+	case -22 <= exponent && exponent <= 0: // the power is exact, so the quotient is the decimal
+		return digits / math.Pow10(-exponent)
+	}
+	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.0fe%d", digits, exponent), 64) // well formed by construction
+	return rounded
+}
