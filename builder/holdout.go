@@ -53,7 +53,7 @@ func defaultHoldout(runs, budget int) int {
 func upperBound(errors []float64, estimate float64) float64 {
 	const (
 		leastKurtosis = 40
-		priorRuns     = 20
+		priorRuns     = 100
 	)
 	n, measured := float64(len(errors)), rms(errors)
 	if measured == 0 {

@@ -22,18 +22,19 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// An outcome is a build that called its tolerance met.
+// An outcome describes a build.
 type outcome struct {
+	met    bool    // as the build called it
 	excess float64 // the true error over the tolerance
 	spent  float64 // the fitted runs over the fewest that would have done
 }
 
 func main() {
-	smooth := slices.Concat(models.Standard, models.Smooth, models.Unseen)
+	smooth := slices.Concat(models.Smooth, models.Unseen)
 	names := pflag.StringSlice("models", harness.Names(smooth), "the models to build")
-	tolerances := pflag.Float64Slice("tolerances", []float64{3e-2, 1e-2, 3e-3, 1e-3}, "the tolerances to ask for")
-	seeds := pflag.Int("seeds", 4, "builds for each model and tolerance")
-	budget := pflag.Int("max-runs", 400, "the budget of a build")
+	tolerances := pflag.Float64Slice("tolerances", []float64{1e-1, 3e-2, 1e-2, 3e-3, 1e-3}, "the tolerances to ask for")
+	seeds := pflag.Int("seeds", 5, "builds for each model and tolerance")
+	budget := pflag.Int("max-runs", 300, "the budget of a build")
 	jobs := pflag.Int("jobs", 2, "models at a time")
 	pflag.Parse()
 
@@ -52,12 +53,12 @@ func main() {
 			mu.Lock()
 			defer mu.Unlock()
 			all = append(all, own...)
-			printRow(m.Name, *seeds*len(*tolerances), own)
+			printRow(m.Name, own)
 			return nil
 		})
 	}
 	harness.Check(group.Wait())
-	printRow("all", len(*names)**seeds*len(*tolerances), all)
+	printRow("all", all)
 }
 
 // trial builds a model at each tolerance, from the loosest until one is missed.
@@ -77,7 +78,7 @@ func trial(m models.Model, tolerances []float64, budget int, settings []string) 
 	for _, tolerance := range tolerances {
 		s, err := build(fmt.Sprint("tolerance: ", tolerance), fmt.Sprint("max_runs: ", budget))
 		if _, missed := errors.AsType[*builder.MissedError](err); missed {
-			break
+			return append(outcomes, outcome{})
 		}
 		harness.Check(err)
 		// The need is the lowest rung, on a ladder of 20% steps, from which all up to this build's suffice.
@@ -89,12 +90,13 @@ func trial(m models.Model, tolerances []float64, budget int, settings []string) 
 			}
 			need = runs
 		}
-		outcomes = append(outcomes, outcome{truth.Error(s) / tolerance, float64(len(s.Build.Fitted)) / float64(need)})
+		outcomes = append(outcomes, outcome{true, truth.Error(s) / tolerance, float64(len(s.Build.Fitted)) / float64(need)})
 	}
 	return outcomes
 }
 
-func printRow(name string, builds int, outcomes []outcome) {
+func printRow(name string, builds []outcome) {
+	outcomes := slices.DeleteFunc(slices.Clone(builds), func(o outcome) bool { return !o.met })
 	var met, near int
 	spent := []float64{}
 	for _, o := range outcomes {
@@ -110,5 +112,5 @@ func printRow(name string, builds int, outcomes []outcome) {
 	if slices.Sort(spent); len(spent) > 0 {
 		median = fmt.Sprintf("%.2f", spent[len(spent)/2])
 	}
-	fmt.Printf("| %s | %d | %d | %d | %d | %s |\n", name, builds, len(outcomes), met, near, median)
+	fmt.Printf("| %s | %d | %d | %d | %d | %s |\n", name, len(builds), len(outcomes), met, near, median)
 }
