@@ -40,7 +40,7 @@ func (b *build) newDraft(name spec.Method, method fit.Method, points [][]float64
 // surveySize is enough points to measure a spread within a few percent, or
 // fewer where points are large.
 func (b *build) surveySize() int {
-	return min(max(4_000_000/(b.spec.NumInputs()+b.spec.NumOutputs()), 200), 4000)
+	return min(max(1_500_000/(b.spec.NumInputs()+b.spec.NumOutputs()), 200), 4000)
 }
 
 // judge measures the draft on the present holdout.
