@@ -19,8 +19,8 @@ type kernels[F Float] struct {
 	bilinear func(sum *[lanes]F, v []F, m *sparseRows[F], partners []int32)
 	dotPoint func(sums, v []F, partners []int32) F
 
-	// These do what sparse does, on rows that are packed for vector
-	// instructions. They are nil if there are none.
+	// These do what sparse does, on packed rows. Without vector instructions
+	// panel is nil.
 	panel, panelPoint func(dst, v []F, m *panels[F], floor F)
 
 	tile  func(t *tiling[F])

@@ -24,7 +24,7 @@ type band[F Float] struct {
 	rows  sparseRows[F]
 	dense panels[F]
 
-	denseBlock bool // whether panels are the faster form for a block too
+	densePoint, denseBlock bool // whether panels are the faster form
 }
 
 // sparseRows are some rows of a Matrix, as its fields give them.
@@ -42,10 +42,7 @@ type panels[F Float] struct {
 
 func (m *Matrix[F]) prepare(k *kernels[F]) {
 	const bandSize = 1 << 15 // rows and values
-	var places []int32
-	if k.panelPoint != nil {
-		places = make([]int32, m.span())
-	}
+	places := make([]int32, m.span())
 	values := m.Values
 	for first, end := 0, 0; first < len(m.Counts); first = end {
 		size := 0
@@ -55,9 +52,11 @@ func (m *Matrix[F]) prepare(k *kernels[F]) {
 		b := band[F]{cpu: k, first: first}
 		b.rows = sparseRows[F]{m.Counts[first:end], m.Starts[first:end], m.Columns, m.Bias[first:end], values[:size]}
 		values = values[size:]
-		if k.panelPoint != nil {
-			b.dense = packPanels(&b.rows, places)
-			b.denseBlock = k.panel != nil && PanelRows*len(b.dense.columns) < 2*size
+		dense := packPanels(&b.rows, places)
+		vector, padded := k.panel != nil, PanelRows*len(dense.columns)
+		b.densePoint, b.denseBlock = vector || 2*padded < 3*size, vector && padded < 2*size
+		if b.densePoint {
+			b.dense = dense
 		}
 		m.bands = append(m.bands, b)
 	}
@@ -108,7 +107,7 @@ func noFloor[F Float]() F { return F(math.Inf(-1)) }
 func (m *Matrix[F]) point(dst, v []F, floor F) {
 	for i := range m.bands {
 		yield(i)
-		if b := &m.bands[i]; b.cpu.panelPoint != nil {
+		if b := &m.bands[i]; b.densePoint {
 			b.cpu.panelPoint(dst[b.first:], v, &b.dense, floor)
 		} else {
 			sparsePoint(dst[b.first:], v, &b.rows, floor)

@@ -7,7 +7,7 @@ func portableKernels[F Float]() *kernels[F] {
 		name: "portable", fewest: 24, width: 8,
 		transpose: transposeGo, expand: expandGo[F], expandPoint: expandPointGo[F], contract: contractGo[F],
 		multiply: multiplyGo[F], multiplyPoint: multiplyPointGo[F],
-		sparse: sparseGo[F], bilinear: bilinearGo[F], dotPoint: dotPointGo[F],
+		sparse: sparseGo[F], bilinear: bilinearGo[F], dotPoint: dotPointGo[F], panelPoint: panelPointGo[F],
 		tile: tileGo[F], widen: widenGo[F], subtract: subtractGo, squares: squaresGo,
 		links: linkKernels{exp: expGo, invert: invertGo},
 	}
@@ -193,6 +193,33 @@ func sparsePoint[F Float](dst, v []F, m *sparseRows[F], floor F) {
 		}
 		dst[j] = s0
 	}
+}
+
+// panelPointGo is sparsePoint on packed rows.
+func panelPointGo[F Float](dst, v []F, m *panels[F], floor F) {
+	columns, values := m.columns, m.values
+	for i, n := range m.counts {
+		sums := (*[PanelRows]F)(dst[i*PanelRows:])
+		*sums = sumPanel(v, columns[:n], values)
+		columns, values = columns[n:], values[(n+1)*PanelRows:]
+		if floor == 0 {
+			for k, s := range sums {
+				sums[k] = rectify(s)
+			}
+		}
+	}
+}
+
+func sumPanel[F Float](v []F, columns []int32, values []F) [PanelRows]F {
+	s0, s1, s2, s3, s4, s5, s6, s7 := values[0], values[1], values[2], values[3], values[4], values[5], values[6], values[7]
+	for k, column := range columns {
+		j := (k + 1) * PanelRows
+		c, x := v[column], values[j:j+4:j+4]
+		s0, s1, s2, s3 = s0+c*x[0], s1+c*x[1], s2+c*x[2], s3+c*x[3]
+		x = values[j+4 : j+8 : j+8] // as in sumRows
+		s4, s5, s6, s7 = s4+c*x[0], s5+c*x[1], s6+c*x[2], s7+c*x[3]
+	}
+	return [PanelRows]F{s0, s1, s2, s3, s4, s5, s6, s7}
 }
 
 // dotPointGo returns Σ_j sums[j] · v[partners[j]].

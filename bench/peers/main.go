@@ -96,11 +96,13 @@ func main() {
 // build returns a surrogate whose true error is at most the goal, and that
 // error. A tolerance is met with room to spare, so a looser one is tried first.
 func build(m models.Model, truth harness.Truth, goal float64) (*surrogate.Surrogate, float64) {
-	for tolerance := 1.5 * goal; ; tolerance /= 1.25 {
+	for tolerance := 2.2 * goal; ; {
 		s := harness.Must(harness.Build(m, fmt.Sprintf("tolerance: %.2g", tolerance), "max_runs: 4000"))
-		if reached := truth.Error(s); reached <= goal {
+		reached := truth.Error(s)
+		if reached <= goal {
 			return s, reached
 		}
+		tolerance *= 0.9 * goal / reached
 	}
 }
 

@@ -3,6 +3,7 @@
 import json
 import os
 import sys
+from functools import partial
 from importlib.util import find_spec
 
 import horner
@@ -15,22 +16,28 @@ from common import Array, Problem, Result, fastest, send
 def openturns(problem: Problem) -> Result:
     """Fits a sparse chaos by LARS to ever more Sobol' points, until it reaches the error."""
     ot.ResourceMap.SetAsString("LeastSquaresMetaModelSelection-DecompositionMethod", "Cholesky")
-    law = ot.JointDistribution([ot.Uniform(-1, 1)] * problem.inputs)
-    order = ot.HyperbolicAnisotropicEnumerateFunction(problem.inputs, 0.75)
-    if problem.inputs > 20:  # the hyperbolic order would take many minutes to list
-        order = ot.LinearEnumerateFunction(problem.inputs)
-    basis = ot.OrthogonalProductPolynomialFactory([ot.LegendreFactory()] * problem.inputs, order)
+    # Listing the basis takes minutes in many inputs, so only the important ones are kept.
+    kept = np.argsort(-problem.importance())[:16]
+    law = ot.JointDistribution([ot.Uniform(-1, 1)] * len(kept))
+    order = ot.HyperbolicAnisotropicEnumerateFunction(len(kept), 0.75)
+    basis = ot.OrthogonalProductPolynomialFactory([ot.LegendreFactory()] * len(kept), order)
     selection = ot.LeastSquaresMetaModelSelectionFactory(ot.LARS(), ot.CorrectedLeaveOneOut())
+
+    def on_kept(chaos: ot.Function, points: Array) -> Array:
+        return np.array(chaos(points[:, kept]))
+
     for runs in (250, 500, 1000):
         points = ot.LowDiscrepancyExperiment(ot.SobolSequence(), law, runs).generate()
-        values = ot.Sample(problem.run(np.array(points)))
+        full = np.zeros((runs, problem.inputs))
+        full[:, kept] = points
+        values = ot.Sample(problem.run(full))
         terms = ot.FixedStrategy(basis, 3 * runs // 2)
         algorithm = ot.FunctionalChaosAlgorithm(points, values, law, terms, ot.LeastSquaresStrategy(selection))
         algorithm.run()
         chaos = algorithm.getResult().getComposedMetaModel()
-        if (error := problem.error(chaos, 4000)) <= problem.goals[-1]:
+        if (error := problem.error(partial(on_kept, chaos), 4000)) <= problem.goals[-1]:
             break
-    batch = ot.Sample(problem.batch[:512])
+    batch = ot.Sample(problem.batch[:512, kept])
     return Result("OpenTURNS", runs, error, fastest(lambda: chaos(batch), len(batch)))
 
 

@@ -17,8 +17,11 @@ SETTINGS = {
     "wing": ("min-delta", "surplus", 1),
     "rational": ("min-delta", "estimated", 1),
     "rod": ("leja", "estimated", 1),
-    "torus": ("leja", "given", 1),
+    "torus": ("leja", "amplitudes", 1),
 }
+
+# The relative sizes |j|^-4 of the torus model's modes, which give it better weights than any estimate.
+TORUS_AMPLITUDES = np.sort(np.add.outer(np.arange(33) ** 2, np.arange(33) ** 2), None)[1:65] ** -2.0
 
 # Python would take longer than a single point does, so C loops over them.
 EACH = """
@@ -72,7 +75,7 @@ class Grid:
         return points
 
     def grow(self, problem: Problem, refinement: str) -> Iterator[None]:
-        """Refines by surpluses, or along estimated or given weights, and yields after each step."""
+        """Refines by surpluses, or along estimated weights or the torus model's, and yields after each step."""
         tolerance = 1.0
         while True:
             if needed := self.call("GetNumNeeded"):
@@ -85,8 +88,8 @@ class Grid:
             if refinement == "surplus":
                 self.call("SetGlobalSurplusRefinement", ctypes.c_double(tolerance), -1, None)
         weights = None
-        if refinement == "given":
-            weights = np.concatenate([np.log(4 / problem.importance()), np.full(self.inputs, -0.6)])
+        if refinement == "amplitudes":
+            weights = np.concatenate([np.log(4 / TORUS_AMPLITUDES), np.full(self.inputs, -0.6)])
         self.call("BeginConstruction")
         while True:
             points = self.candidates("iptotal" if weights is None else "ipcurved", weights)[: 1 + len(self) // 25]

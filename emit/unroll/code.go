@@ -10,7 +10,7 @@ import (
 func (p *Plan) Coefficients(file *jen.File) {
 	// A block takes as long as 8 points with AVX-512 or 12 with AVX2, and has a fixed cost.
 	file.Comment("fewestInBlock is the number of points from which a block beats the unrolled code.")
-	file.Const().Id("fewestInBlock").Op("=").Lit(12 + 300/p.cost()).Line()
+	file.Const().Id("fewestInBlock").Op("=").Lit(12 + 700/p.cost()).Line()
 	for i, v := range p.values {
 		if len(v.terms) == 0 {
 			continue
