@@ -2,6 +2,9 @@ package main
 
 import (
 	"bytes"
+	"fmt"
+	"image/color"
+	"math"
 	"os"
 
 	"gonum.org/v1/plot"
@@ -22,12 +25,15 @@ func draw(path string, contests []contest) error {
 		{"ns for a single point", func(r result) float64 { return r.Single }},
 		{"ns a point in a batch", func(r result) float64 { return r.Batch }},
 	}
+	svg := vgsvg.New(vg.Length(230*len(costs)), vg.Length(160*len(contests)))
+	page := canvas.New(svg)
+	page.SetColor(color.White)
+	page.Fill(page.Rectangle.Path())
 	plots := make([][]*plot.Plot, len(contests))
 	for i, c := range contests {
 		for j, cost := range costs {
 			p := plot.New()
 			p.X.Label.Text, p.Y.Label.Text = cost.label, "error on "+c.model
-			p.Legend.Top = true
 			for k, peer := range []string{"opgen", "Tasmanian", "Horner C", "Vectorised C", "OpenTURNS", "smolyax"} {
 				var points plotter.XYs
 				for _, r := range c.results {
@@ -44,21 +50,20 @@ func draw(path string, contests []contest) error {
 				}
 				line.Color, marks.Color, marks.Shape = plotutil.DarkColors[k], plotutil.DarkColors[k], plotutil.Shape(k)
 				if p.Add(line, marks); i == 0 && j == 0 {
-					p.Legend.Add(peer, marks)
+					legend := plot.NewLegend()
+					legend.Add(peer, marks)
+					legend.Top, legend.Left, legend.XOffs, legend.YOffs = true, true, vg.Length(50+105*k), -4
+					legend.Draw(page)
 				}
 			}
 			for _, axis := range []*plot.Axis{&p.X, &p.Y} {
-				axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.LogTicks{Prec: -1}
+				axis.Scale, axis.Tick.Marker = plot.LogScale{}, plot.TickerFunc(decades)
 				axis.Min, axis.Max = axis.Min/3, axis.Max*3
 			}
 			plots[i] = append(plots[i], p)
 		}
 	}
-	svg := vgsvg.New(vg.Length(230*len(costs)), vg.Length(160*len(contests)))
-	page := canvas.New(svg)
-	page.SetColor(plots[0][0].BackgroundColor)
-	page.Fill(page.Rectangle.Path())
-	for i, row := range plot.Align(plots, canvas.Tiles{Rows: len(plots), Cols: len(costs), PadX: 12, PadY: 12, PadRight: 12}, page) {
+	for i, row := range plot.Align(plots, canvas.Tiles{Rows: len(plots), Cols: len(costs), PadX: 12, PadY: 12, PadRight: 12, PadTop: 28}, page) {
 		for j, tile := range row {
 			plots[i][j].Draw(tile)
 		}
@@ -68,4 +73,12 @@ func draw(path string, contests []contest) error {
 		return err
 	}
 	return os.WriteFile(path, text.Bytes(), 0o666)
+}
+
+// decades marks each power of ten.
+func decades(lo, hi float64) (ticks []plot.Tick) {
+	for n := int(math.Ceil(math.Log10(lo))); math.Pow10(n) <= hi; n++ {
+		ticks = append(ticks, plot.Tick{Value: math.Pow10(n), Label: fmt.Sprint("1e", n)})
+	}
+	return ticks
 }
