@@ -22,7 +22,7 @@ lint:
 	$(STATICCHECK) -tags integration ./...
 	cd runtime/asm && $(STATICCHECK) .
 	ruff check --no-cache .
-	for file in $$(git ls-files '*.py' ':!*/testdata/*'); do mypy --strict --ignore-missing-imports --cache-dir /dev/null $$file || exit; done
+	mypy --strict --disable-error-code import-not-found --cache-dir /dev/null bench/onnx bench/peers
 
 generate:
 	go generate ./runtime

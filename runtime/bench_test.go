@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/opgen/opgen/runtime/peak"
+	"github.com/opgen/opgen/bench/peak"
 	"github.com/opgen/opgen/surrogate"
 	"github.com/opgen/opgen/surrogate/surrogatetest"
 )

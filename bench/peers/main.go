@@ -19,7 +19,7 @@ import (
 
 	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
-	"github.com/opgen/opgen/runtime/peak"
+	"github.com/opgen/opgen/bench/peak"
 	"github.com/opgen/opgen/surrogate"
 	"github.com/opgen/opgen/surrogate/surrogatetest"
 )

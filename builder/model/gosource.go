@@ -11,8 +11,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opgen/opgen/builder/spec"
 	"golang.org/x/tools/go/packages"
+
+	"github.com/opgen/opgen/builder/spec"
 )
 
 // ownModule is covered by its text, as its version changes with every release.

@@ -6,8 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/opgen/opgen/builder/spec"
 	"pgregory.net/rapid"
+
+	"github.com/opgen/opgen/builder/spec"
 )
 
 func TestReadResults(t *testing.T) {

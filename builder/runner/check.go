@@ -4,9 +4,10 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/opgen/opgen/builder/model"
 	"github.com/opgen/opgen/builder/store"
-	"gonum.org/v1/gonum/floats"
 )
 
 // A spotCheck repeats an old run, to notice a model that has changed in a way

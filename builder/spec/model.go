@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opgen/opgen/surrogate"
 	"golang.org/x/mod/module"
+
+	"github.com/opgen/opgen/surrogate"
 )
 
 // A Model says how to run the expensive function. A spec gives one of its kinds.

@@ -20,12 +20,15 @@ func Eval(out, in []float64) error {
 // EvalBatch does what [Eval] does for each row of in and out, with vector
 // instructions. After an error, the contents of out are unspecified.
 func EvalBatch(out, in []float64) error {
+	if len(in) == NumInputs && len(out) == NumOutputs {
+		return unrolledEval(out, in)
+	}
 	if rows := len(in) / NumInputs; len(in) == rows*NumInputs && int64(len(out)) == int64(rows)*NumOutputs {
 		// Rows that do not pay for a block go singly.
 		singly := rows % lanes
 		if vectorKernels == nil {
 			singly = rows
-		} else if singly >= fewestInBlock {
+		} else if singly >= fewestInBlock && singly >= chooseKernels[float64]().fewest {
 			singly = 0
 		}
 		for singly > 0 && unrolledEval(out[(rows-1)*NumOutputs:][:NumOutputs], in[(rows-1)*NumInputs:][:NumInputs]) == nil {

@@ -3,7 +3,7 @@
 package borehole
 
 // fewestInBlock is the number of points from which a block beats the unrolled code.
-const fewestInBlock = 13
+const fewestInBlock = 15
 
 // The coefficients of flow.
 const (

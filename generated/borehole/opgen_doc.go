@@ -26,10 +26,10 @@
 //
 // The error is the root mean square of (surrogate − model) over the inputs'
 // distributions, divided by the spread, which is that of (model − its mean).
-// It was measured on 30 random runs that steered nothing.
+// It was measured on 30 random runs that the fit never saw.
 //
 //   - Output flow:
-//     error 8.7e-06 (upper confidence bound 4.83e-05), worst 2.13e-05, spread 45.
+//     error 8.7e-06 (upper confidence bound 7.04e-05), worst 2.13e-05, spread 45.
 //
 // # Rounding
 //

@@ -11,7 +11,7 @@
 //
 //   - in[0:289]: a, a field on a grid of 17 × 17 points over [0, 1] × [0, 1],
 //     the last axis running fastest, represented by 24 modes; what they leave
-//     out must have a norm of at most 0.00053; the diffusion coefficient.
+//     out must have a norm of at most 0.00054; the diffusion coefficient.
 //
 // # Outputs
 //
@@ -21,22 +21,22 @@
 //
 // The error is the root mean square of (surrogate − model) over the inputs'
 // distributions, divided by the spread, which is that of (model − its mean).
-// It was measured on 30 random runs that steered nothing.
+// It was measured on 30 random runs that the fit never saw.
 //
 //   - Output u:
-//     error 0.00407 (upper confidence bound 0.00902), worst 0.00922, spread 0.011.
+//     error 0.00423 (upper confidence bound 0.00964), worst 0.0101, spread 0.011.
 //
 // # Rounding
 //
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output u: 9e-16.
+//   - Output u: 5.6e-16.
 //
 // # Size and origin
 //
-// The surrogate is a polynomial of 52 terms and 585 coefficients, in float64.
-// Method regress fitted it to 55 runs of the model.
+// The surrogate is a polynomial of 62 terms and 568 coefficients, in float64.
+// Method regress fitted it to 40 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these
 // files from opgen.lock alone, and "opgen check" tells whether they are current.

@@ -8,7 +8,7 @@ import "unsafe"
 type Inputs struct {
 	// A is a, a field on a grid of 17 × 17 points over [0, 1] × [0, 1], the last
 	// axis running fastest, represented by 24 modes; what they leave out must have
-	// a norm of at most 0.00053; the diffusion coefficient.
+	// a norm of at most 0.00054; the diffusion coefficient.
 	A [289]float64
 }
 

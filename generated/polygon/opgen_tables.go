@@ -7,17 +7,17 @@ import _ "embed"
 //go:embed opgen_tables.bin
 var tablesFile []byte
 
-var tablesData = intact(tablesFile, 32929)
+var tablesData = intact(tablesFile, 32769)
 
 // tables is the surrogate in the form that the kernels evaluate.
 var tables = &opgenProgram[float64]{
-	NumInputs: 289, NumOutputs: 181, NumSlots: 88,
+	NumInputs: 289, NumOutputs: 181, NumSlots: 104,
 	Labels: []opgenLabel{
 		{Name: "a", Count: 289},
 	},
 	Encoders: []opgenEncoding{
 		&opgenEncoder{
-			Size: 289, Count: 24, Allowance: 0.00053,
+			Size: 289, Count: 24, Allowance: 0.00054,
 			Mean:    []float64{1},
 			Weights: []float64{0.0034602076124567475},
 			Analysis: opgenLinear{
@@ -67,7 +67,7 @@ var tables = &opgenProgram[float64]{
 		},
 	},
 	Coordinates: []opgenCoordinate{
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Centre: 1.488793159854461, Scale: 4.468822580588905, Pole: -4.543165620225389, Slot: 8, Degree: 3, Recurrence: 9, Log: true, Lo: -1, Hi: 1},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 8, Degree: 3, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 9, Degree: 3, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 10, Degree: 3, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 11, Degree: 2, Lo: -1, Hi: 1},
@@ -92,33 +92,37 @@ var tables = &opgenProgram[float64]{
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 46, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 47, Lo: -1, Hi: 1},
 	},
-	Recurrences: unpack[float64](tablesData, 4473, 18),
+	Recurrences: []float64{
+		1.732050807568877, 0, 0, 1.9364916731037087,
+		0, -1.1180339887498951, 1.9720265943665387, 0,
+		-1.018350154434631,
+	},
 	Steps: []opgenStep[float64]{
 		&opgenProducts[float64]{
 			To:    40,
-			Pairs: unpack[int32](tablesData, 4617, 64),
+			Pairs: unpack[int32](tablesData, 4473, 84),
 		},
 		&opgenJagged[float64]{
-			To: 72,
+			To: 88,
 			Sums: opgenMatrix[float64]{
-				Counts:  []int32{52, 51, 51, 50, 45, 45, 43, 41, 36, 35, 32, 31, 28, 25, 20},
+				Counts:  []int32{62, 61, 57, 54, 49, 47, 41, 38, 31, 31, 25, 24, 22, 18, 8},
 				Starts:  []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-				Columns: unpack[int32](tablesData, 4873, 52),
+				Columns: unpack[int32](tablesData, 4809, 62),
 				Bias: []float64{
 					0, 0, 0, 0,
 					0, 0, 0, 0,
 					0, 0, 0, 0,
 					0, 0, 0,
 				},
-				Values: unpack[float64](tablesData, 5081, 585),
+				Values: unpack[float64](tablesData, 5057, 568),
 			},
 		},
 	},
 	Outputs: []opgenOutput[float64]{
 		{
-			Size: 181, Slot: 72, Rank: 15, Width: 181, Scale: 1, Gain: 1,
-			Offset: unpack[float64](tablesData, 9761, 181),
-			Modes:  unpack[float64](tablesData, 11209, 2715),
+			Size: 181, Slot: 88, Rank: 15, Width: 181, Scale: 1, Gain: 1,
+			Offset: unpack[float64](tablesData, 9601, 181),
+			Modes:  unpack[float64](tablesData, 11049, 2715),
 		},
 	},
 }

@@ -20,22 +20,22 @@
 //
 // The error is the root mean square of (surrogate − model) over the inputs'
 // distributions, divided by the spread, which is that of (model − its mean).
-// It was measured on 30 random runs that steered nothing.
+// It was measured on 30 random runs that the fit never saw.
 //
 //   - Output u:
-//     error 0.000407 (upper confidence bound 0.00097), worst 0.00118, spread 2.48.
+//     error 0.000325 (upper confidence bound 0.000809), worst 0.000964, spread 2.48.
 //
 // # Rounding
 //
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output u: 1.9e-14.
+//   - Output u: 2e-14.
 //
 // # Size and origin
 //
-// The surrogate is a polynomial of 486 terms and 17725 coefficients, in float64.
-// Method regress fitted it to 166 runs of the model.
+// The surrogate is a polynomial of 527 terms and 19255 coefficients, in float64.
+// Method regress fitted it to 199 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these
 // files from opgen.lock alone, and "opgen check" tells whether they are current.

@@ -7,11 +7,11 @@ import _ "embed"
 //go:embed opgen_tables.bin
 var tablesFile []byte
 
-var tablesData = intact(tablesFile, 731817)
+var tablesData = intact(tablesFile, 762005)
 
 // tables is the surrogate in the form that the kernels evaluate.
 var tables = &opgenProgram[float64]{
-	NumInputs: 64, NumOutputs: 1089, NumSlots: 592,
+	NumInputs: 64, NumOutputs: 1089, NumSlots: 632,
 	Labels: []opgenLabel{
 		{Name: "y", Count: 64},
 	},
@@ -90,24 +90,24 @@ var tables = &opgenProgram[float64]{
 	Steps: []opgenStep[float64]{
 		&opgenProducts[float64]{
 			To:    104,
-			Pairs: unpack[int32](tablesData, 41, 818),
+			Pairs: unpack[int32](tablesData, 41, 900),
 		},
 		&opgenJagged[float64]{
-			To: 520,
+			To: 560,
 			Sums: opgenMatrix[float64]{
-				Counts:  unpack[int32](tablesData, 3313, 66),
-				Starts:  unpack[int32](tablesData, 3577, 66),
-				Columns: unpack[int32](tablesData, 3841, 486),
-				Bias:    unpack[float64](tablesData, 5785, 66),
-				Values:  unpack[float64](tablesData, 6313, 17725),
+				Counts:  unpack[int32](tablesData, 3641, 68),
+				Starts:  unpack[int32](tablesData, 3913, 68),
+				Columns: unpack[int32](tablesData, 4185, 527),
+				Bias:    unpack[float64](tablesData, 6293, 68),
+				Values:  unpack[float64](tablesData, 6837, 19255),
 			},
 		},
 	},
 	Outputs: []opgenOutput[float64]{
 		{
-			Size: 1089, Slot: 520, Rank: 66, Width: 1089, Scale: 1, Gain: 1,
-			Offset: unpack[float64](tablesData, 148113, 1089),
-			Modes:  unpack[float64](tablesData, 156825, 71874),
+			Size: 1089, Slot: 560, Rank: 68, Width: 1089, Scale: 1, Gain: 1,
+			Offset: unpack[float64](tablesData, 160877, 1089),
+			Modes:  unpack[float64](tablesData, 169589, 74052),
 		},
 	},
 }

@@ -11,7 +11,7 @@
 //
 //   - in[0:1089]: a, a field on a grid of 33 × 33 points over [0, 1] × [0, 1],
 //     the last axis running fastest, represented by 24 modes; what they leave
-//     out must have a norm of at most 0.00054; the diffusion coefficient.
+//     out must have a norm of at most 0.0004; the diffusion coefficient.
 //
 // # Outputs
 //
@@ -22,22 +22,22 @@
 //
 // The error is the root mean square of (surrogate − model) over the inputs'
 // distributions, divided by the spread, which is that of (model − its mean).
-// It was measured on 30 random runs that steered nothing.
+// It was measured on 30 random runs that the fit never saw.
 //
 //   - Output u:
-//     error 0.00416 (upper confidence bound 0.00917), worst 0.0113, spread 0.0627.
+//     error 0.00284 (upper confidence bound 0.00688), worst 0.00658, spread 0.0635.
 //
 // # Rounding
 //
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output u: 8.9e-14.
+//   - Output u: 6.4e-14.
 //
 // # Size and origin
 //
-// The surrogate is a polynomial of 55 terms and 660 coefficients, in float64.
-// Method regress fitted it to 46 runs of the model.
+// The surrogate is a polynomial of 73 terms and 573 coefficients, in float64.
+// Method regress fitted it to 40 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these
 // files from opgen.lock alone, and "opgen check" tells whether they are current.

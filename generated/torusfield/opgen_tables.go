@@ -7,17 +7,17 @@ import _ "embed"
 //go:embed opgen_tables.bin
 var tablesFile []byte
 
-var tablesData = intact(tablesFile, 28213)
+var tablesData = intact(tablesFile, 27581)
 
 // tables is the surrogate in the form that the kernels evaluate.
 var tables = &opgenProgram[float64]{
-	NumInputs: 1089, NumOutputs: 1089, NumSlots: 96,
+	NumInputs: 1089, NumOutputs: 1089, NumSlots: 120,
 	Labels: []opgenLabel{
 		{Name: "a", Count: 1089},
 	},
 	Encoders: []opgenEncoding{
 		&opgenEncoder{
-			Size: 1089, Count: 24, Allowance: 0.00054,
+			Size: 1089, Count: 24, Allowance: 0.0004,
 			Mean:    []float64{1},
 			Weights: []float64{0.0009182736455463729},
 			Analysis: opgenLinear{
@@ -67,7 +67,7 @@ var tables = &opgenProgram[float64]{
 		},
 	},
 	Coordinates: []opgenCoordinate{
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Centre: 1.4948872736710448, Scale: 4.495693526645877, Pole: -4.569595137092382, Slot: 8, Degree: 3, Recurrence: 9, Log: true, Lo: -1, Hi: 1},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 8, Degree: 3, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 9, Degree: 3, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 10, Degree: 3, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 11, Degree: 2, Lo: -1, Hi: 1},
@@ -79,65 +79,69 @@ var tables = &opgenProgram[float64]{
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 33, Degree: 1, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 34, Degree: 1, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 35, Degree: 1, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 36, Degree: 1, Lo: -1, Hi: 1},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 36, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 37, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 38, Degree: 1, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 39, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 40, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 41, Lo: -1, Hi: 1},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 41, Degree: 1, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 42, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 43, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 44, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 45, Lo: -1, Hi: 1},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 45, Degree: 1, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 46, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 47, Lo: -1, Hi: 1},
 	},
-	Recurrences: unpack[float64](tablesData, 7289, 18),
+	Recurrences: []float64{
+		1.732050807568877, 0, 0, 1.9364916731037087,
+		0, -1.1180339887498951, 1.9720265943665387, 0,
+		-1.018350154434631,
+	},
 	Steps: []opgenStep[float64]{
 		&opgenProducts[float64]{
-			To:    40,
-			Pairs: unpack[int32](tablesData, 7433, 68),
+			To:    48,
+			Pairs: unpack[int32](tablesData, 7289, 102),
 		},
 		&opgenJagged[float64]{
-			To: 80,
+			To: 104,
 			Sums: opgenMatrix[float64]{
-				Counts:  []int32{55, 55, 53, 53, 53, 52, 50, 48, 48, 44, 40, 35, 29, 27, 18},
+				Counts:  []int32{73, 68, 66, 59, 53, 44, 42, 38, 33, 25, 22, 18, 15, 10, 7},
 				Starts:  []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-				Columns: unpack[int32](tablesData, 7705, 55),
+				Columns: unpack[int32](tablesData, 7697, 73),
 				Bias: []float64{
 					0, 0, 0, 0,
 					0, 0, 0, 0,
 					0, 0, 0, 0,
 					0, 0, 0,
 				},
-				Values: unpack[float64](tablesData, 7925, 660),
+				Values: unpack[float64](tablesData, 7989, 573),
 			},
 		},
 	},
 	Outputs: []opgenOutput[float64]{
 		{
-			Size: 1089, Slot: 80, Rank: 15, Width: 64, Scale: 1, Gain: 1,
-			Offset: unpack[float64](tablesData, 13205, 64),
-			Modes:  unpack[float64](tablesData, 13717, 960),
+			Size: 1089, Slot: 104, Rank: 15, Width: 64, Scale: 1, Gain: 1,
+			Offset: unpack[float64](tablesData, 12573, 64),
+			Modes:  unpack[float64](tablesData, 13085, 960),
 			Synthesis: &opgenLinear{
 				Stages: []opgenStage{
 					{
 						Outer: 1, Rows: 81, Cols: 64, Inner: 1,
 						Sparse: opgenMatrix[float64]{
-							Counts:  unpack[int32](tablesData, 21397, 81),
-							Starts:  unpack[int32](tablesData, 21721, 81),
-							Columns: unpack[int32](tablesData, 22045, 64),
-							Bias:    unpack[float64](tablesData, 22301, 81),
-							Values:  unpack[float64](tablesData, 22949, 64),
+							Counts:  unpack[int32](tablesData, 20765, 81),
+							Starts:  unpack[int32](tablesData, 21089, 81),
+							Columns: unpack[int32](tablesData, 21413, 64),
+							Bias:    unpack[float64](tablesData, 21669, 81),
+							Values:  unpack[float64](tablesData, 22317, 64),
 						},
 					},
 					{
 						Outer: 9, Rows: 33, Cols: 9, Inner: 1,
-						Dense: unpack[float64](tablesData, 23461, 297),
+						Dense: unpack[float64](tablesData, 22829, 297),
 					},
 					{
 						Outer: 1, Rows: 33, Cols: 9, Inner: 33,
-						Dense: unpack[float64](tablesData, 25837, 297),
+						Dense: unpack[float64](tablesData, 25205, 297),
 					},
 				},
 			},

@@ -29,7 +29,7 @@
 //
 // The error is the root mean square of (surrogate − model) over the inputs'
 // distributions, divided by the spread, which is that of (model − its mean).
-// It was measured on 30 random runs that steered nothing.
+// It was measured on 30 random runs that the fit never saw.
 //
 //   - Output weight:
 //     error 0.00263 (upper confidence bound 0.00707), worst 0.00766, spread 47.9.

@@ -473,8 +473,8 @@ type kernels[F opgenFloat] struct {
 	bilinear func(sum *[lanes]F, v []F, m *sparseRows[F], partners []int32)
 	dotPoint func(sums, v []F, partners []int32) F
 
-	// These do what sparse does, on rows that are packed for vector
-	// instructions. They are nil if there are none.
+	// These do what sparse does, on packed rows. Without vector instructions
+	// panel is nil.
 	panel, panelPoint func(dst, v []F, m *panels[F], floor F)
 
 	tile  func(t *tiling[F])
@@ -539,7 +539,7 @@ type band[F opgenFloat] struct {
 	rows  sparseRows[F]
 	dense panels[F]
 
-	denseBlock bool // whether panels are the faster form for a block too
+	densePoint, denseBlock bool // whether panels are the faster form
 }
 
 // sparseRows are some rows of a Matrix, as its fields give them.
@@ -557,10 +557,7 @@ type panels[F opgenFloat] struct {
 
 func (m *opgenMatrix[F]) prepare(k *kernels[F]) {
 	const bandSize = 1 << 15 // rows and values
-	var places []int32
-	if k.panelPoint != nil {
-		places = make([]int32, m.span())
-	}
+	places := make([]int32, m.span())
 	values := m.Values
 	for first, end := 0, 0; first < len(m.Counts); first = end {
 		size := 0
@@ -570,9 +567,11 @@ func (m *opgenMatrix[F]) prepare(k *kernels[F]) {
 		b := band[F]{cpu: k, first: first}
 		b.rows = sparseRows[F]{m.Counts[first:end], m.Starts[first:end], m.Columns, m.Bias[first:end], values[:size]}
 		values = values[size:]
-		if k.panelPoint != nil {
-			b.dense = packPanels(&b.rows, places)
-			b.denseBlock = k.panel != nil && opgenPanelRows*len(b.dense.columns) < 2*size
+		dense := packPanels(&b.rows, places)
+		vector, padded := k.panel != nil, opgenPanelRows*len(dense.columns)
+		b.densePoint, b.denseBlock = vector || 2*padded < 3*size, vector && padded < 2*size
+		if b.densePoint {
+			b.dense = dense
 		}
 		m.bands = append(m.bands, b)
 	}
@@ -623,7 +622,7 @@ func noFloor[F opgenFloat]() F { return F(math.Inf(-1)) }
 func (m *opgenMatrix[F]) point(dst, v []F, floor F) {
 	for i := range m.bands {
 		yield(i)
-		if b := &m.bands[i]; b.cpu.panelPoint != nil {
+		if b := &m.bands[i]; b.densePoint {
 			b.cpu.panelPoint(dst[b.first:], v, &b.dense, floor)
 		} else {
 			sparsePoint(dst[b.first:], v, &b.rows, floor)
@@ -978,7 +977,7 @@ func portableKernels[F opgenFloat]() *kernels[F] {
 		name: "portable", fewest: 24, width: 8,
 		transpose: transposeGo, expand: expandGo[F], expandPoint: expandPointGo[F], contract: contractGo[F],
 		multiply: multiplyGo[F], multiplyPoint: multiplyPointGo[F],
-		sparse: sparseGo[F], bilinear: bilinearGo[F], dotPoint: dotPointGo[F],
+		sparse: sparseGo[F], bilinear: bilinearGo[F], dotPoint: dotPointGo[F], panelPoint: panelPointGo[F],
 		tile: tileGo[F], widen: widenGo[F], subtract: subtractGo, squares: squaresGo,
 		links: linkKernels{exp: expGo, invert: invertGo},
 	}
@@ -1164,6 +1163,33 @@ func sparsePoint[F opgenFloat](dst, v []F, m *sparseRows[F], floor F) {
 		}
 		dst[j] = s0
 	}
+}
+
+// panelPointGo is sparsePoint on packed rows.
+func panelPointGo[F opgenFloat](dst, v []F, m *panels[F], floor F) {
+	columns, values := m.columns, m.values
+	for i, n := range m.counts {
+		sums := (*[opgenPanelRows]F)(dst[i*opgenPanelRows:])
+		*sums = sumPanel(v, columns[:n], values)
+		columns, values = columns[n:], values[(n+1)*opgenPanelRows:]
+		if floor == 0 {
+			for k, s := range sums {
+				sums[k] = rectify(s)
+			}
+		}
+	}
+}
+
+func sumPanel[F opgenFloat](v []F, columns []int32, values []F) [opgenPanelRows]F {
+	s0, s1, s2, s3, s4, s5, s6, s7 := values[0], values[1], values[2], values[3], values[4], values[5], values[6], values[7]
+	for k, column := range columns {
+		j := (k + 1) * opgenPanelRows
+		c, x := v[column], values[j:j+4:j+4]
+		s0, s1, s2, s3 = s0+c*x[0], s1+c*x[1], s2+c*x[2], s3+c*x[3]
+		x = values[j+4 : j+8 : j+8] // as in sumRows
+		s4, s5, s6, s7 = s4+c*x[0], s5+c*x[1], s6+c*x[2], s7+c*x[3]
+	}
+	return [opgenPanelRows]F{s0, s1, s2, s3, s4, s5, s6, s7}
 }
 
 // dotPointGo returns Σ_j sums[j] · v[partners[j]].
