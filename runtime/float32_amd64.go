@@ -38,7 +38,7 @@ func multiply32AVX512(dst, v []float32, pairs []int32)
 func sparse32AVX512(dst, v []float32, m *sparseRows[float32], floor float32)
 
 //go:noescape
-func bilinear32AVX512(sum *[lanes]float32, v []float32, m *sparseRows[float32], partners []int32)
+func bilinear32AVX512(sum, start *[lanes]float32, v []float32, m *sparseRows[float32], partners []int32)
 
 //go:noescape
 func panel32AVX512(dst, v []float32, m *panels[float32], floor float32)
@@ -59,7 +59,7 @@ func multiply32AVX2(dst, v []float32, pairs []int32)
 func sparse32AVX2(dst, v []float32, m *sparseRows[float32], floor float32)
 
 //go:noescape
-func bilinear32AVX2(sum *[lanes]float32, v []float32, m *sparseRows[float32], partners []int32)
+func bilinear32AVX2(sum, start *[lanes]float32, v []float32, m *sparseRows[float32], partners []int32)
 
 //go:noescape
 func panel32AVX2(dst, v []float32, m *panels[float32], floor float32)

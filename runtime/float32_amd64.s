@@ -210,29 +210,43 @@ skip3:
 	VBROADCASTSS constant18<>+0(SB), Z1
 	VMOVUPS      Z1, Z3
 
-degree6:
+degree7:
 	VBROADCASTSS (R8), Z6
 	VBROADCASTSS 4(R8), Z7
 	VBROADCASTSS 8(R8), Z8
 	VMULPS       Z8, Z3, Z3
 	VMOVUPS      Z0, Z9
 	VFMADD213PS  Z7, Z6, Z9
-	VFMADD213PS  Z3, Z4, Z9
-	VMOVUPS      Z4, Z3
-	VMOVUPS      Z9, Z4
+	VFMADD231PS  Z9, Z4, Z3
 	VMULPS       Z8, Z1, Z1
 	VMOVUPS      Z2, Z8
 	VFMADD213PS  Z7, Z6, Z8
-	VFMADD213PS  Z1, Z5, Z8
-	VMOVUPS      Z5, Z1
-	VMOVUPS      Z8, Z5
+	VFMADD231PS  Z8, Z5, Z1
+	ADDQ         $+1024, DI
+	VMOVUPS      Z3, (DI)
+	VMOVUPS      Z1, 64(DI)
+	ADDQ         $+12, R8
+	DECQ         SI
+	JZ           done6
+	VBROADCASTSS (R8), Z6
+	VBROADCASTSS 4(R8), Z7
+	VBROADCASTSS 8(R8), Z8
+	VMULPS       Z8, Z4, Z4
+	VMOVUPS      Z0, Z9
+	VFMADD213PS  Z7, Z6, Z9
+	VFMADD231PS  Z9, Z3, Z4
+	VMULPS       Z8, Z5, Z5
+	VMOVUPS      Z2, Z8
+	VFMADD213PS  Z7, Z6, Z8
+	VFMADD231PS  Z8, Z1, Z5
 	ADDQ         $+1024, DI
 	VMOVUPS      Z4, (DI)
 	VMOVUPS      Z5, 64(DI)
 	ADDQ         $+12, R8
 	DECQ         SI
-	JNZ          degree6
+	JNZ          degree7
 
+done6:
 skip5:
 skip4:
 	ADDQ $+256, CX
@@ -343,148 +357,207 @@ TEXT ·sparse32AVX512(SB), NOSPLIT, $0-60
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
 	MOVQ         m+48(FP), DX
-	MOVQ         96(DX), BX
-	XORL         SI, SI
+	MOVQ         (DX), BX
+	MOVQ         24(DX), SI
+	MOVQ         72(DX), DI
+	MOVQ         96(DX), R8
+	XORL         R9, R9
 
 row1:
-	MOVQ         72(DX), DI
-	VBROADCASTSS (DI)(SI*4), Z1
+	VBROADCASTSS (DI)(R9*4), Z1
 	VMOVUPS      Z1, Z2
-	MOVQ         24(DX), DI
-	MOVL         (DI)(SI*4), DI
-	SHLQ         $0x02, DI
-	ADDQ         48(DX), DI
-	MOVQ         (DX), R8
-	MOVL         (R8)(SI*4), R8
-	CMPQ         R8, $+6
-	JL           skip2
-	VXORPS       Z3, Z3, Z3
-	VXORPS       Z4, Z4, Z4
+	MOVL         (SI)(R9*4), R10
+	SHLQ         $0x02, R10
+	ADDQ         48(DX), R10
+	MOVL         (BX)(R9*4), R11
+	CMPQ         R11, $+2
+	JNE          skip3
+	MOVL         (R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS (R8), Z3
+	ADDQ         CX, R11
+	VFMADD231PS  (R11), Z3, Z2
+	VFMADD231PS  64(R11), Z3, Z1
+	MOVL         4(R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS 4(R8), Z3
+	ADDQ         CX, R11
+	VFMADD231PS  (R11), Z3, Z2
+	VFMADD231PS  64(R11), Z3, Z1
+	ADDQ         $+8, R10
+	ADDQ         $+8, R8
+	VMAXPS       Z2, Z0, Z2
+	VMAXPS       Z1, Z0, Z1
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         $+128, AX
+	INCQ         R9
+	CMPQ         R9, 8(DX)
+	JL           row1
+	JMP          done2
 
-pair3:
-	MOVL         (DI), R9
-	SHLQ         $0x07, R9
-	VBROADCASTSS (BX), Z5
-	ADDQ         CX, R9
-	VFMADD231PS  (R9), Z5, Z2
-	VFMADD231PS  64(R9), Z5, Z1
-	MOVL         4(DI), R9
-	SHLQ         $0x07, R9
-	VBROADCASTSS 4(BX), Z5
-	ADDQ         CX, R9
-	VFMADD231PS  (R9), Z5, Z3
-	VFMADD231PS  64(R9), Z5, Z4
-	ADDQ         $+8, DI
-	ADDQ         $+8, BX
-	SUBQ         $+2, R8
-	CMPQ         R8, $+2
-	JGE          pair3
+skip3:
+	CMPQ   R11, $+6
+	JL     skip4
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+
+pair5:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Z5
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Z5, Z2
+	VFMADD231PS  64(R12), Z5, Z1
+	MOVL         4(R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS 4(R8), Z5
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Z5, Z3
+	VFMADD231PS  64(R12), Z5, Z4
+	ADDQ         $+8, R10
+	ADDQ         $+8, R8
+	SUBQ         $+2, R11
+	CMPQ         R11, $+2
+	JGE          pair5
 	VADDPS       Z3, Z2, Z2
 	VADDPS       Z4, Z1, Z1
 
-skip2:
-	TESTQ R8, R8
-	JZ    skip4
-
-entry5:
-	MOVL         (DI), R9
-	SHLQ         $0x07, R9
-	VBROADCASTSS (BX), Z3
-	ADDQ         CX, R9
-	VFMADD231PS  (R9), Z3, Z2
-	VFMADD231PS  64(R9), Z3, Z1
-	ADDQ         $+4, DI
-	ADDQ         $+4, BX
-	DECQ         R8
-	JNZ          entry5
-
 skip4:
+	TESTQ R11, R11
+	JZ    skip6
+
+entry7:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Z3
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Z3, Z2
+	VFMADD231PS  64(R12), Z3, Z1
+	ADDQ         $+4, R10
+	ADDQ         $+4, R8
+	DECQ         R11
+	JNZ          entry7
+
+skip6:
 	VMAXPS  Z2, Z0, Z2
 	VMAXPS  Z1, Z0, Z1
 	VMOVUPS Z2, (AX)
 	VMOVUPS Z1, 64(AX)
 	ADDQ    $+128, AX
-	INCQ    SI
-	CMPQ    SI, 8(DX)
+	INCQ    R9
+	CMPQ    R9, 8(DX)
 	JL      row1
+
+done2:
 	VZEROUPPER
 	RET
 
-// func bilinear32AVX512(sum *[32]float32, v []float32, m *sparseRows[float32], partners []int32)
+// func bilinear32AVX512(sum *[32]float32, start *[32]float32, v []float32, m *sparseRows[float32], partners []int32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·bilinear32AVX512(SB), NOSPLIT, $0-64
-	MOVQ    v_base+8(FP), AX
-	MOVQ    partners_base+40(FP), CX
-	MOVQ    sum+0(FP), DX
+TEXT ·bilinear32AVX512(SB), NOSPLIT, $0-72
+	MOVQ    v_base+16(FP), AX
+	MOVQ    partners_base+48(FP), CX
+	MOVQ    start+8(FP), DX
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
-	MOVQ    m+32(FP), BX
-	MOVQ    96(BX), SI
-	XORL    DI, DI
+	MOVQ    m+40(FP), DX
+	MOVQ    (DX), BX
+	MOVQ    24(DX), SI
+	MOVQ    72(DX), DI
+	MOVQ    96(DX), R8
+	XORL    R9, R9
 
 row1:
-	MOVQ         72(BX), R8
-	VBROADCASTSS (R8)(DI*4), Z2
+	VBROADCASTSS (DI)(R9*4), Z2
 	VMOVUPS      Z2, Z3
-	MOVQ         24(BX), R8
-	MOVL         (R8)(DI*4), R8
-	SHLQ         $0x02, R8
-	ADDQ         48(BX), R8
-	MOVQ         (BX), R9
-	MOVL         (R9)(DI*4), R9
-	CMPQ         R9, $+6
-	JL           skip2
-	VXORPS       Z4, Z4, Z4
-	VXORPS       Z5, Z5, Z5
-
-pair3:
-	MOVL         (R8), R10
-	SHLQ         $0x07, R10
-	VBROADCASTSS (SI), Z6
-	ADDQ         AX, R10
-	VFMADD231PS  (R10), Z6, Z3
-	VFMADD231PS  64(R10), Z6, Z2
-	MOVL         4(R8), R10
-	SHLQ         $0x07, R10
-	VBROADCASTSS 4(SI), Z6
-	ADDQ         AX, R10
-	VFMADD231PS  (R10), Z6, Z4
-	VFMADD231PS  64(R10), Z6, Z5
+	MOVL         (SI)(R9*4), R10
+	SHLQ         $0x02, R10
+	ADDQ         48(DX), R10
+	MOVL         (BX)(R9*4), R11
+	CMPQ         R11, $+2
+	JNE          skip3
+	MOVL         (R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS (R8), Z4
+	ADDQ         AX, R11
+	VFMADD231PS  (R11), Z4, Z3
+	VFMADD231PS  64(R11), Z4, Z2
+	MOVL         4(R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS 4(R8), Z4
+	ADDQ         AX, R11
+	VFMADD231PS  (R11), Z4, Z3
+	VFMADD231PS  64(R11), Z4, Z2
+	ADDQ         $+8, R10
 	ADDQ         $+8, R8
-	ADDQ         $+8, SI
-	SUBQ         $+2, R9
-	CMPQ         R9, $+2
-	JGE          pair3
+	MOVL         (CX)(R9*4), R10
+	SHLQ         $0x07, R10
+	ADDQ         AX, R10
+	VFMADD231PS  (R10), Z3, Z0
+	VFMADD231PS  64(R10), Z2, Z1
+	INCQ         R9
+	CMPQ         R9, 8(DX)
+	JL           row1
+	JMP          done2
+
+skip3:
+	CMPQ   R11, $+6
+	JL     skip4
+	VXORPS Z4, Z4, Z4
+	VXORPS Z5, Z5, Z5
+
+pair5:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Z6
+	ADDQ         AX, R12
+	VFMADD231PS  (R12), Z6, Z3
+	VFMADD231PS  64(R12), Z6, Z2
+	MOVL         4(R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS 4(R8), Z6
+	ADDQ         AX, R12
+	VFMADD231PS  (R12), Z6, Z4
+	VFMADD231PS  64(R12), Z6, Z5
+	ADDQ         $+8, R10
+	ADDQ         $+8, R8
+	SUBQ         $+2, R11
+	CMPQ         R11, $+2
+	JGE          pair5
 	VADDPS       Z4, Z3, Z3
 	VADDPS       Z5, Z2, Z2
 
-skip2:
-	TESTQ R9, R9
-	JZ    skip4
-
-entry5:
-	MOVL         (R8), R10
-	SHLQ         $0x07, R10
-	VBROADCASTSS (SI), Z4
-	ADDQ         AX, R10
-	VFMADD231PS  (R10), Z4, Z3
-	VFMADD231PS  64(R10), Z4, Z2
-	ADDQ         $+4, R8
-	ADDQ         $+4, SI
-	DECQ         R9
-	JNZ          entry5
-
 skip4:
-	MOVL        (CX)(DI*4), R8
-	SHLQ        $0x07, R8
-	ADDQ        AX, R8
-	VFMADD231PS (R8), Z3, Z0
-	VFMADD231PS 64(R8), Z2, Z1
-	INCQ        DI
-	CMPQ        DI, 8(BX)
+	TESTQ R11, R11
+	JZ    skip6
+
+entry7:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Z4
+	ADDQ         AX, R12
+	VFMADD231PS  (R12), Z4, Z3
+	VFMADD231PS  64(R12), Z4, Z2
+	ADDQ         $+4, R10
+	ADDQ         $+4, R8
+	DECQ         R11
+	JNZ          entry7
+
+skip6:
+	MOVL        (CX)(R9*4), R10
+	SHLQ        $0x07, R10
+	ADDQ        AX, R10
+	VFMADD231PS (R10), Z3, Z0
+	VFMADD231PS 64(R10), Z2, Z1
+	INCQ        R9
+	CMPQ        R9, 8(DX)
 	JL          row1
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, 64(DX)
+
+done2:
+	MOVQ    sum+0(FP), AX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
 	VZEROUPPER
 	RET
 
@@ -1709,34 +1782,53 @@ skip3:
 	VMOVUPS      Y1, Y10
 	VMOVUPS      Y1, Y11
 
-degree7:
+degree8:
 	VBROADCASTSS (R8), Y12
 	VBROADCASTSS 4(R8), Y13
 	VBROADCASTSS 8(R8), Y14
 	VMULPS       Y14, Y3, Y3
 	VMOVUPS      Y0, Y15
 	VFMADD213PS  Y13, Y12, Y15
-	VFMADD213PS  Y3, Y5, Y15
-	VMOVUPS      Y5, Y3
-	VMOVUPS      Y15, Y5
+	VFMADD231PS  Y15, Y5, Y3
 	VMULPS       Y14, Y10, Y10
 	VMOVUPS      Y2, Y15
 	VFMADD213PS  Y13, Y12, Y15
-	VFMADD213PS  Y10, Y7, Y15
-	VMOVUPS      Y7, Y10
-	VMOVUPS      Y15, Y7
+	VFMADD231PS  Y15, Y7, Y10
 	VMULPS       Y14, Y11, Y11
 	VMOVUPS      Y4, Y15
 	VFMADD213PS  Y13, Y12, Y15
-	VFMADD213PS  Y11, Y8, Y15
-	VMOVUPS      Y8, Y11
-	VMOVUPS      Y15, Y8
+	VFMADD231PS  Y15, Y8, Y11
 	VMULPS       Y14, Y1, Y1
 	VMOVUPS      Y6, Y14
 	VFMADD213PS  Y13, Y12, Y14
-	VFMADD213PS  Y1, Y9, Y14
-	VMOVUPS      Y9, Y1
-	VMOVUPS      Y14, Y9
+	VFMADD231PS  Y14, Y9, Y1
+	ADDQ         $+1024, DI
+	VMOVUPS      Y3, (DI)
+	VMOVUPS      Y10, 32(DI)
+	VMOVUPS      Y11, 64(DI)
+	VMOVUPS      Y1, 96(DI)
+	ADDQ         $+12, R8
+	DECQ         SI
+	JZ           done7
+	VBROADCASTSS (R8), Y12
+	VBROADCASTSS 4(R8), Y13
+	VBROADCASTSS 8(R8), Y14
+	VMULPS       Y14, Y5, Y5
+	VMOVUPS      Y0, Y15
+	VFMADD213PS  Y13, Y12, Y15
+	VFMADD231PS  Y15, Y3, Y5
+	VMULPS       Y14, Y7, Y7
+	VMOVUPS      Y2, Y15
+	VFMADD213PS  Y13, Y12, Y15
+	VFMADD231PS  Y15, Y10, Y7
+	VMULPS       Y14, Y8, Y8
+	VMOVUPS      Y4, Y15
+	VFMADD213PS  Y13, Y12, Y15
+	VFMADD231PS  Y15, Y11, Y8
+	VMULPS       Y14, Y9, Y9
+	VMOVUPS      Y6, Y14
+	VFMADD213PS  Y13, Y12, Y14
+	VFMADD231PS  Y14, Y1, Y9
 	ADDQ         $+1024, DI
 	VMOVUPS      Y5, (DI)
 	VMOVUPS      Y7, 32(DI)
@@ -1744,8 +1836,9 @@ degree7:
 	VMOVUPS      Y9, 96(DI)
 	ADDQ         $+12, R8
 	DECQ         SI
-	JNZ          degree7
+	JNZ          degree8
 
+done7:
 skip6:
 skip5:
 	ADDQ $+256, CX
@@ -1805,74 +1898,109 @@ TEXT ·sparse32AVX2(SB), NOSPLIT, $0-60
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
 	MOVQ         m+48(FP), DX
-	MOVQ         96(DX), BX
-	XORL         SI, SI
+	MOVQ         (DX), BX
+	MOVQ         24(DX), SI
+	MOVQ         72(DX), DI
+	MOVQ         96(DX), R8
+	XORL         R9, R9
 
 row1:
-	MOVQ         72(DX), DI
-	VBROADCASTSS (DI)(SI*4), Y1
+	VBROADCASTSS (DI)(R9*4), Y1
 	VMOVUPS      Y1, Y2
 	VMOVUPS      Y1, Y3
 	VMOVUPS      Y1, Y4
-	MOVQ         24(DX), DI
-	MOVL         (DI)(SI*4), DI
-	SHLQ         $0x02, DI
-	ADDQ         48(DX), DI
-	MOVQ         (DX), R8
-	MOVL         (R8)(SI*4), R8
-	CMPQ         R8, $+6
-	JL           skip2
-	VXORPS       Y5, Y5, Y5
-	VXORPS       Y6, Y6, Y6
-	VXORPS       Y7, Y7, Y7
-	VXORPS       Y8, Y8, Y8
+	MOVL         (SI)(R9*4), R10
+	SHLQ         $0x02, R10
+	ADDQ         48(DX), R10
+	MOVL         (BX)(R9*4), R11
+	CMPQ         R11, $+2
+	JNE          skip3
+	MOVL         (R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS (R8), Y5
+	ADDQ         CX, R11
+	VFMADD231PS  (R11), Y5, Y2
+	VFMADD231PS  32(R11), Y5, Y3
+	VFMADD231PS  64(R11), Y5, Y4
+	VFMADD231PS  96(R11), Y5, Y1
+	MOVL         4(R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS 4(R8), Y5
+	ADDQ         CX, R11
+	VFMADD231PS  (R11), Y5, Y2
+	VFMADD231PS  32(R11), Y5, Y3
+	VFMADD231PS  64(R11), Y5, Y4
+	VFMADD231PS  96(R11), Y5, Y1
+	ADDQ         $+8, R10
+	ADDQ         $+8, R8
+	VMAXPS       Y2, Y0, Y2
+	VMAXPS       Y3, Y0, Y3
+	VMAXPS       Y4, Y0, Y4
+	VMAXPS       Y1, Y0, Y1
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	VMOVUPS      Y4, 64(AX)
+	VMOVUPS      Y1, 96(AX)
+	ADDQ         $+128, AX
+	INCQ         R9
+	CMPQ         R9, 8(DX)
+	JL           row1
+	JMP          done2
 
-pair3:
-	MOVL         (DI), R9
-	SHLQ         $0x07, R9
-	VBROADCASTSS (BX), Y9
-	ADDQ         CX, R9
-	VFMADD231PS  (R9), Y9, Y2
-	VFMADD231PS  32(R9), Y9, Y3
-	VFMADD231PS  64(R9), Y9, Y4
-	VFMADD231PS  96(R9), Y9, Y1
-	MOVL         4(DI), R9
-	SHLQ         $0x07, R9
-	VBROADCASTSS 4(BX), Y9
-	ADDQ         CX, R9
-	VFMADD231PS  (R9), Y9, Y5
-	VFMADD231PS  32(R9), Y9, Y6
-	VFMADD231PS  64(R9), Y9, Y7
-	VFMADD231PS  96(R9), Y9, Y8
-	ADDQ         $+8, DI
-	ADDQ         $+8, BX
-	SUBQ         $+2, R8
-	CMPQ         R8, $+2
-	JGE          pair3
+skip3:
+	CMPQ   R11, $+6
+	JL     skip4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+
+pair5:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Y9
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Y9, Y2
+	VFMADD231PS  32(R12), Y9, Y3
+	VFMADD231PS  64(R12), Y9, Y4
+	VFMADD231PS  96(R12), Y9, Y1
+	MOVL         4(R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS 4(R8), Y9
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Y9, Y5
+	VFMADD231PS  32(R12), Y9, Y6
+	VFMADD231PS  64(R12), Y9, Y7
+	VFMADD231PS  96(R12), Y9, Y8
+	ADDQ         $+8, R10
+	ADDQ         $+8, R8
+	SUBQ         $+2, R11
+	CMPQ         R11, $+2
+	JGE          pair5
 	VADDPS       Y5, Y2, Y2
 	VADDPS       Y6, Y3, Y3
 	VADDPS       Y7, Y4, Y4
 	VADDPS       Y8, Y1, Y1
 
-skip2:
-	TESTQ R8, R8
-	JZ    skip4
-
-entry5:
-	MOVL         (DI), R9
-	SHLQ         $0x07, R9
-	VBROADCASTSS (BX), Y5
-	ADDQ         CX, R9
-	VFMADD231PS  (R9), Y5, Y2
-	VFMADD231PS  32(R9), Y5, Y3
-	VFMADD231PS  64(R9), Y5, Y4
-	VFMADD231PS  96(R9), Y5, Y1
-	ADDQ         $+4, DI
-	ADDQ         $+4, BX
-	DECQ         R8
-	JNZ          entry5
-
 skip4:
+	TESTQ R11, R11
+	JZ    skip6
+
+entry7:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Y5
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Y5, Y2
+	VFMADD231PS  32(R12), Y5, Y3
+	VFMADD231PS  64(R12), Y5, Y4
+	VFMADD231PS  96(R12), Y5, Y1
+	ADDQ         $+4, R10
+	ADDQ         $+4, R8
+	DECQ         R11
+	JNZ          entry7
+
+skip6:
 	VMAXPS  Y2, Y0, Y2
 	VMAXPS  Y3, Y0, Y3
 	VMAXPS  Y4, Y0, Y4
@@ -1882,105 +2010,143 @@ skip4:
 	VMOVUPS Y4, 64(AX)
 	VMOVUPS Y1, 96(AX)
 	ADDQ    $+128, AX
-	INCQ    SI
-	CMPQ    SI, 8(DX)
+	INCQ    R9
+	CMPQ    R9, 8(DX)
 	JL      row1
+
+done2:
 	VZEROUPPER
 	RET
 
-// func bilinear32AVX2(sum *[32]float32, v []float32, m *sparseRows[float32], partners []int32)
+// func bilinear32AVX2(sum *[32]float32, start *[32]float32, v []float32, m *sparseRows[float32], partners []int32)
 // Requires: AVX, FMA3
-TEXT ·bilinear32AVX2(SB), NOSPLIT, $0-64
-	MOVQ    v_base+8(FP), AX
-	MOVQ    partners_base+40(FP), CX
-	MOVQ    sum+0(FP), DX
+TEXT ·bilinear32AVX2(SB), NOSPLIT, $0-72
+	MOVQ    v_base+16(FP), AX
+	MOVQ    partners_base+48(FP), CX
+	MOVQ    start+8(FP), DX
 	VMOVUPS (DX), Y0
 	VMOVUPS 32(DX), Y1
 	VMOVUPS 64(DX), Y2
 	VMOVUPS 96(DX), Y3
-	MOVQ    m+32(FP), BX
-	MOVQ    96(BX), SI
-	XORL    DI, DI
+	MOVQ    m+40(FP), DX
+	MOVQ    (DX), BX
+	MOVQ    24(DX), SI
+	MOVQ    72(DX), DI
+	MOVQ    96(DX), R8
+	XORL    R9, R9
 
 row1:
-	MOVQ         72(BX), R8
-	VBROADCASTSS (R8)(DI*4), Y4
+	VBROADCASTSS (DI)(R9*4), Y4
 	VMOVUPS      Y4, Y5
 	VMOVUPS      Y4, Y6
 	VMOVUPS      Y4, Y7
-	MOVQ         24(BX), R8
-	MOVL         (R8)(DI*4), R8
-	SHLQ         $0x02, R8
-	ADDQ         48(BX), R8
-	MOVQ         (BX), R9
-	MOVL         (R9)(DI*4), R9
-	CMPQ         R9, $+6
-	JL           skip2
-	VXORPS       Y8, Y8, Y8
-	VXORPS       Y9, Y9, Y9
-	VXORPS       Y10, Y10, Y10
-	VXORPS       Y11, Y11, Y11
-
-pair3:
-	MOVL         (R8), R10
-	SHLQ         $0x07, R10
-	VBROADCASTSS (SI), Y12
-	ADDQ         AX, R10
-	VFMADD231PS  (R10), Y12, Y5
-	VFMADD231PS  32(R10), Y12, Y6
-	VFMADD231PS  64(R10), Y12, Y7
-	VFMADD231PS  96(R10), Y12, Y4
-	MOVL         4(R8), R10
-	SHLQ         $0x07, R10
-	VBROADCASTSS 4(SI), Y12
-	ADDQ         AX, R10
-	VFMADD231PS  (R10), Y12, Y8
-	VFMADD231PS  32(R10), Y12, Y9
-	VFMADD231PS  64(R10), Y12, Y10
-	VFMADD231PS  96(R10), Y12, Y11
+	MOVL         (SI)(R9*4), R10
+	SHLQ         $0x02, R10
+	ADDQ         48(DX), R10
+	MOVL         (BX)(R9*4), R11
+	CMPQ         R11, $+2
+	JNE          skip3
+	MOVL         (R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS (R8), Y8
+	ADDQ         AX, R11
+	VFMADD231PS  (R11), Y8, Y5
+	VFMADD231PS  32(R11), Y8, Y6
+	VFMADD231PS  64(R11), Y8, Y7
+	VFMADD231PS  96(R11), Y8, Y4
+	MOVL         4(R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS 4(R8), Y8
+	ADDQ         AX, R11
+	VFMADD231PS  (R11), Y8, Y5
+	VFMADD231PS  32(R11), Y8, Y6
+	VFMADD231PS  64(R11), Y8, Y7
+	VFMADD231PS  96(R11), Y8, Y4
+	ADDQ         $+8, R10
 	ADDQ         $+8, R8
-	ADDQ         $+8, SI
-	SUBQ         $+2, R9
-	CMPQ         R9, $+2
-	JGE          pair3
+	MOVL         (CX)(R9*4), R10
+	SHLQ         $0x07, R10
+	ADDQ         AX, R10
+	VFMADD231PS  (R10), Y5, Y0
+	VFMADD231PS  32(R10), Y6, Y1
+	VFMADD231PS  64(R10), Y7, Y2
+	VFMADD231PS  96(R10), Y4, Y3
+	INCQ         R9
+	CMPQ         R9, 8(DX)
+	JL           row1
+	JMP          done2
+
+skip3:
+	CMPQ   R11, $+6
+	JL     skip4
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+
+pair5:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Y12
+	ADDQ         AX, R12
+	VFMADD231PS  (R12), Y12, Y5
+	VFMADD231PS  32(R12), Y12, Y6
+	VFMADD231PS  64(R12), Y12, Y7
+	VFMADD231PS  96(R12), Y12, Y4
+	MOVL         4(R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS 4(R8), Y12
+	ADDQ         AX, R12
+	VFMADD231PS  (R12), Y12, Y8
+	VFMADD231PS  32(R12), Y12, Y9
+	VFMADD231PS  64(R12), Y12, Y10
+	VFMADD231PS  96(R12), Y12, Y11
+	ADDQ         $+8, R10
+	ADDQ         $+8, R8
+	SUBQ         $+2, R11
+	CMPQ         R11, $+2
+	JGE          pair5
 	VADDPS       Y8, Y5, Y5
 	VADDPS       Y9, Y6, Y6
 	VADDPS       Y10, Y7, Y7
 	VADDPS       Y11, Y4, Y4
 
-skip2:
-	TESTQ R9, R9
-	JZ    skip4
-
-entry5:
-	MOVL         (R8), R10
-	SHLQ         $0x07, R10
-	VBROADCASTSS (SI), Y8
-	ADDQ         AX, R10
-	VFMADD231PS  (R10), Y8, Y5
-	VFMADD231PS  32(R10), Y8, Y6
-	VFMADD231PS  64(R10), Y8, Y7
-	VFMADD231PS  96(R10), Y8, Y4
-	ADDQ         $+4, R8
-	ADDQ         $+4, SI
-	DECQ         R9
-	JNZ          entry5
-
 skip4:
-	MOVL        (CX)(DI*4), R8
-	SHLQ        $0x07, R8
-	ADDQ        AX, R8
-	VFMADD231PS (R8), Y5, Y0
-	VFMADD231PS 32(R8), Y6, Y1
-	VFMADD231PS 64(R8), Y7, Y2
-	VFMADD231PS 96(R8), Y4, Y3
-	INCQ        DI
-	CMPQ        DI, 8(BX)
+	TESTQ R11, R11
+	JZ    skip6
+
+entry7:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Y8
+	ADDQ         AX, R12
+	VFMADD231PS  (R12), Y8, Y5
+	VFMADD231PS  32(R12), Y8, Y6
+	VFMADD231PS  64(R12), Y8, Y7
+	VFMADD231PS  96(R12), Y8, Y4
+	ADDQ         $+4, R10
+	ADDQ         $+4, R8
+	DECQ         R11
+	JNZ          entry7
+
+skip6:
+	MOVL        (CX)(R9*4), R10
+	SHLQ        $0x07, R10
+	ADDQ        AX, R10
+	VFMADD231PS (R10), Y5, Y0
+	VFMADD231PS 32(R10), Y6, Y1
+	VFMADD231PS 64(R10), Y7, Y2
+	VFMADD231PS 96(R10), Y4, Y3
+	INCQ        R9
+	CMPQ        R9, 8(DX)
 	JL          row1
-	VMOVUPS     Y0, (DX)
-	VMOVUPS     Y1, 32(DX)
-	VMOVUPS     Y2, 64(DX)
-	VMOVUPS     Y3, 96(DX)
+
+done2:
+	MOVQ    sum+0(FP), AX
+	VMOVUPS Y0, (AX)
+	VMOVUPS Y1, 32(AX)
+	VMOVUPS Y2, 64(AX)
+	VMOVUPS Y3, 96(AX)
 	VZEROUPPER
 	RET
 
@@ -3069,22 +3235,33 @@ skip3:
 	JZ           skip5
 	VBROADCASTSS constant18<>+0(SB), Y1
 
-degree6:
+degree7:
 	VMOVUPS     (DI), Y2
 	VMOVUPS     32(DI), Y4
 	VMOVUPS     64(DI), Y5
 	VMULPS      Y5, Y1, Y1
 	VMOVUPS     Y0, Y5
 	VFMADD213PS Y4, Y2, Y5
-	VFMADD213PS Y1, Y3, Y5
-	VMOVUPS     Y3, Y1
-	VMOVUPS     Y5, Y3
+	VFMADD231PS Y5, Y3, Y1
+	ADDQ        $+32, AX
+	VMOVUPS     Y1, (AX)
+	ADDQ        $+96, DI
+	DECQ        R9
+	JZ          done6
+	VMOVUPS     (DI), Y2
+	VMOVUPS     32(DI), Y4
+	VMOVUPS     64(DI), Y5
+	VMULPS      Y5, Y3, Y3
+	VMOVUPS     Y0, Y5
+	VFMADD213PS Y4, Y2, Y5
+	VFMADD231PS Y5, Y1, Y3
 	ADDQ        $+32, AX
 	VMOVUPS     Y3, (AX)
 	ADDQ        $+96, DI
 	DECQ        R9
-	JNZ         degree6
+	JNZ         degree7
 
+done6:
 skip5:
 skip4:
 	ADDQ $+384, SI

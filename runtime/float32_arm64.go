@@ -17,7 +17,7 @@ func multiply32NEON(dst, v []float32, pairs []int32)
 func sparse32NEON(dst, v []float32, m *sparseRows[float32], floor float32)
 
 //go:noescape
-func bilinear32NEON(sum *[lanes]float32, v []float32, m *sparseRows[float32], partners []int32)
+func bilinear32NEON(sum, start *[lanes]float32, v []float32, m *sparseRows[float32], partners []int32)
 
 //go:noescape
 func panel32NEON(dst, v []float32, m *panels[float32], floor float32)

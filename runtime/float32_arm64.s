@@ -110,19 +110,19 @@ rowDone:
 	BLT pass
 	RET
 
-// func bilinear32NEON(sum *[32]float32, v []float32, m *sparseRows[float32], partners []int32)
-TEXT ·bilinear32NEON(SB), NOSPLIT, $0-64
-	MOVD sum+0(FP), R2
+// func bilinear32NEON(sum *[32]float32, start *[32]float32, v []float32, m *sparseRows[float32], partners []int32)
+TEXT ·bilinear32NEON(SB), NOSPLIT, $0-72
+	MOVD start+8(FP), R2
 	MOVD sum+0(FP), R3
 	MOVD $0, R0
 
 pass:
-	MOVD v_base+8(FP), R1
-	MOVD partners_base+40(FP), R4
+	MOVD v_base+16(FP), R1
+	MOVD partners_base+48(FP), R4
 	ADD R0, R1
 	VLD1.P 64(R2), [V24.S4, V25.S4, V26.S4, V27.S4]
 	VLD1.P 64(R2), [V28.S4, V29.S4, V30.S4, V31.S4]
-	MOVD m+32(FP), R19
+	MOVD m+40(FP), R19
 	MOVD 0(R19), R10 // counts
 	MOVD 24(R19), R11 // starts
 	MOVD 48(R19), R12 // columns

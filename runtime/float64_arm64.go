@@ -17,7 +17,7 @@ func multiply64NEON(dst, v []float64, pairs []int32)
 func sparse64NEON(dst, v []float64, m *sparseRows[float64], floor float64)
 
 //go:noescape
-func bilinear64NEON(sum *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
+func bilinear64NEON(sum, start *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
 
 //go:noescape
 func panel64NEON(dst, v []float64, m *panels[float64], floor float64)

@@ -16,7 +16,7 @@ type kernels[F Float] struct {
 	multiplyPoint func(dst, v []F, pairs []int32)
 
 	sparse   func(dst, v []F, m *sparseRows[F], floor F)
-	bilinear func(sum *[lanes]F, v []F, m *sparseRows[F], partners []int32)
+	bilinear func(sum, start *[lanes]F, v []F, m *sparseRows[F], partners []int32)
 	dotPoint func(sums, v []F, partners []int32) F
 
 	// These do what sparse does, on packed rows. Without vector instructions

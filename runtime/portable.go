@@ -132,9 +132,10 @@ func sparseGo[F Float](dst, v []F, m *sparseRows[F], floor F) {
 // rectify returns max(v, 0) without a branch.
 func rectify[F Float](v F) F { return (v + F(math.Abs(float64(v)))) / 2 }
 
-// bilinearGo adds to sum each row of m·v times the slot that is its partner.
-func bilinearGo[F Float](sum *[lanes]F, v []F, m *sparseRows[F], partners []int32) {
+// bilinearGo sets sum to start plus each row of m·v times the slot that is its partner.
+func bilinearGo[F Float](sum, start *[lanes]F, v []F, m *sparseRows[F], partners []int32) {
 	var inner [lanes]F
+	*sum = *start
 	values := m.values
 	for j, n := range m.counts {
 		sumRows(&inner, v, m.columns[m.starts[j]:][:n], values[:n], m.bias[j])

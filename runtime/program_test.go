@@ -86,6 +86,8 @@ func TestAgreesWithDefinition(t *testing.T) {
 func TestLargeShapes(t *testing.T) {
 	for _, shape := range []surrogatetest.Shape{
 		{Inputs: 300, Terms: 36000},
+		{Inputs: 30, Terms: 40000},
+		{Inputs: 30, Terms: 4000, Float32: true},
 		{Inputs: 10, Terms: 5000, Size: 2},
 		{Inputs: 10, Terms: 700, Size: 1700, Rank: 250},
 		{Inputs: 10, Terms: 700, Size: 1700, Rank: 250, Float32: true},

@@ -151,12 +151,7 @@ func (l *lowering[F]) bilinear(out *Output, splits []split, products *productTab
 			r.columns, r.values = append(r.columns, pair[1]), append(r.values, whole[0].values[k])
 		}
 	}
-	// Rows of like length tend to share columns, and so fill their panels.
-	order := make([]int, len(rows))
-	for i := range order {
-		order[i] = i
-	}
-	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(rows[b].columns), len(rows[a].columns)) })
+	order := panelOrder(rows, l.p.NumSlots)
 	step := &runtime.Bilinear[F]{To: o.Slot, Keep: l.reserve(len(rows))}
 	sorted := make([]affineRow, len(rows))
 	for i, from := range order {

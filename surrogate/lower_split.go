@@ -2,7 +2,10 @@ package surrogate
 
 import (
 	"cmp"
+	"math"
 	"slices"
+
+	"github.com/opgen/opgen/runtime"
 )
 
 // A split is a term of a bilinear form: coefficient · column · partner.
@@ -120,4 +123,43 @@ func (h *halves) share(half int) float64 {
 		return 0
 	}
 	return float64(h.costs[half]) / float64(h.users[half]+1)
+}
+
+// panelOrder orders rows, over so many columns, so that those of a panel share
+// most of theirs. A panel starts with the longest row left, and then takes from
+// the next longest the one that best fits the columns it has.
+func panelOrder(rows []affineRow, columns int) []int {
+	const window = 64
+	order := make([]int, len(rows))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(len(rows[b].columns), len(rows[a].columns)) })
+	usedBy := make([]int, columns) // the last panel to use each, from 1
+	for i := range order {
+		panel := i/runtime.PanelRows + 1
+		if i%runtime.PanelRows > 0 {
+			best, most := i, math.MinInt
+			for j := i; j < min(i+window, len(order)); j++ {
+				fit := 0
+				for _, c := range rows[order[j]].columns {
+					if usedBy[c] == panel {
+						fit++
+					} else {
+						fit--
+					}
+				}
+				if fit > most {
+					best, most = j, fit
+				}
+			}
+			chosen := order[best]
+			copy(order[i+1:], order[i:best])
+			order[i] = chosen
+		}
+		for _, c := range rows[order[i]].columns {
+			usedBy[c] = panel
+		}
+	}
+	return order
 }

@@ -15,17 +15,35 @@ import (
 // than terms need to be multiplied out.
 type opgenBilinear[F opgenFloat] struct {
 	To       int
-	Keep     int // the first of the slots that hold Sums·v for one point
+	Keep     int // the first of the slots that hold Sums·v
 	Partners []int32
 	Sums     opgenMatrix[F]
 
-	cpu  *kernels[F]
-	back backMatrix[F]
+	cpu   *kernels[F]
+	zeros *[lanes]F
+	kept  []sparseRows[F] // for each band that is quicker in panels, rows that pick its sums
+	back  backMatrix[F]
 }
 
 func (s *opgenBilinear[F]) prepare(k *kernels[F]) {
-	s.cpu = k
+	s.cpu, s.zeros = k, rowAt(aligned[F](lanes), 0)
 	s.Sums.prepare(k)
+	s.kept = make([]sparseRows[F], len(s.Sums.bands))
+	for i, b := range s.Sums.bands {
+		// Panels load less, but their sums take a second pass, which only long rows pay for.
+		if n := len(b.rows.counts); b.denseBlock && len(b.rows.values) > 16*n {
+			s.kept[i] = selection[F](s.Keep+b.first, n)
+		}
+	}
+}
+
+// selection returns the rows that pick n slots from first on.
+func selection[F opgenFloat](first, n int) (m sparseRows[F]) {
+	for i := range int32(n) {
+		m.counts, m.starts, m.columns = append(m.counts, 1), append(m.starts, i), append(m.columns, int32(first)+i)
+		m.bias, m.values = append(m.bias, 0), append(m.values, 1)
+	}
+	return m
 }
 
 func (s *opgenBilinear[F]) point(_ *workspace[F], v []F) {
@@ -35,12 +53,16 @@ func (s *opgenBilinear[F]) point(_ *workspace[F], v []F) {
 }
 
 func (s *opgenBilinear[F]) block(_ *workspace[F], v []F) {
-	sum := rowAt(v, s.To)
-	*sum = [lanes]F{}
+	sum, start := rowAt(v, s.To), s.zeros
 	for i := range s.Sums.bands {
 		b := &s.Sums.bands[i]
-		yield(i)
-		s.cpu.bilinear(sum, v, &b.rows, s.Partners[b.first:])
+		rows := &b.rows
+		if yield(i); s.kept[i].counts != nil {
+			rows = &s.kept[i]
+			s.cpu.panel(v[(s.Keep+b.first)*lanes:], v, &b.dense, noFloor[F]())
+		}
+		s.cpu.bilinear(sum, start, v, rows, s.Partners[b.first:])
+		start = sum
 	}
 }
 
@@ -559,7 +581,7 @@ type kernels[F opgenFloat] struct {
 	multiplyPoint func(dst, v []F, pairs []int32)
 
 	sparse   func(dst, v []F, m *sparseRows[F], floor F)
-	bilinear func(sum *[lanes]F, v []F, m *sparseRows[F], partners []int32)
+	bilinear func(sum, start *[lanes]F, v []F, m *sparseRows[F], partners []int32)
 	dotPoint func(sums, v []F, partners []int32) F
 
 	// These do what sparse does, on packed rows. Without vector instructions
@@ -1145,9 +1167,10 @@ func sparseGo[F opgenFloat](dst, v []F, m *sparseRows[F], floor F) {
 // rectify returns max(v, 0) without a branch.
 func rectify[F opgenFloat](v F) F { return (v + F(math.Abs(float64(v)))) / 2 }
 
-// bilinearGo adds to sum each row of m·v times the slot that is its partner.
-func bilinearGo[F opgenFloat](sum *[lanes]F, v []F, m *sparseRows[F], partners []int32) {
+// bilinearGo sets sum to start plus each row of m·v times the slot that is its partner.
+func bilinearGo[F opgenFloat](sum, start *[lanes]F, v []F, m *sparseRows[F], partners []int32) {
 	var inner [lanes]F
+	*sum = *start
 	values := m.values
 	for j, n := range m.counts {
 		sumRows(&inner, v, m.columns[m.starts[j]:][:n], values[:n], m.bias[j])

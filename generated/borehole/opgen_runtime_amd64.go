@@ -77,7 +77,7 @@ func multiply64AVX512(dst, v []float64, pairs []int32)
 func sparse64AVX512(dst, v []float64, m *sparseRows[float64], floor float64)
 
 //go:noescape
-func bilinear64AVX512(sum *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
+func bilinear64AVX512(sum, start *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
 
 //go:noescape
 func panel64AVX512(dst, v []float64, m *panels[float64], floor float64)
@@ -101,7 +101,7 @@ func multiply64AVX2(dst, v []float64, pairs []int32)
 func sparse64AVX2(dst, v []float64, m *sparseRows[float64], floor float64)
 
 //go:noescape
-func bilinear64AVX2(sum *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
+func bilinear64AVX2(sum, start *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
 
 //go:noescape
 func panel64AVX2(dst, v []float64, m *panels[float64], floor float64)

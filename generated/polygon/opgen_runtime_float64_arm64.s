@@ -124,19 +124,19 @@ rowDone:
 	BLT pass
 	RET
 
-// func bilinear64NEON(sum *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
-TEXT ·bilinear64NEON(SB), NOSPLIT, $0-64
-	MOVD sum+0(FP), R2
+// func bilinear64NEON(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
+TEXT ·bilinear64NEON(SB), NOSPLIT, $0-72
+	MOVD start+8(FP), R2
 	MOVD sum+0(FP), R3
 	MOVD $0, R0
 
 pass:
-	MOVD v_base+8(FP), R1
-	MOVD partners_base+40(FP), R4
+	MOVD v_base+16(FP), R1
+	MOVD partners_base+48(FP), R4
 	ADD R0, R1
 	VLD1.P 64(R2), [V24.D2, V25.D2, V26.D2, V27.D2]
 	VLD1.P 64(R2), [V28.D2, V29.D2, V30.D2, V31.D2]
-	MOVD m+32(FP), R19
+	MOVD m+40(FP), R19
 	MOVD 0(R19), R10 // counts
 	MOVD 24(R19), R11 // starts
 	MOVD 48(R19), R12 // columns

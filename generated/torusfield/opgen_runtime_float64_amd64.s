@@ -212,34 +212,53 @@ skip3:
 	VMOVUPS      Z4, Z10
 	VMOVUPS      Z4, Z11
 
-degree6:
+degree7:
 	VBROADCASTSD (R8), Z12
 	VBROADCASTSD 8(R8), Z13
 	VBROADCASTSD 16(R8), Z14
 	VMULPD       Z14, Z5, Z5
 	VMOVUPS      Z0, Z15
 	VFMADD213PD  Z13, Z12, Z15
-	VFMADD213PD  Z5, Z6, Z15
-	VMOVUPS      Z6, Z5
-	VMOVUPS      Z15, Z6
+	VFMADD231PD  Z15, Z6, Z5
 	VMULPD       Z14, Z10, Z10
 	VMOVUPS      Z1, Z15
 	VFMADD213PD  Z13, Z12, Z15
-	VFMADD213PD  Z10, Z7, Z15
-	VMOVUPS      Z7, Z10
-	VMOVUPS      Z15, Z7
+	VFMADD231PD  Z15, Z7, Z10
 	VMULPD       Z14, Z11, Z11
 	VMOVUPS      Z2, Z15
 	VFMADD213PD  Z13, Z12, Z15
-	VFMADD213PD  Z11, Z8, Z15
-	VMOVUPS      Z8, Z11
-	VMOVUPS      Z15, Z8
+	VFMADD231PD  Z15, Z8, Z11
 	VMULPD       Z14, Z4, Z4
 	VMOVUPS      Z3, Z14
 	VFMADD213PD  Z13, Z12, Z14
-	VFMADD213PD  Z4, Z9, Z14
-	VMOVUPS      Z9, Z4
-	VMOVUPS      Z14, Z9
+	VFMADD231PD  Z14, Z9, Z4
+	ADDQ         $+2048, DI
+	VMOVUPS      Z5, (DI)
+	VMOVUPS      Z10, 64(DI)
+	VMOVUPS      Z11, 128(DI)
+	VMOVUPS      Z4, 192(DI)
+	ADDQ         $+24, R8
+	DECQ         SI
+	JZ           done6
+	VBROADCASTSD (R8), Z12
+	VBROADCASTSD 8(R8), Z13
+	VBROADCASTSD 16(R8), Z14
+	VMULPD       Z14, Z6, Z6
+	VMOVUPS      Z0, Z15
+	VFMADD213PD  Z13, Z12, Z15
+	VFMADD231PD  Z15, Z5, Z6
+	VMULPD       Z14, Z7, Z7
+	VMOVUPS      Z1, Z15
+	VFMADD213PD  Z13, Z12, Z15
+	VFMADD231PD  Z15, Z10, Z7
+	VMULPD       Z14, Z8, Z8
+	VMOVUPS      Z2, Z15
+	VFMADD213PD  Z13, Z12, Z15
+	VFMADD231PD  Z15, Z11, Z8
+	VMULPD       Z14, Z9, Z9
+	VMOVUPS      Z3, Z14
+	VFMADD213PD  Z13, Z12, Z14
+	VFMADD231PD  Z14, Z4, Z9
 	ADDQ         $+2048, DI
 	VMOVUPS      Z6, (DI)
 	VMOVUPS      Z7, 64(DI)
@@ -247,8 +266,9 @@ degree6:
 	VMOVUPS      Z9, 192(DI)
 	ADDQ         $+24, R8
 	DECQ         SI
-	JNZ          degree6
+	JNZ          degree7
 
+done6:
 skip5:
 skip4:
 	ADDQ $+256, CX
@@ -362,74 +382,109 @@ TEXT ·sparse64AVX512(SB), NOSPLIT, $0-64
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
 	MOVQ         m+48(FP), DX
-	MOVQ         96(DX), BX
-	XORL         SI, SI
+	MOVQ         (DX), BX
+	MOVQ         24(DX), SI
+	MOVQ         72(DX), DI
+	MOVQ         96(DX), R8
+	XORL         R9, R9
 
 row1:
-	MOVQ         72(DX), DI
-	VBROADCASTSD (DI)(SI*8), Z1
+	VBROADCASTSD (DI)(R9*8), Z1
 	VMOVUPS      Z1, Z2
 	VMOVUPS      Z1, Z3
 	VMOVUPS      Z1, Z4
-	MOVQ         24(DX), DI
-	MOVL         (DI)(SI*4), DI
-	SHLQ         $0x02, DI
-	ADDQ         48(DX), DI
-	MOVQ         (DX), R8
-	MOVL         (R8)(SI*4), R8
-	CMPQ         R8, $+6
-	JL           skip2
-	VXORPS       Z5, Z5, Z5
-	VXORPS       Z6, Z6, Z6
-	VXORPS       Z7, Z7, Z7
-	VXORPS       Z8, Z8, Z8
+	MOVL         (SI)(R9*4), R10
+	SHLQ         $0x02, R10
+	ADDQ         48(DX), R10
+	MOVL         (BX)(R9*4), R11
+	CMPQ         R11, $+2
+	JNE          skip3
+	MOVL         (R10), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD (R8), Z5
+	ADDQ         CX, R11
+	VFMADD231PD  (R11), Z5, Z2
+	VFMADD231PD  64(R11), Z5, Z3
+	VFMADD231PD  128(R11), Z5, Z4
+	VFMADD231PD  192(R11), Z5, Z1
+	MOVL         4(R10), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD 8(R8), Z5
+	ADDQ         CX, R11
+	VFMADD231PD  (R11), Z5, Z2
+	VFMADD231PD  64(R11), Z5, Z3
+	VFMADD231PD  128(R11), Z5, Z4
+	VFMADD231PD  192(R11), Z5, Z1
+	ADDQ         $+8, R10
+	ADDQ         $+16, R8
+	VMAXPD       Z2, Z0, Z2
+	VMAXPD       Z3, Z0, Z3
+	VMAXPD       Z4, Z0, Z4
+	VMAXPD       Z1, Z0, Z1
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	VMOVUPS      Z4, 128(AX)
+	VMOVUPS      Z1, 192(AX)
+	ADDQ         $+256, AX
+	INCQ         R9
+	CMPQ         R9, 8(DX)
+	JL           row1
+	JMP          done2
 
-pair3:
-	MOVL         (DI), R9
-	SHLQ         $0x08, R9
-	VBROADCASTSD (BX), Z9
-	ADDQ         CX, R9
-	VFMADD231PD  (R9), Z9, Z2
-	VFMADD231PD  64(R9), Z9, Z3
-	VFMADD231PD  128(R9), Z9, Z4
-	VFMADD231PD  192(R9), Z9, Z1
-	MOVL         4(DI), R9
-	SHLQ         $0x08, R9
-	VBROADCASTSD 8(BX), Z9
-	ADDQ         CX, R9
-	VFMADD231PD  (R9), Z9, Z5
-	VFMADD231PD  64(R9), Z9, Z6
-	VFMADD231PD  128(R9), Z9, Z7
-	VFMADD231PD  192(R9), Z9, Z8
-	ADDQ         $+8, DI
-	ADDQ         $+16, BX
-	SUBQ         $+2, R8
-	CMPQ         R8, $+2
-	JGE          pair3
+skip3:
+	CMPQ   R11, $+6
+	JL     skip4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+
+pair5:
+	MOVL         (R10), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD (R8), Z9
+	ADDQ         CX, R12
+	VFMADD231PD  (R12), Z9, Z2
+	VFMADD231PD  64(R12), Z9, Z3
+	VFMADD231PD  128(R12), Z9, Z4
+	VFMADD231PD  192(R12), Z9, Z1
+	MOVL         4(R10), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD 8(R8), Z9
+	ADDQ         CX, R12
+	VFMADD231PD  (R12), Z9, Z5
+	VFMADD231PD  64(R12), Z9, Z6
+	VFMADD231PD  128(R12), Z9, Z7
+	VFMADD231PD  192(R12), Z9, Z8
+	ADDQ         $+8, R10
+	ADDQ         $+16, R8
+	SUBQ         $+2, R11
+	CMPQ         R11, $+2
+	JGE          pair5
 	VADDPD       Z5, Z2, Z2
 	VADDPD       Z6, Z3, Z3
 	VADDPD       Z7, Z4, Z4
 	VADDPD       Z8, Z1, Z1
 
-skip2:
-	TESTQ R8, R8
-	JZ    skip4
-
-entry5:
-	MOVL         (DI), R9
-	SHLQ         $0x08, R9
-	VBROADCASTSD (BX), Z5
-	ADDQ         CX, R9
-	VFMADD231PD  (R9), Z5, Z2
-	VFMADD231PD  64(R9), Z5, Z3
-	VFMADD231PD  128(R9), Z5, Z4
-	VFMADD231PD  192(R9), Z5, Z1
-	ADDQ         $+4, DI
-	ADDQ         $+8, BX
-	DECQ         R8
-	JNZ          entry5
-
 skip4:
+	TESTQ R11, R11
+	JZ    skip6
+
+entry7:
+	MOVL         (R10), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD (R8), Z5
+	ADDQ         CX, R12
+	VFMADD231PD  (R12), Z5, Z2
+	VFMADD231PD  64(R12), Z5, Z3
+	VFMADD231PD  128(R12), Z5, Z4
+	VFMADD231PD  192(R12), Z5, Z1
+	ADDQ         $+4, R10
+	ADDQ         $+8, R8
+	DECQ         R11
+	JNZ          entry7
+
+skip6:
 	VMAXPD  Z2, Z0, Z2
 	VMAXPD  Z3, Z0, Z3
 	VMAXPD  Z4, Z0, Z4
@@ -439,105 +494,143 @@ skip4:
 	VMOVUPS Z4, 128(AX)
 	VMOVUPS Z1, 192(AX)
 	ADDQ    $+256, AX
-	INCQ    SI
-	CMPQ    SI, 8(DX)
+	INCQ    R9
+	CMPQ    R9, 8(DX)
 	JL      row1
+
+done2:
 	VZEROUPPER
 	RET
 
-// func bilinear64AVX512(sum *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
+// func bilinear64AVX512(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·bilinear64AVX512(SB), NOSPLIT, $0-64
-	MOVQ    v_base+8(FP), AX
-	MOVQ    partners_base+40(FP), CX
-	MOVQ    sum+0(FP), DX
+TEXT ·bilinear64AVX512(SB), NOSPLIT, $0-72
+	MOVQ    v_base+16(FP), AX
+	MOVQ    partners_base+48(FP), CX
+	MOVQ    start+8(FP), DX
 	VMOVUPS (DX), Z0
 	VMOVUPS 64(DX), Z1
 	VMOVUPS 128(DX), Z2
 	VMOVUPS 192(DX), Z3
-	MOVQ    m+32(FP), BX
-	MOVQ    96(BX), SI
-	XORL    DI, DI
+	MOVQ    m+40(FP), DX
+	MOVQ    (DX), BX
+	MOVQ    24(DX), SI
+	MOVQ    72(DX), DI
+	MOVQ    96(DX), R8
+	XORL    R9, R9
 
 row1:
-	MOVQ         72(BX), R8
-	VBROADCASTSD (R8)(DI*8), Z4
+	VBROADCASTSD (DI)(R9*8), Z4
 	VMOVUPS      Z4, Z5
 	VMOVUPS      Z4, Z6
 	VMOVUPS      Z4, Z7
-	MOVQ         24(BX), R8
-	MOVL         (R8)(DI*4), R8
-	SHLQ         $0x02, R8
-	ADDQ         48(BX), R8
-	MOVQ         (BX), R9
-	MOVL         (R9)(DI*4), R9
-	CMPQ         R9, $+6
-	JL           skip2
-	VXORPS       Z8, Z8, Z8
-	VXORPS       Z9, Z9, Z9
-	VXORPS       Z10, Z10, Z10
-	VXORPS       Z11, Z11, Z11
+	MOVL         (SI)(R9*4), R10
+	SHLQ         $0x02, R10
+	ADDQ         48(DX), R10
+	MOVL         (BX)(R9*4), R11
+	CMPQ         R11, $+2
+	JNE          skip3
+	MOVL         (R10), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD (R8), Z8
+	ADDQ         AX, R11
+	VFMADD231PD  (R11), Z8, Z5
+	VFMADD231PD  64(R11), Z8, Z6
+	VFMADD231PD  128(R11), Z8, Z7
+	VFMADD231PD  192(R11), Z8, Z4
+	MOVL         4(R10), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD 8(R8), Z8
+	ADDQ         AX, R11
+	VFMADD231PD  (R11), Z8, Z5
+	VFMADD231PD  64(R11), Z8, Z6
+	VFMADD231PD  128(R11), Z8, Z7
+	VFMADD231PD  192(R11), Z8, Z4
+	ADDQ         $+8, R10
+	ADDQ         $+16, R8
+	MOVL         (CX)(R9*4), R10
+	SHLQ         $0x08, R10
+	ADDQ         AX, R10
+	VFMADD231PD  (R10), Z5, Z0
+	VFMADD231PD  64(R10), Z6, Z1
+	VFMADD231PD  128(R10), Z7, Z2
+	VFMADD231PD  192(R10), Z4, Z3
+	INCQ         R9
+	CMPQ         R9, 8(DX)
+	JL           row1
+	JMP          done2
 
-pair3:
-	MOVL         (R8), R10
-	SHLQ         $0x08, R10
-	VBROADCASTSD (SI), Z12
-	ADDQ         AX, R10
-	VFMADD231PD  (R10), Z12, Z5
-	VFMADD231PD  64(R10), Z12, Z6
-	VFMADD231PD  128(R10), Z12, Z7
-	VFMADD231PD  192(R10), Z12, Z4
-	MOVL         4(R8), R10
-	SHLQ         $0x08, R10
-	VBROADCASTSD 8(SI), Z12
-	ADDQ         AX, R10
-	VFMADD231PD  (R10), Z12, Z8
-	VFMADD231PD  64(R10), Z12, Z9
-	VFMADD231PD  128(R10), Z12, Z10
-	VFMADD231PD  192(R10), Z12, Z11
-	ADDQ         $+8, R8
-	ADDQ         $+16, SI
-	SUBQ         $+2, R9
-	CMPQ         R9, $+2
-	JGE          pair3
+skip3:
+	CMPQ   R11, $+6
+	JL     skip4
+	VXORPS Z8, Z8, Z8
+	VXORPS Z9, Z9, Z9
+	VXORPS Z10, Z10, Z10
+	VXORPS Z11, Z11, Z11
+
+pair5:
+	MOVL         (R10), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD (R8), Z12
+	ADDQ         AX, R12
+	VFMADD231PD  (R12), Z12, Z5
+	VFMADD231PD  64(R12), Z12, Z6
+	VFMADD231PD  128(R12), Z12, Z7
+	VFMADD231PD  192(R12), Z12, Z4
+	MOVL         4(R10), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD 8(R8), Z12
+	ADDQ         AX, R12
+	VFMADD231PD  (R12), Z12, Z8
+	VFMADD231PD  64(R12), Z12, Z9
+	VFMADD231PD  128(R12), Z12, Z10
+	VFMADD231PD  192(R12), Z12, Z11
+	ADDQ         $+8, R10
+	ADDQ         $+16, R8
+	SUBQ         $+2, R11
+	CMPQ         R11, $+2
+	JGE          pair5
 	VADDPD       Z8, Z5, Z5
 	VADDPD       Z9, Z6, Z6
 	VADDPD       Z10, Z7, Z7
 	VADDPD       Z11, Z4, Z4
 
-skip2:
-	TESTQ R9, R9
-	JZ    skip4
-
-entry5:
-	MOVL         (R8), R10
-	SHLQ         $0x08, R10
-	VBROADCASTSD (SI), Z8
-	ADDQ         AX, R10
-	VFMADD231PD  (R10), Z8, Z5
-	VFMADD231PD  64(R10), Z8, Z6
-	VFMADD231PD  128(R10), Z8, Z7
-	VFMADD231PD  192(R10), Z8, Z4
-	ADDQ         $+4, R8
-	ADDQ         $+8, SI
-	DECQ         R9
-	JNZ          entry5
-
 skip4:
-	MOVL        (CX)(DI*4), R8
-	SHLQ        $0x08, R8
-	ADDQ        AX, R8
-	VFMADD231PD (R8), Z5, Z0
-	VFMADD231PD 64(R8), Z6, Z1
-	VFMADD231PD 128(R8), Z7, Z2
-	VFMADD231PD 192(R8), Z4, Z3
-	INCQ        DI
-	CMPQ        DI, 8(BX)
+	TESTQ R11, R11
+	JZ    skip6
+
+entry7:
+	MOVL         (R10), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD (R8), Z8
+	ADDQ         AX, R12
+	VFMADD231PD  (R12), Z8, Z5
+	VFMADD231PD  64(R12), Z8, Z6
+	VFMADD231PD  128(R12), Z8, Z7
+	VFMADD231PD  192(R12), Z8, Z4
+	ADDQ         $+4, R10
+	ADDQ         $+8, R8
+	DECQ         R11
+	JNZ          entry7
+
+skip6:
+	MOVL        (CX)(R9*4), R10
+	SHLQ        $0x08, R10
+	ADDQ        AX, R10
+	VFMADD231PD (R10), Z5, Z0
+	VFMADD231PD 64(R10), Z6, Z1
+	VFMADD231PD 128(R10), Z7, Z2
+	VFMADD231PD 192(R10), Z4, Z3
+	INCQ        R9
+	CMPQ        R9, 8(DX)
 	JL          row1
-	VMOVUPS     Z0, (DX)
-	VMOVUPS     Z1, 64(DX)
-	VMOVUPS     Z2, 128(DX)
-	VMOVUPS     Z3, 192(DX)
+
+done2:
+	MOVQ    sum+0(FP), AX
+	VMOVUPS Z0, (AX)
+	VMOVUPS Z1, 64(AX)
+	VMOVUPS Z2, 128(AX)
+	VMOVUPS Z3, 192(AX)
 	VZEROUPPER
 	RET
 
@@ -1318,22 +1411,33 @@ skip3:
 	JZ           skip5
 	VBROADCASTSD constant6<>+0(SB), Z1
 
-degree6:
+degree7:
 	VMOVUPS     (DI), Z2
 	VMOVUPS     64(DI), Z4
 	VMOVUPS     128(DI), Z5
 	VMULPD      Z5, Z1, Z1
 	VMOVUPS     Z0, Z5
 	VFMADD213PD Z4, Z2, Z5
-	VFMADD213PD Z1, Z3, Z5
-	VMOVUPS     Z3, Z1
-	VMOVUPS     Z5, Z3
+	VFMADD231PD Z5, Z3, Z1
+	ADDQ        $+64, AX
+	VMOVUPS     Z1, (AX)
+	ADDQ        $+192, DI
+	DECQ        R9
+	JZ          done6
+	VMOVUPS     (DI), Z2
+	VMOVUPS     64(DI), Z4
+	VMOVUPS     128(DI), Z5
+	VMULPD      Z5, Z3, Z3
+	VMOVUPS     Z0, Z5
+	VFMADD213PD Z4, Z2, Z5
+	VFMADD231PD Z5, Z1, Z3
 	ADDQ        $+64, AX
 	VMOVUPS     Z3, (AX)
 	ADDQ        $+192, DI
 	DECQ        R9
-	JNZ         degree6
+	JNZ         degree7
 
+done6:
 skip5:
 skip4:
 	ADDQ $+384, SI
@@ -1853,34 +1957,53 @@ pass6:
 	VMOVUPS      Y4, Y10
 	VMOVUPS      Y4, Y11
 
-degree8:
+degree9:
 	VBROADCASTSD (R9), Y12
 	VBROADCASTSD 8(R9), Y13
 	VBROADCASTSD 16(R9), Y14
 	VMULPD       Y14, Y5, Y5
 	VMOVUPS      Y0, Y15
 	VFMADD213PD  Y13, Y12, Y15
-	VFMADD213PD  Y5, Y6, Y15
-	VMOVUPS      Y6, Y5
-	VMOVUPS      Y15, Y6
+	VFMADD231PD  Y15, Y6, Y5
 	VMULPD       Y14, Y10, Y10
 	VMOVUPS      Y1, Y15
 	VFMADD213PD  Y13, Y12, Y15
-	VFMADD213PD  Y10, Y7, Y15
-	VMOVUPS      Y7, Y10
-	VMOVUPS      Y15, Y7
+	VFMADD231PD  Y15, Y7, Y10
 	VMULPD       Y14, Y11, Y11
 	VMOVUPS      Y2, Y15
 	VFMADD213PD  Y13, Y12, Y15
-	VFMADD213PD  Y11, Y8, Y15
-	VMOVUPS      Y8, Y11
-	VMOVUPS      Y15, Y8
+	VFMADD231PD  Y15, Y8, Y11
 	VMULPD       Y14, Y4, Y4
 	VMOVUPS      Y3, Y14
 	VFMADD213PD  Y13, Y12, Y14
-	VFMADD213PD  Y4, Y9, Y14
-	VMOVUPS      Y9, Y4
-	VMOVUPS      Y14, Y9
+	VFMADD231PD  Y14, Y9, Y4
+	ADDQ         $+2048, R8
+	VMOVUPS      Y5, (R8)
+	VMOVUPS      Y10, 32(R8)
+	VMOVUPS      Y11, 64(R8)
+	VMOVUPS      Y4, 96(R8)
+	ADDQ         $+24, R9
+	DECQ         R10
+	JZ           done8
+	VBROADCASTSD (R9), Y12
+	VBROADCASTSD 8(R9), Y13
+	VBROADCASTSD 16(R9), Y14
+	VMULPD       Y14, Y6, Y6
+	VMOVUPS      Y0, Y15
+	VFMADD213PD  Y13, Y12, Y15
+	VFMADD231PD  Y15, Y5, Y6
+	VMULPD       Y14, Y7, Y7
+	VMOVUPS      Y1, Y15
+	VFMADD213PD  Y13, Y12, Y15
+	VFMADD231PD  Y15, Y10, Y7
+	VMULPD       Y14, Y8, Y8
+	VMOVUPS      Y2, Y15
+	VFMADD213PD  Y13, Y12, Y15
+	VFMADD231PD  Y15, Y11, Y8
+	VMULPD       Y14, Y9, Y9
+	VMOVUPS      Y3, Y14
+	VFMADD213PD  Y13, Y12, Y14
+	VFMADD231PD  Y14, Y4, Y9
 	ADDQ         $+2048, R8
 	VMOVUPS      Y6, (R8)
 	VMOVUPS      Y7, 32(R8)
@@ -1888,8 +2011,9 @@ degree8:
 	VMOVUPS      Y9, 96(R8)
 	ADDQ         $+24, R9
 	DECQ         R10
-	JNZ          degree8
+	JNZ          degree9
 
+done8:
 skip7:
 	ADDQ $+128, DI
 	CMPQ DI, $+256
@@ -1965,12 +2089,14 @@ TEXT ·sparse64AVX2(SB), NOSPLIT, $0-64
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
 	MOVQ         m+48(FP), DX
-	MOVQ         96(DX), BX
-	XORL         SI, SI
+	MOVQ         (DX), BX
+	MOVQ         24(DX), SI
+	MOVQ         72(DX), DI
+	MOVQ         96(DX), R8
+	XORL         R9, R9
 
 row1:
-	MOVQ         72(DX), DI
-	VBROADCASTSD (DI)(SI*8), Y1
+	VBROADCASTSD (DI)(R9*8), Y1
 	VMOVUPS      Y1, Y2
 	VMOVUPS      Y1, Y3
 	VMOVUPS      Y1, Y4
@@ -1978,34 +2104,83 @@ row1:
 	VMOVUPS      Y1, Y6
 	VMOVUPS      Y1, Y7
 	VMOVUPS      Y1, Y8
-	MOVQ         24(DX), DI
-	MOVL         (DI)(SI*4), DI
-	SHLQ         $0x02, DI
-	ADDQ         48(DX), DI
-	MOVQ         (DX), R8
-	MOVL         (R8)(SI*4), R8
-	TESTQ        R8, R8
-	JZ           skip2
+	MOVL         (SI)(R9*4), R10
+	SHLQ         $0x02, R10
+	ADDQ         48(DX), R10
+	MOVL         (BX)(R9*4), R11
+	CMPQ         R11, $+2
+	JNE          skip3
+	MOVL         (R10), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD (R8), Y9
+	ADDQ         CX, R11
+	VFMADD231PD  (R11), Y9, Y2
+	VFMADD231PD  32(R11), Y9, Y3
+	VFMADD231PD  64(R11), Y9, Y4
+	VFMADD231PD  96(R11), Y9, Y5
+	VFMADD231PD  128(R11), Y9, Y6
+	VFMADD231PD  160(R11), Y9, Y7
+	VFMADD231PD  192(R11), Y9, Y8
+	VFMADD231PD  224(R11), Y9, Y1
+	MOVL         4(R10), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD 8(R8), Y9
+	ADDQ         CX, R11
+	VFMADD231PD  (R11), Y9, Y2
+	VFMADD231PD  32(R11), Y9, Y3
+	VFMADD231PD  64(R11), Y9, Y4
+	VFMADD231PD  96(R11), Y9, Y5
+	VFMADD231PD  128(R11), Y9, Y6
+	VFMADD231PD  160(R11), Y9, Y7
+	VFMADD231PD  192(R11), Y9, Y8
+	VFMADD231PD  224(R11), Y9, Y1
+	ADDQ         $+8, R10
+	ADDQ         $+16, R8
+	VMAXPD       Y2, Y0, Y2
+	VMAXPD       Y3, Y0, Y3
+	VMAXPD       Y4, Y0, Y4
+	VMAXPD       Y5, Y0, Y5
+	VMAXPD       Y6, Y0, Y6
+	VMAXPD       Y7, Y0, Y7
+	VMAXPD       Y8, Y0, Y8
+	VMAXPD       Y1, Y0, Y1
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	VMOVUPS      Y4, 64(AX)
+	VMOVUPS      Y5, 96(AX)
+	VMOVUPS      Y6, 128(AX)
+	VMOVUPS      Y7, 160(AX)
+	VMOVUPS      Y8, 192(AX)
+	VMOVUPS      Y1, 224(AX)
+	ADDQ         $+256, AX
+	INCQ         R9
+	CMPQ         R9, 8(DX)
+	JL           row1
+	JMP          done2
 
-entry3:
-	MOVL         (DI), R9
-	SHLQ         $0x08, R9
-	VBROADCASTSD (BX), Y9
-	ADDQ         CX, R9
-	VFMADD231PD  (R9), Y9, Y2
-	VFMADD231PD  32(R9), Y9, Y3
-	VFMADD231PD  64(R9), Y9, Y4
-	VFMADD231PD  96(R9), Y9, Y5
-	VFMADD231PD  128(R9), Y9, Y6
-	VFMADD231PD  160(R9), Y9, Y7
-	VFMADD231PD  192(R9), Y9, Y8
-	VFMADD231PD  224(R9), Y9, Y1
-	ADDQ         $+4, DI
-	ADDQ         $+8, BX
-	DECQ         R8
-	JNZ          entry3
+skip3:
+	TESTQ R11, R11
+	JZ    skip4
 
-skip2:
+entry5:
+	MOVL         (R10), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD (R8), Y9
+	ADDQ         CX, R12
+	VFMADD231PD  (R12), Y9, Y2
+	VFMADD231PD  32(R12), Y9, Y3
+	VFMADD231PD  64(R12), Y9, Y4
+	VFMADD231PD  96(R12), Y9, Y5
+	VFMADD231PD  128(R12), Y9, Y6
+	VFMADD231PD  160(R12), Y9, Y7
+	VFMADD231PD  192(R12), Y9, Y8
+	VFMADD231PD  224(R12), Y9, Y1
+	ADDQ         $+4, R10
+	ADDQ         $+8, R8
+	DECQ         R11
+	JNZ          entry5
+
+skip4:
 	VMAXPD  Y2, Y0, Y2
 	VMAXPD  Y3, Y0, Y3
 	VMAXPD  Y4, Y0, Y4
@@ -2023,113 +2198,152 @@ skip2:
 	VMOVUPS Y8, 192(AX)
 	VMOVUPS Y1, 224(AX)
 	ADDQ    $+256, AX
-	INCQ    SI
-	CMPQ    SI, 8(DX)
+	INCQ    R9
+	CMPQ    R9, 8(DX)
 	JL      row1
+
+done2:
 	VZEROUPPER
 	RET
 
-// func bilinear64AVX2(sum *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
+// func bilinear64AVX2(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
 // Requires: AVX, FMA3
-TEXT ·bilinear64AVX2(SB), NOSPLIT, $0-64
+TEXT ·bilinear64AVX2(SB), NOSPLIT, $0-72
 	XORL AX, AX
 
 pass1:
-	MOVQ    v_base+8(FP), CX
+	MOVQ    v_base+16(FP), CX
 	ADDQ    AX, CX
-	MOVQ    partners_base+40(FP), DX
-	MOVQ    sum+0(FP), BX
+	MOVQ    partners_base+48(FP), DX
+	MOVQ    start+8(FP), BX
 	ADDQ    AX, BX
 	VMOVUPS (BX), Y0
 	VMOVUPS 32(BX), Y1
 	VMOVUPS 64(BX), Y2
 	VMOVUPS 96(BX), Y3
-	MOVQ    m+32(FP), SI
-	MOVQ    96(SI), DI
-	XORL    R8, R8
+	MOVQ    m+40(FP), BX
+	MOVQ    (BX), SI
+	MOVQ    24(BX), DI
+	MOVQ    72(BX), R8
+	MOVQ    96(BX), R9
+	XORL    R10, R10
 
 row2:
-	MOVQ         72(SI), R9
-	VBROADCASTSD (R9)(R8*8), Y4
+	VBROADCASTSD (R8)(R10*8), Y4
 	VMOVUPS      Y4, Y5
 	VMOVUPS      Y4, Y6
 	VMOVUPS      Y4, Y7
-	MOVQ         24(SI), R9
-	MOVL         (R9)(R8*4), R9
-	SHLQ         $0x02, R9
-	ADDQ         48(SI), R9
-	MOVQ         (SI), R10
-	MOVL         (R10)(R8*4), R10
-	CMPQ         R10, $+6
-	JL           skip3
-	VXORPS       Y8, Y8, Y8
-	VXORPS       Y9, Y9, Y9
-	VXORPS       Y10, Y10, Y10
-	VXORPS       Y11, Y11, Y11
+	MOVL         (DI)(R10*4), R11
+	SHLQ         $0x02, R11
+	ADDQ         48(BX), R11
+	MOVL         (SI)(R10*4), R12
+	CMPQ         R12, $+2
+	JNE          skip4
+	MOVL         (R11), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD (R9), Y8
+	ADDQ         CX, R12
+	VFMADD231PD  (R12), Y8, Y5
+	VFMADD231PD  32(R12), Y8, Y6
+	VFMADD231PD  64(R12), Y8, Y7
+	VFMADD231PD  96(R12), Y8, Y4
+	MOVL         4(R11), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD 8(R9), Y8
+	ADDQ         CX, R12
+	VFMADD231PD  (R12), Y8, Y5
+	VFMADD231PD  32(R12), Y8, Y6
+	VFMADD231PD  64(R12), Y8, Y7
+	VFMADD231PD  96(R12), Y8, Y4
+	ADDQ         $+8, R11
+	ADDQ         $+16, R9
+	MOVL         (DX)(R10*4), R11
+	SHLQ         $0x08, R11
+	ADDQ         CX, R11
+	VFMADD231PD  (R11), Y5, Y0
+	VFMADD231PD  32(R11), Y6, Y1
+	VFMADD231PD  64(R11), Y7, Y2
+	VFMADD231PD  96(R11), Y4, Y3
+	INCQ         R10
+	CMPQ         R10, 8(BX)
+	JL           row2
+	JMP          done3
 
-pair4:
-	MOVL         (R9), R11
-	SHLQ         $0x08, R11
-	VBROADCASTSD (DI), Y12
-	ADDQ         CX, R11
-	VFMADD231PD  (R11), Y12, Y5
-	VFMADD231PD  32(R11), Y12, Y6
-	VFMADD231PD  64(R11), Y12, Y7
-	VFMADD231PD  96(R11), Y12, Y4
-	MOVL         4(R9), R11
-	SHLQ         $0x08, R11
-	VBROADCASTSD 8(DI), Y12
-	ADDQ         CX, R11
-	VFMADD231PD  (R11), Y12, Y8
-	VFMADD231PD  32(R11), Y12, Y9
-	VFMADD231PD  64(R11), Y12, Y10
-	VFMADD231PD  96(R11), Y12, Y11
-	ADDQ         $+8, R9
-	ADDQ         $+16, DI
-	SUBQ         $+2, R10
-	CMPQ         R10, $+2
-	JGE          pair4
+skip4:
+	CMPQ   R12, $+6
+	JL     skip5
+	VXORPS Y8, Y8, Y8
+	VXORPS Y9, Y9, Y9
+	VXORPS Y10, Y10, Y10
+	VXORPS Y11, Y11, Y11
+
+pair6:
+	MOVL         (R11), R13
+	SHLQ         $0x08, R13
+	VBROADCASTSD (R9), Y12
+	ADDQ         CX, R13
+	VFMADD231PD  (R13), Y12, Y5
+	VFMADD231PD  32(R13), Y12, Y6
+	VFMADD231PD  64(R13), Y12, Y7
+	VFMADD231PD  96(R13), Y12, Y4
+	MOVL         4(R11), R13
+	SHLQ         $0x08, R13
+	VBROADCASTSD 8(R9), Y12
+	ADDQ         CX, R13
+	VFMADD231PD  (R13), Y12, Y8
+	VFMADD231PD  32(R13), Y12, Y9
+	VFMADD231PD  64(R13), Y12, Y10
+	VFMADD231PD  96(R13), Y12, Y11
+	ADDQ         $+8, R11
+	ADDQ         $+16, R9
+	SUBQ         $+2, R12
+	CMPQ         R12, $+2
+	JGE          pair6
 	VADDPD       Y8, Y5, Y5
 	VADDPD       Y9, Y6, Y6
 	VADDPD       Y10, Y7, Y7
 	VADDPD       Y11, Y4, Y4
 
-skip3:
-	TESTQ R10, R10
-	JZ    skip5
-
-entry6:
-	MOVL         (R9), R11
-	SHLQ         $0x08, R11
-	VBROADCASTSD (DI), Y8
-	ADDQ         CX, R11
-	VFMADD231PD  (R11), Y8, Y5
-	VFMADD231PD  32(R11), Y8, Y6
-	VFMADD231PD  64(R11), Y8, Y7
-	VFMADD231PD  96(R11), Y8, Y4
-	ADDQ         $+4, R9
-	ADDQ         $+8, DI
-	DECQ         R10
-	JNZ          entry6
-
 skip5:
-	MOVL        (DX)(R8*4), R9
-	SHLQ        $0x08, R9
-	ADDQ        CX, R9
-	VFMADD231PD (R9), Y5, Y0
-	VFMADD231PD 32(R9), Y6, Y1
-	VFMADD231PD 64(R9), Y7, Y2
-	VFMADD231PD 96(R9), Y4, Y3
-	INCQ        R8
-	CMPQ        R8, 8(SI)
+	TESTQ R12, R12
+	JZ    skip7
+
+entry8:
+	MOVL         (R11), R13
+	SHLQ         $0x08, R13
+	VBROADCASTSD (R9), Y8
+	ADDQ         CX, R13
+	VFMADD231PD  (R13), Y8, Y5
+	VFMADD231PD  32(R13), Y8, Y6
+	VFMADD231PD  64(R13), Y8, Y7
+	VFMADD231PD  96(R13), Y8, Y4
+	ADDQ         $+4, R11
+	ADDQ         $+8, R9
+	DECQ         R12
+	JNZ          entry8
+
+skip7:
+	MOVL        (DX)(R10*4), R11
+	SHLQ        $0x08, R11
+	ADDQ        CX, R11
+	VFMADD231PD (R11), Y5, Y0
+	VFMADD231PD 32(R11), Y6, Y1
+	VFMADD231PD 64(R11), Y7, Y2
+	VFMADD231PD 96(R11), Y4, Y3
+	INCQ        R10
+	CMPQ        R10, 8(BX)
 	JL          row2
-	VMOVUPS     Y0, (BX)
-	VMOVUPS     Y1, 32(BX)
-	VMOVUPS     Y2, 64(BX)
-	VMOVUPS     Y3, 96(BX)
-	ADDQ        $+128, AX
-	CMPQ        AX, $+256
-	JL          pass1
+
+done3:
+	MOVQ    sum+0(FP), CX
+	ADDQ    AX, CX
+	VMOVUPS Y0, (CX)
+	VMOVUPS Y1, 32(CX)
+	VMOVUPS Y2, 64(CX)
+	VMOVUPS Y3, 96(CX)
+	ADDQ    $+128, AX
+	CMPQ    AX, $+256
+	JL      pass1
 	VZEROUPPER
 	RET
 
@@ -2968,32 +3182,49 @@ skip3:
 	VBROADCASTSD constant6<>+0(SB), Y2
 	VMOVUPS      Y2, Y3
 
-degree6:
+degree7:
 	VMOVUPS     (DI), Y6
 	VMOVUPS     64(DI), Y7
 	VMOVUPS     128(DI), Y8
 	VMULPD      Y8, Y3, Y3
 	VMOVUPS     Y0, Y8
 	VFMADD213PD Y7, Y6, Y8
-	VFMADD213PD Y3, Y4, Y8
-	VMOVUPS     Y4, Y3
-	VMOVUPS     Y8, Y4
+	VFMADD231PD Y8, Y4, Y3
 	VMOVUPS     32(DI), Y6
 	VMOVUPS     96(DI), Y7
 	VMOVUPS     160(DI), Y8
 	VMULPD      Y8, Y2, Y2
 	VMOVUPS     Y1, Y8
 	VFMADD213PD Y7, Y6, Y8
-	VFMADD213PD Y2, Y5, Y8
-	VMOVUPS     Y5, Y2
-	VMOVUPS     Y8, Y5
+	VFMADD231PD Y8, Y5, Y2
+	ADDQ        $+64, AX
+	VMOVUPS     Y3, (AX)
+	VMOVUPS     Y2, 32(AX)
+	ADDQ        $+192, DI
+	DECQ        R9
+	JZ          done6
+	VMOVUPS     (DI), Y6
+	VMOVUPS     64(DI), Y7
+	VMOVUPS     128(DI), Y8
+	VMULPD      Y8, Y4, Y4
+	VMOVUPS     Y0, Y8
+	VFMADD213PD Y7, Y6, Y8
+	VFMADD231PD Y8, Y3, Y4
+	VMOVUPS     32(DI), Y6
+	VMOVUPS     96(DI), Y7
+	VMOVUPS     160(DI), Y8
+	VMULPD      Y8, Y5, Y5
+	VMOVUPS     Y1, Y8
+	VFMADD213PD Y7, Y6, Y8
+	VFMADD231PD Y8, Y2, Y5
 	ADDQ        $+64, AX
 	VMOVUPS     Y4, (AX)
 	VMOVUPS     Y5, 32(AX)
 	ADDQ        $+192, DI
 	DECQ        R9
-	JNZ         degree6
+	JNZ         degree7
 
+done6:
 skip5:
 skip4:
 	ADDQ $+384, SI

@@ -470,7 +470,7 @@ type kernels[F opgenFloat] struct {
 	multiplyPoint func(dst, v []F, pairs []int32)
 
 	sparse   func(dst, v []F, m *sparseRows[F], floor F)
-	bilinear func(sum *[lanes]F, v []F, m *sparseRows[F], partners []int32)
+	bilinear func(sum, start *[lanes]F, v []F, m *sparseRows[F], partners []int32)
 	dotPoint func(sums, v []F, partners []int32) F
 
 	// These do what sparse does, on packed rows. Without vector instructions
@@ -1102,9 +1102,10 @@ func sparseGo[F opgenFloat](dst, v []F, m *sparseRows[F], floor F) {
 // rectify returns max(v, 0) without a branch.
 func rectify[F opgenFloat](v F) F { return (v + F(math.Abs(float64(v)))) / 2 }
 
-// bilinearGo adds to sum each row of m·v times the slot that is its partner.
-func bilinearGo[F opgenFloat](sum *[lanes]F, v []F, m *sparseRows[F], partners []int32) {
+// bilinearGo sets sum to start plus each row of m·v times the slot that is its partner.
+func bilinearGo[F opgenFloat](sum, start *[lanes]F, v []F, m *sparseRows[F], partners []int32) {
 	var inner [lanes]F
+	*sum = *start
 	values := m.values
 	for j, n := range m.counts {
 		sumRows(&inner, v, m.columns[m.starts[j]:][:n], values[:n], m.bias[j])

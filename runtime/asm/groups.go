@@ -125,3 +125,10 @@ func (t target) contract() {
 	})
 	t.leave()
 }
+
+// step sets p to factor·p + behind, and behind to p.
+func (t target) step(factor, p, behind vec) {
+	t.horner(behind, p, factor)
+	t.VMOVUPS(p, behind)
+	t.VMOVUPS(factor, p)
+}

@@ -229,17 +229,27 @@ func (t target) recur(y []vec, degree, to gp, stride int, next func() triple, ad
 	t.DECQ(degree)
 	t.unless(t.JZ, func() {
 		behind := t.copies(pick(t, t.number, t.singles)(1), len(y))
-		t.countDown("degree", degree, func() {
-			r := next()
-			for i := range y {
-				alpha, beta, gamma := r(i)
-				t.mul(gamma, behind[i])
-				t.step(t.affine(alpha, beta, y[i]), p[i], behind[i])
+		// Each polynomial takes the registers of the one two before it, so two
+		// steps bring their roles round.
+		done := t.label("done")
+		t.repeat("degree", t.JNZ, func() {
+			for step := range 2 {
+				r := next()
+				for i := range y {
+					alpha, beta, gamma := r(i)
+					t.mul(gamma, behind[i])
+					t.addProduct(t.affine(alpha, beta, y[i]), p[i], behind[i])
+				}
+				p, behind = behind, p
+				t.ADDQ(imm(stride), to)
+				t.storeAll(p, at(to, 0))
+				advance()
+				if t.DECQ(degree); step == 0 {
+					t.JZ(done)
+				}
 			}
-			t.ADDQ(imm(stride), to)
-			t.storeAll(p, at(to, 0))
-			advance()
 		})
+		t.mark(done)
 	})
 }
 
@@ -247,11 +257,4 @@ func (t target) affine(alpha, beta, y vec) vec {
 	v := t.fetch(y)
 	t.horner(beta, alpha, v)
 	return v
-}
-
-// step sets p to factor·p + behind, and behind to p.
-func (t target) step(factor, p, behind vec) {
-	t.horner(behind, p, factor)
-	t.VMOVUPS(p, behind)
-	t.VMOVUPS(factor, p)
 }

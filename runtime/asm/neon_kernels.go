@@ -80,7 +80,7 @@ func (n *neon) sparse() {
 func (n *neon) bilinear() {
 	const offset, v, from, to, partners, slot, totals = 0, 1, 2, 3, 4, 5, 24
 	n.kernel("bilinear")
-	n.get(n.argument("sum"), from)
+	n.get(n.argument("start"), from)
 	n.get(n.argument("sum"), to)
 	n.passes(offset, passVectors*quad, func() {
 		n.get(n.argument("v").Base(), v)

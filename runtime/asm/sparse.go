@@ -71,43 +71,56 @@ func (t target) total(vs []vec) vec {
 // v, and hands them to use with the row's number.
 func (t target) eachRow(v gp, n int, use func(sums []vec, row gp)) {
 	m := t.record("sparseRows", t.integer("m"))
+	counts, starts, bias := t.load(m.field("counts")), t.load(m.field("starts")), t.load(m.field("bias"))
 	values, row := t.load(m.field("values")), t.zero()
-	t.repeat("row", t.JL, func() {
-		sums := t.copies(indexed(t.load(m.field("bias")), row, t.size), n)
-		columns := t.index(indexed(t.load(m.field("starts")), row, 4), 4)
-		t.ADDQ(m.field("columns"), columns)
-		count := t.index(indexed(t.load(m.field("counts")), row, 4), 1)
-		entries := func(sets ...[]vec) {
-			for k, set := range sets {
-				slot, weight := t.index(at(columns, 4*k), t.rowBytes()), t.splat(at(values, k*t.size))
-				t.ADDQ(v, slot)
-				for i, sum := range set {
-					t.addProduct(at(slot, i*t.bytes), weight, sum)
-				}
+	top, done := t.label("row"), t.label("done")
+	t.mark(top)
+	sums := t.copies(indexed(bias, row, t.size), n)
+	columns := t.index(indexed(starts, row, 4), 4)
+	t.ADDQ(m.field("columns"), columns)
+	count := t.index(indexed(counts, row, 4), 1)
+	entries := func(sets ...[]vec) {
+		for k, set := range sets {
+			slot, weight := t.index(at(columns, 4*k), t.rowBytes()), t.splat(at(values, k*t.size))
+			t.ADDQ(v, slot)
+			for i, sum := range set {
+				t.addProduct(at(slot, i*t.bytes), weight, sum)
 			}
-			t.ADDQ(imm(4*len(sets)), columns)
-			t.ADDQ(imm(t.size*len(sets)), values)
 		}
-		// Eight sums keep the multipliers busy, so a long row takes a second set.
-		if n < 8 {
-			t.CMPQ(count, imm(6))
-			t.unless(t.JL, func() {
-				others := t.zeros(n)
-				t.repeat("pair", t.JGE, func() {
-					entries(sums, others)
-					t.SUBQ(imm(2), count)
-					t.CMPQ(count, imm(2))
-				})
-				for i, other := range others {
-					t.add(other, sums[i])
-				}
-			})
-		}
-		t.times("entry", count, func() { entries(sums) })
+		t.ADDQ(imm(4*len(sets)), columns)
+		t.ADDQ(imm(t.size*len(sets)), values)
+	}
+	finish := func() {
 		use(sums, row)
 		t.INCQ(row)
 		t.CMPQ(row, m.length("counts"))
+		t.JL(top)
+		t.JMP(done)
+	}
+	// Most of a network's rows have two entries, and take no branch.
+	t.CMPQ(count, imm(2))
+	t.unless(t.JNE, func() {
+		entries(sums, sums)
+		finish()
 	})
+	// Eight sums keep the multipliers busy, so a long row takes a second set.
+	if n < 8 {
+		t.CMPQ(count, imm(6))
+		t.unless(t.JL, func() {
+			others := t.zeros(n)
+			t.repeat("pair", t.JGE, func() {
+				entries(sums, others)
+				t.SUBQ(imm(2), count)
+				t.CMPQ(count, imm(2))
+			})
+			for i, other := range others {
+				t.add(other, sums[i])
+			}
+		})
+	}
+	t.times("entry", count, func() { entries(sums) })
+	finish()
+	t.mark(done)
 }
 
 func (t target) sparse() {
@@ -131,8 +144,8 @@ func (t target) floored(vs []vec, floor vec, to mem) {
 func (t target) bilinear() {
 	t.kernel("bilinear")
 	t.passes(4, func(n int, shift func(gp) gp) {
-		v, partners, sum := shift(t.slice("v")), t.slice("partners"), at(shift(t.integer("sum")), 0)
-		totals := t.fetchAll(sum, n)
+		v, partners := shift(t.slice("v")), t.slice("partners")
+		totals := t.fetchAll(at(shift(t.integer("start")), 0), n)
 		t.eachRow(v, n, func(sums []vec, row gp) {
 			slot := t.index(indexed(partners, row, 4), t.rowBytes())
 			t.ADDQ(v, slot)
@@ -140,7 +153,7 @@ func (t target) bilinear() {
 				t.addProduct(at(slot, i*t.bytes), sums[i], total)
 			}
 		})
-		t.storeAll(totals, sum)
+		t.storeAll(totals, at(shift(t.integer("sum")), 0))
 	})
 	t.leave()
 }
