@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 
@@ -128,9 +129,11 @@ func (c *candidate) adopt(rival *candidate, runs *runs) {
 // worth their time, the best first. The lead that is forgiven shrinks as the
 // runs grow, until only the leader is left.
 func race(candidates []*candidate, runs *runs) []*candidate {
+	var group sync.WaitGroup
 	for _, c := range candidates {
-		c.learn(runs)
+		group.Go(func() { c.learn(runs) })
 	}
+	group.Wait()
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(a.score(), b.score()) })
 	n, leader, kept := float64(len(runs.points)), candidates[0], candidates[:1:1]
 	finish := 450.0

@@ -113,7 +113,8 @@ func (l *learner) design(a *axes, points [][]float64) dense.Matrix {
 // revise improves the prior in the light of the posterior. Scouting is slow, and optional.
 func (l *learner) revise(a *axes, runs *runs, scouting bool) {
 	n := len(runs.points)
-	size := min(200+6*n, maxTerms)
+	// More terms predict better, and cost little while the runs are few.
+	size := min(200+10*n, 2000+2*n, maxTerms)
 	if n > manyRuns { // a solve takes n·size² steps
 		size = min(size, max(maxTerms/2, int(math.Sqrt(1e11/float64(n)))))
 	}
