@@ -9,12 +9,14 @@ import (
 	"text/template"
 
 	"github.com/opgen/opgen/emit/rounding"
+	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )
 
 var templateFunctions = template.FuncMap{
 	"inert":     inert,
-	"count":     count,
+	"count":     words.Count,
 	"short":     short,
 	"paragraph": func(text string) string { return wrap("// ", "// ", text) },
 	"item":      func(text string) string { return wrap("//   - ", "//     ", text) },
@@ -88,7 +90,7 @@ func inputs(s *surrogate.Surrogate) (variables []variable) {
 		switch first := in.Coordinates; {
 		case in.Encoder != nil:
 			v.About += fmt.Sprintf(", represented by %s; what they leave out must have a norm of at most %s",
-				count(len(in.Coordinates), "mode"), short(in.Encoder.Allowance))
+				words.Count(len(in.Coordinates), "mode"), short(in.Encoder.Allowance))
 		case in.Count == 0:
 			v.About = describeLaw(first[0].Distribution)
 		case slices.ContainsFunc(first, func(c surrogate.Coordinate) bool { return c.Distribution != first[0].Distribution }):
@@ -129,7 +131,7 @@ func describeLaw(d surrogate.Distribution) string {
 
 func describeDomain(d *surrogate.Domain) string {
 	if m := d.Mesh; m != nil {
-		return fmt.Sprintf("at the %d vertices of a mesh of %s", len(m.X), count(len(m.Triangles)/3, "triangle"))
+		return fmt.Sprintf("at the %d vertices of a mesh of %s", len(m.X), words.Count(len(m.Triangles)/3, "triangle"))
 	}
 	var sizes, ranges []string
 	for _, a := range d.Axes {
@@ -142,14 +144,6 @@ func describeDomain(d *surrogate.Domain) string {
 	return text
 }
 
-// count returns a number of things, such as "1 run" or "2 runs".
-func count(n int, thing string) string {
-	if n == 1 {
-		return "1 " + thing
-	}
-	return strconv.Itoa(n) + " " + thing + "s"
-}
-
 // short returns a figure to three digits.
 func short(v float64) string { return strconv.FormatFloat(v, 'g', 3, 64) }
 
@@ -158,8 +152,7 @@ func roundUp(v float64) float64 {
 	if !(v < 1e308) {
 		return math.MaxFloat64
 	}
-	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v*1.06, 'e', 1, 64), 64)
-	return rounded
+	return decimal.Above(v, 2)
 }
 
 // Failures says what share of the model's runs failed.

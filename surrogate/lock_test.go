@@ -62,6 +62,7 @@ func TestDamagedLocksSayWhatToDo(t *testing.T) {
 		replace(`  "precision"`, "<<<<<<< HEAD\n\"precision\""): `^opgen.lock:5: .* merge conflict; take either side`,
 		replace(`"float64"`, `"float32"`):                       `^opgen.lock:3: the lock file was edited`,
 		replace(`"x0: `, `"x0: NaN `):                           `"NaN" is not a finite number.*; restore`,
+		replace(`"name": "x2"`, `"name": "x1"`):                 `input "x1": another has the same name.*; restore`,
 	} {
 		if _, err := surrogate.ParseLock("opgen.lock", []byte(text)); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("got %v, want %s", err, want)

@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -22,16 +23,19 @@ func (s *Surrogate) Validate() error {
 	if s.Precision != Float64 && s.Precision != Float32 {
 		return fmt.Errorf("unknown precision %q", s.Precision)
 	}
+	names := map[string]bool{}
 	for i := range s.Inputs {
-		if err := s.Inputs[i].validate(); err != nil {
-			return fmt.Errorf("input %q: %w", s.Inputs[i].Name, err)
+		in := &s.Inputs[i]
+		if err := cmp.Or(claim(names, in.Name), in.validate()); err != nil {
+			return fmt.Errorf("input %q: %w", in.Name, err)
 		}
 	}
+	clear(names)
 	coordinates := s.Coordinates()
 	probes, components := 0, 0
 	for i := range s.Outputs {
 		out := &s.Outputs[i]
-		if err := out.validate(coordinates); err != nil {
+		if err := cmp.Or(claim(names, out.Name), out.validate(coordinates)); err != nil {
 			return fmt.Errorf("output %q: %w", out.Name, err)
 		}
 		probes, components = probes+len(out.Accuracy.Probes), components+out.Rank()
@@ -49,6 +53,15 @@ func (s *Surrogate) Validate() error {
 	if s.Network != nil {
 		return s.Network.validate(len(coordinates), components, len(s.Outputs))
 	}
+	return nil
+}
+
+// claim adds a name to those taken, unless it is among them.
+func claim(taken map[string]bool, name string) error {
+	if taken[name] {
+		return errors.New("another has the same name")
+	}
+	taken[name] = true
 	return nil
 }
 

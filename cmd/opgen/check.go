@@ -13,10 +13,11 @@ import (
 
 var checkCommand = &command{
 	name:    "check",
-	args:    "[--json] [DIR]",
+	args:    "[--json] [DIR | DIR/...]...",
 	summary: "Fail if the lock file or the package is stale, edited or orphaned",
-	details: "It runs no model, needs no run store and writes nothing, so it suits CI.",
-	example: "opgen check ./well",
+	details: "It runs no model, needs no run store and writes nothing, so it suits CI.\n" +
+		"DIR/... stands for every folder with an opgen.yaml, in or below DIR.",
+	example: "opgen check ./...",
 	setup: func(flags *pflag.FlagSet) action {
 		asJSON := flags.Bool("json", false, "print the result as JSON")
 		return func(_ context.Context, args []string) error { return runCheck(args, *asJSON) }
@@ -30,9 +31,17 @@ type finding struct {
 }
 
 func runCheck(args []string, asJSON bool) error {
-	findings, err := check(args)
+	dirs, err := folders(args)
 	if err != nil {
 		return err
+	}
+	findings := []finding{}
+	for _, dir := range dirs {
+		found, err := check([]string{dir})
+		if err != nil {
+			return err
+		}
+		findings = append(findings, found...)
 	}
 	if asJSON {
 		err = printJSON(map[string]any{"current": len(findings) == 0, "findings": findings})
@@ -60,7 +69,7 @@ func check(args []string) ([]finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	findings := []finding{}
+	var findings []finding
 	if cause != "" {
 		findings = append(findings, finding{filepath.Join(s.Dir(), surrogate.LockFile), "is stale: " + cause})
 	} else {

@@ -27,6 +27,39 @@ func folder(args []string) (string, error) {
 	return "", usagef("expected one folder, not %d arguments", len(args))
 }
 
+// folders returns the folders that some arguments name. As for the go command,
+// DIR/... names all below DIR, but for testdata, vendor and hidden ones.
+func folders(args []string) (dirs []string, err error) {
+	if len(args) == 0 {
+		return []string{"."}, nil
+	}
+	for _, arg := range args {
+		if filepath.Base(arg) != "..." {
+			dirs = append(dirs, arg)
+			continue
+		}
+		root, before := filepath.Dir(arg), len(dirs)
+		err := fs.WalkDir(os.DirFS(root), ".", func(path string, entry fs.DirEntry, err error) error {
+			switch name := filepath.Base(path); {
+			case err != nil:
+				return fmt.Errorf("%s: %w", arg, err)
+			case entry.IsDir() && path != "." && (name == "testdata" || name == "vendor" || name[0] == '.' || name[0] == '_'):
+				return fs.SkipDir
+			case name == spec.File:
+				dirs = append(dirs, filepath.Join(root, filepath.Dir(path)))
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		if len(dirs) == before {
+			return nil, fmt.Errorf("%s matches no folder with an %s", arg, spec.File)
+		}
+	}
+	return dirs, nil
+}
+
 // loadSpec reads the spec of the folder that args names.
 func loadSpec(args []string) (*spec.Spec, error) {
 	dir, err := folder(args)

@@ -31,7 +31,7 @@
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output u: 5.6e-16.
+//   - Output u: 5.3e-16.
 //
 // # Size and origin
 //

@@ -30,11 +30,11 @@
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output u: 2e-14.
+//   - Output u: 1.9e-14.
 //
 // # Size and origin
 //
-// The surrogate is a polynomial of 527 terms and 19255 coefficients, in float64.
+// The surrogate is a polynomial of 527 terms and 19,255 coefficients, in float64.
 // Method regress fitted it to 199 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these

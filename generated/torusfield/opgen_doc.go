@@ -32,7 +32,7 @@
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output u: 6.4e-14.
+//   - Output u: 6.1e-14.
 //
 // # Size and origin
 //
