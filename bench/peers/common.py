@@ -45,7 +45,7 @@ class Problem:
         self.name: str = header["name"]
         self.inputs: int = header["inputs"]
         self.outputs: int = header["outputs"]
-        self.goals: list[float] = header["goals"]
+        self.goals: list[float] = header.get("goals", [])
         self.points = receive(header["tests"], self.inputs)
         self.values = receive(header["tests"], self.outputs)
         self.batch = np.random.default_rng(1).uniform(-1, 1, (BATCH, self.inputs))

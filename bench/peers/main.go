@@ -3,6 +3,7 @@
 //
 //	micromamba create -p /opt/opgen-peers -c conda-forge openturns casadi numpy 'libblas=*=*openblas'
 //	go run ./bench/peers --plot docs/peers.svg
+//	go run ./bench/peers --savings
 //
 // It needs Linux and gcc. Tasmanian, and its polynomial as C, take part if
 // TASMANIAN_LIBRARY is the path of libtasmaniansparsegrid.so, and smolyax if
@@ -54,9 +55,17 @@ func main() {
 	names := pflag.StringSlice("models", harness.Names(models.Standard), "the models to compare on")
 	program := pflag.String("python", "/opt/opgen-peers/bin/python3", "a Python that has the peers")
 	plot := pflag.String("plot", "", "an SVG file for the plots of error against runs and against time")
+	countRuns := pflag.Bool("savings", false, "compare model runs with Tasmanian's instead, by default on the other smooth models")
 	pflag.Parse()
 	peers := startPython(*program)
 	defer peers.stop()
+	if *countRuns {
+		if !pflag.CommandLine.Changed("models") {
+			*names = harness.Names(slices.Concat(models.Smooth, models.Unseen))
+		}
+		savings(peers, harness.Select(*names))
+		return
+	}
 
 	harness.Table("Nanoseconds a point on one core. Errors are measured at fresh random points, and opgen's runs include its holdout. "+
 		"Horner C is Tasmanian's polynomial as a C function, which Vectorised C inlines in a loop over points. "+
@@ -72,7 +81,7 @@ func main() {
 		if *plot != "" {
 			levels = []float64{25 * goal, 5 * goal, goal}
 		}
-		c := contest{m.Name, peers.fit(m, truth, levels)}
+		c := contest{m.Name, peers.pose(m, truth, map[string]any{"goals": levels})}
 		if reached := c.finest("Tasmanian").Error; reached > 0 {
 			levels[len(levels)-1] = min(goal, reached)
 		}

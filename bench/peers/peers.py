@@ -6,6 +6,7 @@ import sys
 from functools import partial
 from importlib.util import find_spec
 
+import curves
 import horner
 import numpy as np
 import openturns as ot
@@ -97,4 +98,9 @@ if __name__ == "__main__":
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
     for line in sys.stdin.buffer:
         header = json.loads(line)
-        send(results=openblas(**header) if "rank" in header else compare(Problem(header)))
+        if "rank" in header:
+            send(results=openblas(**header))
+        elif "deviation" in header:
+            send(results=curves.measure(os.environ["TASMANIAN_LIBRARY"], Problem(header), header["deviation"]))
+        else:
+            send(results=compare(Problem(header)))

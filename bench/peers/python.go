@@ -5,12 +5,15 @@ import (
 	"encoding/binary"
 	"encoding/json"
 	"io"
+	"maps"
+	"math"
 	"os"
 	"os/exec"
 	"slices"
 
 	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
+	"github.com/opgen/opgen/surrogate"
 )
 
 //go:embed *.py
@@ -58,22 +61,27 @@ func (p *python) ask(problem map[string]any, run func([][]float64) [][]float64, 
 	}
 }
 
-// fit returns the peers' results. They get the model on the cube [−1, 1]ᵈ, which
-// spares them the scaling of inputs that opgen's times include.
-func (p *python) fit(m models.Model, truth harness.Truth, goals []float64) []result {
-	mapped := func(points [][]float64, f func(middle, radius, x float64) float64) (to [][]float64) {
+// pose returns the peers' results for a question on a model. They get it on the
+// cube [−1, 1]ᵈ, which spares them the scaling of inputs that opgen's times include.
+func (p *python) pose(m models.Model, truth harness.Truth, question map[string]any) []result {
+	mapped := func(points [][]float64, f func(surrogate.Map, float64) float64) (to [][]float64) {
 		for _, point := range points {
 			point = slices.Clone(point)
 			for j, d := range m.Inputs {
-				point[j] = f((d.Lo+d.Hi)/2, (d.Hi-d.Lo)/2, point[j])
+				point[j] = f(d.Map(), point[j])
 			}
 			to = append(to, point)
 		}
 		return to
 	}
-	run := func(points [][]float64) [][]float64 {
-		return harness.Must(m.Values(mapped(points, func(middle, radius, y float64) float64 { return middle + radius*y })))
+	// A Gauss–Hermite node may lie outside the cube, and must not be clamped to it.
+	invert := func(m surrogate.Map, y float64) float64 {
+		if m.Log {
+			return math.Exp(m.Centre + y/m.Scale)
+		}
+		return m.Centre + y/m.Scale
 	}
-	problem := map[string]any{"name": m.Name, "inputs": len(m.Inputs), "outputs": m.Outputs, "goals": goals, "tests": len(truth.Points)}
-	return p.ask(problem, run, mapped(truth.Points, func(middle, radius, x float64) float64 { return (x - middle) / radius }), truth.Values)
+	run := func(points [][]float64) [][]float64 { return harness.Must(m.Values(mapped(points, invert))) }
+	maps.Copy(question, map[string]any{"name": m.Name, "inputs": len(m.Inputs), "outputs": m.Outputs, "tests": len(truth.Points)})
+	return p.ask(question, run, mapped(truth.Points, surrogate.Map.Apply), truth.Values)
 }

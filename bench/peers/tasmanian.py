@@ -74,12 +74,17 @@ class Grid:
         self.api.tsgGetCandidateConstructionPointsPythonDeleteVect(found)
         return points
 
+    def load(self, problem: Problem) -> None:
+        """Runs the model at the points that lack values."""
+        points = self.read("GetNeededPointsStatic", self.call("GetNumNeeded"), self.inputs)
+        self.call("LoadNeededValues", address(problem.run(points)))
+
     def grow(self, problem: Problem, refinement: str) -> Iterator[None]:
         """Refines by surpluses, or along estimated weights or the torus model's, and yields after each step."""
         tolerance = 1.0
         while True:
-            if needed := self.call("GetNumNeeded"):
-                self.call("LoadNeededValues", address(problem.run(self.read("GetNeededPointsStatic", needed, self.inputs))))
+            if self.call("GetNumNeeded"):
+                self.load(problem)
                 yield
             elif refinement == "surplus":
                 tolerance /= 1.1
