@@ -54,6 +54,18 @@ func TestInverseRoot(t *testing.T) {
 	}
 }
 
+// Regression's covariances are like this one: its spectrum falls slowly through fourteen decades.
+func TestInverseRootKeepsATinyShift(t *testing.T) {
+	const n = 400
+	a := random(n, n, 4)
+	for i := range n {
+		a.rows(i, 1).Scale(math.Pow(0.9, float64(i)))
+	}
+	if _, shift := InverseRoot(Gram(a), 1e-12); shift != 1e-12 {
+		t.Errorf("the shift rose to %g", shift)
+	}
+}
+
 func TestInverseRootRaisesTheShift(t *testing.T) {
 	u, shift := InverseRoot(Stack([][]float64{{1, 2}, {2, 1}}), 0.03) // eigenvalues 3 and −1
 	if math.Abs(shift-3) > 1e-12 || math.Abs(u.Row(0)[0]-0.5) > 1e-12 {

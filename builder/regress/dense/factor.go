@@ -19,42 +19,68 @@ func InverseRoot(k Matrix, shift float64) (u Matrix, used float64) {
 		for i := range u.Rows {
 			u.Row(i)[i] += shift
 		}
-		if invertRoot(u) || math.IsInf(shift, 0) {
+		if factorise(u) || math.IsInf(shift, 0) {
+			invert(u)
 			return u, shift
 		}
 	}
 }
 
-// invertRoot is a recursive Cholesky factorisation and inversion, in place:
-//
-//	⎡A B⎤   ⎡U −U·M·V⎤
-//	⎣  D⎦ → ⎣    V   ⎦   where A → U, M = Uᵀ·B and D − Mᵀ·M → V.
-func invertRoot(k Matrix) (ok bool) {
-	if k.Rows <= 32 {
-		return invertSmallRoot(k)
-	}
+// small is the size at which the recursions below hand over to LAPACK.
+const small = 32
+
+// blocks returns the parts of ⎡A B; · D⎤, cut near the middle.
+func (k Matrix) blocks() (a, b, d Matrix) {
 	h := (k.Rows/2 + 15) &^ 15
 	rest := k.Rows - h
-	a, b, d := k.View(0, 0, h, h), k.View(0, h, h, rest), k.View(h, h, rest, rest)
-	if !invertRoot(a) {
-		return false
-	}
-	m := TMul(a, b)
-	d.AddGram(-1, m)
-	if !invertRoot(d) {
-		return false
-	}
-	k.View(h, 0, rest, h).Scale(0)
-	b.Set(MulUpper(Mul(a, m), d).Scale(-1))
-	return true
+	return k.View(0, 0, h, h), k.View(0, h, h, rest), k.View(h, h, rest, rest)
 }
 
-func invertSmallRoot(k Matrix) (ok bool) {
-	for i := range k.Rows {
-		clear(k.Row(i)[:i])
+func (k Matrix) upper() blas64.Triangular {
+	return blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: k.Rows, Stride: k.stride, Data: k.data}
+}
+
+// factorise replaces k's upper triangle by R, where Rᵀ·R = k.
+func factorise(k Matrix) (ok bool) {
+	if k.Rows <= small {
+		_, ok = lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: k.Rows, Stride: k.stride, Data: k.data})
+		return ok
 	}
-	_, ok = lapack64.Potrf(blas64.Symmetric{Uplo: blas.Upper, N: k.Rows, Stride: k.stride, Data: k.data})
-	return ok && lapack64.Trtri(blas64.Triangular{Uplo: blas.Upper, Diag: blas.NonUnit, N: k.Rows, Stride: k.stride, Data: k.data})
+	a, b, d := k.blocks()
+	if !factorise(a) {
+		return false
+	}
+	substitute(a, b)
+	return factorise(d.AddGram(-1, b))
+}
+
+// substitute replaces x by R⁻ᵀ·x. Multiplying by R's inverse instead would lose
+// as many digits as R's condition has, and the factorisation needs them all.
+func substitute(r, x Matrix) {
+	if r.Rows <= small {
+		blas64.Trsm(blas.Left, blas.Trans, 1, r.upper(), blas64.General{Rows: x.Rows, Cols: x.Cols, Stride: x.stride, Data: x.data})
+		return
+	}
+	a, b, d := r.blocks()
+	top, bottom := x.rows(0, a.Rows), x.rows(a.Rows, d.Rows)
+	substitute(a, top)
+	substitute(d, bottom.Add(-1, TMul(b, top)))
+}
+
+// invert replaces an upper triangle by its inverse, and clears what lies below.
+func invert(r Matrix) {
+	if r.Rows <= small {
+		for i := range r.Rows {
+			clear(r.Row(i)[:i])
+		}
+		lapack64.Trtri(r.upper())
+		return
+	}
+	a, b, d := r.blocks()
+	invert(a)
+	invert(d)
+	r.View(a.Rows, 0, d.Rows, a.Rows).Scale(0)
+	b.Set(MulUpper(Mul(a, b), d).Scale(-1))
 }
 
 // Eigenvectors returns the eigenvectors of a symmetric matrix in columns, by
