@@ -42,7 +42,10 @@ func (b *build) describe(s *surrogate.Surrogate, d *draft, losses [][]float64) e
 		a.Spread = decimal.Digits(d.scales[k].spread, 3)
 		a.Error = roundUp(math.Hypot(d.estimates[k], rms(losses[k])))
 		if len(b.holdout) > 0 {
-			a.Error, a.Worst = roundUp(rms(errors[k])), roundUp(slices.Max(errors[k]))
+			// The holdout may miss the corners where compression loses most. The survey
+			// does not, and the fit's own error can cancel no more than its size of that loss.
+			a.Error = roundUp(max(rms(errors[k]), rms(losses[k])-rms(d.errors[k])))
+			a.Worst = roundUp(slices.Max(errors[k]))
 			a.Bound = max(a.Error, roundUp(combine(d.bound(k), rms(losses[k]))))
 		}
 		s.Build.Met = s.Build.Met && a.Bound <= b.spec.Tolerance
