@@ -54,12 +54,15 @@ func TestInverseRoot(t *testing.T) {
 	}
 }
 
-// Regression's covariances are like this one: its spectrum falls slowly through fourteen decades.
+// A smooth kernel's leading blocks are nearly singular, as regression's covariances are.
 func TestInverseRootKeepsATinyShift(t *testing.T) {
-	const n = 400
-	a := random(n, n, 4)
-	for i := range n {
-		a.rows(i, 1).Scale(math.Pow(0.9, float64(i)))
+	const terms, points = 100, 400
+	a, r := New(terms, points), rand.New(rand.NewPCG(4, 0))
+	for i := range points {
+		angle := math.Pi * r.Float64()
+		for k := range terms {
+			a.Row(k)[i] = math.Pow(0.7, float64(k)) * math.Cos(float64(k)*angle)
+		}
 	}
 	if _, shift := InverseRoot(Gram(a), 1e-12); shift != 1e-12 {
 		t.Errorf("the shift rose to %g", shift)
