@@ -131,6 +131,11 @@ func (c *candidate) adopt(rival *candidate, runs *runs) {
 func race(candidates []*candidate, runs *runs) []*candidate {
 	var group sync.WaitGroup
 	for _, c := range candidates {
+		// An oscillation looks like noise at first, and a learner that takes it for
+		// that chooses runs that never show more. So one rival declines to.
+		for _, l := range c.learners {
+			l.bold = !c.warping && len(candidates) > 1 && !runs.typical
+		}
 		group.Go(func() { c.learn(runs) })
 	}
 	group.Wait()

@@ -13,12 +13,15 @@ import (
 const (
 	maxTerms = 4000
 	manyRuns = 2500 // beyond this many, time is linear in the runs, and proposals are random
+
+	boldNoise = 0.25 // of the variance
 )
 
 // A learner fits some blocks under one prior.
 type learner struct {
 	blocks []block
 	kind   surrogate.LinkKind // for each block that allows it
+	bold   bool               // it puts no more than boldNoise down to noise
 	prior
 
 	responses    []*response
@@ -93,6 +96,9 @@ func (l *learner) coarse() bool {
 // solve finds the posterior under the present prior.
 func (l *learner) solve(a *axes, runs *runs) {
 	noise := l.noise
+	if l.bold {
+		noise = min(noise, boldNoise)
+	}
 	if l.kind == "" {
 		noise = max(noise, runs.noise*runs.noise)
 	}

@@ -169,6 +169,11 @@ func TestSmoothsNoise(t *testing.T) {
 	}
 }
 
+func TestDoesNotTakeAnOscillationForNoise(t *testing.T) {
+	model := fittest.Scalar("wave", fittest.Uniform(1, 0, 1), func(x []float64) float64 { return math.Sin(60 * x[0]) })
+	explore(t, fittest.Problem(model), model, 100).want(t, 1e-10)
+}
+
 func TestTables(t *testing.T) {
 	bilinear := fittest.Scalar("bilinear", fittest.Uniform(2, 0, 1), func(x []float64) float64 { return 1 + 2*x[0] - 3*x[0]*x[1] })
 	var grid [][]float64
