@@ -102,7 +102,7 @@ func (l *learner) foresee(a *axes, runs *runs, points, values [][]float64, gauge
 	if gauge = gauge && len(runs.points) >= max(3*l.gaugedAt, 64) && l.gaugedAt < 150; gauge {
 		sharp, l.gaugedAt = dense.TMul(phi.View(0, 0, len(l.terms), phi.Cols), l.sharpen(a, runs)), len(runs.points)
 	}
-	variances := l.post.variances(phi)
+	variances := l.post.variances(phi.Clone())
 	trust := float64(len(points)) / (float64(len(points)) + 20)
 	for i, r := range l.responses {
 		acc := &l.accuracy[i]
@@ -120,4 +120,5 @@ func (l *learner) foresee(a *axes, runs *runs, points, values [][]float64, gauge
 			acc.gain += math.Sqrt(trust) * (math.Log(rate(z)/rate(sharp)) - acc.gain)
 		}
 	}
+	l.smooth(phi, values)
 }

@@ -30,6 +30,8 @@ type learner struct {
 	post         *posterior   // of the terms' own parts and the features
 	coefficients dense.Matrix // of the terms
 	accuracy     []accuracy   // of each block
+	missed       [4]float64   // the mean squared error at each of the last batches, before it was learned
+	seenNoise    float64      // the noise that new runs have shown, below which the prior's does not go
 	gaugedAt     int          // the number of runs at which sharpening was last tried
 }
 
@@ -95,7 +97,7 @@ func (l *learner) coarse() bool {
 
 // solve finds the posterior under the present prior.
 func (l *learner) solve(a *axes, runs *runs) {
-	noise := l.noise
+	noise := max(l.noise, l.seenNoise)
 	if l.bold {
 		noise = min(noise, boldNoise)
 	}

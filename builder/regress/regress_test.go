@@ -169,6 +169,15 @@ func TestSmoothsNoise(t *testing.T) {
 	}
 }
 
+// With inputs to spare, interpolating the noise would add half to the error.
+func TestDoesNotInterpolateNoise(t *testing.T) {
+	const noise = 1e-3 // against a spread of 0.27
+	model := fittest.Scalar("noisy", fittest.Uniform(5, -1, 1), func(x []float64) float64 {
+		return math.Sin(x[0])*math.Sin(x[1]) + noise*math.Sqrt2*math.Sin(1e9*(x[0]+math.Pi*x[1]))
+	})
+	explore(t, fittest.Problem(model), model, 170).want(t, 1.25*noise/0.27)
+}
+
 func TestDoesNotTakeAnOscillationForNoise(t *testing.T) {
 	model := fittest.Scalar("wave", fittest.Uniform(1, 0, 1), func(x []float64) float64 { return math.Sin(60 * x[0]) })
 	explore(t, fittest.Problem(model), model, 100).want(t, 1e-10)

@@ -14,6 +14,7 @@ import (
 type trend struct {
 	amplitudes []float64      // the log of each coordinate's declared importance, or of a guess at it
 	declared   []bool         // which of the two
+	start      float64        // the level before any run
 	columns    map[effect]int // where in sizes and priors each effect is
 	sizes      []float64
 	priors     []normal
@@ -49,7 +50,7 @@ var effectPriors = [...]normal{
 }
 
 func newTrend(d int, importance []float64) *trend {
-	t := &trend{amplitudes: make([]float64, d), declared: make([]bool, d), columns: map[effect]int{}}
+	t := &trend{amplitudes: make([]float64, d), declared: make([]bool, d)}
 	position, total := 0.0, 0.0
 	for j := range d {
 		if t.declared[j] = importance != nil && importance[j] > 0; t.declared[j] {
@@ -60,14 +61,22 @@ func newTrend(d int, importance []float64) *trend {
 			t.amplitudes[j] = -math.Log(position)
 		}
 	}
-	t.column(perDegree)
-	t.column(perImportance)
-	t.sizes[t.column(level)] = 2 - math.Log(total+position)
-	return t
+	t.start = 2 - math.Log(total+position)
+	return t.forget()
+}
+
+// forget returns the trend as it was before any run.
+func (t *trend) forget() *trend {
+	f := &trend{amplitudes: t.amplitudes, declared: t.declared, start: t.start, columns: map[effect]int{}}
+	f.column(perDegree)
+	f.column(perImportance)
+	c := f.column(level)
+	f.sizes[c] = t.start
+	return f
 }
 
 func (t *trend) clone() *trend {
-	return &trend{t.amplitudes, t.declared, maps.Clone(t.columns), slices.Clone(t.sizes), slices.Clone(t.priors)}
+	return &trend{t.amplitudes, t.declared, t.start, maps.Clone(t.columns), slices.Clone(t.sizes), slices.Clone(t.priors)}
 }
 
 func (t *trend) column(e effect) int {
