@@ -61,7 +61,8 @@ type cavity struct {
 // the same posterior mean and variance. A term's sites share one variance, so a
 // pass takes one solve, however many components there are.
 func (l *learner) propagate(phi, z, c dense.Matrix) dense.Matrix {
-	const passes, damping = 18, 0.4
+	const damping = 0.4
+	passes := min(max(10_000/z.Rows, 18), 40) // they go on gaining, but cost more with the runs
 	post, variances := l.post, l.heredity.variances(l.variances)
 	sites, centres := slices.Clone(variances), dense.New(c.Rows, c.Cols)
 	noise := post.noise
