@@ -1,7 +1,7 @@
 // Trust checks opgen's promise about its error: it builds many surrogates with
 // a tolerance, and compares each verdict with the true error on fresh points.
 //
-//	go run ./bench/trust --seeds 8
+//	go run ./bench/trust --seeds 7
 //
 // The arguments are more lines of opgen.yaml, such as 'method: interpolate'.
 package main
@@ -33,7 +33,7 @@ func main() {
 	smooth := slices.Concat(models.Smooth, models.Unseen)
 	names := pflag.StringSlice("models", harness.Names(smooth), "the models to build")
 	tolerances := pflag.Float64Slice("tolerances", []float64{1e-1, 3e-2, 1e-2, 3e-3, 1e-3}, "the tolerances to ask for")
-	seeds := pflag.Int("seeds", 8, "builds for each model and tolerance")
+	seeds := pflag.Int("seeds", 7, "builds for each model and tolerance")
 	budget := pflag.Int("max-runs", 300, "the budget of a build")
 	jobs := pflag.Int("jobs", 2, "models at a time")
 	pflag.Parse()

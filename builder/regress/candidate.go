@@ -24,14 +24,22 @@ func (c *candidate) active() []*learner {
 	return slices.DeleteFunc(slices.Clone(c.learners), (*learner).constant)
 }
 
+// wide reports whether a learner has many components, which tell it more in a sweep, and cost more.
+func (c *candidate) wide() bool {
+	return slices.ContainsFunc(c.learners, func(l *learner) bool { return l.z.Cols > narrow })
+}
+
 // learn fits the runs. It revises the priors a few times, and goes on while the
 // error falls fast. With many runs it revises them less, and leaves the warps.
 func (c *candidate) learn(runs *runs) {
 	sweeps, most, few := 4, 12, len(runs.points) <= manyRuns
-	if len(runs.points) > 8*manyRuns {
+	switch {
+	case len(runs.points) > 8*manyRuns:
 		sweeps, most = 0, 0
-	} else if !few {
+	case !few:
 		sweeps, most = 1, 1
+	case c.wide():
+		sweeps = 3
 	}
 	for _, l := range c.learners {
 		l.respond(runs.values)
@@ -142,7 +150,7 @@ func race(candidates []*candidate, runs *runs) []*candidate {
 	slices.SortStableFunc(candidates, func(a, b *candidate) int { return cmp.Compare(a.score(), b.score()) })
 	n, leader, kept := float64(len(runs.points)), candidates[0], candidates[:1:1]
 	finish := 450.0
-	if slices.ContainsFunc(leader.learners, func(l *learner) bool { return l.z.Cols > narrow }) {
+	if leader.wide() {
 		finish = 250 // as each costs more
 	}
 	for _, c := range candidates[1:] {
