@@ -105,8 +105,8 @@ func (d *draft) worstBound() (bound float64) {
 
 // meets reports whether every output leaves room for its compression.
 func (d *draft) meets(tolerance float64) bool {
-	for k, estimate := range d.estimates {
-		if combine(d.bound(k), spare(tolerance, estimate)) > tolerance {
+	for k := range d.estimates {
+		if combine(d.bound(k), d.spare(k, tolerance)) > tolerance {
 			return false
 		}
 	}

@@ -18,10 +18,15 @@ const (
 	networkFloor = 1e-5
 )
 
-// spare is the share of a tolerance that is traded for a smaller evaluator.
+// spare is the part of a tolerance that output k trades for a smaller evaluator.
 // It follows the method's estimate alone, so the holdout does not steer it.
-func spare(tolerance, estimate float64) float64 {
-	return min(max(tolerance-3*estimate, 0.2*tolerance), 0.6*tolerance)
+func (d *draft) spare(k int, tolerance float64) float64 {
+	least := 0.2
+	// A long decoder is most of the time of a call, and worth a few more runs to shorten.
+	if d.whole.Outputs[k].Size() > 200 {
+		least = 0.4
+	}
+	return min(max(tolerance-3*d.estimates[k], least*tolerance), 0.6*tolerance)
 }
 
 // allowances returns how far each output may move from the draft.
@@ -29,7 +34,7 @@ func (b *build) allowances(d *draft) []float64 {
 	allowances := make([]float64, len(d.estimates))
 	for k, estimate := range d.estimates {
 		if b.spec.Tolerance > 0 {
-			allowances[k] = spare(b.spec.Tolerance, estimate)
+			allowances[k] = d.spare(k, b.spec.Tolerance)
 			continue
 		}
 		if len(b.holdout) > 0 {
