@@ -3,7 +3,6 @@ package builder
 import (
 	"context"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"slices"
 
@@ -25,38 +24,17 @@ type explorer struct {
 	progress Progress
 }
 
-// fromModel fits a surrogate to runs at points that the methods choose.
-func (b *build) fromModel(ctx context.Context) (result *surrogate.Surrogate, err error) {
-	e := &explorer{build: b}
-	if b.space, err = newSpace(b.spec); err != nil {
-		return nil, err
-	}
-	e.runner, err = runner.Open(ctx, b.spec, b.record.Model, runner.Options{Func: b.Func, Log: b.Log, Progress: e.ran})
-	if err != nil {
-		return nil, err
-	}
-	defer func() { err = errors.Join(err, e.runner.Close()) }()
-	if err := e.readImported(); err != nil {
-		return nil, err
-	}
-	stages, err := e.plan()
-	if err != nil {
-		return nil, err
-	}
-	e.announce(stages[0].name)
-	e.survey = randomPoints(b.space.problem.Distributions, b.spec.Seed, surveyStream, b.surveySize())
-
+// search returns the best surrogate that the methods' stages reach.
+func (e *explorer) search(ctx context.Context, stages []stage) (*surrogate.Surrogate, error) {
+	e.survey = randomPoints(e.space.problem.Distributions, e.spec.Seed, surveyStream, e.surveySize())
 	best, err := e.race(ctx, stages)
 	if err != nil {
 		return nil, err
 	}
-	if failed := len(b.record.Failed); failed > 0 {
-		fmt.Fprintf(b.Log, "%d of %d runs failed; the surrogate and its error rest on the others.\n", failed, failed+len(b.fitted)+len(b.holdout))
+	if failed := len(e.record.Failed); failed > 0 {
+		fmt.Fprintf(e.Log, "%d of %d runs failed; the surrogate and its error rest on the others.\n", failed, e.spent())
 	}
-	if result, err = b.finish(best); err == nil && acceptable(result) {
-		err = e.runner.Built()
-	}
-	return result, err
+	return e.finish(best)
 }
 
 // race returns the first method's draft or, if that falls short and a second
