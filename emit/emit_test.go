@@ -89,7 +89,7 @@ func TestFilesAreSound(t *testing.T) {
 		}
 		_, unrolled := files["opgen_unrolled.go"]
 		_, embedded := files["opgen_tables.bin"]
-		if unrolled != slices.Contains([]string{"unrolled", "exact", "constant"}, s.Package) || embedded != (s.Package == "embedded") {
+		if unrolled != slices.Contains([]string{"unrolled", "exact", "constant", "signed"}, s.Package) || embedded != (s.Package == "embedded") {
 			t.Errorf("%s has the files %v", s.Package, slices.Sorted(maps.Keys(files)))
 		}
 		for name, content := range files {
@@ -145,10 +145,18 @@ func TestRefusals(t *testing.T) {
 
 func TestOnlyWhatIsReachedIsCopied(t *testing.T) {
 	all := bytes.Join(slices.Collect(maps.Values(mustEmit(t, well()))), nil)
-	for _, unused := range []string{"type opgenNetwork", "type opgenEncoder", "type opgenMesh", "kernels[float32]", ") Decode("} {
+	for _, unused := range []string{"type opgenNetwork", "type opgenEncoder", "type opgenMesh", "type opgenSigned", "kernels[float32]", ") Decode("} {
 		if bytes.Contains(all, []byte(unused)) {
 			t.Errorf("the package holds %q", unused)
 		}
+	}
+}
+
+func TestSignIsStated(t *testing.T) {
+	s := well()
+	s.Outputs[0].Sign = 1
+	if doc := mustEmit(t, s)["opgen_doc.go"]; !bytes.Contains(doc, []byte("flow (m3/yr). It is never negative.")) {
+		t.Errorf("the package comment is\n%s", doc)
 	}
 }
 

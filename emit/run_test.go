@@ -19,8 +19,9 @@ func kinds() []*surrogate.Surrogate {
 		awkward(), exact(), constant(),
 		random("tabled", 2, surrogatetest.Shape{Inputs: 10, Terms: 100, Size: 20, Rank: 5, Maps: true}),
 		random("embedded", 3, surrogatetest.Shape{Inputs: 300, Terms: 600, Maps: true, Links: true}),
-		random("fields", 4, surrogatetest.Shape{Fields: true, Float32: true}),
+		random("fields", 4, surrogatetest.Shape{Fields: true, Float32: true, Signs: true}),
 		random("network", 5, surrogatetest.Shape{Terms: 100, Layers: 4}),
+		random("signed", 6, surrogatetest.Shape{Terms: 8, Outputs: 3, Size: 2, Constant: true, Signs: true}),
 	}
 }
 

@@ -36,6 +36,7 @@ type variable struct {
 	About       string // what values it takes
 	Description string
 
+	Sign     float64
 	Accuracy surrogate.Accuracy
 	Rounding rounding.Bound
 }
@@ -56,6 +57,9 @@ func (v variable) Text() string {
 	}
 	if description := strings.TrimRight(v.Description, ". "); description != "" {
 		text += "; " + description
+	}
+	if v.Sign != 0 {
+		text += ". It is " + words.Sign(v.Sign)
 	}
 	return text + "."
 }
@@ -107,7 +111,7 @@ func outputs(s *surrogate.Surrogate, bounds []rounding.Bound) (variables []varia
 	var names []string
 	for i, out := range s.Outputs {
 		v := newVariable(out.Label, out.Count, out.Field)
-		v.Accuracy = out.Accuracy
+		v.Sign, v.Accuracy = out.Sign, out.Accuracy
 		v.Rounding = rounding.Bound{Absolute: roundUp(bounds[i].Absolute), Relative: roundUp(bounds[i].Relative)}
 		variables, names = append(variables, v), append(names, out.Name)
 	}

@@ -70,8 +70,8 @@ type workspace[F Float] struct {
 
 // scratch is the part of a workspace that does not depend on the precision.
 type scratch struct {
-	coordinates, columns, field, byCoordinate buffer[float64]
-	stages                                    [2]buffer[float64]
+	coordinates, columns, field, byCoordinate, values, weights buffer[float64]
+	stages                                                     [2]buffer[float64]
 }
 
 func (p *Program[F]) prepare() {

@@ -18,7 +18,7 @@ import "embed"
 // vector kernels, and register them in an init function. A program needs those
 // of its own precision and, if it has a [Linear], those of float64.
 //
-//go:embed program.go coordinate.go output.go errors.go derivative.go stages.go memory.go
+//go:embed program.go coordinate.go output.go errors.go derivative.go stages.go memory.go signed.go
 //go:embed products.go bilinear.go jagged.go network.go link.go matrix.go transpose.go dense.go
 //go:embed linear.go encoder.go domain.go mesh.go kernels.go portable.go
 //go:embed *_amd64.go *_arm64.go *.s

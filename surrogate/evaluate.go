@@ -1,5 +1,11 @@
 package surrogate
 
+import (
+	"slices"
+
+	"github.com/opgen/opgen/runtime"
+)
+
 // An Evaluator computes a surrogate with the kernels and tables of its
 // generated package. It is safe for concurrent use. Slices of the wrong length
 // give an error, and inputs out of range a [*runtime.RangeError].
@@ -24,10 +30,25 @@ type Evaluator interface {
 }
 
 // Evaluator lowers s, which must be valid and is not to change while the result
-// is in use. That is a [*runtime.Program] of float32 or float64.
+// is in use. That is a [*runtime.Program] of float32 or float64, within a
+// [*runtime.Signed] if an output needs one.
 func (s *Surrogate) Evaluator() Evaluator {
 	if s.Precision == Float32 {
-		return Lower[float32](s)
+		return evaluator[float32](s)
 	}
-	return Lower[float64](s)
+	return evaluator[float64](s)
+}
+
+func evaluator[F runtime.Float](s *Surrogate) Evaluator {
+	signs := make([]float64, len(s.Outputs))
+	for i := range s.Outputs {
+		// A link keeps the sign by itself, but a network only approximates the link.
+		if out := &s.Outputs[i]; out.Link.Kind == "" || s.Network != nil {
+			signs[i] = out.Sign
+		}
+	}
+	if slices.Min(signs) == 0 && slices.Max(signs) == 0 {
+		return Lower[F](s)
+	}
+	return &runtime.Signed[F]{Signs: signs, Program: Lower[F](s)}
 }

@@ -83,7 +83,7 @@ type Decoder struct {
 	Synthesis Linear   `json:"synthesis,omitempty"` // from a field's frame coefficients to its grid
 }
 
-// Decode returns the output's values for the components z.
+// Decode returns the output's values for the components z, before [Output.Clamp].
 // This is the decoder's definition, and is not meant for hot loops.
 func (out *Output) Decode(z []float64) []float64 {
 	width := out.Size()

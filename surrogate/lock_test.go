@@ -2,6 +2,7 @@ package surrogate_test
 
 import (
 	"bytes"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -66,6 +67,15 @@ func TestDamagedLocksSayWhatToDo(t *testing.T) {
 	} {
 		if _, err := surrogate.ParseLock("opgen.lock", []byte(text)); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestInvalidSigns(t *testing.T) {
+	s := surrogatetest.Random(1, surrogatetest.Shape{Links: true})
+	for _, sign := range []float64{0.5, 2, math.NaN(), -s.Outputs[0].Link.Sign} {
+		if s.Outputs[0].Sign = sign; s.Validate() == nil {
+			t.Errorf("the sign %v is accepted", sign)
 		}
 	}
 }

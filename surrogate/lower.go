@@ -7,9 +7,10 @@ import (
 	"github.com/opgen/opgen/runtime"
 )
 
-// Lower returns the tables that evaluate s in the precision F. They have the
-// same bits on every platform, so every product here that meets a sum is
-// wrapped in a conversion, which forbids fusing the two.
+// Lower returns the tables that evaluate s in the precision F, but for the
+// outputs' signs, which [Surrogate.Evaluator] adds. They have the same bits on
+// every platform, so every product here that meets a sum is wrapped in a
+// conversion, which forbids fusing the two.
 func Lower[F runtime.Float](s *Surrogate) *runtime.Program[F] {
 	l := lowering[F]{s: s, p: &runtime.Program[F]{NumInputs: s.NumInputs(), NumOutputs: s.NumOutputs()}}
 	_, l.narrow = any(F(0)).(float32)

@@ -63,6 +63,18 @@ type Output struct {
 	Field    *Domain  `json:"field,omitempty"` // where a field's values lie
 	Polynomial
 	Decoder
+
+	// Sign, if 1 or −1, is one that the output keeps: after the link or the
+	// decoder, a value of the other sign becomes 0. Statistics ignore that.
+	Sign float64 `json:"sign,omitempty"`
+}
+
+// Clamp returns v, or 0 if the output's Sign rules v out.
+func (out *Output) Clamp(v float64) float64 {
+	if out.Sign*v < 0 {
+		return 0
+	}
+	return v
 }
 
 // Size is the number of values that the input takes.

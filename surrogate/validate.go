@@ -136,6 +136,9 @@ func (out *Output) validate(coordinates []Coordinate) error {
 	if out.Link != (Link{}) && (out.Offset != nil || out.Modes != nil || out.Synthesis != nil) {
 		return errors.New("it has both a link and a decoder")
 	}
+	if out.Sign != 0 && math.Abs(out.Sign) != 1 || out.Sign*out.Link.Sign < 0 {
+		return errors.New("its sign must be 0, 1 or -1, and not the opposite of its link's")
+	}
 	return errors.Join(out.Polynomial.validate(coordinates), out.Decoder.validate(out.Rank(), size))
 }
 

@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/opgen/opgen/surrogate"
 )
@@ -51,7 +52,7 @@ func write(s *surrogate.Surrogate, dense bool) ([]byte, error) {
 			v = g.affine(v, layer.Matrix, layer.Bias)
 		}
 	}
-	v = g.transposed(g.ordered(g.decoders(v, s)), false)
+	v = g.transposed(g.ordered(g.signs(g.decoders(v, s), s)), false)
 	if len(margins) > 0 {
 		// The square root of a negative margin is NaN, and stays so when multiplied by 0.
 		roots := g.total(g.apply("Sqrt", g.concat(margins)))
@@ -143,14 +144,16 @@ func (g *graph) encoders(inputs vector, s *surrogate.Surrogate) (x vector, margi
 	return g.concat(parts), margins
 }
 
+// decoded reports whether some output is more than its components.
+func decoded(s *surrogate.Surrogate) bool {
+	return slices.ContainsFunc(s.Outputs, func(out surrogate.Output) bool {
+		return out.Offset != nil || out.Modes != nil || out.Synthesis != nil || out.Rank() != out.Size()
+	})
+}
+
 // decoders returns the values of the outputs for their components z.
 func (g *graph) decoders(z vector, s *surrogate.Surrogate) vector {
-	plain := true
-	for i := range s.Outputs {
-		out := &s.Outputs[i]
-		plain = plain && out.Offset == nil && out.Modes == nil && out.Synthesis == nil && out.Rank() == out.Size()
-	}
-	if plain {
+	if !decoded(s) {
 		return z
 	}
 	var parts []vector

@@ -74,6 +74,8 @@ func TestRuntimeAgrees(t *testing.T) {
 		network(1, surrogatetest.Shape{Inputs: 50, Terms: 500, Size: 300, Rank: 20}),
 		network(2, surrogatetest.Shape{Inputs: 10, Terms: 200, Fields: true, Constant: true, Float32: true}),
 		network(3, surrogatetest.Shape{Terms: 1}),
+		network(4, surrogatetest.Shape{Signs: true}),
+		network(5, surrogatetest.Shape{Outputs: 3, Signs: true}),
 	}
 	for seed := range uint64(30) {
 		surrogates = append(surrogates, network(seed, surrogatetest.AnyShape(seed)))

@@ -10,7 +10,10 @@ import (
 // values shows the mean, the spread and the error across a vector or field.
 func (v *view) values() group {
 	g := group{Title: "Mean, spread and error", Text: "The mean and the standard deviation are over the inputs’ distributions."}
-	mean, deviation, pointwise := v.statistics.Mean, v.statistics.Deviation(), v.out.Accuracy.Pointwise
+	mean, deviation, pointwise := slices.Clone(v.statistics.Mean), v.statistics.Deviation(), v.out.Accuracy.Pointwise
+	for i := range mean {
+		mean[i] = v.out.Clamp(mean[i])
+	}
 	if pointwise != nil {
 		g.Text += " The error is the root mean square on the held-out runs."
 	}
@@ -30,7 +33,11 @@ func (v *view) values() group {
 	above := v.along(floats.AddScaledTo(make([]float64, len(mean)), mean, 2, deviation))
 	below := v.along(floats.AddScaledTo(make([]float64, len(mean)), mean, -2, deviation))
 	slices.Reverse(below)
-	c.area(append(above, below...), paleBlue)
+	band := append(above, below...)
+	for i := range band {
+		band[i].Y = v.out.Clamp(band[i].Y)
+	}
+	c.area(band, paleBlue)
 	c.line(v.along(mean), blue, thick)
 	g.Figures = append(g.Figures, c.figure("Mean ± 2 standard deviations"))
 

@@ -31,7 +31,7 @@ func (p *Plan) Coefficients(file *jen.File) {
 //	func unrolledEval(out, in []float64) error
 //	func unrolledJacobian(jac, in []float64) error
 //
-// They leave errors and clamping to tables.Eval and tables.Jacobian, which have
+// They leave errors and a link's clamp to tables.Eval and tables.Jacobian, which have
 // the same signatures, and may call logarithm and exponential.
 func (p *Plan) Functions(file *jen.File) {
 	p.eval(file)
@@ -46,7 +46,7 @@ func (p *Plan) eval(file *jen.File) {
 	for i, v := range p.values {
 		root := p.nest(i)
 		sums = append(sums, f.value(v, root, giveUp)...)
-		stores = append(stores, jen.Id("out").Index(jen.Lit(i)).Op("=").Add(f.link(v.link, root.sum())))
+		stores = append(stores, jen.Id("out").Index(jen.Lit(i)).Op("=").Add(clamp(v.sign, f.link(v.link, root.sum()))))
 	}
 	file.Comment("unrolledEval is Eval as straight-line code. Here y3 is in[3] mapped onto [−1, 1],")
 	file.Comment("y3p2 is its polynomial of degree 2, c0_y3p2 is the coefficient of that in out[0],")
@@ -64,12 +64,16 @@ func (p *Plan) jacobian(file *jen.File) {
 	var sums, stores []jen.Code
 	for i, v := range p.values {
 		root := p.nest(i)
-		if v.link.Kind == "" || root.children == nil {
+		if v.link.Kind == "" && v.sign == 0 || root.children == nil {
 			sums = append(sums, f.innerSums(root)...)
 		} else {
 			sums = append(sums, f.value(v, root, giveUp)...)
 		}
 		stores = append(stores, f.gradient(i, root)...)
+		if n := len(p.coordinates); v.sign != 0 && root.children != nil {
+			clamped := root.sum().Op(map[float64]string{1: "<", -1: ">"}[v.sign]).Lit(0)
+			stores = append(stores, jen.If(clamped).Block(jen.Id("clear").Call(jen.Id("jac").Index(jen.Lit(i*n), jen.Lit(i*n+n)))))
+		}
 	}
 	file.Comment("unrolledJacobian differentiates unrolledEval in reverse. A leading d marks a")
 	file.Comment("derivative, and w0_y1_y3p2 is the product of those factors.")
@@ -148,6 +152,14 @@ func (f *function) link(l surrogate.Link, s jen.Code) jen.Code {
 		return jen.Lit(l.Sign).Op("/").Add(s)
 	}
 	return s
+}
+
+// clamp returns v, or 0 where it has the opposite of a sign.
+func clamp(sign float64, v jen.Code) jen.Code {
+	if sign == 0 {
+		return v
+	}
+	return jen.Id(map[float64]string{1: "max", -1: "min"}[sign]).Call(v, jen.Lit(0))
 }
 
 // gradient returns the statements that store row i of the Jacobian:

@@ -39,7 +39,8 @@ type value struct {
 	name   string
 	output int
 	link   surrogate.Link
-	terms  []term // in canonical order
+	sign   float64 // to which the sum is clamped, or 0
+	terms  []term  // in canonical order
 
 	// original holds the terms in the orthonormal bases.
 	original []term
@@ -62,12 +63,15 @@ func New(s *surrogate.Surrogate, name func(string) string) *Plan {
 	for i := range s.Outputs {
 		out := &s.Outputs[i]
 		for k := range out.Size() {
-			terms, link := decode(out, k), out.Link
+			terms, link, sign := decode(out, k), out.Link, out.Sign
 			if k >= out.Rank() {
 				link = surrogate.Link{} // the value is padding, and no component
 			}
+			if link.Kind != "" {
+				sign = 0 // the link keeps it
+			}
 			p.values = append(p.values, value{
-				name: member(name(out.Name), out.Count, k), output: i, link: link, terms: terms, original: terms,
+				name: member(name(out.Name), out.Count, k), output: i, link: link, sign: sign, terms: terms, original: terms,
 				// Stay three digits below the error, and give up at most 12 bits.
 				growth: min(max(out.Accuracy.Error*0x1p42, 4), 0x1p12),
 			})

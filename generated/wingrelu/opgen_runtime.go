@@ -230,15 +230,15 @@ func (p *opgenProgram[F]) reverse() {
 // NumInputs for each output. At a kink, of a ReLU or of a clamp, it gives those
 // of one side.
 func (p *opgenProgram[F]) Jacobian(jac, in []float64) error {
+	w := p.acquire()
+	defer p.pool.Put(w)
+	return p.jacobian(w, borrow(jac), borrow(in))
+}
+
+func (p *opgenProgram[F]) jacobian(w *workspace[F], jac, in []float64) error {
 	if len(in) != p.NumInputs || int64(len(jac)) != int64(p.NumOutputs)*int64(p.NumInputs) {
 		return lengthError(len(jac), len(in), p.NumOutputs*p.NumInputs, p.NumInputs)
 	}
-	return p.jacobian(borrow(jac), borrow(in))
-}
-
-func (p *opgenProgram[F]) jacobian(jac, in []float64) error {
-	w := p.acquire()
-	defer p.pool.Put(w)
 	x, err := p.forward(w, in)
 	if err != nil {
 		return err
@@ -273,23 +273,26 @@ func (p *opgenProgram[F]) jacobian(jac, in []float64) error {
 // VectorJacobian writes to gradient that of Σ_i weights[i] · out[i] at the
 // point in. It costs a few evaluations, however many inputs and outputs there are.
 func (p *opgenProgram[F]) VectorJacobian(gradient, weights, in []float64) error {
+	return p.vectorJacobian(borrow(gradient), borrow(weights), borrow(in), nil)
+}
+
+// vectorJacobian lets mask, unless nil, replace the weights once the slots are filled.
+func (p *opgenProgram[F]) vectorJacobian(gradient, weights, in []float64, mask func(*workspace[F], []float64) []float64) error {
 	if len(in) != p.NumInputs || len(gradient) != p.NumInputs {
 		return lengthError(len(gradient), len(in), p.NumInputs, p.NumInputs)
 	}
 	if len(weights) != p.NumOutputs {
 		return countError(len(weights), p.NumOutputs, "weights")
 	}
-	return p.vectorJacobian(borrow(gradient), borrow(weights), borrow(in))
-}
-
-func (p *opgenProgram[F]) vectorJacobian(gradient, weights, in []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
 	x, err := p.forward(w, in)
 	if err != nil {
 		return err
 	}
-	p.reverseOnce.Do(p.reverse)
+	if p.reverseOnce.Do(p.reverse); mask != nil {
+		weights = mask(w, weights)
+	}
 	seeds := w.byCoordinate.take(p.components)
 	for i, rest := 0, seeds; i < len(p.Outputs); i++ {
 		o := &p.Outputs[i]
@@ -1344,8 +1347,8 @@ type workspace[F opgenFloat] struct {
 
 // scratch is the part of a workspace that does not depend on the precision.
 type scratch struct {
-	coordinates, columns, field, byCoordinate buffer[float64]
-	stages                                    [2]buffer[float64]
+	coordinates, columns, field, byCoordinate, values, weights buffer[float64]
+	stages                                                     [2]buffer[float64]
 }
 
 func (p *opgenProgram[F]) prepare() {

@@ -178,3 +178,8 @@ func Verdict(s *surrogate.Surrogate) string {
 	}
 	return fmt.Sprintf("The tolerance of %s is not met: the %s", tolerance, finding)
 }
+
+// Sign says what an output's sign promises, if anything.
+func Sign(sign float64) string {
+	return map[float64]string{1: "never negative", -1: "never positive"}[sign]
+}

@@ -66,6 +66,7 @@ func Compare(old, next *surrogate.Surrogate) *Diff {
 	d.compareBuilds(old, next)
 	for _, p := range outputs {
 		if p.old != nil && p.next != nil {
+			d.add(Change{API, p.next.Name, "sign", words.Sign(p.old.output.Sign), words.Sign(p.next.output.Sign), false})
 			d.add(Change{Error, p.next.Name, "error", accuracy(old, p.old.output), accuracy(next, p.next.output), false})
 		}
 	}

@@ -83,6 +83,16 @@ func TestChangesThatMoveNothing(t *testing.T) {
 	}
 }
 
+func TestSignComesAndGoes(t *testing.T) {
+	free, signed := plane(-1, 1, ab, slopes), plane(-1, 1, ab, slopes)
+	signed.Outputs[0].Sign = 1
+	comes, goes := Compare(free, signed), Compare(signed, free)
+	want := []Change{{API, "y", "sign", "", "never negative", false}, {API, "y", "sign", "never negative", "", false}}
+	if !slices.Equal(append(comes.Changes, goes.Changes...), want) || comes.Movements[0].New != 0 {
+		t.Error(comes.Text(), goes.Text())
+	}
+}
+
 func TestSwappedNamesMovePredictions(t *testing.T) {
 	next := plane(0, 1, ab, slopes)
 	next.Inputs[0].Name, next.Inputs[1].Name = "b", "a"

@@ -14,7 +14,10 @@ func Naive(s *surrogate.Surrogate, in []float64) []float64 {
 	var values []float64
 	for i := range s.Outputs {
 		out := &s.Outputs[i]
-		values, z = append(values, out.Decode(z[:out.Rank()])...), z[out.Rank():]
+		for _, v := range out.Decode(z[:out.Rank()]) {
+			values = append(values, out.Clamp(v))
+		}
+		z = z[out.Rank():]
 	}
 	return values
 }

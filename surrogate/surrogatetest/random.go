@@ -24,6 +24,7 @@ type Shape struct {
 	Gaps     bool // terms that are not downward closed
 	Constant bool // one more output, with no terms
 	Fields   bool // two more inputs and two more outputs: fields on a grid and on a mesh
+	Signs    bool // on most outputs, whose values then often have the other sign
 	Layers   int  // of a network, which is then the core but emulates nothing
 	Float32  bool
 }
@@ -43,6 +44,7 @@ func AnyShape(seed uint64) Shape {
 	if oneIn(5) {
 		shape.Layers = 1 + r.IntN(5)
 	}
+	shape.Signs = oneIn(2)
 	return shape
 }
 
@@ -66,10 +68,27 @@ func Random(seed uint64, shape Shape) *surrogate.Surrogate {
 			Label: surrogate.Label{Name: "constant"}, Decoder: surrogate.Decoder{Offset: g.vector(1, 1)},
 		})
 	}
+	if shape.Signs {
+		giveSigns(s, int(seed%2))
+	}
 	if shape.Layers > 0 {
 		s.Network = g.network(s)
 	}
 	return s
+}
+
+// giveSigns deals the signs 1, −1 and 0 to the outputs, from the first-th on.
+// It centres those without a link on zero, so that their clamps act.
+func giveSigns(s *surrogate.Surrogate, first int) {
+	for i := range s.Outputs {
+		out := &s.Outputs[i]
+		switch out.Sign = []float64{1, -1, 0}[(first+i)%3]; {
+		case out.Link.Kind != "":
+			out.Sign = out.Link.Sign
+		case len(out.Terms) > 0 && len(out.Terms[0].Index) == 0:
+			out.Terms[0].Coefficients[0] /= 100
+		}
+	}
 }
 
 // maxDegree is the highest degree in a coordinate that is not uniform.

@@ -58,6 +58,11 @@ func TestStagesAndNodes(t *testing.T) {
 			t.Fatalf("u is %v, %v at node %d, want %v", got, err, i, named.U[i])
 		}
 	}
+	var spike fields.Outputs
+	spike.U[2] = -1 // the polynomial through it changes sign at the next node
+	if got, err := fields.OutputUAt(spike.U[:], 0, 0, 0.1); err != nil || got != 0 {
+		t.Errorf("u, which is never positive, is %v, %v between nodes", got, err)
+	}
 	nodes := fields.OutputVNodes()
 	between, err := fields.OutputVAt(named.V[:], (nodes[0][0]+nodes[1][0])/2, (nodes[0][1]+nodes[1][1])/2)
 	if want := (named.V[0] + named.V[1]) / 2; err != nil || math.Abs(between-want) > 1e-12 {
