@@ -1,12 +1,24 @@
 STATICCHECK = go run honnef.co/go/tools/cmd/staticcheck@v0.8.2
 FUZZTIME = 5m
+PACKAGES = ./builder/...
 DIST = dist
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
-.PHONY: test integration lint generate fuzz demo bench bench-peers bench-accuracy bench-trust rates dist
+.PHONY: test test-sets integration lint generate fuzz demo bench bench-peers bench-accuracy bench-trust rates dist
 
 test:
 	go test ./...
+
+# A fit's path depends on rounding, and so on the instruction set. Tags that
+# select a set already tested, as the processor lacks a better one, are skipped.
+test-sets:
+	@for tags in "" noavx512 purego; do \
+		set=$$(go run -tags "$$tags" ./internal/instructionset) || exit; \
+		[ "$$set" != "$$last" ] || continue; \
+		echo "Testing with the $$set kernels"; last=$$set; \
+		go test -tags "$$tags" $(PACKAGES) || failed="$$failed $$set"; \
+	done; \
+	[ -z "$$failed" ] || { echo "Failed with:$$failed"; exit 1; }
 
 # Also the tests that are slow or need other programs; .ci/run installs those.
 integration:

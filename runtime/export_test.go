@@ -15,9 +15,7 @@ func Use(name string) (restore func()) {
 	all := vectorKernels
 	vectorKernels = nil
 	for _, k := range all {
-		wide, _ := k.(*kernels[float64])
-		narrow, _ := k.(*kernels[float32])
-		if wide != nil && wide.name == name || narrow != nil && narrow.name == name {
+		if setOf(k) == name {
 			vectorKernels = append(vectorKernels, k)
 		}
 	}
