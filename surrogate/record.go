@@ -6,6 +6,8 @@ type Build struct {
 	Model  string `json:"model"`  // fingerprint of the model's text
 	Method string `json:"method"` // the one that ran, never "auto"
 
+	Solver string `json:"solver,omitempty"` // hash of the solver's binaries; it makes no lock stale, as machines differ
+
 	Tolerance float64 `json:"tolerance,omitempty"` // 0 if none was asked for
 	Met       bool    `json:"met,omitempty"`       // every output's Bound is within it; needs a holdout
 

@@ -63,6 +63,7 @@ func Compare(old, next *surrogate.Surrogate) *Diff {
 			d.compareRanges(p.old.input, p.next.input)
 		}
 	}
+	d.compareModels(old, next)
 	d.compareBuilds(old, next)
 	for _, p := range outputs {
 		if p.old != nil && p.next != nil {
