@@ -16,9 +16,11 @@ package builder
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 
 	"github.com/opgen/opgen/builder/model"
+	"github.com/opgen/opgen/builder/runner"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -28,6 +30,10 @@ type Options struct {
 	// Func, if set, is called in place of the spec's model, from several
 	// goroutines. Stored runs still belong to the fingerprint of the spec's model.
 	Func model.Func
+
+	// TrustFiles saves runs if the model can change only through its files. A
+	// build then starts by repeating stored runs only if one of those has changed.
+	TrustFiles bool
 
 	// Previous, if set, is the surrogate to be replaced. The build then says
 	// beforehand if it cannot use that one's runs. No result depends on it.
@@ -50,11 +56,27 @@ type Progress struct {
 // Build runs the spec's model and fits a surrogate to it. Finished runs are
 // stored at once, so a build that is cancelled or fails loses none of them.
 // If the tolerance is missed, the error is a [*MissedError].
+//
+// Before it uses stored runs it repeats a few. If the model no longer gives
+// them, they are set aside and the build starts afresh.
 func Build(ctx context.Context, s *spec.Spec, options Options) (*surrogate.Surrogate, error) {
-	b := &build{spec: s, Options: options}
-	if b.Log == nil {
-		b.Log = io.Discard
+	if options.Log == nil {
+		options.Log = io.Discard
 	}
+	result, err := attempt(ctx, s, options)
+	if changed, ok := errors.AsType[*runner.ChangedError](err); ok {
+		fmt.Fprintf(options.Log, "Starting again, as %v.\n", changed)
+		options.TrustFiles = true // what the store now holds has just been repeated
+		result, err = attempt(ctx, s, options)
+	}
+	if _, ok := errors.AsType[*runner.ChangedError](err); ok {
+		err = fmt.Errorf("%w.\nThat is the second change in one build. Generate again once the model stays as it is", err)
+	}
+	return result, err
+}
+
+func attempt(ctx context.Context, s *spec.Spec, options Options) (*surrogate.Surrogate, error) {
+	b := &build{spec: s, Options: options}
 	var err error
 	if b.record.Model, err = model.Fingerprint(s); err != nil {
 		return nil, err

@@ -24,6 +24,12 @@ func (b *build) fromModel(ctx context.Context) (result *surrogate.Surrogate, err
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, e.runner.Close()) }()
+	if err := e.runner.Verify(ctx, !b.TrustFiles); err != nil {
+		return nil, err
+	}
+	if b.Func == nil {
+		b.record.Solver = e.runner.Solver()
+	}
 	if err := e.readImported(); err != nil {
 		return nil, err
 	}
@@ -32,10 +38,13 @@ func (b *build) fromModel(ctx context.Context) (result *surrogate.Surrogate, err
 		return nil, err
 	}
 	e.announce(stages[0].name)
-	if result, err = e.search(ctx, stages); err == nil && acceptable(result) {
-		err = e.runner.Built()
+	if result, err = e.search(ctx, stages); err != nil {
+		return nil, err
 	}
-	return result, err
+	if err := e.runner.Verify(ctx, false); err != nil { // a file may have been edited meanwhile
+		return nil, err
+	}
+	return result, e.runner.Built(surrogateID(result))
 }
 
 // announce states what the build may cost, before it runs the model.

@@ -1,9 +1,19 @@
 package builder
 
 import (
+	"context"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
 	"github.com/opgen/opgen/builder/model"
 	"github.com/opgen/opgen/builder/runner"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/builder/table"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -26,19 +36,93 @@ func Stale(s *spec.Spec, old *surrogate.Surrogate) (cause string, err error) {
 	case modelChanged:
 		return "the model has changed", nil
 	}
-	return "", nil
+	return "", checkUnits(s)
 }
 
-// Cause returns why a surrogate should be built again, or "" if it need not
-// be: it is [Stale], or the run store shows that the solver's binary has changed.
+// checkUnits refuses units that a table's header contradicts, as a build would.
+// They are in no fingerprint.
+func checkUnits(s *spec.Spec) error {
+	if s.Model.Table == "" {
+		return nil
+	}
+	file, err := os.Open(s.Resolve(s.Model.Table))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = table.NewReader(file.Name(), file, slices.Concat(model.Columns(s)))
+	return err
+}
+
+// Cause returns why a surrogate cannot be relied on, or "" if it can: it is
+// [Stale], or the run store shows that the model has changed or may have. It
+// runs no model and writes nothing.
 func Cause(s *spec.Spec, old *surrogate.Surrogate) (string, error) {
-	if cause, err := Stale(s, old); cause != "" || err != nil {
+	cause, drift, err := inspect(s, old)
+	if len(drift.Files) > 0 {
+		cause = "the model may have changed along with " + runner.Names(drift.Files)
+	}
+	return cause, err
+}
+
+// Verify is like [Cause], but where the model may have changed, it repeats a few
+// stored runs to find out. Notices go to log, which may be nil.
+func Verify(ctx context.Context, s *spec.Spec, old *surrogate.Surrogate, log io.Writer) (cause string, err error) {
+	cause, drift, err := inspect(s, old)
+	if len(drift.Files) == 0 && !drift.Unknown || err != nil {
 		return cause, err
 	}
-	if changed, err := runner.SolverChanged(s, old.Build.Model); !changed || err != nil {
+	if log == nil {
+		log = io.Discard
+	}
+	r, err := runner.Open(ctx, s, old.Build.Model, runner.Options{Log: log})
+	if err != nil && drift.Unknown { // a current lock file needs no store, let alone a writable one
+		return "", context.Cause(ctx)
+	} else if err != nil {
 		return "", err
 	}
-	return "the solver's binary has changed", nil
+	defer func() { err = errors.Join(err, r.Close()) }()
+	if err := r.Built(surrogateID(old)); err != nil {
+		return "", err
+	}
+	if drift.Unknown {
+		return "", r.Assume()
+	}
+	err = r.Verify(ctx, false)
+	if changed, ok := errors.AsType[*runner.ChangedError](err); ok {
+		fmt.Fprintf(log, "At %s, %s.\n", changed.Point, changed.Difference)
+		cause, _, err = inspect(s, old) // the change may lead back to the runs that it rests on
+	} else if _, ok := errors.AsType[*runner.UncheckedError](err); ok { // nor does it need a solver
+		fmt.Fprintf(log, "The lock file stays as it is; opgen %v\n", err)
+		err = nil
+	}
+	return cause, err
+}
+
+// inspect returns a cause that is certain, or else the drift that may be one.
+func inspect(s *spec.Spec, old *surrogate.Surrogate) (cause string, drift runner.Drift, err error) {
+	if cause, err = Stale(s, old); cause != "" || err != nil {
+		return cause, drift, err
+	}
+	switch drift, err = runner.Inspect(s, old.Build.Model, surrogateID(old)); {
+	case drift.Solver:
+		cause = "the solver's binary has changed"
+	case drift.Results:
+		cause = "the model's results have changed"
+	}
+	return cause, drift, err
+}
+
+// surrogateID identifies a surrogate in the run store, whatever its labels.
+func surrogateID(s *surrogate.Surrogate) string {
+	hash := sha256.New()
+	encoder := json.NewEncoder(hash)
+	encoder.Encode(s.Build)
+	for _, out := range s.Outputs {
+		encoder.Encode(out.Terms)
+		encoder.Encode(out.Accuracy)
+	}
+	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
 // Relabel gives a surrogate that is not [Stale] the spec's package name,

@@ -4,6 +4,7 @@ import (
 	"bufio"
 	"cmp"
 	"context"
+	"crypto/rand"
 	_ "embed"
 	"encoding/binary"
 	"encoding/json"
@@ -15,6 +16,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/tools/go/packages"
 
 	"github.com/opgen/opgen/builder/model/process"
 	"github.com/opgen/opgen/builder/spec"
@@ -59,9 +62,9 @@ func compile(ctx context.Context, s *spec.Spec, dir string) error {
 	); err != nil {
 		return err
 	}
-	build := exec.CommandContext(ctx, "go", "build", "-overlay", overlay, "-ldflags=-s -w", "-o", filepath.Join(dir, executable), apparent)
-	build.Dir = s.Dir()
-	build.Env = append(os.Environ(), "GOOS=", "GOARCH=") // go generate passes on a cross-compiler's target
+	flags := append(uncached(list), "-overlay", overlay, "-ldflags=-s -w", "-o", filepath.Join(dir, executable))
+	build := exec.CommandContext(ctx, "go", slices.Concat([]string{"build"}, flags, []string{apparent})...)
+	build.Dir, build.Env = s.Dir(), hostEnv()
 	output, err := build.CombinedOutput()
 	switch match := driverError.FindSubmatch(output); {
 	case err == nil || ctx.Err() != nil:
@@ -71,6 +74,21 @@ func compile(ctx context.Context, s *spec.Spec, dir string) error {
 	default:
 		return s.Errorf(&s.Model.Go, "the model does not compile:\n%s", cmp.Or(strings.TrimSpace(string(output)), err.Error()))
 	}
+}
+
+// uncached returns flags that compile the local packages with C code afresh,
+// since the build cache sees no header outside a package's own folder. The
+// compiler's -D has no effect in a module, but is part of the cache's key.
+func uncached(list []*packages.Package) (flags []string) {
+	for _, p := range list {
+		if !isLocal(p) {
+			continue
+		}
+		if _, preambles := readGo(p); len(preambles) > 0 {
+			flags = append(flags, "-gcflags="+p.PkgPath+"=-D="+rand.Text())
+		}
+	}
+	return flags
 }
 
 // goWorkers starts the compiled model, in folders from which its sources have

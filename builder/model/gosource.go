@@ -2,6 +2,7 @@ package model
 
 import (
 	"bytes"
+	"cmp"
 	"fmt"
 	"go/scanner"
 	"go/token"
@@ -61,19 +62,21 @@ func loadGo(s *spec.Spec) ([]*packages.Package, error) {
 	return append([]*packages.Package{root}, list...), nil
 }
 
+// isLocal reports whether a package is in a module that has no version to go by.
+func isLocal(p *packages.Package) bool {
+	return p.Module != nil && cmp.Or(p.Module.Replace, p.Module).Version == ""
+}
+
 func (d *digest) addGo(s *spec.Spec) {
 	d.add("go", s.Model.Go)
 	list, err := loadGo(s)
 	d.fail(err)
 	for _, p := range list {
-		module := p.Module
-		if module == nil {
+		if p.Module == nil {
 			continue
 		}
-		if module.Replace != nil {
-			module = module.Replace
-		}
-		if module.Version != "" && p.Module.Path != ownModule {
+		if !isLocal(p) && p.Module.Path != ownModule {
+			module := cmp.Or(p.Module.Replace, p.Module)
 			d.add(p.ID, module.Path, module.Version)
 			continue
 		}

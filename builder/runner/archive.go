@@ -57,7 +57,7 @@ type Archive struct {
 
 // NewArchive returns the archive in which the fingerprint is the current one.
 func NewArchive(s *spec.Spec, fingerprint string, notice io.Writer) (*Archive, error) {
-	key, err := keyOf(s, fingerprint)
+	key, err := Version(s, fingerprint)
 	return &Archive{s, key, notice}, err
 }
 
@@ -90,9 +90,12 @@ func (a *Archive) List() (list []Summary) {
 	return list
 }
 
-// Find returns the version whose key begins with a prefix.
+// Find returns the version whose key is a prefix, or else begins with it.
 func (a *Archive) Find(prefix string) (store.Key, error) {
 	found := slices.DeleteFunc(a.List(), func(s Summary) bool { return !strings.HasPrefix(s.Key.String(), prefix) })
+	if i := slices.IndexFunc(found, func(s Summary) bool { return s.Key.String() == prefix }); i >= 0 {
+		return found[i].Key, nil
+	}
 	if len(found) != 1 {
 		return store.Key{}, fmt.Errorf("%q matches %d stored versions of the model; opgen runs lists them", prefix, len(found))
 	}
@@ -173,6 +176,14 @@ func (r *Runner) Adopt(key store.Key) (int, error) {
 	if key == r.key {
 		return 0, fmt.Errorf("%s is the model as it is now", key)
 	}
+	r.state.Assumed = true // so that the next build repeats a few
+	if err := r.store.SetState(r.key, r.state); err != nil {
+		return 0, err
+	}
+	return r.merge(key)
+}
+
+func (r *Runner) merge(key store.Key) (int, error) {
 	other, err := r.store.Read(key, r.options.Log)
 	if err != nil {
 		return 0, err

@@ -141,33 +141,40 @@ func TestAMissingSolverIsNoFailedRun(t *testing.T) {
 	wantError(t, err, "opgen.yaml:8:19: cannot start the solver", "no shell")
 }
 
-func TestSolverChanged(t *testing.T) {
+func TestAChangedSolverShowsUntilTheLockIsWritten(t *testing.T) {
 	dir := t.TempDir()
 	s := parse(dir, "model: {command: [./solver.exe]}")
 	fingerprint := must(model.Fingerprint(s))
-	expect := func(changed bool, stored int) *Runner {
+	changed := func(surrogate string) bool { return must(Inspect(s, fingerprint, surrogate)).Solver }
+	build := func(surrogate string, stored int) {
 		t.Helper()
-		if must(SolverChanged(s, fingerprint)) != changed {
-			t.Errorf("SolverChanged is %v", !changed)
-		}
 		r := must(Open(t.Context(), s, fingerprint, Options{Func: func(_, _ []float64) error { return nil }}))
+		defer r.Close()
 		if got, _ := r.Stored(); got != stored {
 			t.Errorf("%d runs are stored, want %d", got, stored)
 		}
 		must(r.Run(t.Context(), line(3)))
-		return r
+		r.Built(surrogate)
+	}
+	expect := func(first, second, foreign bool) {
+		t.Helper()
+		if got := [...]bool{changed("first"), changed("second"), changed("foreign")}; got != [...]bool{first, second, foreign} {
+			t.Errorf("got %v", got)
+		}
 	}
 	write(t, dir, "solver.exe", "\x00one")
-	if must(SolverChanged(s, fingerprint)); len(must(os.ReadDir(dir))) != 1 {
-		t.Error("SolverChanged made a store")
+	if changed("foreign") || len(must(os.ReadDir(dir))) != 1 {
+		t.Error("Inspect found or made a store")
 	}
-	expect(false, 0).Close()
+	build("first", 0)
+	expect(false, false, false)
 	write(t, dir, "solver.exe", "\x00two")
-	expect(true, 0).Close()
-	r := expect(true, 3)
-	r.Built()
-	r.Close()
-	expect(false, 3).Close()
+	expect(true, true, true)
+	build("second", 0)
+	expect(true, false, true)
+	Locked(s, fingerprint)
+	expect(true, false, false)
 	os.Remove(filepath.Join(dir, "solver.exe"))
-	expect(false, 3).Close()
+	expect(true, false, false)
+	build("second", 3)
 }

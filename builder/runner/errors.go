@@ -1,6 +1,7 @@
 package runner
 
 import (
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -79,24 +80,61 @@ func (e *PendingError) Error() string {
 		words.Count(e.Count, "run"), shortPath(e.File), e.First)
 }
 
-// A ChangedError says that the model no longer repeats a stored run.
+// A ChangedError says that the model no longer gives the stored runs. They have
+// been set aside, so whatever was made from them must be made again.
 type ChangedError struct {
-	Point       string
-	Output      string
-	Before, Now []float64
-	Change      float64 // relative to the output's spread
+	Point      string
+	Difference string
+}
+
+func newChangedError(s *spec.Spec, m *mismatch) *ChangedError {
+	e := &ChangedError{Point: formatPoint(s, m.stored.In)}
+	switch before := m.output.of(m.stored.Out); {
+	case len(m.results) == 0:
+		e.Difference = "it worked and now fails: " + m.failures[0].Cause
+	case len(before) > 1:
+		e.Difference = words.Printable(m.output.name) + " differs"
+	default:
+		e.Difference = fmt.Sprintf("%s was %v and is now %v", words.Printable(m.output.name), before[0], m.output.of(m.results[0].Out)[0])
+	}
+	return e
 }
 
 func (e *ChangedError) Error() string {
-	what := fmt.Sprintf("%s was %v and is now %v, which differs", e.Output, e.Before[0], e.Now[0])
-	if len(e.Before) > 1 {
-		what = e.Output + " differs"
+	return fmt.Sprintf("the model's results have changed: at %s, %s", e.Point, e.Difference)
+}
+
+// An UncheckedError says that the model repeats none of its stored runs.
+type UncheckedError struct {
+	Files []string // that have changed
+	Err   error
+}
+
+func (e *UncheckedError) Error() string {
+	cause := e.Err.Error()
+	if run, ok := errors.AsType[*RunError](e.Err); ok {
+		cause = "it fails " + run.Details()
 	}
-	return fmt.Sprintf(`the model no longer repeats a stored run: at %s, %s by %.2g of its spread.
-The runs just made are set aside. Ways forward:
-  - If the model has changed, set a new model.version to start afresh, and list its files under model.sources.
-  - If the change was a mistake, undo it and generate again.
-  - If the model is noisy, declare that with noise, relative to the spread`, e.Point, what, e.Change)
+	return fmt.Sprintf("cannot tell whether the model has changed%s, as no stored run can be repeated: %s", along(e.Files), cause)
+}
+
+func (e *UncheckedError) Unwrap() error { return e.Err }
+
+// Names lists the first few of some files.
+func Names(files []string) string {
+	const most = 3
+	text := words.Printable(strings.Join(files[:min(len(files), most)], ", "))
+	if len(files) > most {
+		text += fmt.Sprintf(" and %d more", len(files)-most)
+	}
+	return text
+}
+
+func along(files []string) string {
+	if len(files) == 0 {
+		return ""
+	}
+	return " along with " + Names(files)
 }
 
 // formatPoint names a point's inputs exactly, so that the run can be repeated,

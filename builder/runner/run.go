@@ -22,8 +22,8 @@ const (
 )
 
 // Run returns the model's answers at the points, in order. It fails with a
-// [*FailedError], a [*PendingError] or a [*ChangedError], or with what kept the
-// model from starting. Whatever happens, the finished runs are stored.
+// [*FailedError] or a [*PendingError], as [Runner.Verify] does, or with what kept
+// the model from starting. Whatever happens, the finished runs are stored.
 func (r *Runner) Run(ctx context.Context, points [][]float64) ([]Run, error) {
 	b := &batch{Runner: r, runs: make([]Run, len(points))}
 	first := make(map[string]int, len(points)) // rounding can make points equal
@@ -95,55 +95,89 @@ func (b *batch) reuse(i int, id store.ID) error {
 	return nil
 }
 
-// make runs the needed points, led by the spot check if one is due.
+// make runs the needed points.
 func (b *batch) make(ctx context.Context) error {
-	points := make([][]float64, len(b.needed))
-	for i, n := range b.needed {
-		points[i] = b.runs[n.index].In
+	if b.byHand() {
+		return b.await(b.points())
 	}
-	if b.spec.Model.Manual && b.options.Func == nil {
-		return b.await(points)
-	}
-	if b.engine == nil {
-		e, err := b.newEngine(ctx)
-		if err != nil {
-			return err
-		}
-		b.engine = e
+	if err := b.start(ctx); err != nil {
+		return err
 	}
 	if err := b.log.Reserve(model.Workers(b.spec)); err != nil {
 		return err
 	}
-	check, err := b.startCheck()
-	if err != nil {
+	if err := b.runWithSpotCheck(ctx); err != nil {
 		return err
 	}
-	if check != nil {
-		points = slices.Insert(points, 0, check.old.In)
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	lead := len(points) - len(b.needed)
-	err = b.engine.Run(ctx, points, func(i int, result model.Result) bool {
-		if i >= lead {
-			return b.finish(b.needed[i-lead], result)
+	if len(b.needed) > 0 && !b.givenUp() {
+		if err := b.run(ctx, nil, nil); err != nil {
+			return err
 		}
-		if check.judge(result); check.changed != nil {
-			cancel()
-		}
-		return true
-	})
-	if check != nil {
-		err = cmp.Or(b.endCheck(check), err)
-	}
-	if err = cmp.Or(b.err, err); err != nil {
-		return err
 	}
 	if len(b.failures) > 0 && b.spec.OnFailure != spec.Skip || b.givenUp() {
 		slices.SortFunc(b.failures, func(a, b *RunError) int { return cmp.Compare(a.ID, b.ID) })
 		return &FailedError{Runs: b.failures, NeverWorked: !b.works}
 	}
 	return nil
+}
+
+func (b *batch) points() (points [][]float64) {
+	for _, n := range b.needed {
+		points = append(points, b.runs[n.index].In)
+	}
+	return points
+}
+
+// run runs the needed points, after a leading one if there is any, until done.
+// Those that remain are still needed.
+func (b *batch) run(ctx context.Context, leading [][]float64, done func(model.Result) (more bool)) error {
+	b.watch.ran = true
+	err := b.engine.Run(ctx, append(leading, b.points()...), func(i int, result model.Result) bool {
+		defer b.observeFirst()
+		if i < len(leading) {
+			return done(result)
+		}
+		return b.finish(b.needed[i-len(leading)], result)
+	})
+	b.needed = slices.DeleteFunc(b.needed, func(n need) bool { return b.runs[n.index].Out != nil || b.runs[n.index].Err != nil })
+	return cmp.Or(b.err, err)
+}
+
+// observeFirst looks at what the first run has written, since a kill may follow.
+func (b *batch) observeFirst() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.watch.touched == nil && b.watch.seen != nil {
+		_, err := b.observe()
+		b.err, b.watch.ran = cmp.Or(b.err, err), true // others are under way
+	}
+}
+
+// runWithSpotCheck repeats a stored run beside a build's first new ones, to notice
+// a change that no file shows. Those are doubted until its verdict. If it
+// differs, no more of them start until further repeats have settled why.
+func (b *batch) runWithSpotCheck(ctx context.Context) error {
+	sample, err := b.sample(b.spotCheck)
+	if b.spotCheck = nil; len(sample) == 0 {
+		return err
+	}
+	if err := b.log.Doubt(); err != nil {
+		return err
+	}
+	// The latest run is far from the centre, where many changes have no effect.
+	c, agrees := newComparison(b.spec, sample, sample[:1]), false
+	var unsaved error
+	err = b.run(ctx, [][]float64{sample[0].In}, func(result model.Result) bool {
+		c.repeats[0].add(result)
+		if _, differs := c.worst(); !differs && result.Failure == nil {
+			agrees, unsaved = true, b.log.Confirm()
+		}
+		return agrees && unsaved == nil
+	})
+	if err = cmp.Or(unsaved, err); err != nil || agrees {
+		return err
+	}
+	return b.recheck(ctx, nil, sample[0])
 }
 
 func (b *batch) givenUp() bool {

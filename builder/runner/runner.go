@@ -5,6 +5,7 @@ package runner
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -53,9 +54,13 @@ type Runner struct {
 	store   store.Store
 	key     store.Key
 	log     *store.Log
-	engine  engine        // nil until a run is needed
-	old     []store.Entry // the runs to check the model against; nil once that is done
-	works   bool          // the model has given a result, now or earlier
+	state   store.State
+	watch   watch
+	engine  engine // nil until a run is needed
+	works   bool   // the model has given a result, now or earlier
+
+	spotCheck []store.Entry // the runs to check the model against; nil once that is done
+	unchecked bool          // the model cannot be run here
 }
 
 func storeOf(s *spec.Spec) store.Store {
@@ -63,25 +68,19 @@ func storeOf(s *spec.Spec) store.Store {
 	return store.Store(dir)
 }
 
-// keyOf returns the key of the solver on this machine or, if there is none, of
-// the one last built with.
-func keyOf(s *spec.Spec, fingerprint string) (store.Key, error) {
+// Version returns the key of the current runs, for the solver on this machine or,
+// if there is none, the one last built with.
+func Version(s *spec.Spec, fingerprint string) (store.Key, error) {
 	solver, err := model.Solver(s)
 	if solver == "" && err == nil {
-		solver, err = storeOf(s).Solver(fingerprint)
+		var last store.Key
+		last, _, err = storeOf(s).Built(fingerprint)
+		solver = last.Solver
 	}
-	return store.Key{Fingerprint: fingerprint, Solver: solver}, err
-}
-
-// SolverChanged reports whether the store shows that the solver's binary
-// differs from the one last built with; see [Runner.Built]. It creates nothing.
-func SolverChanged(s *spec.Spec, fingerprint string) (bool, error) {
-	last, err := storeOf(s).Solver(fingerprint)
-	if last == "" {
-		return false, err
+	if err != nil {
+		return store.Key{}, err
 	}
-	key, err := keyOf(s, fingerprint)
-	return err == nil && key.Solver != last, err
+	return storeOf(s).Current(fingerprint, solver)
 }
 
 // Open opens the store for the model with that fingerprint. The model itself is
@@ -91,30 +90,52 @@ func Open(ctx context.Context, s *spec.Spec, fingerprint string, o Options) (*Ru
 	if o.Progress == nil {
 		o.Progress = func(Progress) {}
 	}
-	key, err := keyOf(s, fingerprint)
+	key, err := Version(s, fingerprint)
 	if err != nil {
 		return nil, err
 	}
-	r := &Runner{spec: s, options: o, store: storeOf(s), key: key}
-	if r.log, err = r.store.Open(ctx, key, describe(s), o.Log); err != nil {
+	r := &Runner{spec: s, options: o, store: storeOf(s)}
+	if err := r.open(ctx, key); err != nil {
 		return nil, err
-	}
-	os.RemoveAll(r.log.Path(workFolder)) // of a build that was killed
-	err = slurm.Collect(r.slurmFolder(), r.keepLate)
-	if last, _ := r.store.Solver(fingerprint); last == "" && err == nil {
-		err = r.Built()
-	}
-	if err != nil {
-		r.Close()
-		return nil, err
-	}
-	for _, e := range r.log.Entries() {
-		r.works = r.works || !e.Failed
-		if !e.Failed && !e.Imported && !e.Doubted {
-			r.old = append(r.old, e)
-		}
 	}
 	return r, nil
+}
+
+// open makes a log the runner's.
+func (r *Runner) open(ctx context.Context, key store.Key) error {
+	log, err := r.store.Open(ctx, key, describe(r.spec), r.options.Log)
+	if err != nil {
+		return err
+	}
+	r.key, r.log = key, log
+	if current, _ := r.store.Current(key.Fingerprint, key.Solver); current != key { // another build moved on meanwhile
+		return errors.Join(r.release(), r.open(ctx, current))
+	}
+	os.RemoveAll(r.log.Path(workFolder)) // of a build that was killed
+	err = cmp.Or(slurm.Collect(r.slurmFolder(), r.keepLate), r.loadState())
+	if _, found, _ := r.store.Built(key.Fingerprint); !found && key.Solver != "" && err == nil {
+		err = r.store.SetBuilt(key)
+	}
+	if err != nil {
+		return errors.Join(err, r.release())
+	}
+	r.works = slices.ContainsFunc(log.Entries(), func(e store.Entry) bool { return !e.Failed })
+	r.spotCheck = slices.DeleteFunc(log.Entries(), func(e store.Entry) bool { return e.Doubted })
+	return nil
+}
+
+// loadState reads the log's state. A new log is taken to write the files that the last one did.
+func (r *Runner) loadState() (err error) {
+	if r.state, err = r.store.State(r.key); err != nil || r.state.Environment != nil {
+		return err
+	}
+	for _, key := range r.store.Keys() {
+		if other, _ := r.store.State(key); other.Environment != nil {
+			r.state.Written = other.Written
+			break
+		}
+	}
+	return nil
 }
 
 func describe(s *spec.Spec) store.Model {
@@ -128,22 +149,24 @@ func describe(s *spec.Spec) store.Model {
 	return m
 }
 
-// Built records that the lock file now rests on this solver's runs. Until it is
-// called, [SolverChanged] goes on reporting a change.
-func (r *Runner) Built() error {
-	if r.key.Solver == "" {
-		return nil
-	}
-	return r.store.SetSolver(r.key)
-}
+// Solver identifies the solver's binaries, if it has any.
+func (r *Runner) Solver() string { return r.key.Solver }
 
 // Close ends the model's processes and releases the store.
 func (r *Runner) Close() error {
-	if r.engine != nil {
-		r.engine.Close()
+	if r.log == nil {
+		return nil
 	}
-	os.RemoveAll(r.log.Path(workFolder))
-	return r.log.Close()
+	r.stop() // a process may write as it ends
+	return errors.Join(r.endWatch(), r.release())
+}
+
+func (r *Runner) release() error {
+	r.stop()
+	log := r.log
+	r.log = nil
+	os.RemoveAll(log.Path(workFolder))
+	return log.Close()
 }
 
 // Batch returns the points stored under a key. If there are none yet, it stores
@@ -196,6 +219,27 @@ const (
 	failedFolder = "failed"
 )
 
+func (r *Runner) byHand() bool { return r.spec.Model.Manual && r.options.Func == nil }
+
+// start readies the model, unless it is ready.
+func (r *Runner) start(ctx context.Context) error {
+	if r.engine != nil {
+		return nil
+	}
+	e, err := r.newEngine(ctx)
+	if err == nil {
+		r.engine = e
+	}
+	return err
+}
+
+func (r *Runner) stop() {
+	if r.engine != nil {
+		r.engine.Close()
+		r.engine = nil
+	}
+}
+
 func (r *Runner) newEngine(ctx context.Context) (engine, error) {
 	if r.options.Func != nil {
 		return model.NewFuncPool(r.spec, r.options.Func), nil
@@ -210,9 +254,15 @@ func (r *Runner) newEngine(ctx context.Context) (engine, error) {
 	return prepared.Start(ctx, r.spec)
 }
 
-func (r *Runner) slurmFolder() string { return r.log.Path("slurm" + r.key.Solver) }
+func (r *Runner) slurmFolder() string {
+	name := "slurm" + r.key.Solver
+	if r.key.Revision > 0 {
+		name += fmt.Sprint("-", r.key.Revision)
+	}
+	return r.log.Path(name)
+}
 
-// keepLate stores a run that finished while no build was there.
+// keepLate stores a run that was made outside a batch, as while no build was there.
 func (r *Runner) keepLate(in []float64, result model.Result) error {
 	id := store.PointID(in)
 	if old, err := r.log.Get(id); err != nil || old != nil && !old.Failed {

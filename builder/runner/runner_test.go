@@ -155,8 +155,9 @@ func TestSpotCheck(t *testing.T) {
 	}{
 		{"", 1e-3, true},
 		{"", 1e-13, false},
-		{"tolerance: 0.1", 1e-3, false},
-		{"tolerance: 0.1", 0.1, true},
+		{"tolerance: 0.1", 1e-3, true},
+		{"", 1e-7, false},
+		{"tolerance: 1e-8", 1e-7, true},
 		{"noise: 0.01", 1e-3, false},
 	} {
 		s := parse(t.TempDir(), "model: {manual: true}\nrun: {workers: 4}\n"+c.settings)
@@ -166,9 +167,12 @@ func TestSpotCheck(t *testing.T) {
 			t.Fatalf("%+v: %v", c, err)
 		}
 		if c.changed {
-			wantError(t, err, "at a=", "model.version", "noise")
-			runs, err := runAll(t.Context(), s, shifted(0), line(30))
-			wantSums(t, runs, err, 30) // none of the changed model's
+			wantError(t, err, "results have changed: at a=")
+			for i, run := range must(runAll(t.Context(), s, shifted(c.shift), line(30))) {
+				if want := run.In[0] + 2*run.In[1] + c.shift; run.Out[0] != want {
+					t.Fatalf("%+v: run %d is the old model's", c, i)
+				}
+			}
 		}
 	}
 }

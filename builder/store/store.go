@@ -1,8 +1,8 @@
 // Package store keeps a model's runs on disk, in append-only, checksummed logs.
 //
 // A store has a folder for each fingerprint, and in it a log for each solver
-// binary. A kill at any instant costs at most the record being written. One
-// build writes to a folder at a time; reading needs no lock.
+// binary and revision. A kill at any instant costs at most the record being
+// written. One build writes to a folder at a time; reading needs no lock.
 package store
 
 import (
@@ -11,7 +11,6 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"io"
 	"io/fs"
@@ -20,6 +19,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -97,9 +97,25 @@ func total(variables []Variable) (n int) {
 type Key struct {
 	Fingerprint string
 	Solver      string // a hash of the solver's binaries, if it has any
+	Revision    int    // tells apart models that differ only in their results
 }
 
-func (k Key) String() string { return strings.TrimSuffix(k.Fingerprint+"/"+k.Solver, "/") }
+func (k Key) String() string { return strings.TrimSuffix(k.Fingerprint+"/"+k.name(), "/"+noSolver) }
+
+// name is that of the log's file, less its extension.
+func (k Key) name() string {
+	name := cmp.Or(k.Solver, noSolver)
+	if k.Revision > 0 {
+		name += "-" + strconv.Itoa(k.Revision)
+	}
+	return name
+}
+
+func parseKey(fingerprint, name string) Key {
+	solver, number, _ := strings.Cut(name, "-")
+	revision, _ := strconv.Atoi(number)
+	return Key{fingerprint, strings.TrimPrefix(solver, noSolver), revision}
+}
 
 // A Store is the path of a store's folder, which need not exist.
 type Store string
@@ -114,7 +130,7 @@ func (s Store) folder(fingerprint string) string {
 }
 
 func (s Store) path(k Key) string {
-	return filepath.Join(s.folder(k.Fingerprint), cmp.Or(k.Solver, noSolver)+extension)
+	return filepath.Join(s.folder(k.Fingerprint), k.name()+extension)
 }
 
 // Keys lists the store's logs, the most recently written first.
@@ -123,9 +139,9 @@ func (s Store) Keys() []Key {
 	written := map[Key]time.Time{}
 	paths, _ := fs.Glob(os.DirFS(string(s)), "*/*"+extension)
 	for _, path := range paths {
-		folder, solver, _ := strings.Cut(strings.TrimSuffix(path, extension), "/")
+		folder, name, _ := strings.Cut(strings.TrimSuffix(path, extension), "/")
 		fingerprint, _ := url.QueryUnescape(folder)
-		k := Key{fingerprint, strings.TrimPrefix(solver, noSolver)}
+		k := parseKey(fingerprint, name)
 		if info, err := os.Stat(s.path(k)); err == nil {
 			keys, written[k] = append(keys, k), info.ModTime()
 		}
@@ -226,20 +242,6 @@ func lock(ctx context.Context, path string, notice io.Writer) (func(), error) {
 			return nil, context.Cause(ctx)
 		}
 	}
-}
-
-// Solver returns the solver that a fingerprint was last built with, or "".
-func (s Store) Solver(fingerprint string) (string, error) {
-	text, err := os.ReadFile(filepath.Join(s.folder(fingerprint), "solver"))
-	if errors.Is(err, fs.ErrNotExist) {
-		return "", nil
-	}
-	return string(text), err
-}
-
-// SetSolver records the solver of a build, whose log must be open for writing.
-func (s Store) SetSolver(k Key) error {
-	return unwritable(WriteFile(filepath.Join(s.folder(k.Fingerprint), "solver"), []byte(k.Solver)))
 }
 
 // WriteFile replaces a file in one step, so that nobody reads half of it.

@@ -77,7 +77,7 @@ func Budgets(most int) []int {
 
 // Run builds a surrogate for each budget, and measures all on the same runs.
 // Every run goes through the store, so no budget repeats a run of another, and
-// a second study repeats none at all.
+// a second study repeats only the few that show the model to be the same.
 func Run(ctx context.Context, s *spec.Spec, o Options) (*Result, error) {
 	if o.MeanSquare && s.Method != spec.APriori {
 		return nil, errors.New("only method apriori has a shape for the mean-square error")
@@ -112,12 +112,15 @@ func Run(ctx context.Context, s *spec.Spec, o Options) (*Result, error) {
 				}
 				result.Tests = len(test.runs)
 			}
+			if err := test.checkVersion(s, built); err != nil {
+				return nil, err
+			}
 			if row.Worst, row.RMS, err = test.measure(built); err != nil {
 				return nil, err
 			}
 		}
 		result.Method, result.Rows = cmp.Or(result.Method, built.Build.Method), append(result.Rows, row)
-		options.Log = nil // the smaller ones would only repeat its notices
+		options.Log, options.TrustFiles = nil, true // the smaller ones would only repeat its notices and its check
 	}
 	slices.Reverse(result.Rows)
 	result.Rows = slices.Compact(result.Rows) // a method may stop short of its budget

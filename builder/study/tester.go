@@ -13,6 +13,7 @@ import (
 	"github.com/opgen/opgen/builder/model"
 	"github.com/opgen/opgen/builder/runner"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/builder/store"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -27,6 +28,7 @@ const (
 type tester struct {
 	runs    []testRun
 	outputs []output
+	version store.Key // of the model that gave the runs
 }
 
 type testRun struct {
@@ -64,12 +66,21 @@ func newTester(ctx context.Context, s *spec.Spec, like *surrogate.Surrogate, o O
 		return nil, err
 	}
 	defer func() { err = errors.Join(err, r.Close()) }()
+	if err := r.Verify(ctx, false); err != nil {
+		return nil, err
+	}
 	runs, err := r.Run(ctx, points)
+	if err == nil {
+		err = r.Verify(ctx, false)
+	}
 	if err != nil {
 		return nil, err
 	}
 
 	t = &tester{}
+	if t.version, err = runner.Version(s, fingerprint); err != nil {
+		return nil, err
+	}
 	var typical [][]float64
 	for i, run := range runs {
 		if run.Err == nil {
@@ -107,6 +118,15 @@ func (o output) spread(values [][]float64) (spread float64) {
 		return max(size, math.SmallestNonzeroFloat64)
 	}
 	return spread
+}
+
+// checkVersion fails if a build has found the model changed since the test runs.
+func (t *tester) checkVersion(s *spec.Spec, built *surrogate.Surrogate) error {
+	version, err := runner.Version(s, built.Build.Model)
+	if err == nil && version != t.version {
+		return errors.New("the model changed during the study; start it again")
+	}
+	return err
 }
 
 // measure returns the largest error on all runs, and the root mean square on

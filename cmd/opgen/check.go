@@ -16,6 +16,7 @@ var checkCommand = &command{
 	args:    "[--json] [DIR | DIR/...]...",
 	summary: "Fail if the lock file or the package is stale, edited or orphaned",
 	details: "It runs no model, needs no run store and writes nothing, so it suits CI.\n" +
+		"Where there is a store, it also fails if the solver or a file near it has changed.\n" +
 		"DIR/... stands for every folder with an opgen.yaml, in or below DIR.",
 	example: "opgen check ./...",
 	setup: func(flags *pflag.FlagSet) action {
@@ -65,7 +66,7 @@ func check(args []string) ([]finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	cause, err := builder.Stale(s, locked)
+	cause, err := builder.Cause(s, locked)
 	if err != nil {
 		return nil, err
 	}

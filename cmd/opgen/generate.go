@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/opgen/opgen/builder"
+	"github.com/opgen/opgen/builder/runner"
 	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -19,11 +20,12 @@ var generateCommand = &command{
 	name:    "generate",
 	args:    "[--rebuild] [DIR]",
 	summary: "Build the surrogate if the spec or the model has changed, then write the package",
-	details: "With a current lock file it runs no model, and needs neither the solver nor the run store.\n" +
+	details: "With a current lock file it needs neither the solver nor the run store. If it has both, and a\n" +
+		"file near the solver has changed, it repeats a few runs to see whether the model has.\n" +
 		"A build that fails leaves the previous package as it was, and keeps its finished runs.",
 	example: "opgen generate ./well",
 	setup: func(flags *pflag.FlagSet) action {
-		rebuild := flags.Bool("rebuild", false, "fit again even if the lock file is current, reusing stored runs")
+		rebuild := flags.Bool("rebuild", false, "fit again even if the lock file is current, reusing the stored runs if a few of them repeat")
 		return func(ctx context.Context, args []string) error { return runGenerate(ctx, args, *rebuild) }
 	},
 }
@@ -45,7 +47,7 @@ func runGenerate(ctx context.Context, args []string, rebuild bool) error {
 	case rebuild:
 		cause = "--rebuild was given"
 	default:
-		cause, err = builder.Cause(s, locked)
+		cause, err = builder.Verify(ctx, s, locked, os.Stderr)
 	}
 	if err != nil {
 		return err
@@ -60,7 +62,10 @@ func runGenerate(ctx context.Context, args []string, rebuild bool) error {
 
 	fmt.Fprintf(os.Stderr, "Building %s: %s.\n", s.Package, cause)
 	display := newProgress(s.MaxRuns)
-	built, err := builder.Build(ctx, s, builder.Options{Previous: locked, Log: display, Progress: display.update})
+	built, err := builder.Build(ctx, s, builder.Options{
+		TrustFiles: !rebuild && s.Model.UMBridge == nil, // no file shows a change to a server
+		Previous:   locked, Log: display, Progress: display.update,
+	})
 	display.close()
 	if err != nil {
 		return err
@@ -69,7 +74,7 @@ func runGenerate(ctx context.Context, args []string, rebuild bool) error {
 		return err
 	}
 	summarise(built, display.state)
-	return nil
+	return runner.Locked(s, built.Build.Model)
 }
 
 // summarise tells what a build has achieved.

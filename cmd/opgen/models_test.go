@@ -79,7 +79,7 @@ func (s *trial) run(program string, args ...string) string {
 	return string(output)
 }
 
-var modelLines = regexp.MustCompile(`(?m)^ *"(checksum|model)":.*$`)
+var modelLines = regexp.MustCompile(`(?m)^ *"(checksum|model|solver)":.*\n`)
 
 // generate returns the lock file, less what identifies the model.
 func (s *trial) generate() string {

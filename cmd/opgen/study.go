@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -12,8 +11,6 @@ import (
 	"github.com/spf13/pflag"
 	"gonum.org/v1/plot/vg"
 
-	"github.com/opgen/opgen/builder/model"
-	"github.com/opgen/opgen/builder/runner"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/builder/study"
 )
@@ -50,16 +47,8 @@ func runStudy(ctx context.Context, args []string, options study.Options, plot st
 	if err != nil {
 		return err
 	}
-	if locked, err := loadLock(args); err == nil {
-		// A study's builds would hide the change from the next opgen generate.
-		if fingerprint, err := model.Fingerprint(s); err == nil && s.Model.Table == "" {
-			if changed, _ := runner.SolverChanged(s, fingerprint); changed {
-				return errors.New("the solver has changed since the lock file was built; run opgen generate first")
-			}
-		}
-		if options.Budgets == nil && s.Method != spec.APriori && s.Model.Table == "" {
-			options.Budgets = study.Budgets(max(len(locked.Build.Fitted), 2))
-		}
+	if locked, err := loadLock(args); err == nil && options.Budgets == nil && s.Method != spec.APriori && s.Model.Table == "" {
+		options.Budgets = study.Budgets(max(len(locked.Build.Fitted), 2))
 	}
 	options.Log = os.Stderr
 	result, err := study.Run(ctx, s, options)

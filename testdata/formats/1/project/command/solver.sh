@@ -1,0 +1,3 @@
+#!/bin/sh
+touch "$RAN"
+awk -f "${0%/*}/law.awk"
