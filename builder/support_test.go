@@ -49,7 +49,7 @@ func (p *project) try(ctx context.Context, lines ...string) (*surrogate.Surrogat
 	if err != nil {
 		p.Fatal(err)
 	}
-	return builder.Build(ctx, s, builder.Options{Log: &p.log, Func: func(out, in []float64) error {
+	return builder.Build(ctx, s, builder.Options{Log: &p.log, TrustFiles: true, Func: func(out, in []float64) error {
 		p.mu.Lock()
 		p.calls = append(p.calls, fmt.Sprint(in))
 		p.mu.Unlock()
