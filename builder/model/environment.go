@@ -113,6 +113,7 @@ type scan struct {
 	texts   []text          // whose mentions are to be followed
 	folders []string        // whose files are to be stamped
 	seen    map[string]bool // folders, by their real paths
+	callsGo bool            // if not, Go files are in the fingerprint or no part of the model
 
 	entries, words int
 	hashed         int64
@@ -134,7 +135,7 @@ func IsProgram(stamp string) bool { return strings.HasPrefix(stamp, programMark)
 // stamp records a regular file, and reports whether it is new to the scan.
 func (c *scan) stamp(path string, info fs.FileInfo) bool {
 	name := c.name(path)
-	if c.stamps[name] != "" || !info.Mode().IsRegular() || filepath.Ext(path) == ".go" && c.spec.Model.Go != "" {
+	if c.stamps[name] != "" || !info.Mode().IsRegular() || filepath.Ext(path) == ".go" && !c.callsGo {
 		return false
 	}
 	stamp := fmt.Sprint(info.Size(), info.ModTime().UnixNano())
@@ -171,6 +172,9 @@ func (c *scan) list(dir string) {
 	if c.entries += len(names); len(names) > maxFolderEntries {
 		return
 	}
+	if slices.ContainsFunc(names, func(name string) bool { return strings.HasSuffix(name, ".runs") }) { // another package's store
+		return
+	}
 	slices.Sort(names)
 	for _, name := range names {
 		path := filepath.Join(dir, name)
@@ -178,7 +182,7 @@ func (c *scan) list(dir string) {
 		case err != nil:
 		case info.IsDir() && !spec.Incidental(name):
 			c.folders = append(c.folders, path)
-		case !unread.MatchString(name) && (dir != c.dir || filepath.Ext(name) != ".go"):
+		case !unread.MatchString(name):
 			c.stamp(path, info)
 		}
 	}

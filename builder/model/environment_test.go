@@ -34,13 +34,20 @@ func scanned(t *testing.T, p project) (names []string) {
 func TestEnvironmentHoldsWhatASolverMayRead(t *testing.T) {
 	p := project{"solver/main.py": `load("table.md"); path.append("../lib") # see ../`}
 	want := []string{"lib/deep/laws.py", "solver/.env", "solver/data/mesh.bin", "solver/main.py", "solver/table.md"}
-	for _, name := range append(want, "solver/README.md", "solver/run.log", "solver/.git/index", "solver/__pycache__/x.pyc", "solver/store/x", "other/x.py", "well/x.py") {
+	for _, name := range append(want, "solver/README.md", "solver/run.log", "solver/.git/index", "solver/__pycache__/x.pyc", "solver/store/x", "solver/old/model.runs", "solver/app.go", "other/x.py", "well/x.py") {
 		if p[name] == "" {
 			p[name] = "x"
 		}
 	}
 	if got := scanned(t, p); !slices.Equal(got, want) {
 		t.Errorf("got %v, want %v", got, want)
+	}
+}
+
+func TestGoFilesCountIfTheSolverCallsGo(t *testing.T) {
+	p := project{"solver/main.py": `run(["go", "run", here])`, "solver/app.go": "package main"}
+	if got := scanned(t, p); !slices.Contains(got, "solver/app.go") {
+		t.Errorf("got %v", got)
 	}
 }
 

@@ -147,6 +147,7 @@ func (r *Runner) repeat(ctx context.Context, repeats []*repeat) error {
 // starts with the repeats.
 func (r *Runner) moveOn(ctx context.Context, c *comparison, environment map[string]string) error {
 	if key, found := r.earlierRevision(environment); found {
+		r.noticef("The results differ; trying those of the earlier version %s.", key)
 		if err := r.switchTo(ctx, key); err != nil {
 			return err
 		}
