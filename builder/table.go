@@ -44,9 +44,7 @@ func (b *build) fromTable(context.Context) (*surrogate.Surrogate, error) {
 	if len(runs) == 0 {
 		return nil, fmt.Errorf("%s: no row lies within the inputs' ranges", path)
 	}
-	if b.spec.Given(&b.spec.MaxRuns) {
-		runs = runs[:min(len(runs), b.spec.MaxRuns)]
-	}
+	runs = runs[:min(len(runs), b.spec.MaxRuns)]
 	if b.fitted, b.holdout = splitRows(runs, b.spec.Holdout); len(b.fitted) < minRows-1 {
 		return nil, fmt.Errorf("%s: only %d distinct rows in the inputs' ranges are left to fit, beside %d held out", path, len(b.fitted), len(b.holdout))
 	}

@@ -6,7 +6,8 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-const defaultMaxRuns = 1000
+// The defaults of max_runs. That for a table is more rows than one can have.
+const defaultMaxRuns, allRows = 1000, 1 << 28
 
 // check fills in the defaults, and reports what is missing or contradictory.
 func (s *Spec) check(c *checker) {
@@ -23,6 +24,9 @@ func (s *Spec) checkBudget(c *checker) {
 	between(c, "max_runs", &s.MaxRuns, 2, MaxRuns)
 	between(c, "batch", &s.Batch, 1, MaxRuns)
 	between(c, "noise", &s.Noise, 0, 1)
+	if s.Model.Table != "" {
+		s.MaxRuns = cmp.Or(s.MaxRuns, allRows)
+	}
 	s.MaxRuns = cmp.Or(s.MaxRuns, defaultMaxRuns)
 	s.Batch = cmp.Or(s.Batch, 1)
 

@@ -51,7 +51,14 @@ func (s *Spec) Fingerprints() (Fingerprints, error) {
 	add("method", s.Method)
 	add("on_failure", s.OnFailure)
 	add("tolerance", s.Tolerance)
-	add("max_runs", s.MaxRuns)
+	switch table := s.Model.Table != ""; {
+	case table && s.MaxRuns == allRows:
+		add("max_runs", defaultMaxRuns) // as lock files have it
+	case table && s.MaxRuns == defaultMaxRuns && !s.Given(&s.MaxRuns):
+		add("max_rows", s.MaxRuns) // set by a program, and not to be taken for the above
+	default:
+		add("max_runs", s.MaxRuns)
+	}
 	add("holdout", s.Holdout)
 	add("form", s.Form)
 	add("precision", s.Precision)

@@ -22,8 +22,8 @@ type Spec struct {
 	Outputs []Output `yaml:"outputs"`
 
 	Tolerance float64 `yaml:"tolerance"` // 0 spends the whole budget
-	MaxRuns   int     `yaml:"max_runs"`
-	Holdout   *int    `yaml:"holdout"` // nil leaves the choice to the builder
+	MaxRuns   int     `yaml:"max_runs"`  // by default 1000, or all of a table
+	Holdout   *int    `yaml:"holdout"`   // nil leaves the choice to the builder
 
 	Method    Method              `yaml:"method"`
 	Form      Form                `yaml:"form"`
