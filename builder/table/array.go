@@ -1,16 +1,12 @@
 package table
 
 import (
-	"bufio"
 	"encoding/binary"
-	"errors"
 	"fmt"
 	"io"
 	"math"
 	"slices"
 	"strings"
-
-	"github.com/sbinet/npyio/npy"
 )
 
 // An arrayReader reads a NumPy array. Its first axis counts the rows, and the
@@ -28,16 +24,16 @@ type arrayReader struct {
 	starts []int  // in Fortran order, the element at which each column starts
 }
 
-func newArrayReader(file string, from *bufio.Reader, names []string) (Reader, error) {
-	header, err := arrayHeader(from)
+func newArrayReader(file string, from io.Reader, names []string) (Reader, error) {
+	header, err := readArrayHeader(from)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file, err)
 	}
 	r := &arrayReader{file: file, names: names, from: from}
-	if r.size, r.decode = elementType(header.Descr.Type); r.decode == nil {
-		return nil, fmt.Errorf("%s: the array has the type %.40q; save it with .astype(float)", file, header.Descr.Type)
+	if r.size, r.decode = elementType(header.element); r.decode == nil {
+		return nil, fmt.Errorf("%s: the array has the type %.40q; save it with .astype(float)", file, header.element)
 	}
-	shape := header.Descr.Shape
+	shape := header.shape
 	if len(shape) == 0 || len(shape) == 1 && shape[0] == len(names) {
 		shape = append([]int{1}, shape...)
 	}
@@ -48,16 +44,16 @@ func newArrayReader(file string, from *bufio.Reader, names []string) (Reader, er
 		}
 		r.width *= n
 	}
-	if r.rows < 0 || r.rows > MaxValues/r.width {
+	if r.rows > MaxValues/r.width {
 		return nil, fmt.Errorf("%s: an array of shape %v is past the limit of %d numbers", file, shape, MaxValues)
 	}
 	if names != nil && r.width != len(names) {
 		return nil, fmt.Errorf("%s: the array has the shape %v, but needs a row for each point, with %d columns: %s",
-			file, header.Descr.Shape, len(names), list(names))
+			file, header.shape, len(names), list(names))
 	}
 	// Reading ahead proves that the file is as large as its header claims.
 	ahead := min(r.rows, 1)
-	if header.Descr.Fortran {
+	if header.fortran {
 		ahead = r.rows
 	}
 	length := ahead * r.width * r.size
@@ -69,29 +65,10 @@ func newArrayReader(file string, from *bufio.Reader, names []string) (Reader, er
 	}
 	if r.rows == 0 {
 		r.width = len(names)
-	} else if header.Descr.Fortran {
+	} else if header.fortran {
 		r.starts = fortranStarts(shape)
 	}
 	return r, nil
-}
-
-// arrayHeader shields npyio, which trusts its input, from damaged headers.
-func arrayHeader(from *bufio.Reader) (header npy.Header, err error) {
-	damaged := errors.New("the array's header is damaged; save it again with numpy.save")
-	defer func() {
-		if recover() != nil {
-			err = damaged
-		}
-	}()
-	// From version 2, the header's length takes bytes 8 to 11.
-	if start, _ := from.Peek(12); len(start) < 12 || start[6] > 1 && start[10]|start[11] != 0 {
-		return header, damaged
-	}
-	r, err := npy.NewReader(from)
-	if err != nil {
-		return header, damaged
-	}
-	return r.Header, nil
 }
 
 // elementType returns the size and decoder of a real NumPy type, such as <f8.
@@ -100,26 +77,26 @@ func elementType(name string) (size int, decode func([]byte) float64) {
 	if strings.HasPrefix(name, ">") {
 		order = binary.BigEndian
 	}
-	switch strings.TrimLeft(name, "<>|") {
-	case "f8":
+	switch strings.TrimLeft(name, "<>|=") {
+	case "f8", "d", "float64", "double", "float":
 		return 8, func(b []byte) float64 { return math.Float64frombits(order.Uint64(b)) }
-	case "f4":
+	case "f4", "f", "float32", "single":
 		return 4, func(b []byte) float64 { return float64(math.Float32frombits(order.Uint32(b))) }
-	case "i8":
+	case "i8", "q", "int64":
 		return 8, func(b []byte) float64 { return float64(int64(order.Uint64(b))) }
-	case "i4":
+	case "i4", "i", "int32":
 		return 4, func(b []byte) float64 { return float64(int32(order.Uint32(b))) }
-	case "i2":
+	case "i2", "h", "int16":
 		return 2, func(b []byte) float64 { return float64(int16(order.Uint16(b))) }
-	case "i1":
+	case "i1", "b", "int8":
 		return 1, func(b []byte) float64 { return float64(int8(b[0])) }
-	case "u8":
+	case "u8", "Q", "uint64":
 		return 8, func(b []byte) float64 { return float64(order.Uint64(b)) }
-	case "u4":
+	case "u4", "I", "uint32":
 		return 4, func(b []byte) float64 { return float64(order.Uint32(b)) }
-	case "u2":
+	case "u2", "H", "uint16":
 		return 2, func(b []byte) float64 { return float64(order.Uint16(b)) }
-	case "u1", "b1":
+	case "u1", "B", "uint8", "b1", "?", "bool":
 		return 1, func(b []byte) float64 { return float64(b[0]) }
 	}
 	return 0, nil
@@ -149,6 +126,9 @@ func (r *arrayReader) Width() int { return r.width }
 
 func (r *arrayReader) Next(row []float64) (int, error) {
 	if r.done == r.rows {
+		if n, _ := r.from.Read(make([]byte, 1)); n > 0 {
+			return 0, fmt.Errorf("%s: the file goes on after the array's %d rows; save all rows as one array", r.file, r.rows)
+		}
 		return 0, io.EOF
 	}
 	if r.starts == nil && r.done > 0 {

@@ -13,8 +13,6 @@ import (
 	"io"
 	"os"
 	"strconv"
-
-	"github.com/sbinet/npyio/npy"
 )
 
 // Limits on a table. They lie far above what users bring.
@@ -125,7 +123,7 @@ type Reader interface {
 // If none are wanted, all are read.
 func NewReader(name string, from io.Reader, columns []Column) (Reader, error) {
 	buffered := bufio.NewReaderSize(from, 1<<16)
-	if magic, _ := buffered.Peek(len(npy.Magic)); string(magic) == string(npy.Magic[:]) {
+	if magic, _ := buffered.Peek(len(arrayMagic)); string(magic) == arrayMagic {
 		return newArrayReader(name, buffered, Names(columns))
 	}
 	return newTextReader(name, buffered, columns)

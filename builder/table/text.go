@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"strings"
 )
@@ -23,6 +24,9 @@ type textReader struct {
 	head  []record // read ahead, and not yet given out
 	least int      // cells in a row, if it omits remarks at its end
 	cells []string
+
+	above, section group // the rows so far, and those between the last summaries
+	closed         bool  // a summary has ended the section
 }
 
 func newTextReader(file string, from io.Reader, columns []Column) (Reader, error) {
@@ -126,11 +130,15 @@ func (r *textReader) Next(row []float64) (int, error) {
 	}
 }
 
-// summaries are the labels of rows that a spreadsheet adds below its data.
-// Mean, min and max are left out, since they also name points.
-var summaries = []string{
-	"total", "totals", "subtotal", "grand total", "sum", "average", "avg", "stdev", "std dev",
-	"summe", "gesamt", "ergebnis", "mittelwert", "durchschnitt", "somme", "moyenne", "suma", "promedio", "totale", "totaal", "gemiddelde",
+// parseCells fills row with the wanted numbers, and NaN where there is none.
+func (r *textReader) parseCells(row []float64, cells []string) {
+	for i, at := range r.positions {
+		if row[i] = math.NaN(); at < len(cells) {
+			if v, ok := parse(cells[at]); ok {
+				row[i] = v
+			}
+		}
+	}
 }
 
 func (r *textReader) fill(row []float64, record record) error {
@@ -148,22 +156,19 @@ func (r *textReader) fill(row []float64, record record) error {
 	if len(r.cells) < r.least {
 		return skip("the row has only %d of %d cells", len(r.cells), r.width)
 	}
-	if label := r.cells[0]; label != "" && label[0] > '9' && slices.Contains(summaries, strings.ToLower(strings.TrimSuffix(label, ":"))) {
-		return skip("the row %q sums up other rows", label)
+	if r.parseCells(row, r.cells); r.summarises(row) {
+		return skip("the row %q sums up other rows; if it is a run, give it another label", r.cells[0])
 	}
 	for i, at := range r.positions {
-		cell := r.cells[at]
-		v, ok := parse(cell)
-		switch {
+		switch cell, v := r.cells[at], row[i]; {
 		case cell == "":
 			return skip("%s is blank", cellName(r.names, i))
-		case !ok || !finite(v):
+		case !finite(v):
 			return skip("%s holds %.40q, which is not a finite number", cellName(r.names, i), cell)
 		case r.ambiguous(cell):
 			return fmt.Errorf("%s:%d: %q in %s may mean %v or %s; save the table with decimal points and no thousands separators",
 				r.file, record.line, cell, cellName(r.names, i), v, cell[:len(cell)-4]+cell[len(cell)-3:])
 		}
-		row[i] = v
 	}
 	return nil
 }
