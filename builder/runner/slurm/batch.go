@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"math"
 	"os"
@@ -60,7 +61,7 @@ func (b *batch) attach(ctx context.Context) error {
 				switch i, wanted := unassigned[id]; {
 				case settled[point]:
 				case !finished[point] && states[taskName{j.name(), j.task(point)}].ended():
-					j.settle(point)
+					j.abandon(point)
 				case wanted:
 					b.await(j, point, i)
 					delete(unassigned, id)
@@ -151,7 +152,7 @@ func (b *batch) submit(ctx context.Context) bool {
 	case ctx.Err() != nil || unanswered.MatchString(err.Error()):
 		b.full = true // and the next poll shows whether the job exists
 	case queueFull.MatchString(err.Error()):
-		os.RemoveAll(j.dir)
+		j.remove()
 		b.limits.array, b.full = (tasks+1)/2, queued > 0 || tasks == 1
 		if queued > 0 {
 			b.limits.queued = queued + b.limits.array
@@ -160,7 +161,7 @@ func (b *batch) submit(ctx context.Context) bool {
 		}
 		return true
 	default:
-		os.RemoveAll(j.dir)
+		j.remove()
 		b.fail(b.spec.Errorf(&b.spec.Run.Slurm, "%v", err))
 		return false
 	}
@@ -175,22 +176,30 @@ func (b *batch) submit(ctx context.Context) bool {
 func (b *batch) harvest() {
 	for j, points := range b.awaited {
 		for point := range listed(j.result(0)) {
-			var r result
-			i, awaited := points[point]
-			if !awaited || load(j.result(point), &r) != nil {
-				continue
+			if _, awaited := points[point]; awaited {
+				_ = b.receive(j, point) // poll deals with a result that stays unreadable
 			}
-			b.release(j, point)
-			if r.Fatal != "" {
-				b.fail(errors.New("on Slurm: " + r.Fatal))
-			} else if !b.done(i, r.Result) {
-				if b.stopped = true; r.Out != nil {
-					continue // it may not be stored, so it is left to Collect
-				}
-			}
-			j.settle(point)
 		}
 	}
+}
+
+// receive hands over the result of an awaited point, unless it cannot be read.
+func (b *batch) receive(j *job, point int) error {
+	var r result
+	if err := load(j.result(point), &r); err != nil {
+		return err
+	}
+	i := b.awaited[j][point]
+	b.release(j, point)
+	if r.Fatal != "" {
+		b.fail(errors.New("on Slurm: " + r.Fatal))
+	} else if !b.done(i, r.Result) {
+		if b.stopped = true; r.Out != nil {
+			return nil // it may not be stored, so it is left to Collect
+		}
+	}
+	j.settle(point)
+	return nil
 }
 
 // poll deals with the tasks that have ended without all their results.
@@ -205,18 +214,28 @@ func (b *batch) poll(ctx context.Context) {
 		}
 		return
 	}
-	b.harvest()
 	lost, completed := map[state]int{}, map[taskName]time.Time{}
 	for j, points := range b.awaited {
 		for point, i := range points {
 			t := taskName{j.name(), j.task(point)}
 			s := states[t]
-			if s == "COMPLETED" {
+			if !s.ended() {
+				continue
+			}
+			err := b.receive(j, point)
+			if err == nil {
+				continue
+			}
+			unreadable := !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, errDamaged)
+			if s == "COMPLETED" || unreadable {
 				if completed[t] = cmp.Or(b.completed[t], time.Now()); time.Since(completed[t]) < lag {
 					continue
 				}
 			}
-			if s.ended() && b.lose(j, point, i, s) {
+			if unreadable {
+				b.release(j, point)
+				b.fail(fmt.Errorf("a result from Slurm is kept for the next build, as it cannot be read: %w", err))
+			} else if b.lose(j, point, i, s) {
 				lost[cmp.Or(s, "unknown")]++
 			}
 		}
@@ -232,7 +251,7 @@ func (b *batch) poll(ctx context.Context) {
 // fault if it had a task's time or memory to itself, and ran out of them.
 func (b *batch) lose(j *job, point, i int, s state) bool {
 	b.release(j, point)
-	j.settle(point)
+	j.abandon(point)
 	first := point%j.Run.Slurm.RunsPerTask == 0
 	if first {
 		b.strikes[i]++
@@ -266,7 +285,7 @@ func (b *batch) cancel() {
 	b.harvest()
 	for j, points := range b.awaited {
 		for point := range points {
-			j.settle(point)
+			j.abandon(point)
 		}
 	}
 }

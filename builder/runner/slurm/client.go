@@ -15,15 +15,29 @@ import (
 	"time"
 )
 
-// call runs one of Slurm's commands, without the variables by which a user
-// filters the queue.
+// environment returns the user's, without the variables that would keep opgen
+// from following its jobs. Those that its own options override do no harm.
+func environment() []string {
+	kept := slices.DeleteFunc(os.Environ(), func(variable string) bool {
+		switch name, _, _ := strings.Cut(variable, "="); name {
+		case "SBATCH_WAIT", // sbatch would fail with any task, as if nothing had been submitted
+			"SBATCH_SIGNAL",                // would end a run before its time is up
+			"SBATCH_INPUT", "SBATCH_ERROR": // name files of other jobs
+			return true
+		}
+		return strings.HasPrefix(variable, "SQUEUE_") || strings.HasPrefix(variable, "SCANCEL_") // filters
+	})
+	if clusters := os.Getenv("SBATCH_CLUSTERS"); clusters != "" {
+		kept = append(kept, "SLURM_CLUSTERS="+clusters) // so that all commands look where the jobs go
+	}
+	return kept
+}
+
+// call runs one of Slurm's commands.
 func call(ctx context.Context, input, program string, args ...string) (string, error) {
 	var stderr bytes.Buffer
 	cmd := exec.CommandContext(ctx, program, args...)
-	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &stderr
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(variable string) bool {
-		return strings.HasPrefix(variable, "SQUEUE_") || strings.HasPrefix(variable, "SCANCEL_")
-	})
+	cmd.Stdin, cmd.Stderr, cmd.Env = strings.NewReader(input), &stderr, environment()
 	output, err := cmd.Output()
 	if err != nil {
 		return "", fmt.Errorf("%s", strings.TrimSpace(fmt.Sprintf("%s: %v\n%s", program, err, &stderr)))

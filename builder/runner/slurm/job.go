@@ -5,12 +5,15 @@ import (
 	"cmp"
 	"encoding/binary"
 	"encoding/gob"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/opgen/opgen/builder/model"
 	"github.com/opgen/opgen/builder/spec"
@@ -23,8 +26,8 @@ import (
 //	job         this struct, written before the array is submitted
 //	TASK.in     the points of a task
 //	TASK.log    what Slurm and the task print
-//	out/POINT   a result
-//	done/POINT  a result that is stored, or no longer awaited
+//	out/POINT   a result, which is never deleted unread
+//	done/POINT  a result that is stored, or a point that is no longer awaited
 type job struct {
 	SpecPath string
 	SpecText []byte
@@ -59,22 +62,20 @@ func (j *job) create() error {
 		save(filepath.Join(j.dir, "job"), j))
 }
 
-func loadJob(dir string) (*job, error) {
-	j := &job{dir: dir}
-	return j, load(filepath.Join(dir, "job"), j)
-}
+func (j *job) load() error { return load(filepath.Join(j.dir, "job"), j) }
 
-// loadJobs returns the jobs that earlier builds have left in a folder.
-func loadJobs(dir string) (jobs []*job) {
+// jobsIn returns the jobs in a folder, without reading their descriptions.
+func jobsIn(dir string) (jobs []*job) {
 	names, _ := fs.Glob(os.DirFS(dir), "*/"+jobPrefix+"*")
 	for _, name := range names {
-		if j, err := loadJob(filepath.Join(dir, name)); err == nil {
-			jobs = append(jobs, j)
-		} else {
-			os.RemoveAll(j.dir) // it was never submitted
-		}
+		jobs = append(jobs, &job{dir: filepath.Join(dir, name)})
 	}
 	return jobs
+}
+
+// loadJobs returns the readable jobs that earlier builds have left in a folder.
+func loadJobs(dir string) []*job {
+	return slices.DeleteFunc(jobsIn(dir), func(j *job) bool { return j.load() != nil })
 }
 
 // listed returns the points that have a file beside the given one.
@@ -89,27 +90,39 @@ func listed(file string) map[int]bool {
 	return points
 }
 
-// settle marks a point as dealt with. Even on a full disk a result can be moved.
+// settle marks a result as dealt with. Even on a full disk it can be moved.
 func (j *job) settle(point int) {
 	if os.Rename(j.result(point), j.done(point)) != nil {
-		os.WriteFile(j.done(point), nil, 0o666)
+		j.abandon(point)
+	}
+}
+
+// abandon marks a point as no longer awaited. If it has a result after all,
+// that stays for [Collect].
+func (j *job) abandon(point int) { os.WriteFile(j.done(point), nil, 0o666) }
+
+// remove deletes the job unless it holds a result. The file system decides
+// that, by refusing to remove a folder with files, so no failed read can.
+func (j *job) remove() {
+	if err := os.Remove(filepath.Dir(j.result(0))); err == nil || errors.Is(err, fs.ErrNotExist) {
+		os.RemoveAll(j.dir)
 	}
 }
 
 // tidy removes the jobs in a folder that have nothing more to give, and the
 // programs that no job needs.
 func tidy(dir, inUse string) {
-	needed := map[string]bool{inUse: true}
-	for _, j := range loadJobs(dir) {
-		if len(listed(j.done(0))) == len(j.IDs) {
-			os.RemoveAll(j.dir)
-		} else {
-			needed[filepath.Dir(j.dir)] = true
+	for _, j := range jobsIn(dir) {
+		// A job without a description was never submitted.
+		if err := j.load(); errors.Is(err, fs.ErrNotExist) || err == nil && len(listed(j.done(0))) == len(j.IDs) {
+			j.remove()
 		}
 	}
+	isJob := func(entry fs.DirEntry) bool { return strings.HasPrefix(entry.Name(), jobPrefix) }
 	sessions, _ := os.ReadDir(dir)
 	for _, session := range sessions {
-		if path := filepath.Join(dir, session.Name()); !needed[path] {
+		path := filepath.Join(dir, session.Name())
+		if entries, err := os.ReadDir(path); err == nil && path != inUse && !slices.ContainsFunc(entries, isJob) {
 			os.RemoveAll(path)
 		}
 	}
@@ -117,11 +130,14 @@ func tidy(dir, inUse string) {
 }
 
 // Collect hands over the runs that tasks finished while no build was there.
+// What cannot be read now is kept for the next time.
 func Collect(dir string, keep func(in []float64, r model.Result) error) error {
-	for _, j := range loadJobs(dir) {
+	for _, j := range jobsIn(dir) {
 		for point := range listed(j.result(0)) {
 			var r result
-			if load(j.result(point), &r) == nil && r.Out != nil {
+			if err := load(j.result(point), &r); err != nil && !errors.Is(err, errDamaged) {
+				continue
+			} else if err == nil && r.Out != nil {
 				if err := keep(r.In, r.Result); err != nil {
 					return err
 				}
@@ -132,6 +148,9 @@ func Collect(dir string, keep func(in []float64, r model.Result) error) error {
 	tidy(dir, "")
 	return nil
 }
+
+// errDamaged means that a file was read, and that reading it again will not help.
+var errDamaged = errors.New("damaged")
 
 // save writes a value with a checksum, as a node may fail in mid-write.
 func save(path string, value any) error {
@@ -148,7 +167,7 @@ func load(path string, value any) error {
 		return err
 	}
 	if n := len(b) - 4; n < 0 || binary.BigEndian.Uint32(b[n:]) != crc32.ChecksumIEEE(b[:n]) {
-		return fmt.Errorf("%s is damaged", path)
+		return fmt.Errorf("%s is %w", path, errDamaged)
 	}
 	return gob.NewDecoder(bytes.NewReader(b)).Decode(value)
 }

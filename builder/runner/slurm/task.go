@@ -37,8 +37,8 @@ func runTask(ctx context.Context, dir, number string) error {
 	if err != nil {
 		return err
 	}
-	j, err := loadJob(dir)
-	if err != nil {
+	j := &job{dir: dir}
+	if err := j.load(); err != nil {
 		return err
 	}
 	var points [][]float64
