@@ -11,7 +11,9 @@ import (
 
 // Statistics describe one output's polynomial under the inputs' distributions.
 type Statistics struct {
-	Mean, Variance []float64 // of each value
+	// These are of each value. A variance leaves the range of a float64 for
+	// values beyond about 1e±154, and is then +Inf or 0. A deviation does not.
+	Mean, Deviation, Variance []float64
 
 	// First and Total have the Sobol' indices of each input: the share of the
 	// variance that it causes alone, and with all its interactions. The values
@@ -26,16 +28,7 @@ type Statistics struct {
 }
 
 // Constant reports whether the output depends on no input.
-func (st *Statistics) Constant() bool { return floats.Sum(st.Variance) == 0 }
-
-// Deviation returns the standard deviation of each value.
-func (st *Statistics) Deviation() []float64 {
-	deviation := make([]float64, len(st.Variance))
-	for k, v := range st.Variance {
-		deviation[k] = math.Sqrt(v)
-	}
-	return deviation
-}
+func (st *Statistics) Constant() bool { return floats.Max(st.Deviation) == 0 }
 
 // Ranking lists the inputs by falling total index.
 func (st *Statistics) Ranking() []int { return descending(st.Total) }
@@ -60,32 +53,71 @@ func (s *Surrogate) Statistics() []Statistics {
 	for i := range all {
 		st, out := &all[i], &s.Outputs[i]
 		st.First, st.Total = make([]float64, len(s.Inputs)), make([]float64, len(s.Inputs))
+		var unit float64
 		if out.Link == (Link{}) {
-			st.fromCoefficients(out, groups)
+			unit = st.fromCoefficients(out, groups)
 		} else {
-			st.byIntegration(out, s.Coordinates(), groups)
+			unit = st.byIntegration(out, s.Coordinates(), groups)
 		}
-		// So far First and Total hold variances.
+		// So far First and Total hold variances, like Variance in units of unit².
 		if variance := floats.Sum(st.Variance); variance > 0 {
 			for g := range st.Total {
 				st.Total[g] = min(st.Total[g]/variance, 1)
 				st.First[g] = min(max(st.First[g]/variance, 0), st.Total[g])
 			}
 		}
+		for k, v := range st.Variance {
+			st.Deviation, st.Variance[k] = append(st.Deviation, math.Sqrt(v)*unit), v*unit*unit
+		}
 	}
 	return all
 }
 
-// fromCoefficients uses Parseval's identity: each term but the constant adds
-// the square of its decoded coefficients to the variance.
-func (st *Statistics) fromCoefficients(out *Output, groups []int) {
-	var constant []float64
-	terms := out.Terms
+// normalised returns copies of some vectors in a unit in which their squares
+// neither overflow nor vanish. It is a power of two, and so rounds nothing.
+func normalised(vectors []Vector) (scaled []Vector, unit float64) {
+	var largest float64
+	for _, v := range vectors {
+		largest = max(largest, floats.Norm(v, math.Inf(1)))
+	}
+	unit = magnitude(largest)
+	for _, v := range vectors {
+		v = slices.Clone(v)
+		for i := range v {
+			v[i] /= unit
+		}
+		scaled = append(scaled, v)
+	}
+	return scaled, unit
+}
+
+// split returns the coefficients of the constant term, and the other terms
+// in the unit that [normalised] gives them.
+func (p *Polynomial) split() (constant []float64, terms []Term, unit float64) {
+	terms = slices.Clone(p.Terms)
 	if len(terms) > 0 && len(terms[0].Index) == 0 {
 		constant, terms = terms[0].Coefficients, terms[1:]
 	}
+	coefficients := make([]Vector, len(terms))
+	for i, t := range terms {
+		coefficients[i] = t.Coefficients
+	}
+	coefficients, unit = normalised(coefficients)
+	for i := range terms {
+		terms[i].Coefficients = coefficients[i]
+	}
+	return constant, terms, unit
+}
+
+// fromCoefficients uses Parseval's identity: each term but the constant adds
+// the square of its decoded coefficients to the variance.
+// It returns the unit of the deviations.
+func (st *Statistics) fromCoefficients(out *Output, groups []int) float64 {
+	constant, terms, termUnit := out.split()
+	modes, modeUnit := normalised(out.Modes)
+	linear := &Output{Count: out.Count, Polynomial: out.Polynomial, Decoder: Decoder{Modes: modes, Synthesis: out.Synthesis}}
 	st.Exact, st.Mean, st.Variance = true, out.Decode(constant), make([]float64, out.Size())
-	for i, variance := range termVariances(out, terms, st.Variance) {
+	for i, variance := range termVariances(linear, terms, st.Variance) {
 		index, last := terms[i].Index, -1
 		for _, f := range index {
 			if g := groups[f.Coordinate]; g != last {
@@ -97,14 +129,13 @@ func (st *Statistics) fromCoefficients(out *Output, groups []int) {
 			st.First[last] += variance
 		}
 	}
+	return termUnit * modeUnit
 }
 
 // termVariances returns each term's variance summed over the output's values,
-// and adds to pointwise each value's variance summed over the terms.
+// and adds to pointwise each value's variance summed over the terms. The output
+// must have no offset.
 func termVariances(out *Output, terms []Term, pointwise []float64) []float64 {
-	linear := *out
-	linear.Offset = nil
-
 	// Terms that feed few components share the decoding of those; the others
 	// are decoded one by one.
 	shared := 0
@@ -122,7 +153,7 @@ func termVariances(out *Output, terms []Term, pointwise []float64) []float64 {
 			continue
 		}
 		if out.Synthesis != nil {
-			values = linear.Decode(values)
+			values = out.Decode(values)
 		}
 		for k, v := range values {
 			pointwise[k] += v * v
@@ -139,7 +170,7 @@ func termVariances(out *Output, terms []Term, pointwise []float64) []float64 {
 	for j := range shared {
 		unit := make([]float64, j+1)
 		unit[j] = 1
-		basis.SetRow(j, linear.Decode(unit))
+		basis.SetRow(j, out.Decode(unit))
 	}
 	var gram, product mat.Dense
 	gram.Mul(basis, basis.T())

@@ -19,21 +19,22 @@ type integrand struct {
 	degree      int       // the highest in any coordinate
 	rank        int       // values at each point
 	cost        int       // multiplications at each point
+	unit        float64   // of the values that eval gives
 	eval        func(values, points []float64)
 }
 
 func newIntegrand(out *Output, coordinates []Coordinate, groups []int) *integrand {
 	f := &integrand{rank: out.Rank()}
 	variances, sum := map[int32]float64{}, 0.0
-	for _, t := range out.Terms {
+	constant, varying, _ := out.split()
+	f.cost = len(constant)
+	for _, t := range varying {
 		variance := floats.Dot(t.Coefficients, t.Coefficients)
 		for _, factor := range t.Index {
 			variances[factor.Coordinate] += variance
 			f.degree = max(f.degree, int(factor.Degree))
 		}
-		if len(t.Index) > 0 {
-			sum += variance
-		}
+		sum += variance
 		f.cost += len(t.Coefficients)
 	}
 	renumbered := make([]int32, len(coordinates))
@@ -59,17 +60,23 @@ func newIntegrand(out *Output, coordinates []Coordinate, groups []int) *integran
 		Inputs:    []Input{{Count: len(f.coordinates), Coordinates: f.coordinates}},
 		Outputs:   []Output{{Count: f.rank, Polynomial: Polynomial{Link: out.Link, Terms: terms}}},
 	}
-	evaluator := core.Evaluator()
+	evaluator, typical := core.Evaluator(), 0.0
+	for _, c := range pad(constant, f.rank) {
+		typical = max(typical, math.Abs(out.Link.Apply(c)))
+	}
+	f.unit = magnitude(typical)
 	f.eval = func(values, points []float64) {
 		if err := evaluator.EvalBatch(values, points); err != nil {
 			panic(err) // every node lies in its range
 		}
+		floats.Scale(1/f.unit, values)
 	}
 	return f
 }
 
 // byIntegration uses Gauss's rule in few dimensions, and else a lattice rule.
-func (st *Statistics) byIntegration(out *Output, coordinates []Coordinate, groups []int) {
+// It returns the unit of the deviations.
+func (st *Statistics) byIntegration(out *Output, coordinates []Coordinate, groups []int) float64 {
 	st.Mean, st.Variance = make([]float64, out.Size()), make([]float64, out.Size())
 	f := newIntegrand(out, coordinates, groups)
 	if f == nil {
@@ -79,7 +86,7 @@ func (st *Statistics) byIntegration(out *Output, coordinates []Coordinate, group
 				st.Mean[k] = out.Link.Apply(c)
 			}
 		}
-		return
+		return 1
 	}
 	const mostValues, mostNodes, spareNodes = 1 << 19, 64, 8
 	nodes := int(math.Pow(mostValues/float64(f.rank), 1/float64(len(f.coordinates))))
@@ -89,6 +96,8 @@ func (st *Statistics) byIntegration(out *Output, coordinates []Coordinate, group
 		st.Rough = true
 		st.onLattice(f)
 	}
+	floats.Scale(f.unit, st.Mean)
+	return f.unit
 }
 
 // onGrid decomposes the variance on a tensor grid of n Gauss nodes a side.

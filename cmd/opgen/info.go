@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"text/tabwriter"
 
 	"github.com/spf13/pflag"
@@ -74,6 +75,7 @@ type outputInfo struct {
 	Constant     bool               `json:"constant"`
 	Exact        bool               `json:"statistics_exact"`
 	Mean         any                `json:"mean"` // a number for a scalar, and else a list
+	Deviation    any                `json:"deviation"`
 	Variance     any                `json:"variance"`
 	First        map[string]float64 `json:"sobol_first"`
 	Total        map[string]float64 `json:"sobol_total"`
@@ -91,11 +93,16 @@ func newInfo(s *surrogate.Surrogate) *info {
 		result.Inputs = append(result.Inputs, variableInfo{in.Label, in.Count})
 	}
 	for i, st := range s.Statistics() {
-		out := &s.Outputs[i]
+		out, variances := &s.Outputs[i], make([]*float64, len(st.Variance))
+		for k := range variances {
+			if squareFits(st.Deviation[k]) {
+				variances[k] = &st.Variance[k]
+			}
+		}
 		o := outputInfo{
 			variableInfo: variableInfo{out.Label, out.Count},
 			Error:        out.Accuracy.Error, Spread: out.Accuracy.Spread, Rank: out.Rank(),
-			Constant: st.Constant(), Exact: st.Exact, Mean: st.Mean, Variance: st.Variance,
+			Constant: st.Constant(), Exact: st.Exact, Mean: st.Mean, Deviation: st.Deviation, Variance: variances,
 			First: map[string]float64{}, Total: map[string]float64{},
 		}
 		if b.Measured() {
@@ -105,7 +112,7 @@ func newInfo(s *surrogate.Surrogate) *info {
 			result.Network, o.NetworkBound = &networkInfo{n.Size(), n.Depth(), n.Width()}, &n.Bounds[i]
 		}
 		if out.Count == 0 {
-			o.Mean, o.Variance = st.Mean[0], st.Variance[0]
+			o.Mean, o.Deviation, o.Variance = st.Mean[0], st.Deviation[0], variances[0]
 		}
 		for g, in := range s.Inputs {
 			o.First[in.Name], o.Total[in.Name] = st.First[g], st.Total[g]
@@ -113,6 +120,11 @@ func newInfo(s *surrogate.Surrogate) *info {
 		result.Outputs = append(result.Outputs, o)
 	}
 	return result
+}
+
+// squareFits reports whether a float64 holds all digits of a deviation's square.
+func squareFits(deviation float64) bool {
+	return deviation == 0 || 0x1p-511 <= deviation && deviation < 0x1p512
 }
 
 func printInfo(to io.Writer, s *surrogate.Surrogate) error {
@@ -169,8 +181,10 @@ func printOutputInfo(w io.Writer, s *surrogate.Surrogate, i int, st *surrogate.S
 		return
 	}
 	fmt.Fprintf(w, "  mean\t%s%s\n", words.Span(st.Mean, digits), kind)
-	fmt.Fprintf(w, "  variance\t%s%s\n", words.Span(st.Variance, digits), kind)
-	fmt.Fprintf(w, "  deviation\t%s%s\n", words.Span(st.Deviation(), digits), kind)
+	if squareFits(slices.Min(st.Deviation)) && squareFits(slices.Max(st.Deviation)) {
+		fmt.Fprintf(w, "  variance\t%s%s\n", words.Span(st.Variance, digits), kind)
+	}
+	fmt.Fprintf(w, "  deviation\t%s%s\n", words.Span(st.Deviation, digits), kind)
 
 	const most = 20
 	order := st.Ranking()

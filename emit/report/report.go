@@ -111,7 +111,7 @@ func newOutputRow(out *surrogate.Output, st *surrogate.Statistics) outputRow {
 	a := &out.Accuracy
 	row := outputRow{
 		Label: out.Label, Shape: words.Shape(out.Count, out.Field),
-		Mean: words.Span(st.Mean, 4), Deviation: words.Span(st.Deviation(), 4),
+		Mean: words.Span(st.Mean, 4), Deviation: words.Span(st.Deviation, 4),
 		Error: words.Ratio(a.Error), Bound: words.Ratio(a.Bound), Worst: words.Ratio(a.Worst),
 	}
 	if st.Constant() {

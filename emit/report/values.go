@@ -10,7 +10,7 @@ import (
 // values shows the mean, the spread and the error across a vector or field.
 func (v *view) values() group {
 	g := group{Title: "Mean, spread and error", Text: "The mean and the standard deviation are over the inputs’ distributions."}
-	mean, deviation, pointwise := slices.Clone(v.statistics.Mean), v.statistics.Deviation(), v.out.Accuracy.Pointwise
+	mean, deviation, pointwise := slices.Clone(v.statistics.Mean), v.statistics.Deviation, v.out.Accuracy.Pointwise
 	for i := range mean {
 		mean[i] = v.out.Clamp(mean[i])
 	}

@@ -68,26 +68,26 @@ func (p *probe) distance(output pair) float64 {
 // A tally gathers one output's movement over random points.
 type tally struct {
 	output    pair
-	squares   float64 // of the distances
+	norm      float64 // of all distances
 	old, next spread
 	worst     float64
 	at        []float64 // in the cube
 }
 
-// A spread is the sum of squared distances from the mean, by Welford's method.
+// A spread is the norm of all distances from the mean, by Welford's method.
+// Norms stay in range where sums of squares would not.
 type spread struct {
-	mean    []float64
-	squares float64
+	mean []float64
+	norm float64
 }
 
 func (s *spread) add(values []float64, n int) {
 	if s.mean == nil {
 		s.mean = slices.Clone(values)
 	}
+	s.norm = math.Hypot(s.norm, floats.Distance(values, s.mean, 2)*math.Sqrt(float64(n-1)/float64(n)))
 	for k, v := range values {
-		deviation := v - s.mean[k]
-		s.mean[k] += deviation / float64(n)
-		s.squares += deviation * (v - s.mean[k])
+		s.mean[k] += (v - s.mean[k]) / float64(n)
 	}
 }
 
@@ -158,7 +158,7 @@ func (p *probe) sample(outputs []pair, points int) (tallies []tally, accepted in
 			t.old.add(old, accepted)
 			t.next.add(next, accepted)
 			distance := p.distance(t.output)
-			t.squares += distance * distance
+			t.norm = math.Hypot(t.norm, distance)
 			if t.at == nil || distance > t.worst {
 				t.worst, t.at = distance, slices.Clone(cube)
 			}
@@ -195,9 +195,9 @@ func (p *probe) climb(t *tally, budget int) {
 
 func (p *probe) movement(t *tally, points int) Movement {
 	// A constant has no spread: the other's serves, or else its size.
-	unit := cmp.Or(math.Sqrt(cmp.Or(t.old.squares, t.next.squares)/float64(points)),
-		floats.Norm(t.old.mean, 2), floats.Norm(t.next.mean, 2), 1)
-	m := Movement{Name: t.output.next.Name, Unit: t.output.next.Unit, Typical: math.Sqrt(t.squares/float64(points)) / unit, Worst: t.worst / unit}
+	root := math.Sqrt(float64(points))
+	unit := cmp.Or(t.old.norm/root, t.next.norm/root, floats.Norm(t.old.mean, 2), floats.Norm(t.next.mean, 2), 1)
+	m := Movement{Name: t.output.next.Name, Unit: t.output.next.Unit, Typical: t.norm / root / unit, Worst: t.worst / unit}
 	for i, values := range p.values(t.at) {
 		m.At = append(m.At, Value{cmp.Or(p.parts[i].next, p.parts[i].old).Name, values})
 	}
