@@ -9,7 +9,7 @@ import (
 
 // This runs after the kernels have registered, since files start in the order of their names.
 func init() {
-	vectorKernels = slices.DeleteFunc(vectorKernels, func(k any) bool {
+	opgenVectorKernels = slices.DeleteFunc(opgenVectorKernels, func(k any) bool {
 		return reflect.ValueOf(k).Elem().FieldByName("name").String() == "avx512"
 	})
 }
