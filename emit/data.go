@@ -6,7 +6,6 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/opgen/opgen/emit/bundle"
 	"github.com/opgen/opgen/emit/literal"
 )
 
@@ -26,7 +25,7 @@ func (g *generator) data(name string, declarations ...declaration) error {
 	// The zero byte makes git take the file as binary, and leave its line ends alone.
 	const header = marker + "\x00"
 	stem := strings.TrimSuffix(name, "_test")
-	p := literal.Printer{TypePrefix: bundle.Prefix, Variable: stem + "Data", Block: []byte(header)}
+	p := literal.Printer{Variable: stem + "Data", Block: []byte(header)}
 	variables := jen.Null()
 	for _, d := range declarations {
 		variables.Commentf("%s %s.", d.name, d.comment).Line().Var().Id(d.name).Op("=").Add(p.Print(d.value)).Line().Line()

@@ -54,7 +54,7 @@ func Package(s *surrogate.Surrogate) (map[string][]byte, error) {
 		return nil, err
 	}
 	g := newGenerator(s)
-	for _, step := range []func() error{g.doc, g.api, g.typed, g.fields, g.unrolled, g.tables, g.test, g.runtime, g.verify} {
+	for _, step := range []func() error{g.doc, g.api, g.typed, g.fields, g.unrolled, g.tables, g.test, g.runtime, g.rename, g.verify} {
 		if err := step(); err != nil {
 			return nil, fmt.Errorf("emitting package %s: %w", s.Package, err)
 		}

@@ -12,9 +12,10 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-var runtimeSource = sync.OnceValues(func() (*bundle.Source, error) {
-	return bundle.Parse(runtime.Source, "ErrOutOfRange", "RangeError")
-})
+var runtimeSource = sync.OnceValues(func() (*bundle.Source, error) { return bundle.Parse(runtime.Source) })
+
+// runtimeAPI is what the generated package exports of the runtime.
+var runtimeAPI = []string{"ErrOutOfRange", "RangeError"}
 
 // runtime adds what the files so far reach of package runtime.
 func (g *generator) runtime() error {
@@ -22,12 +23,10 @@ func (g *generator) runtime() error {
 	if err != nil {
 		return err
 	}
-	roots := []string{"ErrOutOfRange", "RangeError", ".Eval", ".Jacobian"} // the unrolled code calls these two
+	roots := append([]string{".Eval", ".Jacobian"}, runtimeAPI...) // the unrolled code calls these two
 	if g.Network == nil {
 		// A refit may come to need any of these, and must not change the copy.
-		for _, name := range []string{"Products", "Bilinear", "Jagged", "Exponential", "Reciprocal"} {
-			roots = append(roots, bundle.Prefix+name)
-		}
+		roots = append(roots, "Products", "Bilinear", "Jagged", "Exponential", "Reciprocal")
 	}
 	for name := range g.files {
 		// Kernels come in through the API and the tables.
@@ -44,7 +43,7 @@ func (g *generator) runtime() error {
 	if g.Precision == surrogate.Float32 {
 		unused = "float64_"
 	}
-	both := g.Precision == surrogate.Float32 && slices.Contains(roots, bundle.Prefix+"Linear")
+	both := g.Precision == surrogate.Float32 && slices.Contains(roots, "Linear")
 	files, err := source.Copy(g.Package, roots, func(file string) bool { return both || !strings.HasPrefix(file, unused) })
 	for name, text := range files {
 		g.add("runtime"+name, text)

@@ -89,7 +89,7 @@ func nearPole(all []Coordinate) bool {
 func (p *Program[F]) expandBlock(w *workspace[F], x []float64, count int) bool {
 	const most = 16
 	n := len(p.Coordinates)
-	columns := w.columns.take(most * lanes)
+	columns := w.scratch.columns.take(most * lanes)
 	for first := 0; first < n; first += most {
 		some := p.Coordinates[first:min(first+most, n)]
 		yield(first)

@@ -147,7 +147,7 @@ func (p *Program[F]) slopes(w *workspace[F], x []float64) []float64 {
 	if p.logs == nil {
 		return p.scales
 	}
-	slopes := w.columns.take(len(x))
+	slopes := w.scratch.columns.take(len(x))
 	copy(slopes, p.scales)
 	for _, i := range p.logs {
 		slopes[i] /= x[i] - p.Coordinates[i].Pole

@@ -42,7 +42,7 @@ func (m *Mesh) prepare() {
 		for d, v := range [][]float64{m.X, m.Y} {
 			r, a, b, c := m.across[d], v[m.Triangles[t]], v[m.Triangles[t+1]], v[m.Triangles[t+2]]
 			margin := 1e-6 / r.scale
-			lo[d], hi[d] = r.cell(min(a, b, c)-margin), r.cell(max(a, b, c)+margin)
+			lo[d], hi[d] = r.cell(min(min(a, b), c)-margin), r.cell(max(max(a, b), c)+margin)
 		}
 		for i := lo[0]; i <= hi[0]; i++ {
 			for j := lo[1]; j <= hi[1]; j++ {

@@ -171,7 +171,7 @@ func (o *Output[F]) pushForward(w *workspace[F], byX []float64, byY []F, slopes 
 	}
 	for first := 0; first < n; first += chunk {
 		count := min(chunk, n-first)
-		both := w.field.take(count * (o.Width + o.Size))
+		both := w.scratch.field.take(count * (o.Width + o.Size))
 		values := both[:count*o.Width]
 		if o.Modes != nil {
 			o.modes.multiply(values, o.Width, nil, o.Gain, byY[first:], 1, n, count)
@@ -200,7 +200,7 @@ func (o *Output[F]) pushForward(w *workspace[F], byX []float64, byY []F, slopes 
 // slots to seeds.
 func (o *Output[F]) pullBack(w *workspace[F], seeds, weights []float64) {
 	if o.Synthesis != nil {
-		both := w.field.take(o.Size + o.Width)
+		both := w.scratch.field.take(o.Size + o.Width)
 		copy(both, weights)
 		weights = both[o.Size:]
 		o.Synthesis.adjoint(&w.scratch, weights, both[:o.Size])

@@ -61,17 +61,18 @@ type Encoding interface {
 
 // A workspace is the memory of one call.
 type workspace[F Float] struct {
-	scratch
+	scratch      scratch
 	single, rows []F       // the slots of a point and of a block
 	hidden       buffer[F] // a network's neurons
 
-	adjoints, tangents, byRow, sums buffer[F]
+	adjoints, tangents, byRow, sums            buffer[F]
+	coordinates, byCoordinate, values, weights buffer[float64]
 }
 
-// scratch is the part of a workspace that does not depend on the precision.
+// scratch is the part of a workspace for code that does not know the precision.
 type scratch struct {
-	coordinates, columns, field, byCoordinate, values, weights buffer[float64]
-	stages                                                     [2]buffer[float64]
+	columns, field buffer[float64]
+	stages         [2]buffer[float64]
 }
 
 func (p *Program[F]) prepare() {

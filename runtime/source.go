@@ -16,7 +16,8 @@ import "embed"
 // Source holds the files from which a generated package takes the declarations
 // that it reaches. Those named float32_* and float64_* hold one precision's
 // vector kernels, and register them in an init function. A program needs those
-// of its own precision and, if it has a [Linear], those of float64.
+// of its own precision and, if it has a [Linear], those of float64. The copy has
+// its own min and max, which take two numbers.
 //
 //go:embed program.go coordinate.go output.go errors.go derivative.go stages.go memory.go signed.go
 //go:embed products.go bilinear.go jagged.go network.go link.go matrix.go transpose.go dense.go

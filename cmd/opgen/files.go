@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"go/build"
 	"io/fs"
 	"maps"
 	"os"
@@ -22,7 +23,7 @@ type change struct {
 }
 
 // changes compares a folder with the files that it should hold. It fails
-// rather than touch a file that opgen did not write.
+// rather than touch a file that opgen did not write, or clash with one.
 func changes(dir string, files map[string][]byte) ([]change, error) {
 	var list []change
 	for _, name := range slices.Sorted(maps.Keys(files)) {
@@ -39,6 +40,9 @@ func changes(dir string, files map[string][]byte) ([]change, error) {
 			return nil, fmt.Errorf("%s was not written by opgen, which needs that name; rename or remove it", path)
 		}
 	}
+	if err := emit.Clash(files, usersGo(dir)); err != nil {
+		return nil, err
+	}
 	orphans, err := fs.Glob(os.DirFS(dir), emit.Prefix+"*")
 	if err != nil {
 		return nil, err
@@ -52,6 +56,21 @@ func changes(dir string, files map[string][]byte) ([]change, error) {
 		}
 	}
 	return list, nil
+}
+
+// usersGo returns the Go files that compile with the generated ones, by path.
+// What cannot be read is left to the compiler.
+func usersGo(dir string) map[string][]byte {
+	files := map[string][]byte{}
+	names, _ := fs.Glob(os.DirFS(dir), "*.go")
+	for _, name := range names {
+		path := filepath.Join(dir, name)
+		compiled, _ := build.Default.MatchFile(dir, name)
+		if text, err := os.ReadFile(path); err == nil && compiled && !emit.Generated(name, text) {
+			files[path] = text
+		}
+	}
+	return files
 }
 
 // apply makes the changes. It writes every file aside before it replaces any,

@@ -1,5 +1,6 @@
 // Package bundle copies into another package those declarations of a Go
-// package, and of its assembly, that some code reaches.
+// package, and of its assembly, that some code reaches. It then renames them,
+// so that they can share that package with other code.
 //
 // It goes by names alone, which needs no compiler and covers all build
 // constraints at once. It may keep too much, but never too little.
@@ -8,22 +9,14 @@ package bundle
 import (
 	"fmt"
 	"go/format"
-	"go/token"
 	"io/fs"
 	"path"
 	"slices"
 	"strings"
 )
 
-// Prefix makes an exported name unexported in the copy. Unlike a change of
-// case, it cannot give a keyword or hide another name.
-const Prefix = "opgen"
-
 // A Source is a parsed package.
-type Source struct {
-	files   []*file
-	renamed map[string]bool // the exported names that get the prefix
-}
+type Source struct{ files []*file }
 
 // A file holds the declarations of an assembly file, or of all Go files that
 // have one build constraint.
@@ -47,13 +40,13 @@ type declaration struct {
 	imports []string
 }
 
-// Parse reads a package. The public names stay exported in the copy.
-func Parse(files fs.FS, public ...string) (*Source, error) {
+// Parse reads a package.
+func Parse(files fs.FS) (*Source, error) {
 	names, err := fs.Glob(files, "*")
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{renamed: map[string]bool{}}
+	s := &Source{}
 	var goFiles []*goFile
 	for _, name := range names {
 		text, err := fs.ReadFile(files, name)
@@ -72,20 +65,13 @@ func Parse(files fs.FS, public ...string) (*Source, error) {
 		}
 		goFiles = append(goFiles, f)
 	}
-	for _, f := range goFiles {
-		for _, d := range f.syntax.Decls {
-			for _, name := range declared(d) {
-				s.renamed[name] = token.IsExported(name) && !slices.Contains(public, name)
-			}
-		}
-	}
 	s.addGo(goFiles)
 	return s, nil
 }
 
 // Copy returns the files that the roots reach, as part of the named package, by
 // the ends of their names: ".go", "_amd64.go", "_cpu_amd64.s" and so on.
-// A root is a name as the copy spells it, or a method's name after a dot. The
+// A root is a name, or a method's name after a dot. The
 // init functions of the files for which initialise is true are roots too.
 func (s *Source) Copy(pkg string, roots []string, initialise func(file string) bool) (map[string][]byte, error) {
 	kept := s.reach(roots, initialise)
@@ -143,12 +129,4 @@ func (s *Source) reach(roots []string, initialise func(file string) bool) map[*d
 		}
 	}
 	return kept
-}
-
-// spell returns a package-level name as the copy has it.
-func (s *Source) spell(name string) string {
-	if s.renamed[name] {
-		return Prefix + name
-	}
-	return name
 }

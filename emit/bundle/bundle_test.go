@@ -19,7 +19,7 @@ import (
 // A Log is no [math.Log].
 type Log struct{ Log float64 }
 
-func (l Log) Area() float64 { return math.Log(l.Log) * fast() }
+func (l Log) Area() float64 { return math.Log(l.Log) * fast() * func(fast float64) float64 { return fast }(1) }
 
 func (l Log) Print() { fmt.Println(l) }
 
@@ -58,35 +58,40 @@ TEXT ·slow(SB), 4, $0
 		".go": `package user
 
 import (
-	"math"
+	opgenMath "math"
 )
 
 // An opgenLog is no [math.Log].
 type opgenLog struct{ Log float64 }
 
-func (l opgenLog) Area() float64 { return math.Log(l.Log) * fast() }
+func (l opgenLog) Area() float64 {
+	return opgenMath.Log(l.Log) * opgenFast() * func(fast float64) float64 { return fast }(1)
+}
 
 var Public = opgenLog{Log: 2}
 `,
-		"_amd64.go": "//go:build !purego\n\npackage user\n\n//go:noescape\nfunc fast() float64\n",
+		"_amd64.go": "//go:build !purego\n\npackage user\n\n//go:noescape\nfunc opgenFast() float64\n",
 		"_fast_amd64.s": `//go:build !purego
 
 DATA one<>+0(SB)/8, $1.0
 GLOBL one<>(SB), 8, $8
 
-// func fast() float64
-TEXT ·fast(SB), 4, $0-8
+// func opgenFast() float64
+TEXT ·opgenFast(SB), 4, $0-8
 	MOVSD one<>+0(SB), X0
 
 done:
 	RET
 `,
 	}
-	source, err := Parse(files, "Public")
+	source, err := Parse(files)
 	if err != nil {
 		t.Fatal(err)
 	}
 	got, err := source.Copy("user", []string{"Public", ".Area"}, func(string) bool { return false })
+	if err == nil {
+		err = Rename(got, "opgen", func(_, name string) bool { return name == "Public" })
+	}
 	if err != nil || !maps.EqualFunc(got, want, func(a []byte, b string) bool { return string(a) == b }) {
 		t.Errorf("got %s, %v", got, err)
 	}

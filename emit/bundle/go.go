@@ -16,7 +16,7 @@ type goFile struct {
 }
 
 func parseGo(name, source string) (*goFile, error) {
-	syntax, err := parser.ParseFile(token.NewFileSet(), name, source, parser.ParseComments|parser.SkipObjectResolution)
+	syntax, err := parser.ParseFile(token.NewFileSet(), name, source, parser.ParseComments)
 	return &goFile{name, source, syntax}, err
 }
 
@@ -49,7 +49,7 @@ func (s *Source) addGo(files []*goFile) {
 			s.files = append(s.files, groups[key])
 		}
 		for _, d := range f.syntax.Decls {
-			groups[key].declarations = append(groups[key].declarations, s.declaration(f, d))
+			groups[key].declarations = append(groups[key].declarations, f.declaration(d))
 		}
 	}
 }
@@ -77,43 +77,37 @@ func declared(d ast.Decl) (names []string) {
 	return names
 }
 
-// declaration returns a declaration as the copy spells it.
-func (s *Source) declaration(f *goFile, syntax ast.Decl) *declaration {
-	d := &declaration{origin: f.name}
-	for _, name := range declared(syntax) {
-		d.names = append(d.names, s.spell(name))
+// docOf returns a declaration's comment, or nil.
+func docOf(d ast.Decl) *ast.CommentGroup {
+	if function, ok := d.(*ast.FuncDecl); ok {
+		return function.Doc
 	}
-	var doc *ast.CommentGroup
-	switch syntax := syntax.(type) {
-	case *ast.GenDecl:
-		doc = syntax.Doc
-	case *ast.FuncDecl:
-		if doc = syntax.Doc; syntax.Recv != nil {
-			d.receiver = s.spell(Uses(syntax.Recv.List[0].Type)[0])
-		}
-	}
+	return d.(*ast.GenDecl).Doc
+}
 
-	var text strings.Builder
-	if doc != nil {
-		text.WriteString(s.comment(f.source[f.offset(doc.Pos()):f.offset(syntax.Pos())], declared(syntax)))
+// importName returns the name by which a file knows a package.
+func importName(spec *ast.ImportSpec) string {
+	if spec.Name != nil {
+		return spec.Name.Name
 	}
-	from := f.offset(syntax.Pos())
-	walk(syntax, func(id *ast.Ident, member bool) {
-		if member {
-			d.uses = append(d.uses, "."+id.Name)
-			return
-		}
-		d.uses = append(d.uses, s.spell(id.Name))
-		text.WriteString(f.source[from:f.offset(id.Pos())] + s.spell(id.Name))
-		from = f.offset(id.End())
-	})
-	text.WriteString(f.source[from:f.offset(syntax.End())])
-	d.text = text.String()
+	return path.Base(strings.Trim(spec.Path.Value, `"`))
+}
+
+func (f *goFile) declaration(syntax ast.Decl) *declaration {
+	d := &declaration{origin: f.name, names: declared(syntax), uses: Uses(syntax)}
+	if function, ok := syntax.(*ast.FuncDecl); ok && function.Recv != nil {
+		d.receiver = Uses(function.Recv.List[0].Type)[0]
+	}
+	start := syntax.Pos()
+	if doc := docOf(syntax); doc != nil {
+		start = doc.Pos()
+	}
+	d.text = f.source[f.offset(start):f.offset(syntax.End())]
 
 	ast.Inspect(syntax, func(n ast.Node) bool {
 		if selector, ok := n.(*ast.SelectorExpr); ok {
 			for _, spec := range f.syntax.Imports {
-				if id, ok := selector.X.(*ast.Ident); ok && id.Name == path.Base(strings.Trim(spec.Path.Value, `"`)) {
+				if id, ok := selector.X.(*ast.Ident); ok && id.Name == importName(spec) {
 					d.imports = append(d.imports, spec.Path.Value)
 				}
 			}
@@ -121,22 +115,6 @@ func (s *Source) declaration(f *goFile, syntax ast.Decl) *declaration {
 		return true
 	})
 	return d
-}
-
-// named matches the word that a doc comment is about, and its links.
-var named = regexp.MustCompile(`^// (?:An? )?\w+|\[\*?\w+`)
-
-// comment renames what a doc comment names.
-func (s *Source) comment(text string, own []string) string {
-	return named.ReplaceAllStringFunc(text, func(match string) string {
-		start := strings.LastIndexAny(match, " [*") + 1
-		if name := match[start:]; match[0] == '[' || len(own) > 0 && own[0] == name {
-			if s.renamed[name] {
-				return strings.Replace(match[:start], " A ", " An ", 1) + s.spell(name)
-			}
-		}
-		return match
-	})
 }
 
 // Uses returns the names that some code may refer to, in order, as roots for
@@ -153,8 +131,8 @@ func Uses(code ast.Node) (names []string) {
 }
 
 // walk visits identifiers in order. Members are the names of fields and
-// methods, which never refer to the package's scope. So the source must embed
-// no exported type, nor use a constant as a key in a literal.
+// methods, which never refer to the package's scope. So the source must not
+// select an embedded field, nor use a constant as a key in a literal.
 func walk(code ast.Node, visit func(id *ast.Ident, member bool)) {
 	members := map[ast.Node]bool{}
 	declare := func(list *ast.FieldList) {

@@ -25,9 +25,6 @@ const (
 
 // A Printer writes one value.
 type Printer struct {
-	// TypePrefix goes before the names of all types that are not predeclared.
-	TypePrefix string
-
 	// Variable names the []byte that will hold Block. The expression reads it by
 	//
 	//	func unpack[T int32 | float32 | float64](data []byte, offset, n int) []T
@@ -95,14 +92,12 @@ func flat(t reflect.Type) bool {
 	return true
 }
 
-func (p *Printer) typeOf(t reflect.Type) *jen.Statement {
-	switch {
-	case t.PkgPath() != "":
-		return jen.Id(p.TypePrefix + t.Name())
-	case t.Kind() == reflect.Slice:
-		return jen.Index().Add(p.typeOf(t.Elem()))
-	case t.Kind() == reflect.Pointer:
-		return jen.Op("*").Add(p.typeOf(t.Elem()))
+func typeOf(t reflect.Type) *jen.Statement {
+	switch t.Kind() {
+	case reflect.Slice:
+		return jen.Index().Add(typeOf(t.Elem()))
+	case reflect.Pointer:
+		return jen.Op("*").Add(typeOf(t.Elem()))
 	}
 	return jen.Id(t.Name())
 }
@@ -111,7 +106,7 @@ func (p *Printer) typeOf(t reflect.Type) *jen.Statement {
 func (p *Printer) print(v reflect.Value, typed bool) jen.Code {
 	prefix := jen.Null()
 	if typed {
-		prefix = p.typeOf(v.Type())
+		prefix = typeOf(v.Type())
 	}
 	switch v.Kind() {
 	case reflect.Interface:
@@ -130,7 +125,7 @@ func (p *Printer) print(v reflect.Value, typed bool) jen.Code {
 		return prefix.Add(p.elements(v))
 	case reflect.Float32, reflect.Float64:
 		if x := v.Float(); math.IsInf(x, 0) {
-			return p.typeOf(v.Type()).Call(jen.Qual("math", "Inf").Call(jen.Lit(int(math.Copysign(1, x)))))
+			return typeOf(v.Type()).Call(jen.Qual("math", "Inf").Call(jen.Lit(int(math.Copysign(1, x)))))
 		}
 		return jen.Op(strconv.FormatFloat(v.Float(), 'g', -1, v.Type().Bits()))
 	case reflect.String:
@@ -191,12 +186,12 @@ func lines(items []jen.Code, starts func(i int) bool) jen.Code {
 func (p *Printer) pack(v reflect.Value) jen.Code {
 	offset := len(p.Block)
 	p.Block, _ = binary.Append(p.Block, binary.LittleEndian, v.Interface()) // its type has a fixed size
-	return jen.Id("unpack").Types(p.typeOf(v.Type().Elem())).Call(jen.Id(p.Variable), jen.Lit(offset), jen.Lit(v.Len()))
+	return jen.Id("unpack").Types(typeOf(v.Type().Elem())).Call(jen.Id(p.Variable), jen.Lit(offset), jen.Lit(v.Len()))
 }
 
 // columns moves a slice of flat structs to the block, field by field.
 func (p *Printer) columns(v reflect.Value) jen.Code {
-	body := []jen.Code{jen.Id("rows").Op(":=").Make(p.typeOf(v.Type()), jen.Lit(v.Len()))}
+	body := []jen.Code{jen.Id("rows").Op(":=").Make(typeOf(v.Type()), jen.Lit(v.Len()))}
 	for _, field := range exported(v.Type().Elem()) {
 		column := make([]float64, v.Len())
 		for i := range column {
@@ -206,12 +201,12 @@ func (p *Printer) columns(v reflect.Value) jen.Code {
 				column[i] = 1
 			}
 		}
-		cell := p.typeOf(field.Type).Call(jen.Id("v"))
+		cell := typeOf(field.Type).Call(jen.Id("v"))
 		if field.Type.Kind() == reflect.Bool {
 			cell = jen.Id("v").Op("!=").Lit(0)
 		}
 		body = append(body, jen.For(jen.List(jen.Id("i"), jen.Id("v")).Op(":=").Range().Add(p.pack(reflect.ValueOf(column)))).Block(
 			jen.Id("rows").Index(jen.Id("i")).Dot(field.Name).Op("=").Add(cell)))
 	}
-	return jen.Func().Params().Add(p.typeOf(v.Type())).Block(append(body, jen.Return(jen.Id("rows")))...).Call()
+	return jen.Func().Params().Add(typeOf(v.Type())).Block(append(body, jen.Return(jen.Id("rows")))...).Call()
 }

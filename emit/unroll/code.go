@@ -32,7 +32,7 @@ func (p *Plan) Coefficients(file *jen.File) {
 //	func unrolledJacobian(jac, in []float64) error
 //
 // They leave errors and a link's clamp to tables.Eval and tables.Jacobian, which have
-// the same signatures, and may call logarithm and exponential.
+// the same signatures, and may call log and exp.
 func (p *Plan) Functions(file *jen.File) {
 	p.eval(file)
 	file.Line()
@@ -75,7 +75,7 @@ func (p *Plan) jacobian(file *jen.File) {
 			stores = append(stores, jen.If(clamped).Block(jen.Id("clear").Call(jen.Id("jac").Index(jen.Lit(i*n), jen.Lit(i*n+n)))))
 		}
 	}
-	file.Comment("unrolledJacobian differentiates unrolledEval in reverse. A leading d marks a")
+	file.Comment("unrolledJacobian differentiates the above in reverse. A leading d marks a")
 	file.Comment("derivative, and w0_y1_y3p2 is the product of those factors.")
 	file.Comment("//")
 	file.Comment(f.count())
@@ -131,7 +131,7 @@ func (f *function) value(v value, root *node, giveUp jen.Code) []jen.Code {
 	}
 	if lo, hi := v.link.Lo, v.link.Hi; v.link.Kind != "" {
 		if v.link.Kind == surrogate.Exponential {
-			lo, hi = max(lo, -700), min(hi, 700) // the domain of exponential
+			lo, hi = max(lo, -700), min(hi, 700) // the domain of exp
 		}
 		statements = append(statements, jen.If(root.sum().Op("<").Lit(lo).Op("||").Add(root.sum()).Op(">").Lit(hi)).Block(giveUp))
 	}
@@ -144,9 +144,9 @@ func (f *function) link(l surrogate.Link, s jen.Code) jen.Code {
 	case surrogate.Exponential:
 		f.others["exponentials"]++
 		if l.Sign < 0 {
-			return jen.Op("-").Id("exponential").Call(s)
+			return jen.Op("-").Id("exp").Call(s)
 		}
-		return jen.Id("exponential").Call(s)
+		return jen.Id("exp").Call(s)
 	case surrogate.Reciprocal:
 		f.others["divisions"]++
 		return jen.Lit(l.Sign).Op("/").Add(s)

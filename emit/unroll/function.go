@@ -77,9 +77,9 @@ func (f *function) y(j int32) jen.Code {
 			f.others["logarithms"]++
 			if c.Map.Pole > c.Distribution.Hi {
 				f.additions++
-				g = jen.Id("logarithm").Call(jen.Lit(c.Map.Pole).Op("-").Add(g))
+				g = jen.Id("log").Call(jen.Lit(c.Map.Pole).Op("-").Add(g))
 			} else {
-				g = jen.Id("logarithm").Call(f.less(g, c.Map.Pole))
+				g = jen.Id("log").Call(f.less(g, c.Map.Pole))
 			}
 		}
 		if c.Map.Scale == 1 {

@@ -44,7 +44,12 @@ func (p *Plan) nest(i int) *node {
 func (n *node) last() surrogate.Factor { return n.index[len(n.index)-1] }
 
 // constant names the node's coefficient.
-func (n *node) constant() *jen.Statement { return jen.Id("c" + n.id) }
+func (n *node) constant() *jen.Statement {
+	if len(n.index) == 0 {
+		return jen.Id("c" + n.id + "_const") // a plain c0 could clash with a user's
+	}
+	return jen.Id("c" + n.id)
+}
 
 // sum names s(node).
 func (n *node) sum() *jen.Statement {

@@ -121,7 +121,7 @@ func nearPole(c surrogate.Coordinate) bool {
 	return c.Map.Log && min(math.Abs(c.Distribution.Lo-c.Map.Pole), math.Abs(c.Distribution.Hi-c.Map.Pole)) < 0x1p-1022
 }
 
-// Elementary reports whether the functions may call logarithm or exponential.
+// Elementary reports whether the functions may call log or exp.
 func (p *Plan) Elementary() bool {
 	return slices.ContainsFunc(p.coordinates, func(c coordinate) bool { return c.Map.Log }) ||
 		slices.ContainsFunc(p.values, func(v value) bool { return v.link.Kind == surrogate.Exponential })

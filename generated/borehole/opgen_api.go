@@ -14,24 +14,24 @@ const (
 // It is safe for concurrent use, allocates nothing once warm, and needs slices
 // that do not overlap. The same goes for the other functions that can fail.
 func Eval(out, in []float64) error {
-	return unrolledEval(out, in)
+	return opgenUnrolledEval(out, in)
 }
 
 // EvalBatch does what [Eval] does for each row of in and out, with vector
 // instructions. After an error, the contents of out are unspecified.
 func EvalBatch(out, in []float64) error {
 	if len(in) == NumInputs && len(out) == NumOutputs {
-		return unrolledEval(out, in)
+		return opgenUnrolledEval(out, in)
 	}
 	if rows := len(in) / NumInputs; len(in) == rows*NumInputs && int64(len(out)) == int64(rows)*NumOutputs {
 		// Rows that do not pay for a block go singly.
-		singly := rows % lanes
-		if vectorKernels == nil {
+		singly := rows % opgenLanes
+		if opgenVectorKernels == nil {
 			singly = rows
-		} else if singly >= fewestInBlock && singly >= chooseKernels[float64]().fewest {
+		} else if singly >= opgenFewestInBlock && singly >= opgenChooseKernels[float64]().fewest {
 			singly = 0
 		}
-		for singly > 0 && unrolledEval(out[(rows-1)*NumOutputs:][:NumOutputs], in[(rows-1)*NumInputs:][:NumInputs]) == nil {
+		for singly > 0 && opgenUnrolledEval(out[(rows-1)*NumOutputs:][:NumOutputs], in[(rows-1)*NumInputs:][:NumInputs]) == nil {
 			rows, singly = rows-1, singly-1
 		}
 		if rows == 0 {
@@ -39,21 +39,21 @@ func EvalBatch(out, in []float64) error {
 		}
 		out, in = out[:rows*NumOutputs], in[:rows*NumInputs]
 	}
-	return tables.EvalBatch(borrow(out), borrow(in))
+	return opgenTables.EvalBatch(opgenBorrow(out), opgenBorrow(in))
 }
 
 // Jacobian writes the derivatives at the point in to jac, in physical units:
 // jac[i*NumInputs+j] is that of out[i] by in[j].
 func Jacobian(jac, in []float64) error {
-	return unrolledJacobian(jac, in)
+	return opgenUnrolledJacobian(jac, in)
 }
 
 // VectorJacobian writes to gradient that of Σ_i weights[i]·out[i] at the point
 // in. It costs a few evaluations, however many inputs and outputs there are.
 func VectorJacobian(gradient, weights, in []float64) error {
 	var jac [NumOutputs * NumInputs]float64
-	if len(gradient) == NumInputs && len(weights) == NumOutputs && unrolledJacobian(jac[:], in) == nil {
-		clear(gradient)
+	if len(gradient) == NumInputs && len(weights) == NumOutputs && opgenUnrolledJacobian(jac[:], in) == nil {
+		opgenClear(gradient)
 		for i, weight := range weights {
 			for j := range gradient {
 				gradient[j] += weight * jac[i*NumInputs+j]
@@ -61,5 +61,5 @@ func VectorJacobian(gradient, weights, in []float64) error {
 		}
 		return nil
 	}
-	return tables.VectorJacobian(borrow(gradient), borrow(weights), borrow(in))
+	return opgenTables.VectorJacobian(opgenBorrow(gradient), opgenBorrow(weights), opgenBorrow(in))
 }

@@ -2,12 +2,12 @@
 
 package borehole
 
-// fewestInBlock is the number of points from which a block beats the unrolled code.
-const fewestInBlock = 15
+// opgenFewestInBlock is the number of points from which a block beats the unrolled code.
+const opgenFewestInBlock = 15
 
 // The coefficients of flow.
 const (
-	c0             = 3.9454964841584728      // constant
+	c0_const       = 3.9454964841584728      // constant
 	c0_y0          = 1.09433616858865        // radius
 	c0_y0_y1       = -0.001165156015203603   // radius · reach
 	c0_y0_y1_y4    = 0.0003210358638234909   // radius · reach · lower_transmissivity

@@ -2,39 +2,39 @@
 
 package borehole
 
-import "math"
+import opgenMath "math"
 
 // These two serve the unrolled code. They have no special cases, are just small
 // enough to be inlined, and take a third of the time of those in package math.
 
-// logarithm returns log x for a positive normal x, to within a few roundings of
+// opgenLog returns log x for a positive normal x, to within a few roundings of
 // 1 + |log x|. With x = 2^k · c · (1 + r) and c from a table, |r| ≤ 2⁻⁹, so that
 // five terms of the series of log(1 + r) do.
-func logarithm(x float64) float64 {
-	bits := math.Float64bits(x)
-	c := logarithms[uint8(bits>>44)]
-	r := math.Float64frombits(bits<<12>>12|1023<<52)*c.inverse - 1
+func opgenLog(x float64) float64 {
+	bits := opgenMath.Float64bits(x)
+	c := opgenLogarithms[uint8(bits>>44)]
+	r := opgenMath.Float64frombits(bits<<12>>12|1023<<52)*c.inverse - 1
 	q := r * r
-	return float64(int64(bits>>52)-1023)*math.Ln2 + c.log + r + q*(r*(1.0/3)-0.5+q*(r*0.2-0.25))
+	return float64(int64(bits>>52)-1023)*opgenMath.Ln2 + c.log + r + q*(r*(1.0/3)-0.5+q*(r*0.2-0.25))
 }
 
-// exponential returns exp x for |x| ≤ 700, to within a few times 1 + |x|
+// opgenExp returns exp x for |x| ≤ 700, to within a few times 1 + |x|
 // roundings. With x = k · log(2)/256 + r, five terms of the series of exp r do.
-func exponential(x float64) float64 {
+func opgenExp(x float64) float64 {
 	const shift = 3 << 51 // adding it leaves k in the low bits
-	n := x*(256/math.Ln2) + shift
-	r := x - (n-shift)*(math.Ln2/256)
-	k := math.Float64bits(n)
-	c := math.Float64frombits(exponentials[uint8(k)] + k>>8<<52)
+	n := x*(256/opgenMath.Ln2) + shift
+	r := x - (n-shift)*(opgenMath.Ln2/256)
+	k := opgenMath.Float64bits(n)
+	c := opgenMath.Float64frombits(opgenExponentials[uint8(k)] + k>>8<<52)
 	q := r * r
 	return c + c*(r+q*(0.5+r*(1.0/6)+q*(1.0/24)))
 }
 
-var logarithms, exponentials = func() (logs [256]struct{ inverse, log float64 }, powers [256]uint64) {
+var opgenLogarithms, opgenExponentials = func() (logs [256]struct{ inverse, log float64 }, powers [256]uint64) {
 	for i := range logs {
 		logs[i].inverse = 256 / (256.5 + float64(i))
-		logs[i].log = -math.Log(logs[i].inverse)
-		powers[i] = math.Float64bits(math.Exp2(float64(i) / 256))
+		logs[i].log = -opgenMath.Log(logs[i].inverse)
+		powers[i] = opgenMath.Float64bits(opgenMath.Exp2(float64(i) / 256))
 	}
 	return logs, powers
 }()

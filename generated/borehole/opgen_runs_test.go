@@ -2,8 +2,8 @@
 
 package borehole
 
-// storedPoints holds the inputs of some runs of the model, in rows.
-var storedPoints = []float64{
+// opgenStoredPoints holds the inputs of some runs of the model, in rows.
+var opgenStoredPoints = []float64{
 	0.07607785, 1000.775, 64900.85, 1035.745,
 	112.9949, 735.2161, 1409.905, 11286.43,
 	0.0698299, 38802.71, 86648.57, 1061.042,
@@ -66,8 +66,8 @@ var storedPoints = []float64{
 	88.63844, 795.96, 1646.433, 11089.44,
 }
 
-// storedValues holds the model's values in those runs, at each output's probes.
-var storedValues = []float64{
+// opgenStoredValues holds the model's values in those runs, at each output's probes.
+var opgenStoredValues = []float64{
 	43.65903983, 34.458305, 107.272854, 88.9528113,
 	81.062189, 128.582422, 44.37660491, 64.54970178,
 	56.5089166, 29.4443224, 38.333278, 158.647138,

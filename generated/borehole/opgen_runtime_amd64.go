@@ -4,143 +4,143 @@
 
 package borehole
 
-// vectorSupport reports what both the processor and the system support: AVX2
+// opgenVectorSupport reports what both the processor and the system support: AVX2
 // with FMA, and the F, DQ and VL parts of AVX-512 with BMI2.
-func vectorSupport() (avx2, avx512 bool) {
+func opgenVectorSupport() (avx2, avx512 bool) {
 	has := func(flags, wanted uint32) bool { return flags&wanted == wanted }
-	leaves, _, _ := cpuid(0)
-	_, _, basic := cpuid(1)
+	leaves, _, _ := opgenCpuid(0)
+	_, _, basic := opgenCpuid(1)
 	if leaves < 7 || !has(basic, 1<<12|1<<27|1<<28) { // FMA, OSXSAVE, AVX
 		return false, false
 	}
-	_, extended, _ := cpuid(7)
-	saved := xgetbv()
+	_, extended, _ := opgenCpuid(7)
+	saved := opgenXgetbv()
 	avx2 = has(extended, 1<<5) && has(saved, 0x06)
 	return avx2, avx2 && has(extended, 1<<8|1<<16|1<<17|1<<31) && has(saved, 0xe0)
 }
 
-func cpuid(leaf uint32) (a, b, c uint32)
+func opgenCpuid(leaf uint32) (a, b, c uint32)
 
-func xgetbv() uint32
-
-//go:noescape
-func transposeAVX512(columns, x []float64, stride, count, n int)
+func opgenXgetbv() uint32
 
 //go:noescape
-func expAVX512(v *[lanes]float64, sign, lo, hi float64)
+func opgenTransposeAVX512(columns, x []float64, stride, count, n int)
 
 //go:noescape
-func invertAVX512(v *[lanes]float64, sign, lo, hi float64)
+func opgenExpAVX512(v *[opgenLanes]float64, sign, lo, hi float64)
 
 //go:noescape
-func transposeAVX2(columns, x []float64, stride, count, n int)
+func opgenInvertAVX512(v *[opgenLanes]float64, sign, lo, hi float64)
 
 //go:noescape
-func expAVX2(v *[lanes]float64, sign, lo, hi float64)
+func opgenTransposeAVX2(columns, x []float64, stride, count, n int)
 
 //go:noescape
-func invertAVX2(v *[lanes]float64, sign, lo, hi float64)
+func opgenExpAVX2(v *[opgenLanes]float64, sign, lo, hi float64)
+
+//go:noescape
+func opgenInvertAVX2(v *[opgenLanes]float64, sign, lo, hi float64)
 
 func init() {
-	avx2, avx512 := vectorSupport()
+	avx2, avx512 := opgenVectorSupport()
 	if avx512 {
-		vectorKernels = append(vectorKernels, &kernels[float64]{
+		opgenVectorKernels = append(opgenVectorKernels, &opgenKernels[float64]{
 			name: "avx512", fewest: 11, width: 24,
-			transpose: transposeAVX512, expand: expand64AVX512, expandPoint: expandPoint64AVX512, contract: contract64AVX512,
-			multiply: multiply64AVX512, multiplyPoint: multiplyPoint64AVX2,
-			sparse: sparse64AVX512, bilinear: bilinear64AVX512, dotPoint: dotPoint64AVX2,
-			panel: panel64AVX512, panelPoint: panelPoint64AVX512,
-			tile: tile64AVX512, widen: widen64AVX512, subtract: subtract64AVX512, squares: squares64AVX512,
-			links: linkKernels{exp: expAVX512, invert: invertAVX512},
+			transpose: opgenTransposeAVX512, expand: opgenExpand64AVX512, expandPoint: opgenExpandPoint64AVX512, contract: opgenContract64AVX512,
+			multiply: opgenMultiply64AVX512, multiplyPoint: opgenMultiplyPoint64AVX2,
+			sparse: opgenSparse64AVX512, bilinear: opgenBilinear64AVX512, dotPoint: opgenDotPoint64AVX2,
+			panel: opgenPanel64AVX512, panelPoint: opgenPanelPoint64AVX512,
+			tile: opgenTile64AVX512, widen: opgenWiden64AVX512, subtract: opgenSubtract64AVX512, squares: opgenSquares64AVX512,
+			links: opgenLinkKernels{exp: opgenExpAVX512, invert: opgenInvertAVX512},
 		})
 	}
 	if avx2 {
-		vectorKernels = append(vectorKernels, &kernels[float64]{
+		opgenVectorKernels = append(opgenVectorKernels, &opgenKernels[float64]{
 			name: "avx2", fewest: 19, width: 12,
-			transpose: transposeAVX2, expand: expand64AVX2, expandPoint: expandPoint64AVX2, contract: contract64AVX2,
-			multiply: multiply64AVX2, multiplyPoint: multiplyPoint64AVX2,
-			sparse: sparse64AVX2, bilinear: bilinear64AVX2, dotPoint: dotPoint64AVX2,
-			panel: panel64AVX2, panelPoint: panelPoint64AVX2,
-			tile: tile64AVX2, widen: widen64AVX2, subtract: subtract64AVX2, squares: squares64AVX2,
-			links: linkKernels{exp: expAVX2, invert: invertAVX2},
+			transpose: opgenTransposeAVX2, expand: opgenExpand64AVX2, expandPoint: opgenExpandPoint64AVX2, contract: opgenContract64AVX2,
+			multiply: opgenMultiply64AVX2, multiplyPoint: opgenMultiplyPoint64AVX2,
+			sparse: opgenSparse64AVX2, bilinear: opgenBilinear64AVX2, dotPoint: opgenDotPoint64AVX2,
+			panel: opgenPanel64AVX2, panelPoint: opgenPanelPoint64AVX2,
+			tile: opgenTile64AVX2, widen: opgenWiden64AVX2, subtract: opgenSubtract64AVX2, squares: opgenSquares64AVX2,
+			links: opgenLinkKernels{exp: opgenExpAVX2, invert: opgenInvertAVX2},
 		})
 	}
 }
 
 //go:noescape
-func expand64AVX512(v []float64, columns []float64, all []opgenCoordinate, recurrences []float64) bool
+func opgenExpand64AVX512(v []float64, columns []float64, all []opgenCoordinate, recurrences []float64) bool
 
 //go:noescape
-func multiply64AVX512(dst, v []float64, pairs []int32)
+func opgenMultiply64AVX512(dst, v []float64, pairs []int32)
 
 //go:noescape
-func sparse64AVX512(dst, v []float64, m *sparseRows[float64], floor float64)
+func opgenSparse64AVX512(dst, v []float64, m *opgenSparseRows[float64], floor float64)
 
 //go:noescape
-func bilinear64AVX512(sum, start *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
+func opgenBilinear64AVX512(sum, start *[opgenLanes]float64, v []float64, m *opgenSparseRows[float64], partners []int32)
 
 //go:noescape
-func panel64AVX512(dst, v []float64, m *panels[float64], floor float64)
+func opgenPanel64AVX512(dst, v []float64, m *opgenPanels[float64], floor float64)
 
 //go:noescape
-func tile64AVX512(t *tiling[float64])
+func opgenTile64AVX512(t *opgenTiling[float64])
 
 //go:noescape
-func widen64AVX512(dst *[lanes]float64, v *[lanes]float64, shift, scale float64)
+func opgenWiden64AVX512(dst *[opgenLanes]float64, v *[opgenLanes]float64, shift, scale float64)
 
 //go:noescape
-func panelPoint64AVX512(dst, v []float64, m *panels[float64], floor float64)
+func opgenPanelPoint64AVX512(dst, v []float64, m *opgenPanels[float64], floor float64)
 
 //go:noescape
-func expand64AVX2(v []float64, columns []float64, all []opgenCoordinate, recurrences []float64) bool
+func opgenExpand64AVX2(v []float64, columns []float64, all []opgenCoordinate, recurrences []float64) bool
 
 //go:noescape
-func multiply64AVX2(dst, v []float64, pairs []int32)
+func opgenMultiply64AVX2(dst, v []float64, pairs []int32)
 
 //go:noescape
-func sparse64AVX2(dst, v []float64, m *sparseRows[float64], floor float64)
+func opgenSparse64AVX2(dst, v []float64, m *opgenSparseRows[float64], floor float64)
 
 //go:noescape
-func bilinear64AVX2(sum, start *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
+func opgenBilinear64AVX2(sum, start *[opgenLanes]float64, v []float64, m *opgenSparseRows[float64], partners []int32)
 
 //go:noescape
-func panel64AVX2(dst, v []float64, m *panels[float64], floor float64)
+func opgenPanel64AVX2(dst, v []float64, m *opgenPanels[float64], floor float64)
 
 //go:noescape
-func tile64AVX2(t *tiling[float64])
+func opgenTile64AVX2(t *opgenTiling[float64])
 
 //go:noescape
-func widen64AVX2(dst *[lanes]float64, v *[lanes]float64, shift, scale float64)
+func opgenWiden64AVX2(dst *[opgenLanes]float64, v *[opgenLanes]float64, shift, scale float64)
 
 //go:noescape
-func panelPoint64AVX2(dst, v []float64, m *panels[float64], floor float64)
+func opgenPanelPoint64AVX2(dst, v []float64, m *opgenPanels[float64], floor float64)
 
 //go:noescape
-func multiplyPoint64AVX2(dst, v []float64, pairs []int32)
+func opgenMultiplyPoint64AVX2(dst, v []float64, pairs []int32)
 
 //go:noescape
-func dotPoint64AVX2(sums, v []float64, partners []int32) float64
+func opgenDotPoint64AVX2(sums, v []float64, partners []int32) float64
 
 //go:noescape
-func expandPoint64AVX512(v []float64, x []float64, e *expansion[float64]) bool
+func opgenExpandPoint64AVX512(v []float64, x []float64, e *opgenExpansion[float64]) bool
 
 //go:noescape
-func contract64AVX512(byY, v, dv []float64, e *expansion[float64])
+func opgenContract64AVX512(byY, v, dv []float64, e *opgenExpansion[float64])
 
 //go:noescape
-func expandPoint64AVX2(v []float64, x []float64, e *expansion[float64]) bool
+func opgenExpandPoint64AVX2(v []float64, x []float64, e *opgenExpansion[float64]) bool
 
 //go:noescape
-func contract64AVX2(byY, v, dv []float64, e *expansion[float64])
+func opgenContract64AVX2(byY, v, dv []float64, e *opgenExpansion[float64])
 
 //go:noescape
-func subtract64AVX512(dst, a, b []float64)
+func opgenSubtract64AVX512(dst, a, b []float64)
 
 //go:noescape
-func squares64AVX512(weights, a, b []float64) float64
+func opgenSquares64AVX512(weights, a, b []float64) float64
 
 //go:noescape
-func subtract64AVX2(dst, a, b []float64)
+func opgenSubtract64AVX2(dst, a, b []float64)
 
 //go:noescape
-func squares64AVX2(weights, a, b []float64) float64
+func opgenSquares64AVX2(weights, a, b []float64) float64

@@ -4,8 +4,8 @@
 
 #include "textflag.h"
 
-// func multiply64NEON(dst []float64, v []float64, pairs []int32)
-TEXT ·multiply64NEON(SB), NOSPLIT, $0-72
+// func opgenMultiply64NEON(dst []float64, v []float64, pairs []int32)
+TEXT ·opgenMultiply64NEON(SB), NOSPLIT, $0-72
 	MOVD dst_base+0(FP), R0
 	MOVD v_base+24(FP), R1
 	MOVD pairs_base+48(FP), R2
@@ -52,8 +52,8 @@ product:
 productDone:
 	RET
 
-// func sparse64NEON(dst []float64, v []float64, m *sparseRows[float64], floor float64)
-TEXT ·sparse64NEON(SB), NOSPLIT, $0-64
+// func opgenSparse64NEON(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+TEXT ·opgenSparse64NEON(SB), NOSPLIT, $0-64
 	FMOVD floor+56(FP), F31
 	VDUP V31.D[0], V31.D2
 	MOVD $0, R0
@@ -124,8 +124,8 @@ rowDone:
 	BLT pass
 	RET
 
-// func bilinear64NEON(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
-TEXT ·bilinear64NEON(SB), NOSPLIT, $0-72
+// func opgenBilinear64NEON(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
+TEXT ·opgenBilinear64NEON(SB), NOSPLIT, $0-72
 	MOVD start+8(FP), R2
 	MOVD sum+0(FP), R3
 	MOVD $0, R0
@@ -200,8 +200,8 @@ rowDone:
 	BLT pass
 	RET
 
-// func panel64NEON(dst []float64, v []float64, m *panels[float64], floor float64)
-TEXT ·panel64NEON(SB), NOSPLIT, $0-64
+// func opgenPanel64NEON(dst []float64, v []float64, m *panels[float64], floor float64)
+TEXT ·opgenPanel64NEON(SB), NOSPLIT, $0-64
 	FMOVD floor+56(FP), F31
 	VDUP V31.D[0], V31.D2
 	MOVD dst_base+0(FP), R0
@@ -310,8 +310,8 @@ columnDone:
 panelDone:
 	RET
 
-// func panelPoint64NEON(dst []float64, v []float64, m *panels[float64], floor float64)
-TEXT ·panelPoint64NEON(SB), NOSPLIT, $0-64
+// func opgenPanelPoint64NEON(dst []float64, v []float64, m *panels[float64], floor float64)
+TEXT ·opgenPanelPoint64NEON(SB), NOSPLIT, $0-64
 	FMOVD floor+56(FP), F31
 	VDUP V31.D[0], V31.D2
 	MOVD dst_base+0(FP), R0
@@ -352,8 +352,8 @@ columnDone:
 panelDone:
 	RET
 
-// func strip64NEON(t *tiling[float64])
-TEXT ·strip64NEON(SB), NOSPLIT, $0-8
+// func opgenStrip64NEON(t *tiling[float64])
+TEXT ·opgenStrip64NEON(SB), NOSPLIT, $0-8
 	MOVD t+0(FP), R0
 	MOVD 48(R0), R1 // a
 	MOVD 0(R0), R2 // c

@@ -2,8 +2,8 @@
 
 package borehole
 
-// tables is the surrogate in the form that the kernels evaluate.
-var tables = &opgenProgram[float64]{
+// opgenTables is the surrogate in the form that the kernels evaluate.
+var opgenTables = &opgenProgram[float64]{
 	NumInputs: 8, NumOutputs: 1, NumSlots: 72,
 	Labels: []opgenLabel{
 		{Name: "radius"},

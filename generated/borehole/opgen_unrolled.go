@@ -2,35 +2,35 @@
 
 package borehole
 
-// unrolledEval is Eval as straight-line code. Here y3 is in[3] mapped onto [−1, 1],
+// opgenUnrolledEval is Eval as straight-line code. Here y3 is in[3] mapped onto [−1, 1],
 // y3p2 is its polynomial of degree 2, c0_y3p2 is the coefficient of that in out[0],
 // and s0_y3p2 sums the terms that begin with that factor, without it. The tables
 // deal with whatever is not plainly in range.
 //
 // Cost in multiplications: 92, additions: 87, exponentials: 1, logarithms: 7.
-func unrolledEval(out, in []float64) error {
+func opgenUnrolledEval(out, in []float64) error {
 	if len(in) != NumInputs || len(out) != NumOutputs {
-		return tables.Eval(out, in)
+		return opgenTables.Eval(out, in)
 	}
 
-	y0 := (logarithm(in[0]+0.0005713331832439966) + 2.4388443667783526) * 1.833093082753749 // radius
+	y0 := (opgenLog(in[0]+0.0005713331832439966) + 2.4388443667783526) * 1.833093082753749 // radius
 	y0p2 := y0 * y0
 	y0p3 := y0p2 * y0
 	y0p4 := y0p2 * y0p2
-	y1 := (logarithm(in[1]+57.03035124083908) - 7.938678674053435) * 0.34695242245520075 // reach
+	y1 := (opgenLog(in[1]+57.03035124083908) - 7.938678674053435) * 0.34695242245520075 // reach
 	y1p2 := y1 * y1
-	y3 := (logarithm(in[3]-778.1530639825095) - 5.580268920250914) * 4.456230555067125 // upper_head
+	y3 := (opgenLog(in[3]-778.1530639825095) - 5.580268920250914) * 4.456230555067125 // upper_head
 	y3p2 := y3 * y3
 	y3p3 := y3p2 * y3
-	y4 := (logarithm(in[4]-38.866399611755185) - 3.7666395521470672) * 1.7274157435418798 // lower_transmissivity
+	y4 := (opgenLog(in[4]-38.866399611755185) - 3.7666395521470672) * 1.7274157435418798 // lower_transmissivity
 	y4p2 := y4 * y4
 	y4p3 := y4p2 * y4
-	y5 := (logarithm(1038.3430178664296-in[5]) - 5.605063764628708) * -4.566283815016389 // lower_head
+	y5 := (opgenLog(1038.3430178664296-in[5]) - 5.605063764628708) * -4.566283815016389 // lower_head
 	y5p2 := y5 * y5
 	y5p3 := y5p2 * y5
-	y6 := (logarithm(in[6]+1.6600215240300713) - 7.225050860818) * 4.938617142983443 // length
+	y6 := (opgenLog(in[6]+1.6600215240300713) - 7.225050860818) * 4.938617142983443 // length
 	y6p2 := y6 * y6
-	y7 := (logarithm(in[7]-5.657317910105121) - 9.295547561009162) * 9.961393439051816 // conductivity
+	y7 := (opgenLog(in[7]-5.657317910105121) - 9.295547561009162) * 9.961393439051816 // conductivity
 	y7p2 := y7 * y7
 
 	if !(0.05 <= in[0] && in[0] <= 0.15 &&
@@ -41,7 +41,7 @@ func unrolledEval(out, in []float64) error {
 		700.0 <= in[5] && in[5] <= 820.0 &&
 		1120.0 <= in[6] && in[6] <= 1680.0 &&
 		9855.0 <= in[7] && in[7] <= 12045.0) {
-		return tables.Eval(out, in)
+		return opgenTables.Eval(out, in)
 	}
 
 	s0_y0_y1_y4 := c0_y0_y1_y4 + y6*c0_y0_y1_y4_y6
@@ -71,64 +71,64 @@ func unrolledEval(out, in []float64) error {
 	s0_y4_y6 := c0_y4_y6 + y7*c0_y4_y6_y7
 	s0_y4 := c0_y4 + y6*s0_y4_y6 + y6p2*c0_y4_y6p2 + y7*c0_y4_y7
 	s0_y6 := c0_y6 + y7*c0_y6_y7
-	s0 := c0 + y0*s0_y0 + y0p2*s0_y0p2 + y0p3*s0_y0p3 +
+	s0 := c0_const + y0*s0_y0 + y0p2*s0_y0p2 + y0p3*s0_y0p3 +
 		(y0p4*s0_y0p4 + y1*s0_y1 + y1p2*c0_y1p2 + y3*s0_y3) +
 		(y3p2*s0_y3p2 + y3p3*s0_y3p3 + y4*s0_y4 + y4p2*c0_y4p2) +
 		(y4p3*c0_y4p3 + y5*c0_y5 + y5p2*c0_y5p2 + y5p3*c0_y5p3) +
 		(y6*s0_y6 + y6p2*c0_y6p2 + y7*c0_y7 + y7p2*c0_y7p2)
 	if s0 < -3.1203264225134606 || s0 > 8.284475470047433 {
-		return tables.Eval(out, in)
+		return opgenTables.Eval(out, in)
 	}
 
-	out[0] = exponential(s0)
+	out[0] = opgenExp(s0)
 	return nil
 }
 
-// unrolledJacobian differentiates unrolledEval in reverse. A leading d marks a
+// opgenUnrolledJacobian differentiates the above in reverse. A leading d marks a
 // derivative, and w0_y1_y3p2 is the product of those factors.
 //
 // Cost in multiplications: 198, additions: 160, divisions: 7, exponentials: 1, logarithms: 7.
-func unrolledJacobian(jac, in []float64) error {
+func opgenUnrolledJacobian(jac, in []float64) error {
 	if len(in) != NumInputs || len(jac) != NumOutputs*NumInputs {
-		return tables.Jacobian(jac, in)
+		return opgenTables.Jacobian(jac, in)
 	}
 
-	y0 := (logarithm(in[0]+0.0005713331832439966) + 2.4388443667783526) * 1.833093082753749 // radius
-	dy0 := 1.833093082753749 / (in[0] + 0.0005713331832439966)                              // radius
+	y0 := (opgenLog(in[0]+0.0005713331832439966) + 2.4388443667783526) * 1.833093082753749 // radius
+	dy0 := 1.833093082753749 / (in[0] + 0.0005713331832439966)                             // radius
 	y0p2 := y0 * y0
 	dy0p2 := 2 * y0
 	y0p3 := y0p2 * y0
 	dy0p3 := 3 * y0p2
 	y0p4 := y0p2 * y0p2
 	dy0p4 := 4 * y0p3
-	y1 := (logarithm(in[1]+57.03035124083908) - 7.938678674053435) * 0.34695242245520075 // reach
-	dy1 := 0.34695242245520075 / (in[1] + 57.03035124083908)                             // reach
+	y1 := (opgenLog(in[1]+57.03035124083908) - 7.938678674053435) * 0.34695242245520075 // reach
+	dy1 := 0.34695242245520075 / (in[1] + 57.03035124083908)                            // reach
 	y1p2 := y1 * y1
 	dy1p2 := 2 * y1
-	y3 := (logarithm(in[3]-778.1530639825095) - 5.580268920250914) * 4.456230555067125 // upper_head
-	dy3 := 4.456230555067125 / (in[3] - 778.1530639825095)                             // upper_head
+	y3 := (opgenLog(in[3]-778.1530639825095) - 5.580268920250914) * 4.456230555067125 // upper_head
+	dy3 := 4.456230555067125 / (in[3] - 778.1530639825095)                            // upper_head
 	y3p2 := y3 * y3
 	dy3p2 := 2 * y3
 	y3p3 := y3p2 * y3
 	dy3p3 := 3 * y3p2
-	y4 := (logarithm(in[4]-38.866399611755185) - 3.7666395521470672) * 1.7274157435418798 // lower_transmissivity
-	dy4 := 1.7274157435418798 / (in[4] - 38.866399611755185)                              // lower_transmissivity
+	y4 := (opgenLog(in[4]-38.866399611755185) - 3.7666395521470672) * 1.7274157435418798 // lower_transmissivity
+	dy4 := 1.7274157435418798 / (in[4] - 38.866399611755185)                             // lower_transmissivity
 	y4p2 := y4 * y4
 	dy4p2 := 2 * y4
 	y4p3 := y4p2 * y4
 	dy4p3 := 3 * y4p2
-	y5 := (logarithm(1038.3430178664296-in[5]) - 5.605063764628708) * -4.566283815016389 // lower_head
-	dy5 := -4.566283815016389 / (in[5] - 1038.3430178664296)                             // lower_head
+	y5 := (opgenLog(1038.3430178664296-in[5]) - 5.605063764628708) * -4.566283815016389 // lower_head
+	dy5 := -4.566283815016389 / (in[5] - 1038.3430178664296)                            // lower_head
 	y5p2 := y5 * y5
 	dy5p2 := 2 * y5
 	y5p3 := y5p2 * y5
 	dy5p3 := 3 * y5p2
-	y6 := (logarithm(in[6]+1.6600215240300713) - 7.225050860818) * 4.938617142983443 // length
-	dy6 := 4.938617142983443 / (in[6] + 1.6600215240300713)                          // length
+	y6 := (opgenLog(in[6]+1.6600215240300713) - 7.225050860818) * 4.938617142983443 // length
+	dy6 := 4.938617142983443 / (in[6] + 1.6600215240300713)                         // length
 	y6p2 := y6 * y6
 	dy6p2 := 2 * y6
-	y7 := (logarithm(in[7]-5.657317910105121) - 9.295547561009162) * 9.961393439051816 // conductivity
-	dy7 := 9.961393439051816 / (in[7] - 5.657317910105121)                             // conductivity
+	y7 := (opgenLog(in[7]-5.657317910105121) - 9.295547561009162) * 9.961393439051816 // conductivity
+	dy7 := 9.961393439051816 / (in[7] - 5.657317910105121)                            // conductivity
 	y7p2 := y7 * y7
 	dy7p2 := 2 * y7
 
@@ -140,7 +140,7 @@ func unrolledJacobian(jac, in []float64) error {
 		700.0 <= in[5] && in[5] <= 820.0 &&
 		1120.0 <= in[6] && in[6] <= 1680.0 &&
 		9855.0 <= in[7] && in[7] <= 12045.0) {
-		return tables.Jacobian(jac, in)
+		return opgenTables.Jacobian(jac, in)
 	}
 
 	s0_y0_y1_y4 := c0_y0_y1_y4 + y6*c0_y0_y1_y4_y6
@@ -170,13 +170,13 @@ func unrolledJacobian(jac, in []float64) error {
 	s0_y4_y6 := c0_y4_y6 + y7*c0_y4_y6_y7
 	s0_y4 := c0_y4 + y6*s0_y4_y6 + y6p2*c0_y4_y6p2 + y7*c0_y4_y7
 	s0_y6 := c0_y6 + y7*c0_y6_y7
-	s0 := c0 + y0*s0_y0 + y0p2*s0_y0p2 + y0p3*s0_y0p3 +
+	s0 := c0_const + y0*s0_y0 + y0p2*s0_y0p2 + y0p3*s0_y0p3 +
 		(y0p4*s0_y0p4 + y1*s0_y1 + y1p2*c0_y1p2 + y3*s0_y3) +
 		(y3p2*s0_y3p2 + y3p3*s0_y3p3 + y4*s0_y4 + y4p2*c0_y4p2) +
 		(y4p3*c0_y4p3 + y5*c0_y5 + y5p2*c0_y5p2 + y5p3*c0_y5p3) +
 		(y6*s0_y6 + y6p2*c0_y6p2 + y7*c0_y7 + y7p2*c0_y7p2)
 	if s0 < -3.1203264225134606 || s0 > 8.284475470047433 {
-		return tables.Jacobian(jac, in)
+		return opgenTables.Jacobian(jac, in)
 	}
 
 	w0_y0_y1 := y0 * y1
@@ -193,7 +193,7 @@ func unrolledJacobian(jac, in []float64) error {
 	w0_y1_y4 := y1 * y4
 	w0_y1_y6 := y1 * y6
 	w0_y4_y6 := y4 * y6
-	ds0 := exponential(s0)
+	ds0 := opgenExp(s0)
 	jac[0] = ds0 * dy0 * (s0_y0 + dy0p2*s0_y0p2 + dy0p3*s0_y0p3 + dy0p4*s0_y0p4)
 	jac[1] = ds0 * dy1 * ((y0*s0_y0_y1 + y0p2*s0_y0p2_y1 + y0p3*s0_y0p3_y1 + y0p4*c0_y0p4_y1 +
 		s0_y1) + dy1p2*c0_y1p2)

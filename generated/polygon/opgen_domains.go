@@ -2,8 +2,8 @@
 
 package polygon
 
-// domain0 is where the values of a field lie.
-var domain0 = &opgenGrid{
+// opgenDomain0 is where the values of a field lie.
+var opgenDomain0 = &opgenGrid{
 	Axes: []opgenAxis{
 		{
 			Periodic: true, Hi: 1,
@@ -28,8 +28,8 @@ var domain0 = &opgenGrid{
 	},
 }
 
-// domain1 is where the values of a field lie.
-var domain1 = &opgenMesh{
+// opgenDomain1 is where the values of a field lie.
+var opgenDomain1 = &opgenMesh{
 	X: []float64{
 		0.5, 0.9, 0.75, 0.25,
 		0.1, 0.5, 0.5, 0.7,

@@ -10,19 +10,19 @@ const (
 
 // Encode is the first stage of [Eval]. It writes the coordinates of the point in
 // to x: each plain value, and each field's modes, clamped to their ranges.
-func Encode(x, in []float64) error { return tables.Encode(borrow(x), borrow(in)) }
+func Encode(x, in []float64) error { return opgenTables.Encode(opgenBorrow(x), opgenBorrow(in)) }
 
 // Core is the second stage. It writes the components of each output in turn to z.
-func Core(z, x []float64) error { return tables.Core(borrow(z), borrow(x)) }
+func Core(z, x []float64) error { return opgenTables.Core(opgenBorrow(z), opgenBorrow(x)) }
 
 // Decode is the last stage. It writes the outputs that have the components z to out.
-func Decode(out, z []float64) error { return tables.Decode(borrow(out), borrow(z)) }
+func Decode(out, z []float64) error { return opgenTables.Decode(opgenBorrow(out), opgenBorrow(z)) }
 
 // InputANodes returns the points at which the values of input a lie.
 func InputANodes() [][2]float64 {
 	nodes := make([][2]float64, 289)
 	for i := range nodes {
-		nodes[i] = [2]float64{domain0.Axes[0].Nodes[i/17], domain0.Axes[1].Nodes[i%17]}
+		nodes[i] = [2]float64{opgenDomain0.Axes[0].Nodes[i/17], opgenDomain0.Axes[1].Nodes[i%17]}
 	}
 	return nodes
 }
@@ -31,7 +31,7 @@ func InputANodes() [][2]float64 {
 func OutputUNodes() [][2]float64 {
 	nodes := make([][2]float64, 181)
 	for i := range nodes {
-		nodes[i] = [2]float64{domain1.X[i], domain1.Y[i]}
+		nodes[i] = [2]float64{opgenDomain1.X[i], opgenDomain1.Y[i]}
 	}
 	return nodes
 }
@@ -39,5 +39,5 @@ func OutputUNodes() [][2]float64 {
 // OutputUAt returns the value of output u at any point of its domain,
 // from its values at the nodes. Outside the domain it gives a [*RangeError].
 func OutputUAt(values []float64, x0, x1 float64) (float64, error) {
-	return domain1.At(values, x0, x1)
+	return opgenDomain1.At(values, x0, x1)
 }

@@ -2,7 +2,7 @@
 
 package polygon
 
-import "unsafe"
+import opgenUnsafe "unsafe"
 
 // Inputs is a point, by name.
 type Inputs struct {
@@ -20,11 +20,11 @@ type Outputs struct {
 
 // Predict is [Eval] with named inputs and outputs. It copies neither.
 func Predict(out *Outputs, in *Inputs) error {
-	return Eval(unsafe.Slice((*float64)(unsafe.Pointer(out)), NumOutputs), unsafe.Slice((*float64)(unsafe.Pointer(in)), NumInputs))
+	return Eval(opgenUnsafe.Slice((*float64)(opgenUnsafe.Pointer(out)), NumOutputs), opgenUnsafe.Slice((*float64)(opgenUnsafe.Pointer(in)), NumInputs))
 }
 
 // These compile only if each struct is as long as its slice.
 var (
-	_ [8 * NumInputs]struct{}  = [unsafe.Sizeof(Inputs{})]struct{}{}
-	_ [8 * NumOutputs]struct{} = [unsafe.Sizeof(Outputs{})]struct{}{}
+	_ [8 * NumInputs]struct{}  = [opgenUnsafe.Sizeof(Inputs{})]struct{}{}
+	_ [8 * NumOutputs]struct{} = [opgenUnsafe.Sizeof(Outputs{})]struct{}{}
 )

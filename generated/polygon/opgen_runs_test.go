@@ -2,8 +2,8 @@
 
 package polygon
 
-// storedPoints holds the inputs of some runs of the model, in rows.
-var storedPoints = []float64{
+// opgenStoredPoints holds the inputs of some runs of the model, in rows.
+var opgenStoredPoints = []float64{
 	0.9535887203634738, 0.9047553750964015, 0.862022583342922, 0.8311262846305384,
 	0.8162642664760353, 0.8195056822298172, 0.8404709702050718, 0.8763558013821925,
 	0.9223066756667536, 0.9720868571370223, 1.0189297645114694, 1.0564643189098428,
@@ -1018,8 +1018,8 @@ var storedPoints = []float64{
 	1.0260443792860048, 0.9922524520108338,
 }
 
-// storedValues holds the model's values in those runs, at each output's probes.
-var storedValues = []float64{
+// opgenStoredValues holds the model's values in those runs, at each output's probes.
+var opgenStoredValues = []float64{
 	0.02399545, 0.03182009, 0.0239837893, 0.01529328,
 	0.01802464, 0.02589015, 0.00658697, 0.02660836,
 	0.005715241, 0.027573895, 0.007043239, 0,

@@ -5,12 +5,12 @@ package polygon
 import _ "embed"
 
 //go:embed opgen_tables.bin
-var tablesFile []byte
+var opgenTablesFile []byte
 
-var tablesData = intact(tablesFile, 32769)
+var opgenTablesData = opgenIntact(opgenTablesFile, 32769)
 
-// tables is the surrogate in the form that the kernels evaluate.
-var tables = &opgenProgram[float64]{
+// opgenTables is the surrogate in the form that the kernels evaluate.
+var opgenTables = &opgenProgram[float64]{
 	NumInputs: 289, NumOutputs: 181, NumSlots: 104,
 	Labels: []opgenLabel{
 		{Name: "a", Count: 289},
@@ -24,20 +24,20 @@ var tables = &opgenProgram[float64]{
 				Stages: []opgenStage{
 					{
 						Outer: 1, Rows: 5, Cols: 17, Inner: 17,
-						Dense: unpack[float64](tablesData, 41, 85),
+						Dense: opgenUnpack[float64](opgenTablesData, 41, 85),
 					},
 					{
 						Outer: 5, Rows: 6, Cols: 17, Inner: 1,
-						Dense: unpack[float64](tablesData, 721, 102),
+						Dense: opgenUnpack[float64](opgenTablesData, 721, 102),
 					},
 					{
 						Outer: 1, Rows: 24, Cols: 30, Inner: 1,
 						Sparse: opgenMatrix[float64]{
-							Counts:  unpack[int32](tablesData, 1537, 24),
-							Starts:  unpack[int32](tablesData, 1633, 24),
-							Columns: unpack[int32](tablesData, 1729, 24),
-							Bias:    unpack[float64](tablesData, 1825, 24),
-							Values:  unpack[float64](tablesData, 2017, 24),
+							Counts:  opgenUnpack[int32](opgenTablesData, 1537, 24),
+							Starts:  opgenUnpack[int32](opgenTablesData, 1633, 24),
+							Columns: opgenUnpack[int32](opgenTablesData, 1729, 24),
+							Bias:    opgenUnpack[float64](opgenTablesData, 1825, 24),
+							Values:  opgenUnpack[float64](opgenTablesData, 2017, 24),
 						},
 					},
 				},
@@ -47,20 +47,20 @@ var tables = &opgenProgram[float64]{
 					{
 						Outer: 1, Rows: 30, Cols: 24, Inner: 1,
 						Sparse: opgenMatrix[float64]{
-							Counts:  unpack[int32](tablesData, 2209, 30),
-							Starts:  unpack[int32](tablesData, 2329, 30),
-							Columns: unpack[int32](tablesData, 2449, 24),
-							Bias:    unpack[float64](tablesData, 2545, 30),
-							Values:  unpack[float64](tablesData, 2785, 24),
+							Counts:  opgenUnpack[int32](opgenTablesData, 2209, 30),
+							Starts:  opgenUnpack[int32](opgenTablesData, 2329, 30),
+							Columns: opgenUnpack[int32](opgenTablesData, 2449, 24),
+							Bias:    opgenUnpack[float64](opgenTablesData, 2545, 30),
+							Values:  opgenUnpack[float64](opgenTablesData, 2785, 24),
 						},
 					},
 					{
 						Outer: 5, Rows: 17, Cols: 6, Inner: 1,
-						Dense: unpack[float64](tablesData, 2977, 102),
+						Dense: opgenUnpack[float64](opgenTablesData, 2977, 102),
 					},
 					{
 						Outer: 1, Rows: 17, Cols: 5, Inner: 17,
-						Dense: unpack[float64](tablesData, 3793, 85),
+						Dense: opgenUnpack[float64](opgenTablesData, 3793, 85),
 					},
 				},
 			},
@@ -100,29 +100,29 @@ var tables = &opgenProgram[float64]{
 	Steps: []opgenStep[float64]{
 		&opgenProducts[float64]{
 			To:    40,
-			Pairs: unpack[int32](tablesData, 4473, 84),
+			Pairs: opgenUnpack[int32](opgenTablesData, 4473, 84),
 		},
 		&opgenJagged[float64]{
 			To: 88,
 			Sums: opgenMatrix[float64]{
 				Counts:  []int32{62, 61, 57, 54, 49, 47, 41, 38, 31, 31, 25, 24, 22, 18, 8},
 				Starts:  []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-				Columns: unpack[int32](tablesData, 4809, 62),
+				Columns: opgenUnpack[int32](opgenTablesData, 4809, 62),
 				Bias: []float64{
 					0, 0, 0, 0,
 					0, 0, 0, 0,
 					0, 0, 0, 0,
 					0, 0, 0,
 				},
-				Values: unpack[float64](tablesData, 5057, 568),
+				Values: opgenUnpack[float64](opgenTablesData, 5057, 568),
 			},
 		},
 	},
 	Outputs: []opgenOutput[float64]{
 		{
 			Size: 181, Slot: 88, Rank: 15, Width: 181, Scale: 1, Gain: 1,
-			Offset: unpack[float64](tablesData, 9601, 181),
-			Modes:  unpack[float64](tablesData, 11049, 2715),
+			Offset: opgenUnpack[float64](opgenTablesData, 9601, 181),
+			Modes:  opgenUnpack[float64](opgenTablesData, 11049, 2715),
 		},
 	},
 }

@@ -14,23 +14,23 @@ const (
 // It is safe for concurrent use, allocates nothing once warm, and needs slices
 // that do not overlap. The same goes for the other functions that can fail.
 func Eval(out, in []float64) error {
-	return tables.Eval(borrow(out), borrow(in))
+	return opgenTables.Eval(opgenBorrow(out), opgenBorrow(in))
 }
 
 // EvalBatch does what [Eval] does for each row of in and out, with vector
 // instructions. After an error, the contents of out are unspecified.
 func EvalBatch(out, in []float64) error {
-	return tables.EvalBatch(borrow(out), borrow(in))
+	return opgenTables.EvalBatch(opgenBorrow(out), opgenBorrow(in))
 }
 
 // Jacobian writes the derivatives at the point in to jac, in physical units:
 // jac[i*NumInputs+j] is that of out[i] by in[j].
 func Jacobian(jac, in []float64) error {
-	return tables.Jacobian(borrow(jac), borrow(in))
+	return opgenTables.Jacobian(opgenBorrow(jac), opgenBorrow(in))
 }
 
 // VectorJacobian writes to gradient that of Σ_i weights[i]·out[i] at the point
 // in. It costs a few evaluations, however many inputs and outputs there are.
 func VectorJacobian(gradient, weights, in []float64) error {
-	return tables.VectorJacobian(borrow(gradient), borrow(weights), borrow(in))
+	return opgenTables.VectorJacobian(opgenBorrow(gradient), opgenBorrow(weights), opgenBorrow(in))
 }

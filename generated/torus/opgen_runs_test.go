@@ -2,8 +2,8 @@
 
 package torus
 
-// storedPoints holds the inputs of some runs of the model, in rows.
-var storedPoints = []float64{
+// opgenStoredPoints holds the inputs of some runs of the model, in rows.
+var opgenStoredPoints = []float64{
 	-0.478443, -0.9638968, -0.9302933, -0.237586,
 	0.8863851, -0.4130656, 0.03537554, 0.3072419,
 	-0.603402, 0.5512109, -0.1022817, 0.1840288,
@@ -486,8 +486,8 @@ var storedPoints = []float64{
 	-0.2786034, -0.652771, 0.1915626, -0.2317709,
 }
 
-// storedValues holds the model's values in those runs, at each output's probes.
-var storedValues = []float64{
+// opgenStoredValues holds the model's values in those runs, at each output's probes.
+var opgenStoredValues = []float64{
 	0.542639614, 0.753483232, 0.9377205, -0.009440469,
 	0.82120746, -0.22365788, -0.06393446, -0.1071955,
 	0.550362632, 0.65443905, 0.820311028, 0.505263931,

@@ -3,11 +3,11 @@
 package torus
 
 import (
-	"errors"
-	"fmt"
-	"math"
-	"sync"
-	"unsafe"
+	opgenErrors "errors"
+	opgenFmt "fmt"
+	opgenMath "math"
+	opgenSync "sync"
+	opgenUnsafe "unsafe"
 )
 
 // opgenBilinear fills slot To with Σ_i v[Partners[i]] · (Sums·v)_i: a polynomial
@@ -19,26 +19,26 @@ type opgenBilinear[F opgenFloat] struct {
 	Partners []int32
 	Sums     opgenMatrix[F]
 
-	cpu   *kernels[F]
-	zeros *[lanes]F
-	kept  []sparseRows[F] // for each band that is quicker in panels, rows that pick its sums
-	back  backMatrix[F]
+	cpu   *opgenKernels[F]
+	zeros *[opgenLanes]F
+	kept  []opgenSparseRows[F] // for each band that is quicker in panels, rows that pick its sums
+	back  opgenBackMatrix[F]
 }
 
-func (s *opgenBilinear[F]) prepare(k *kernels[F]) {
-	s.cpu, s.zeros = k, rowAt(aligned[F](lanes), 0)
+func (s *opgenBilinear[F]) prepare(k *opgenKernels[F]) {
+	s.cpu, s.zeros = k, opgenRowAt(opgenAligned[F](opgenLanes), 0)
 	s.Sums.prepare(k)
-	s.kept = make([]sparseRows[F], len(s.Sums.bands))
+	s.kept = make([]opgenSparseRows[F], len(s.Sums.bands))
 	for i, b := range s.Sums.bands {
 		// Panels load less, but their sums take a second pass, which only long rows pay for.
 		if n := len(b.rows.counts); b.denseBlock && len(b.rows.values) > 16*n {
-			s.kept[i] = selection[F](s.Keep+b.first, n)
+			s.kept[i] = opgenSelection[F](s.Keep+b.first, n)
 		}
 	}
 }
 
-// selection returns the rows that pick n slots from first on.
-func selection[F opgenFloat](first, n int) (m sparseRows[F]) {
+// opgenSelection returns the rows that pick n slots from first on.
+func opgenSelection[F opgenFloat](first, n int) (m opgenSparseRows[F]) {
 	for i := range int32(n) {
 		m.counts, m.starts, m.columns = append(m.counts, 1), append(m.starts, i), append(m.columns, int32(first)+i)
 		m.bias, m.values = append(m.bias, 0), append(m.values, 1)
@@ -46,29 +46,29 @@ func selection[F opgenFloat](first, n int) (m sparseRows[F]) {
 	return m
 }
 
-func (s *opgenBilinear[F]) point(_ *workspace[F], v []F) {
+func (s *opgenBilinear[F]) point(_ *opgenWorkspace[F], v []F) {
 	sums := v[s.Keep:]
-	s.Sums.point(sums, v, noFloor[F]())
+	s.Sums.point(sums, v, opgenNoFloor[F]())
 	v[s.To] = s.cpu.dotPoint(sums, v, s.Partners)
 }
 
-func (s *opgenBilinear[F]) block(_ *workspace[F], v []F) {
-	sum, start := rowAt(v, s.To), s.zeros
+func (s *opgenBilinear[F]) block(_ *opgenWorkspace[F], v []F) {
+	sum, start := opgenRowAt(v, s.To), s.zeros
 	for i := range s.Sums.bands {
 		b := &s.Sums.bands[i]
 		rows := &b.rows
-		if yield(i); s.kept[i].counts != nil {
+		if opgenYield(i); s.kept[i].counts != nil {
 			rows = &s.kept[i]
-			s.cpu.panel(v[(s.Keep+b.first)*lanes:], v, &b.dense, noFloor[F]())
+			s.cpu.panel(v[(s.Keep+b.first)*opgenLanes:], v, &b.dense, opgenNoFloor[F]())
 		}
 		s.cpu.bilinear(sum, start, v, rows, s.Partners[b.first:])
 		start = sum
 	}
 }
 
-func (s *opgenBilinear[F]) reverse(k *kernels[F]) { s.back.prepare(k, &s.Sums) }
+func (s *opgenBilinear[F]) reverse(k *opgenKernels[F]) { s.back.prepare(k, &s.Sums) }
 
-func (s *opgenBilinear[F]) adjoint(w *workspace[F], v, dv []F) {
+func (s *opgenBilinear[F]) adjoint(w *opgenWorkspace[F], v, dv []F) {
 	d := dv[s.To]
 	if d == 0 {
 		return
@@ -102,31 +102,31 @@ type opgenCoordinate struct {
 // accepts is false for NaN.
 func (c *opgenCoordinate) accepts(x float64) bool { return x >= c.Min && x <= c.Max }
 
-// An expansion is the coordinates, both as a program has them and in groups.
-type expansion[F opgenFloat] struct {
+// An opgenExpansion is the coordinates, both as a program has them and in groups.
+type opgenExpansion[F opgenFloat] struct {
 	all         []opgenCoordinate
 	recurrences []F
 
-	groups []group
+	groups []opgenGroup
 	maps   []float64 // for each group, a vector each of Min, Max, Centre, Scale, Pole and Log
 	steps  []F       // for each group and degree, a vector each of α, β and γ
 }
 
-// A group has the greatest Degree of its coordinates, and Log if any has.
-type group struct {
+// An opgenGroup has the greatest Degree of its coordinates, and Log if any has.
+type opgenGroup struct {
 	degree int
 	log    bool
 }
 
-func (e *expansion[F]) prepare(all []opgenCoordinate, recurrences []F) {
+func (e *opgenExpansion[F]) prepare(all []opgenCoordinate, recurrences []F) {
 	const fields = 6
 	e.all, e.recurrences = all, recurrences
-	e.groups = make([]group, roundUp(len(all), opgenGroupSize)/opgenGroupSize)
-	e.maps = aligned[float64](len(e.groups) * fields * opgenGroupSize)
+	e.groups = make([]opgenGroup, opgenRoundUp(len(all), opgenGroupSize)/opgenGroupSize)
+	e.maps = opgenAligned[float64](len(e.groups) * fields * opgenGroupSize)
 	var steps []F
 	for j := range e.groups {
 		g, maps, first := &e.groups[j], e.maps[j*fields*opgenGroupSize:], len(steps)
-		for i, c := range all[j*opgenGroupSize : min((j+1)*opgenGroupSize, len(all))] {
+		for i, c := range all[j*opgenGroupSize : opgenMin((j+1)*opgenGroupSize, len(all))] {
 			mask := 0.0
 			if c.Log {
 				g.log, mask = true, -1
@@ -142,21 +142,21 @@ func (e *expansion[F]) prepare(all []opgenCoordinate, recurrences []F) {
 			}
 		}
 		// The derivative divides by the first α, also in lanes that have none.
-		for i := range min(g.degree, 1) * opgenGroupSize {
+		for i := range opgenMin(g.degree, 1) * opgenGroupSize {
 			if steps[first+i] == 0 {
 				steps[first+i] = 1
 			}
 		}
 	}
-	e.steps = aligned[F](len(steps))
-	copy(e.steps, steps)
+	e.steps = opgenAligned[F](len(steps))
+	opgenCopy(e.steps, steps)
 }
 
-// nearPole reports whether a logarithm may be of a subnormal number, which the
+// opgenNearPole reports whether a logarithm may be of a subnormal number, which the
 // vector kernels do not provide for.
-func nearPole(all []opgenCoordinate) bool {
+func opgenNearPole(all []opgenCoordinate) bool {
 	for i := range all {
-		if c := &all[i]; c.Log && min(math.Abs(c.Min-c.Pole), math.Abs(c.Max-c.Pole)) < 0x1p-1022 {
+		if c := &all[i]; c.Log && opgenMin(opgenMath.Abs(c.Min-c.Pole), opgenMath.Abs(c.Max-c.Pole)) < 0x1p-1022 {
 			return true
 		}
 	}
@@ -165,13 +165,13 @@ func nearPole(all []opgenCoordinate) bool {
 
 // expandBlock fills the coordinates' rows from count points, if they are in
 // range. It transposes a few coordinates at a time, so that they stay in cache.
-func (p *opgenProgram[F]) expandBlock(w *workspace[F], x []float64, count int) bool {
+func (p *opgenProgram[F]) expandBlock(w *opgenWorkspace[F], x []float64, count int) bool {
 	const most = 16
 	n := len(p.Coordinates)
-	columns := w.columns.take(most * lanes)
+	columns := w.scratch.columns.take(most * opgenLanes)
 	for first := 0; first < n; first += most {
-		some := p.Coordinates[first:min(first+most, n)]
-		yield(first)
+		some := p.Coordinates[first:opgenMin(first+most, n)]
+		opgenYield(first)
 		p.cpu.transpose(columns, x[first:], n, count, len(some))
 		if !p.cpu.expand(w.rows, columns, some, p.Recurrences) {
 			return false
@@ -180,11 +180,11 @@ func (p *opgenProgram[F]) expandBlock(w *workspace[F], x []float64, count int) b
 	return true
 }
 
-// A tiling is the product C = Base + gain · A·B, where A is rows × depth, B is
+// An opgenTiling is the product C = Base + gain · A·B, where A is rows × depth, B is
 // depth × columns, and none is empty. Each matrix has its strides, and a nil
 // Base is zero. B lies in strips of a tile's width, and the last is read in
 // full, into B's capacity.
-type tiling[F opgenFloat] struct {
+type opgenTiling[F opgenFloat] struct {
 	c, base                                    []float64
 	a, b                                       []F
 	cRow, baseRow, aRow, aColumn, bRow, bStrip int
@@ -194,29 +194,29 @@ type tiling[F opgenFloat] struct {
 
 // Bounds on one call of the kernel, so that a strip of B stays in cache and
 // the call is soon done.
-const tileDepth, tileRows, tileColumns, tileWork = 160, 256, 1536, 1 << 21
+const opgenTileDepth, opgenTileRows, opgenTileColumns, opgenTileWork = 160, 256, 1536, 1 << 21
 
-// zeroRow stands in for a nil Base.
-var zeroRow [tileColumns]float64
+// opgenZeroRow stands in for a nil Base.
+var opgenZeroRow [opgenTileColumns]float64
 
 // run computes a tiling of any size.
-func (t *tiling[F]) run(k *kernels[F]) {
-	if t.depth <= tileDepth && t.rows == 1 && t.columns <= tileColumns {
+func (t *opgenTiling[F]) run(k *opgenKernels[F]) {
+	if t.depth <= opgenTileDepth && t.rows == 1 && t.columns <= opgenTileColumns {
 		t.call(k)
 		return
 	}
 	part := *t
-	for i := 0; i < t.rows; i += tileRows {
-		part.rows = min(tileRows, t.rows-i)
-		strips := max(min(tileWork/(part.rows*min(tileDepth, t.depth)), tileColumns)/k.width, 1)
+	for i := 0; i < t.rows; i += opgenTileRows {
+		part.rows = opgenMin(opgenTileRows, t.rows-i)
+		strips := opgenMax(opgenMin(opgenTileWork/(part.rows*opgenMin(opgenTileDepth, t.depth)), opgenTileColumns)/k.width, 1)
 		for j, b := 0, 0; j < t.columns; j, b = j+strips*k.width, b+strips*t.bStrip {
-			part.columns, part.c = min(strips*k.width, t.columns-j), t.c[i*t.cRow+j:]
+			part.columns, part.c = opgenMin(strips*k.width, t.columns-j), t.c[i*t.cRow+j:]
 			part.base, part.baseRow = nil, t.baseRow
 			if t.base != nil {
 				part.base = t.base[i*t.baseRow+j:]
 			}
-			for d := 0; d < t.depth; d += tileDepth {
-				part.depth = min(tileDepth, t.depth-d)
+			for d := 0; d < t.depth; d += opgenTileDepth {
+				part.depth = opgenMin(opgenTileDepth, t.depth-d)
 				part.a, part.b = t.a[i*t.aRow+d*t.aColumn:], t.b[b+d*t.bRow:]
 				part.call(k)
 				part.base, part.baseRow = part.c, t.cRow
@@ -228,37 +228,37 @@ func (t *tiling[F]) run(k *kernels[F]) {
 // call is not inlined, so that it yields.
 //
 //go:noinline
-func (t *tiling[F]) call(k *kernels[F]) {
+func (t *opgenTiling[F]) call(k *opgenKernels[F]) {
 	if t.base == nil {
-		t.base, t.baseRow = zeroRow[:], 0
+		t.base, t.baseRow = opgenZeroRow[:], 0
 	}
-	k.tile(&borrow(unsafe.Slice(t, 1))[0])
+	k.tile(&opgenBorrow(opgenUnsafe.Slice(t, 1))[0])
 }
 
-// packed is a matrix B, stored as strips of a tile's width.
-type packed[F opgenFloat] struct {
-	cpu            *kernels[F]
+// opgenPacked is a matrix B, stored as strips of a tile's width.
+type opgenPacked[F opgenFloat] struct {
+	cpu            *opgenKernels[F]
 	depth, columns int
-	strips         buffer[F]
+	strips         opgenBuffer[F]
 }
 
 // pack stores the depth × columns matrix b, one of whose strides is 1.
-func (p *packed[F]) pack(k *kernels[F], b []F, depth, columns, bRow, bColumn int) {
+func (p *opgenPacked[F]) pack(k *opgenKernels[F], b []F, depth, columns, bRow, bColumn int) {
 	p.cpu, p.depth, p.columns = k, depth, columns
-	strips := p.strips.take(depth * roundUp(columns, k.width))
+	strips := p.strips.take(depth * opgenRoundUp(columns, k.width))
 	for j := 0; j < columns; j += k.width {
-		strip, n := strips[j*depth:][:depth*k.width], min(k.width, columns-j)
+		strip, n := strips[j*depth:][:depth*k.width], opgenMin(k.width, columns-j)
 		if n < k.width {
-			clear(strip)
+			opgenClear(strip)
 		}
 		if bColumn == 1 {
 			for d := range depth {
-				copy(strip[d*k.width:][:n], b[d*bRow+j:])
+				opgenCopy(strip[d*k.width:][:n], b[d*bRow+j:])
 			}
 			continue
 		}
 		// B is a transpose, whose columns are read four at a time.
-		column := func(i int) []F { return b[(j+min(i, n-1))*bColumn:][:depth] }
+		column := func(i int) []F { return b[(j+opgenMin(i, n-1))*bColumn:][:depth] }
 		for i := 0; i < n; i += 4 {
 			b0, b1, b2, b3 := column(i), column(i+1), column(i+2), column(i+3)
 			for d, at := 0, i; d < depth; d, at = d+1, at+k.width {
@@ -270,8 +270,8 @@ func (p *packed[F]) pack(k *kernels[F], b []F, depth, columns, bRow, bColumn int
 }
 
 // multiply sets each row of c to offset + gain · (that row of a) · B.
-func (p *packed[F]) multiply(c []float64, cRow int, offset []float64, gain float64, a []F, aRow, aColumn, rows int) {
-	t := tiling[F]{
+func (p *opgenPacked[F]) multiply(c []float64, cRow int, offset []float64, gain float64, a []F, aRow, aColumn, rows int) {
+	t := opgenTiling[F]{
 		c: c, cRow: cRow, base: offset, gain: gain,
 		a: a, aRow: aRow, aColumn: aColumn, b: p.strips.data, bRow: p.cpu.width, bStrip: p.depth * p.cpu.width,
 		rows: rows, columns: p.columns, depth: p.depth,
@@ -303,12 +303,12 @@ func (p *opgenProgram[F]) reverse() {
 func (p *opgenProgram[F]) Jacobian(jac, in []float64) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
-	return p.jacobian(w, borrow(jac), borrow(in))
+	return p.jacobian(w, opgenBorrow(jac), opgenBorrow(in))
 }
 
-func (p *opgenProgram[F]) jacobian(w *workspace[F], jac, in []float64) error {
+func (p *opgenProgram[F]) jacobian(w *opgenWorkspace[F], jac, in []float64) error {
 	if len(in) != p.NumInputs || int64(len(jac)) != int64(p.NumOutputs)*int64(p.NumInputs) {
-		return lengthError(len(jac), len(in), p.NumOutputs*p.NumInputs, p.NumInputs)
+		return opgenLengthError(len(jac), len(in), p.NumOutputs*p.NumInputs, p.NumInputs)
 	}
 	x, err := p.forward(w, in)
 	if err != nil {
@@ -327,7 +327,7 @@ func (p *opgenProgram[F]) jacobian(w *workspace[F], jac, in []float64) error {
 		byY := w.tangents.take(o.Rank*n + opgenGroupSize)
 		for j := range o.Rank {
 			dv := w.adjoints.take(p.NumSlots)
-			clear(dv)
+			opgenClear(dv)
 			dv[o.Slot+j] = 1
 			p.backward(w, byY[j*n:], dv)
 		}
@@ -344,16 +344,16 @@ func (p *opgenProgram[F]) jacobian(w *workspace[F], jac, in []float64) error {
 // VectorJacobian writes to gradient that of Σ_i weights[i] · out[i] at the
 // point in. It costs a few evaluations, however many inputs and outputs there are.
 func (p *opgenProgram[F]) VectorJacobian(gradient, weights, in []float64) error {
-	return p.vectorJacobian(borrow(gradient), borrow(weights), borrow(in), nil)
+	return p.vectorJacobian(opgenBorrow(gradient), opgenBorrow(weights), opgenBorrow(in), nil)
 }
 
 // vectorJacobian lets mask, unless nil, replace the weights once the slots are filled.
-func (p *opgenProgram[F]) vectorJacobian(gradient, weights, in []float64, mask func(*workspace[F], []float64) []float64) error {
+func (p *opgenProgram[F]) vectorJacobian(gradient, weights, in []float64, mask func(*opgenWorkspace[F], []float64) []float64) error {
 	if len(in) != p.NumInputs || len(gradient) != p.NumInputs {
-		return lengthError(len(gradient), len(in), p.NumInputs, p.NumInputs)
+		return opgenLengthError(len(gradient), len(in), p.NumInputs, p.NumInputs)
 	}
 	if len(weights) != p.NumOutputs {
-		return countError(len(weights), p.NumOutputs, "weights")
+		return opgenCountError(len(weights), p.NumOutputs, "weights")
 	}
 	w := p.acquire()
 	defer p.pool.Put(w)
@@ -370,11 +370,11 @@ func (p *opgenProgram[F]) vectorJacobian(gradient, weights, in []float64, mask f
 		o.pullBack(w, rest[:o.Rank], weights[o.Position:][:o.Size])
 		rest = rest[o.Rank:]
 	}
-	dv, scale := w.adjoints.take(p.NumSlots), largest(seeds)
-	clear(dv)
+	dv, scale := w.adjoints.take(p.NumSlots), opgenLargest(seeds)
+	opgenClear(dv)
 	for i := range p.Outputs {
 		o := &p.Outputs[i]
-		divide(dv[o.Slot:], seeds[:o.Rank], scale)
+		opgenDivide(dv[o.Slot:], seeds[:o.Rank], scale)
 		seeds = seeds[o.Rank:]
 	}
 	byY, slopes, byX := w.tangents.take(len(x)+opgenGroupSize), p.slopes(w, x), gradient
@@ -382,20 +382,20 @@ func (p *opgenProgram[F]) vectorJacobian(gradient, weights, in []float64, mask f
 	if p.Encoders != nil {
 		byX = w.byCoordinate.take(len(x))
 	}
-	scaleBy(byX, scale, slopes, byY)
+	opgenScaleBy(byX, scale, slopes, byY)
 	if p.Encoders != nil {
 		p.byInput(w, gradient, byX, x)
 	}
 	return nil
 }
 
-// largest returns the greatest magnitude in v, or 1 if that is 0. Dividing by
+// opgenLargest returns the greatest magnitude in v, or 1 if that is 0. Dividing by
 // it brings v within the range of a float32.
-func largest(v []float64) float64 {
+func opgenLargest(v []float64) float64 {
 	most := 0.0
 	for _, value := range v {
-		if math.Abs(value) > most {
-			most = math.Abs(value)
+		if opgenMath.Abs(value) > most {
+			most = opgenMath.Abs(value)
 		}
 	}
 	if most == 0 {
@@ -404,7 +404,7 @@ func largest(v []float64) float64 {
 	return most
 }
 
-func divide[F opgenFloat](dst []F, v []float64, by float64) {
+func opgenDivide[F opgenFloat](dst []F, v []float64, by float64) {
 	for i, value := range v {
 		dst[i] = F(value / by)
 	}
@@ -412,7 +412,7 @@ func divide[F opgenFloat](dst []F, v []float64, by float64) {
 
 // backward turns a function's derivatives dv by the slots of the last point
 // into those by each coordinate's y.
-func (p *opgenProgram[F]) backward(w *workspace[F], byY, dv []F) {
+func (p *opgenProgram[F]) backward(w *opgenWorkspace[F], byY, dv []F) {
 	for i := len(p.Steps) - 1; i >= 0; i-- {
 		p.Steps[i].adjoint(w, w.single, dv)
 	}
@@ -420,20 +420,20 @@ func (p *opgenProgram[F]) backward(w *workspace[F], byY, dv []F) {
 }
 
 // slopes returns dy/dx for each coordinate.
-func (p *opgenProgram[F]) slopes(w *workspace[F], x []float64) []float64 {
+func (p *opgenProgram[F]) slopes(w *opgenWorkspace[F], x []float64) []float64 {
 	if p.logs == nil {
 		return p.scales
 	}
-	slopes := w.columns.take(len(x))
-	copy(slopes, p.scales)
+	slopes := w.scratch.columns.take(len(x))
+	opgenCopy(slopes, p.scales)
 	for _, i := range p.logs {
 		slopes[i] /= x[i] - p.Coordinates[i].Pole
 	}
 	return slopes
 }
 
-// scaleBy sets byX[i] to scale · slopes[i] · byY[i].
-func scaleBy[F opgenFloat](byX []float64, scale float64, slopes []float64, byY []F) {
+// opgenScaleBy sets byX[i] to scale · slopes[i] · byY[i].
+func opgenScaleBy[F opgenFloat](byX []float64, scale float64, slopes []float64, byY []F) {
 	byX, byY = byX[:len(slopes)], byY[:len(slopes)]
 	for i, slope := range slopes {
 		byX[i] = scale * float64(byY[i]) * slope
@@ -441,7 +441,7 @@ func scaleBy[F opgenFloat](byX []float64, scale float64, slopes []float64, byY [
 }
 
 // byInput turns derivatives by the coordinates x into those by the inputs.
-func (p *opgenProgram[F]) byInput(w *workspace[F], gradient, byX, x []float64) {
+func (p *opgenProgram[F]) byInput(w *opgenWorkspace[F], gradient, byX, x []float64) {
 	for i := range p.Coordinates {
 		gradient[p.Coordinates[i].Position] = byX[i]
 	}
@@ -451,7 +451,7 @@ func (p *opgenProgram[F]) byInput(w *workspace[F], gradient, byX, x []float64) {
 }
 
 // ErrOutOfRange matches every [RangeError].
-var ErrOutOfRange = errors.New("input out of range")
+var ErrOutOfRange = opgenErrors.New("input out of range")
 
 // A RangeError reports an input for which the surrogate was not built.
 type RangeError struct {
@@ -469,15 +469,15 @@ type RangeError struct {
 func (e *RangeError) Error() string {
 	text := "input " + e.Name
 	if e.Name == "" {
-		text += fmt.Sprint(e.Input)
+		text += opgenFmt.Sprint(e.Input)
 	}
 	if e.Row > 0 {
-		text = fmt.Sprintf("row %d: %s", e.Row, text)
+		text = opgenFmt.Sprintf("row %d: %s", e.Row, text)
 	}
 	if e.Field {
-		return fmt.Sprintf("%s is out of range: it lies %.3g from the fields that the surrogate covers, and %.3g is allowed", text, e.Value, e.Hi)
+		return opgenFmt.Sprintf("%s is out of range: it lies %.3g from the fields that the surrogate covers, and %.3g is allowed", text, e.Value, e.Hi)
 	}
-	return fmt.Sprintf("%s = %v is out of range [%v, %v]", text, e.Value, e.Lo, e.Hi)
+	return opgenFmt.Sprintf("%s = %v is out of range [%v, %v]", text, e.Value, e.Lo, e.Hi)
 }
 
 // Unwrap returns [ErrOutOfRange].
@@ -489,18 +489,18 @@ type opgenLabel struct {
 	Count int
 }
 
-// lengthError reports slices that do not have the lengths wanted.
-func lengthError(out, in, wantOut, wantIn int) error {
-	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d", in, out, wantIn, wantOut)
+// opgenLengthError reports slices that do not have the lengths wanted.
+func opgenLengthError(out, in, wantOut, wantIn int) error {
+	return opgenFmt.Errorf("got %d inputs and room for %d results; want %d and %d", in, out, wantIn, wantOut)
 }
 
-// batchLengthError reports slices that do not hold equal numbers of whole rows.
-func batchLengthError(out, in, rowOut, rowIn int) error {
-	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d for each point", in, out, rowIn, rowOut)
+// opgenBatchLengthError reports slices that do not hold equal numbers of whole rows.
+func opgenBatchLengthError(out, in, rowOut, rowIn int) error {
+	return opgenFmt.Errorf("got %d inputs and room for %d results; want %d and %d for each point", in, out, rowIn, rowOut)
 }
 
-func countError(got, want int, what string) error {
-	return fmt.Errorf("got %d %s; want %d", got, what, want)
+func opgenCountError(got, want int, what string) error {
+	return opgenFmt.Errorf("got %d %s; want %d", got, what, want)
 }
 
 // check returns an error for the first of a point's coordinates that is out of range.
@@ -517,13 +517,13 @@ func (p *opgenProgram[F]) check(x []float64) *RangeError {
 func (e *RangeError) named(labels []opgenLabel) *RangeError {
 	i := e.Input
 	for _, l := range labels {
-		if i < max(l.Count, 1) {
+		if i < opgenMax(l.Count, 1) {
 			if e.Name = l.Name; l.Count > 0 && !e.Field {
-				e.Name = fmt.Sprintf("%s[%d]", l.Name, i)
+				e.Name = opgenFmt.Sprintf("%s[%d]", l.Name, i)
 			}
 			break
 		}
-		i -= max(l.Count, 1)
+		i -= opgenMax(l.Count, 1)
 	}
 	return e
 }
@@ -534,18 +534,22 @@ type opgenJagged[F opgenFloat] struct {
 	To   int
 	Sums opgenMatrix[F]
 
-	back backMatrix[F]
+	back opgenBackMatrix[F]
 }
 
-func (s *opgenJagged[F]) prepare(k *kernels[F]) { s.Sums.prepare(k) }
+func (s *opgenJagged[F]) prepare(k *opgenKernels[F]) { s.Sums.prepare(k) }
 
-func (s *opgenJagged[F]) point(_ *workspace[F], v []F) { s.Sums.point(v[s.To:], v, noFloor[F]()) }
+func (s *opgenJagged[F]) point(_ *opgenWorkspace[F], v []F) {
+	s.Sums.point(v[s.To:], v, opgenNoFloor[F]())
+}
 
-func (s *opgenJagged[F]) block(_ *workspace[F], v []F) { s.Sums.block(v[s.To*lanes:], v, noFloor[F]()) }
+func (s *opgenJagged[F]) block(_ *opgenWorkspace[F], v []F) {
+	s.Sums.block(v[s.To*opgenLanes:], v, opgenNoFloor[F]())
+}
 
-func (s *opgenJagged[F]) reverse(k *kernels[F]) { s.back.prepare(k, &s.Sums) }
+func (s *opgenJagged[F]) reverse(k *opgenKernels[F]) { s.back.prepare(k, &s.Sums) }
 
-func (s *opgenJagged[F]) adjoint(w *workspace[F], _, dv []F) {
+func (s *opgenJagged[F]) adjoint(w *opgenWorkspace[F], _, dv []F) {
 	// A Jacobian asks for one row at a time.
 	m, byRow := &s.Sums, dv[s.To:][:len(s.Sums.Counts)]
 	only, first := -1, 0
@@ -568,73 +572,75 @@ func (s *opgenJagged[F]) adjoint(w *workspace[F], _, dv []F) {
 	}
 }
 
-// kernels are the inner loops for one precision and instruction set. The
+// opgenKernels are the inner loops for one precision and instruction set. The
 // functions in portable.go define what each does.
-type kernels[F opgenFloat] struct {
+type opgenKernels[F opgenFloat] struct {
 	name   string
 	fewest int // the fewest points for which a block beats single points, in a large program
 	width  int // the columns of a tile
 
 	transpose   func(columns, x []float64, stride, count, n int)
 	expand      func(v []F, columns []float64, all []opgenCoordinate, recurrences []F) bool
-	expandPoint func(v []F, x []float64, e *expansion[F]) bool
-	contract    func(byY, v, dv []F, e *expansion[F])
+	expandPoint func(v []F, x []float64, e *opgenExpansion[F]) bool
+	contract    func(byY, v, dv []F, e *opgenExpansion[F])
 
 	multiply      func(dst, v []F, pairs []int32)
 	multiplyPoint func(dst, v []F, pairs []int32)
 
-	sparse   func(dst, v []F, m *sparseRows[F], floor F)
-	bilinear func(sum, start *[lanes]F, v []F, m *sparseRows[F], partners []int32)
+	sparse   func(dst, v []F, m *opgenSparseRows[F], floor F)
+	bilinear func(sum, start *[opgenLanes]F, v []F, m *opgenSparseRows[F], partners []int32)
 	dotPoint func(sums, v []F, partners []int32) F
 
 	// These do what sparse does, on packed rows. Without vector instructions
 	// panel is nil.
-	panel, panelPoint func(dst, v []F, m *panels[F], floor F)
+	panel, panelPoint func(dst, v []F, m *opgenPanels[F], floor F)
 
-	tile  func(t *tiling[F])
-	widen func(dst *[lanes]float64, v *[lanes]F, shift, scale float64)
-	links linkKernels
+	tile  func(t *opgenTiling[F])
+	widen func(dst *[opgenLanes]float64, v *[opgenLanes]F, shift, scale float64)
+	links opgenLinkKernels
 
 	// These serve fields, and may be nil in float32.
 	subtract func(dst, a, b []float64)
 	squares  func(weights, a, b []float64) float64
 }
 
-// linkKernels apply a link to values that they first clamp to [lo, hi].
-type linkKernels struct {
-	exp, invert func(v *[lanes]float64, sign, lo, hi float64)
+// opgenLinkKernels apply a link to values that they first clamp to [lo, hi].
+type opgenLinkKernels struct {
+	exp, invert func(v *[opgenLanes]float64, sign, lo, hi float64)
 }
 
-// vectorKernels lists the *kernels[F] that this processor can run, best first.
-var vectorKernels []any
+// opgenVectorKernels lists the *kernels[F] that this processor can run, best first.
+var opgenVectorKernels []any
 
-func chooseKernels[F opgenFloat]() *kernels[F] {
-	for _, k := range vectorKernels {
-		if k, ok := k.(*kernels[F]); ok {
+func opgenChooseKernels[F opgenFloat]() *opgenKernels[F] {
+	for _, k := range opgenVectorKernels {
+		if k, ok := k.(*opgenKernels[F]); ok {
 			return k
 		}
 	}
-	return portableKernels[F]()
+	return opgenPortableKernels[F]()
 }
 
-// yield lets the scheduler in before round i of a loop that calls assembly,
+// opgenYield lets the scheduler in before round i of a loop that calls assembly,
 // which it cannot interrupt. A function that calls another offers that on entry.
-func yield(i int) {
+func opgenYield(i int) {
 	if i > 0 {
-		offer()
+		opgenOffer()
 	}
 }
 
 //go:noinline
-func offer() { nothing() }
+func opgenOffer() { opgenNothing() }
 
 //go:noinline
-func nothing() {}
+func opgenNothing() {}
 
 // opgenExponential is the link Sign · exp(v), with v clamped to [Lo, Hi].
 type opgenExponential struct{ Sign, Lo, Hi float64 }
 
-func (l *opgenExponential) at(v float64) float64 { return l.Sign * math.Exp(clamp(v, l.Lo, l.Hi)) }
+func (l *opgenExponential) at(v float64) float64 {
+	return l.Sign * opgenMath.Exp(opgenClamp(v, l.Lo, l.Hi))
+}
 
 func (l *opgenExponential) slope(v float64) float64 {
 	if v < l.Lo || v > l.Hi {
@@ -643,12 +649,14 @@ func (l *opgenExponential) slope(v float64) float64 {
 	return l.at(v)
 }
 
-func (l *opgenExponential) apply(k *linkKernels, v *[lanes]float64) { k.exp(v, l.Sign, l.Lo, l.Hi) }
+func (l *opgenExponential) apply(k *opgenLinkKernels, v *[opgenLanes]float64) {
+	k.exp(v, l.Sign, l.Lo, l.Hi)
+}
 
 // opgenReciprocal is the link Sign / v, with v clamped to [Lo, Hi].
 type opgenReciprocal struct{ Sign, Lo, Hi float64 }
 
-func (l *opgenReciprocal) at(v float64) float64 { return l.Sign / clamp(v, l.Lo, l.Hi) }
+func (l *opgenReciprocal) at(v float64) float64 { return l.Sign / opgenClamp(v, l.Lo, l.Hi) }
 
 func (l *opgenReciprocal) slope(v float64) float64 {
 	if v < l.Lo || v > l.Hi {
@@ -657,7 +665,9 @@ func (l *opgenReciprocal) slope(v float64) float64 {
 	return -l.at(v) / v
 }
 
-func (l *opgenReciprocal) apply(k *linkKernels, v *[lanes]float64) { k.invert(v, l.Sign, l.Lo, l.Hi) }
+func (l *opgenReciprocal) apply(k *opgenLinkKernels, v *[opgenLanes]float64) {
+	k.invert(v, l.Sign, l.Lo, l.Hi)
+}
 
 // opgenPanelRows is the number of rows in a panel. A [opgenMatrix] writes whole panels,
 // so its result needs room for a multiple of this many slots.
@@ -670,34 +680,34 @@ type opgenMatrix[F opgenFloat] struct {
 	Counts, Starts, Columns []int32
 	Bias, Values            []F
 
-	bands []band[F]
+	bands []opgenBand[F]
 }
 
-// A band is as many rows as one call of a kernel should take: the garbage
+// An opgenBand is as many rows as one call of a kernel should take: the garbage
 // collector cannot interrupt assembly.
-type band[F opgenFloat] struct {
-	cpu   *kernels[F]
+type opgenBand[F opgenFloat] struct {
+	cpu   *opgenKernels[F]
 	first int
-	rows  sparseRows[F]
-	dense panels[F]
+	rows  opgenSparseRows[F]
+	dense opgenPanels[F]
 
 	densePoint, denseBlock bool // whether panels are the faster form
 }
 
-// sparseRows are some rows of a Matrix, as its fields give them.
-type sparseRows[F opgenFloat] struct {
+// opgenSparseRows are some rows of a Matrix, as its fields give them.
+type opgenSparseRows[F opgenFloat] struct {
 	counts, starts, columns []int32
 	bias, values            []F
 }
 
-// panels are groups of PanelRows rows. Panel i uses the next counts[i] columns.
+// opgenPanels are groups of PanelRows rows. Panel i uses the next counts[i] columns.
 // Its values are its biases and then each of these columns, zeros included.
-type panels[F opgenFloat] struct {
+type opgenPanels[F opgenFloat] struct {
 	counts, columns []int32
 	values          []F
 }
 
-func (m *opgenMatrix[F]) prepare(k *kernels[F]) {
+func (m *opgenMatrix[F]) prepare(k *opgenKernels[F]) {
 	const bandSize = 1 << 15 // rows and values
 	places := make([]int32, m.span())
 	values := m.Values
@@ -706,10 +716,10 @@ func (m *opgenMatrix[F]) prepare(k *kernels[F]) {
 		for ; end < len(m.Counts) && (size+end-first < bandSize || end%opgenPanelRows != 0); end++ {
 			size += int(m.Counts[end])
 		}
-		b := band[F]{cpu: k, first: first}
-		b.rows = sparseRows[F]{m.Counts[first:end], m.Starts[first:end], m.Columns, m.Bias[first:end], values[:size]}
+		b := opgenBand[F]{cpu: k, first: first}
+		b.rows = opgenSparseRows[F]{m.Counts[first:end], m.Starts[first:end], m.Columns, m.Bias[first:end], values[:size]}
 		values = values[size:]
-		dense := packPanels(&b.rows, places)
+		dense := opgenPackPanels(&b.rows, places)
 		vector, padded := k.panel != nil, opgenPanelRows*len(dense.columns)
 		b.densePoint, b.denseBlock = vector || 2*padded < 3*size, vector && padded < 2*size
 		if b.densePoint {
@@ -722,21 +732,21 @@ func (m *opgenMatrix[F]) prepare(k *kernels[F]) {
 // span returns the number of columns up to the last that is used.
 func (m *opgenMatrix[F]) span() (n int) {
 	for _, c := range m.Columns {
-		n = max(n, int(c)+1)
+		n = opgenMax(n, int(c)+1)
 	}
 	return n
 }
 
-// packPanels packs rows. It borrows places, a zero for each column.
-func packPanels[F opgenFloat](m *sparseRows[F], places []int32) panels[F] {
-	var p panels[F]
+// opgenPackPanels packs rows. It borrows places, a zero for each column.
+func opgenPackPanels[F opgenFloat](m *opgenSparseRows[F], places []int32) opgenPanels[F] {
+	var p opgenPanels[F]
 	var all []F
 	var zeros [opgenPanelRows]F
 	values := m.values
 	for first := 0; first < len(m.counts); first += opgenPanelRows {
 		top, before := len(all), len(p.columns)
 		all = append(all, zeros[:]...)
-		for i := range min(opgenPanelRows, len(m.counts)-first) {
+		for i := range opgenMin(opgenPanelRows, len(m.counts)-first) {
 			all[top+i] = m.bias[first+i]
 			for k, c := range m.columns[m.starts[first+i]:][:m.counts[first+i]] {
 				if places[c] == 0 {
@@ -752,22 +762,22 @@ func packPanels[F opgenFloat](m *sparseRows[F], places []int32) panels[F] {
 		}
 		p.counts = append(p.counts, int32(len(p.columns)-before))
 	}
-	p.values = aligned[F](len(all))
-	copy(p.values, all)
+	p.values = opgenAligned[F](len(all))
+	opgenCopy(p.values, all)
 	return p
 }
 
-// noFloor is the floor of a map that no ReLU follows.
-func noFloor[F opgenFloat]() F { return F(math.Inf(-1)) }
+// opgenNoFloor is the floor of a map that no ReLU follows.
+func opgenNoFloor[F opgenFloat]() F { return F(opgenMath.Inf(-1)) }
 
 // point sets dst to max(m·v, floor), where floor is 0 or noFloor.
 func (m *opgenMatrix[F]) point(dst, v []F, floor F) {
 	for i := range m.bands {
-		yield(i)
+		opgenYield(i)
 		if b := &m.bands[i]; b.densePoint {
 			b.cpu.panelPoint(dst[b.first:], v, &b.dense, floor)
 		} else {
-			sparsePoint(dst[b.first:], v, &b.rows, floor)
+			opgenSparsePoint(dst[b.first:], v, &b.rows, floor)
 		}
 	}
 }
@@ -775,54 +785,54 @@ func (m *opgenMatrix[F]) point(dst, v []F, floor F) {
 // block is point for a block.
 func (m *opgenMatrix[F]) block(dst, v []F, floor F) {
 	for i := range m.bands {
-		yield(i)
+		opgenYield(i)
 		if b := &m.bands[i]; b.denseBlock {
-			b.cpu.panel(dst[b.first*lanes:], v, &b.dense, floor)
+			b.cpu.panel(dst[b.first*opgenLanes:], v, &b.dense, floor)
 		} else {
-			b.cpu.sparse(dst[b.first*lanes:], v, &b.rows, floor)
+			b.cpu.sparse(dst[b.first*opgenLanes:], v, &b.rows, floor)
 		}
 	}
 }
 
-// overhang is the number of values after a buffer that a kernel may read.
-const overhang = 48
+// opgenOverhang is the number of values after a buffer that a kernel may read.
+const opgenOverhang = 48
 
-// aligned returns n zeros that start on a cache line.
-func aligned[F opgenFloat](n int) []F {
+// opgenAligned returns n zeros that start on a cache line.
+func opgenAligned[F opgenFloat](n int) []F {
 	const line = 64
-	v := make([]F, n+line/4+overhang)
-	skip := -uintptr(unsafe.Pointer(&v[0])) % line / unsafe.Sizeof(v[0])
+	v := make([]F, n+line/4+opgenOverhang)
+	skip := -uintptr(opgenUnsafe.Pointer(&v[0])) % line / opgenUnsafe.Sizeof(v[0])
 	return v[skip:][:n]
 }
 
-// A buffer is aligned memory that grows to what is asked of it.
-type buffer[F opgenFloat] struct{ data []F }
+// An opgenBuffer is aligned memory that grows to what is asked of it.
+type opgenBuffer[F opgenFloat] struct{ data []F }
 
 // take returns n values, which stay as they were unless the buffer grows.
-func (b *buffer[F]) take(n int) []F {
+func (b *opgenBuffer[F]) take(n int) []F {
 	if len(b.data) < n {
-		b.data = aligned[F](n)
+		b.data = opgenAligned[F](n)
 	}
 	return b.data[:n]
 }
 
-// rowAt returns slot i of a block.
-func rowAt[F opgenFloat](v []F, i int) *[lanes]F { return (*[lanes]F)(v[i*lanes:]) }
+// opgenRowAt returns slot i of a block.
+func opgenRowAt[F opgenFloat](v []F, i int) *[opgenLanes]F { return (*[opgenLanes]F)(v[i*opgenLanes:]) }
 
-// borrow returns v, hidden from escape analysis, which would otherwise move a
+// opgenBorrow returns v, hidden from escape analysis, which would otherwise move a
 // caller's array to the heap because kernels are called indirectly. The result
 // must not be stored anywhere but on the stack. Inlined, it could be kept in an
 // integer's place, which is not updated when the stack moves.
 //
 //go:noinline
 //go:nosplit
-func borrow[T any](v []T) []T {
-	address := uintptr(unsafe.Pointer(unsafe.SliceData(v)))
-	return unsafe.Slice(*(**T)(unsafe.Pointer(&address)), len(v))
+func opgenBorrow[T any](v []T) []T {
+	address := uintptr(opgenUnsafe.Pointer(opgenUnsafe.SliceData(v)))
+	return opgenUnsafe.Slice(*(**T)(opgenUnsafe.Pointer(&address)), len(v))
 }
 
-// roundUp returns the least multiple of m that is at least n.
-func roundUp(n, m int) int { return (n + m - 1) / m * m }
+// opgenRoundUp returns the least multiple of m that is at least n.
+func opgenRoundUp(n, m int) int { return (n + m - 1) / m * m }
 
 // An opgenOutput turns the Rank slots v that start at Slot into the Size values
 // that start at Position in a result. Its components are
@@ -846,15 +856,15 @@ type opgenOutput[F opgenFloat] struct {
 	Synthesis      opgenTransform
 
 	stride            int // between the results of two points
-	cpu               *kernels[F]
-	modes, transposed packed[F]
+	cpu               *opgenKernels[F]
+	modes, transposed opgenPacked[F]
 }
 
 // An opgenLinker is a function applied to each component of an output.
 type opgenLinker interface {
 	at(v float64) float64
 	slope(v float64) float64
-	apply(k *linkKernels, v *[lanes]float64)
+	apply(k *opgenLinkKernels, v *[opgenLanes]float64)
 }
 
 // An opgenTransform is a linear map between fields.
@@ -866,14 +876,14 @@ type opgenTransform interface {
 
 	// apply maps count vectors that lie end to end in src, which comes from a
 	// buffer, to those that start every stride values in dst.
-	apply(s *scratch, dst []float64, stride int, src []float64, count int)
+	apply(s *opgenScratch, dst []float64, stride int, src []float64, count int)
 
 	// adjoint applies the transpose to one vector. It needs reverse first.
-	adjoint(s *scratch, dst, src []float64)
+	adjoint(s *opgenScratch, dst, src []float64)
 	reverse()
 }
 
-func (o *opgenOutput[F]) prepare(k *kernels[F], stride int) {
+func (o *opgenOutput[F]) prepare(k *opgenKernels[F], stride int) {
 	o.cpu, o.stride = k, stride
 	if o.Modes != nil {
 		o.modes.pack(k, o.Modes, o.Rank, o.Width, o.Width, 1)
@@ -885,7 +895,7 @@ func (o *opgenOutput[F]) prepare(k *kernels[F], stride int) {
 
 // write fills the output's part of count rows of out. Slot j of point i is
 // v[j·step + i].
-func (o *opgenOutput[F]) write(s *scratch, out []float64, v []F, step, count int) {
+func (o *opgenOutput[F]) write(s *opgenScratch, out []float64, v []F, step, count int) {
 	stride := o.stride
 	out, v = out[o.Position:], v[o.Slot*step:]
 	if o.Synthesis == nil {
@@ -896,36 +906,36 @@ func (o *opgenOutput[F]) write(s *scratch, out []float64, v []F, step, count int
 	all := s.field.take(count * o.Width)
 	o.combine(s, all, o.Width, v, step, count)
 	for i := 0; i < count; i += chunk {
-		o.Synthesis.apply(s, out[i*stride:], stride, all[i*o.Width:], min(chunk, count-i))
+		o.Synthesis.apply(s, out[i*stride:], stride, all[i*o.Width:], opgenMin(chunk, count-i))
 	}
 }
 
 // combine writes the argument of the synthesis for count points.
-func (o *opgenOutput[F]) combine(s *scratch, dst []float64, stride int, v []F, step, count int) {
+func (o *opgenOutput[F]) combine(s *opgenScratch, dst []float64, stride int, v []F, step, count int) {
 	if o.Modes != nil {
 		o.modes.multiply(dst, stride, o.Offset, o.Gain, v, 1, step, count)
 		return
 	}
 	if step == 1 {
 		for j := range o.Rank {
-			dst[j] = o.component(j, v[j]) + entry(o.Offset, j)
+			dst[j] = o.component(j, v[j]) + opgenEntry(o.Offset, j)
 		}
 	} else {
 		// A whole block of a lone value needs no copying.
-		direct := stride == 1 && count == lanes && o.Offset == nil
-		z := (*[lanes]float64)(s.columns.take(lanes))
+		direct := stride == 1 && count == opgenLanes && o.Offset == nil
+		z := (*[opgenLanes]float64)(s.columns.take(opgenLanes))
 		if direct {
-			z = (*[lanes]float64)(dst)
+			z = (*[opgenLanes]float64)(dst)
 		}
 		for j := range o.Rank {
-			o.cpu.widen(z, rowAt(v, j), entry(o.Shift, j), o.Scale)
+			o.cpu.widen(z, opgenRowAt(v, j), opgenEntry(o.Shift, j), o.Scale)
 			if o.Link != nil {
 				o.Link.apply(&o.cpu.links, z)
 			}
 			if direct {
 				return
 			}
-			offset := entry(o.Offset, j)
+			offset := opgenEntry(o.Offset, j)
 			for i, value := range z[:count] {
 				dst[i*stride+j] = value + offset
 			}
@@ -935,9 +945,9 @@ func (o *opgenOutput[F]) combine(s *scratch, dst []float64, stride int, v []F, s
 		for i := range count {
 			rest := dst[i*stride:][o.Rank:o.Width]
 			if o.Offset == nil {
-				clear(rest)
+				opgenClear(rest)
 			} else {
-				copy(rest, o.Offset[o.Rank:])
+				opgenCopy(rest, o.Offset[o.Rank:])
 			}
 		}
 	}
@@ -945,15 +955,15 @@ func (o *opgenOutput[F]) combine(s *scratch, dst []float64, stride int, v []F, s
 
 // component returns z_j for the slot value v.
 func (o *opgenOutput[F]) component(j int, v F) float64 {
-	z := entry(o.Shift, j) + o.Scale*float64(v)
+	z := opgenEntry(o.Shift, j) + o.Scale*float64(v)
 	if o.Link != nil {
 		return o.Link.at(z)
 	}
 	return z
 }
 
-// entry returns an entry of a vector that is zero if it is missing.
-func entry(v []float64, i int) float64 {
+// opgenEntry returns an entry of a vector that is zero if it is missing.
+func opgenEntry(v []float64, i int) float64 {
 	if i < len(v) {
 		return v[i]
 	}
@@ -974,33 +984,33 @@ func (o *opgenOutput[F]) slope(j int, v []F) float64 {
 	if o.Link == nil {
 		return o.Scale
 	}
-	return o.Scale * o.Link.slope(entry(o.Shift, j)+o.Scale*float64(v[o.Slot+j]))
+	return o.Scale * o.Link.slope(opgenEntry(o.Shift, j)+o.Scale*float64(v[o.Slot+j]))
 }
 
 // pushForward writes the derivatives of the output's values by the coordinates
 // to byX, given those of its slots by each y, and each dy/dx.
-func (o *opgenOutput[F]) pushForward(w *workspace[F], byX []float64, byY []F, slopes []float64) {
+func (o *opgenOutput[F]) pushForward(w *opgenWorkspace[F], byX []float64, byY []F, slopes []float64) {
 	n := len(slopes)
 	if o.Modes == nil && o.Synthesis == nil {
 		for j := range o.Rank {
-			scaleBy(byX[j*n:], o.slope(j, w.single), slopes, byY[j*n:])
+			opgenScaleBy(byX[j*n:], o.slope(j, w.single), slopes, byY[j*n:])
 		}
-		clear(byX[o.Rank*n:])
+		opgenClear(byX[o.Rank*n:])
 		return
 	}
 	// The decoder is linear, and takes each coordinate's derivatives as a point.
-	chunk := lanes
+	chunk := opgenLanes
 	if o.Synthesis != nil {
 		chunk = o.Synthesis.chunk()
 	}
 	for first := 0; first < n; first += chunk {
-		count := min(chunk, n-first)
-		both := w.field.take(count * (o.Width + o.Size))
+		count := opgenMin(chunk, n-first)
+		both := w.scratch.field.take(count * (o.Width + o.Size))
 		values := both[:count*o.Width]
 		if o.Modes != nil {
 			o.modes.multiply(values, o.Width, nil, o.Gain, byY[first:], 1, n, count)
 		} else {
-			clear(values)
+			opgenClear(values)
 			for i := range count {
 				for j := range o.Rank {
 					values[i*o.Width+j] = o.Scale * float64(byY[j*n+first+i])
@@ -1022,10 +1032,10 @@ func (o *opgenOutput[F]) pushForward(w *workspace[F], byX []float64, byY []F, sl
 
 // pullBack writes the derivatives of Σ_i weights[i] · out[i] by the output's
 // slots to seeds.
-func (o *opgenOutput[F]) pullBack(w *workspace[F], seeds, weights []float64) {
+func (o *opgenOutput[F]) pullBack(w *opgenWorkspace[F], seeds, weights []float64) {
 	if o.Synthesis != nil {
-		both := w.field.take(o.Size + o.Width)
-		copy(both, weights)
+		both := w.scratch.field.take(o.Size + o.Width)
+		opgenCopy(both, weights)
 		weights = both[o.Size:]
 		o.Synthesis.adjoint(&w.scratch, weights, both[:o.Size])
 	}
@@ -1035,40 +1045,40 @@ func (o *opgenOutput[F]) pullBack(w *workspace[F], seeds, weights []float64) {
 		}
 		return
 	}
-	scaled, scale := w.tangents.take(o.Width), largest(weights)
-	divide(scaled, weights, scale)
+	scaled, scale := w.tangents.take(o.Width), opgenLargest(weights)
+	opgenDivide(scaled, weights, scale)
 	o.transposed.multiply(seeds, o.Rank, nil, o.Gain*scale, scaled, o.Width, 1, 1)
 }
 
-func portableKernels[F opgenFloat]() *kernels[F] {
-	return &kernels[F]{
+func opgenPortableKernels[F opgenFloat]() *opgenKernels[F] {
+	return &opgenKernels[F]{
 		name: "portable", fewest: 24, width: 8,
-		transpose: transposeGo, expand: expandGo[F], expandPoint: expandPointGo[F], contract: contractGo[F],
-		multiply: multiplyGo[F], multiplyPoint: multiplyPointGo[F],
-		sparse: sparseGo[F], bilinear: bilinearGo[F], dotPoint: dotPointGo[F], panelPoint: panelPointGo[F],
-		tile: tileGo[F], widen: widenGo[F], subtract: subtractGo, squares: squaresGo,
-		links: linkKernels{exp: expGo, invert: invertGo},
+		transpose: opgenTransposeGo, expand: opgenExpandGo[F], expandPoint: opgenExpandPointGo[F], contract: opgenContractGo[F],
+		multiply: opgenMultiplyGo[F], multiplyPoint: opgenMultiplyPointGo[F],
+		sparse: opgenSparseGo[F], bilinear: opgenBilinearGo[F], dotPoint: opgenDotPointGo[F], panelPoint: opgenPanelPointGo[F],
+		tile: opgenTileGo[F], widen: opgenWidenGo[F], subtract: opgenSubtractGo, squares: opgenSquaresGo,
+		links: opgenLinkKernels{exp: opgenExpGo, invert: opgenInvertGo},
 	}
 }
 
-// transposeGo turns n columns of count points into rows, whose spare lanes
+// opgenTransposeGo turns n columns of count points into rows, whose spare lanes
 // repeat the last point. A vector twin may write up to 7 more rows.
-func transposeGo(columns, x []float64, stride, count, n int) {
-	for i := range lanes {
-		for j, value := range x[min(i, count-1)*stride:][:n] {
-			columns[j*lanes+i] = value
+func opgenTransposeGo(columns, x []float64, stride, count, n int) {
+	for i := range opgenLanes {
+		for j, value := range x[opgenMin(i, count-1)*stride:][:n] {
+			columns[j*opgenLanes+i] = value
 		}
 	}
 }
 
-// expandGo fills the slots of the coordinates whose values are in columns. It
+// opgenExpandGo fills the slots of the coordinates whose values are in columns. It
 // reports whether all are in range.
-func expandGo[F opgenFloat](v []F, columns []float64, all []opgenCoordinate, recurrences []F) bool {
-	var y [lanes]F
+func opgenExpandGo[F opgenFloat](v []F, columns []float64, all []opgenCoordinate, recurrences []F) bool {
+	var y [opgenLanes]F
 	for j := range all {
 		c := &all[j]
 		lo, hi, centre, scale := c.Min, c.Max, c.Centre, c.Scale
-		x := (*[lanes]float64)(columns[j*lanes:])
+		x := (*[opgenLanes]float64)(columns[j*opgenLanes:])
 		for i, value := range x {
 			if !(value >= lo && value <= hi) {
 				return false
@@ -1077,12 +1087,12 @@ func expandGo[F opgenFloat](v []F, columns []float64, all []opgenCoordinate, rec
 		}
 		if c.Log {
 			for i, value := range x {
-				y[i] = F((math.Log(math.Abs(value-c.Pole)) - centre) * scale)
+				y[i] = F((opgenMath.Log(opgenMath.Abs(value-c.Pole)) - centre) * scale)
 			}
 		}
-		p, behind := rowAt(v, 0), rowAt(v, 0)
+		p, behind := opgenRowAt(v, 0), opgenRowAt(v, 0)
 		for k := range c.Degree {
-			r, next := recurrences[c.Recurrence+3*k:][:3], rowAt(v, c.Slot+k*opgenGroupSize)
+			r, next := recurrences[c.Recurrence+3*k:][:3], opgenRowAt(v, c.Slot+k*opgenGroupSize)
 			alpha, beta, gamma := r[0], r[1], r[2]
 			for i := range next {
 				next[i] = (alpha*y[i]+beta)*p[i] + gamma*behind[i]
@@ -1093,9 +1103,9 @@ func expandGo[F opgenFloat](v []F, columns []float64, all []opgenCoordinate, rec
 	return true
 }
 
-// expandPointGo is expandGo for one point. A vector twin also writes the
+// opgenExpandPointGo is expandGo for one point. A vector twin also writes the
 // slots of a group that no coordinate has.
-func expandPointGo[F opgenFloat](v []F, x []float64, e *expansion[F]) bool {
+func opgenExpandPointGo[F opgenFloat](v []F, x []float64, e *opgenExpansion[F]) bool {
 	all := e.all[:len(x)]
 	for j, g := range x {
 		c := &all[j]
@@ -1103,7 +1113,7 @@ func expandPointGo[F opgenFloat](v []F, x []float64, e *expansion[F]) bool {
 			return false
 		}
 		if c.Log {
-			g = math.Log(math.Abs(g - c.Pole))
+			g = opgenMath.Log(opgenMath.Abs(g - c.Pole))
 		}
 		y, p, behind, slot := F((g-c.Centre)*c.Scale), F(1), F(1), c.Slot
 		r := e.recurrences[c.Recurrence:][:3*c.Degree]
@@ -1116,9 +1126,9 @@ func expandPointGo[F opgenFloat](v []F, x []float64, e *expansion[F]) bool {
 	return true
 }
 
-// contractGo turns a function's derivatives dv by the coordinates' slots v into
+// opgenContractGo turns a function's derivatives dv by the coordinates' slots v into
 // those by each y. A vector twin writes whole groups.
-func contractGo[F opgenFloat](byY, v, dv []F, e *expansion[F]) {
+func opgenContractGo[F opgenFloat](byY, v, dv []F, e *opgenExpansion[F]) {
 	for j := range e.all {
 		c := &e.all[j]
 		if byY[j] = 0; c.Degree == 0 {
@@ -1136,50 +1146,50 @@ func contractGo[F opgenFloat](byY, v, dv []F, e *expansion[F]) {
 	}
 }
 
-// multiplyGo fills a slot of dst with the product of each pair of slots of v.
-func multiplyGo[F opgenFloat](dst, v []F, pairs []int32) {
+// opgenMultiplyGo fills a slot of dst with the product of each pair of slots of v.
+func opgenMultiplyGo[F opgenFloat](dst, v []F, pairs []int32) {
 	for j := range len(pairs) / 2 {
-		c, a, b := rowAt(dst, j), rowAt(v, int(pairs[2*j])), rowAt(v, int(pairs[2*j+1]))
-		for i := 0; i < lanes-3; i += 4 {
+		c, a, b := opgenRowAt(dst, j), opgenRowAt(v, int(pairs[2*j])), opgenRowAt(v, int(pairs[2*j+1]))
+		for i := 0; i < opgenLanes-3; i += 4 {
 			c[i], c[i+1], c[i+2], c[i+3] = a[i]*b[i], a[i+1]*b[i+1], a[i+2]*b[i+2], a[i+3]*b[i+3]
 		}
 	}
 }
 
-func multiplyPointGo[F opgenFloat](dst, v []F, pairs []int32) {
+func opgenMultiplyPointGo[F opgenFloat](dst, v []F, pairs []int32) {
 	for j := 1; j < len(pairs); j += 2 {
 		dst[j>>1] = v[pairs[j-1]] * v[pairs[j]]
 	}
 }
 
-// sparseGo sets dst to max(m·v, floor).
-func sparseGo[F opgenFloat](dst, v []F, m *sparseRows[F], floor F) {
+// opgenSparseGo sets dst to max(m·v, floor).
+func opgenSparseGo[F opgenFloat](dst, v []F, m *opgenSparseRows[F], floor F) {
 	values := m.values
 	for j, n := range m.counts {
-		sum := rowAt(dst, j)
-		sumRows(sum, v, m.columns[m.starts[j]:][:n], values[:n], m.bias[j])
+		sum := opgenRowAt(dst, j)
+		opgenSumRows(sum, v, m.columns[m.starts[j]:][:n], values[:n], m.bias[j])
 		values = values[n:]
 		if floor == 0 {
 			for i, s := range sum {
-				sum[i] = rectify(s)
+				sum[i] = opgenRectify(s)
 			}
 		}
 	}
 }
 
-// rectify returns max(v, 0) without a branch.
-func rectify[F opgenFloat](v F) F { return (v + F(math.Abs(float64(v)))) / 2 }
+// opgenRectify returns max(v, 0) without a branch.
+func opgenRectify[F opgenFloat](v F) F { return (v + F(opgenMath.Abs(float64(v)))) / 2 }
 
-// bilinearGo sets sum to start plus each row of m·v times the slot that is its partner.
-func bilinearGo[F opgenFloat](sum, start *[lanes]F, v []F, m *sparseRows[F], partners []int32) {
-	var inner [lanes]F
+// opgenBilinearGo sets sum to start plus each row of m·v times the slot that is its partner.
+func opgenBilinearGo[F opgenFloat](sum, start *[opgenLanes]F, v []F, m *opgenSparseRows[F], partners []int32) {
+	var inner [opgenLanes]F
 	*sum = *start
 	values := m.values
 	for j, n := range m.counts {
-		sumRows(&inner, v, m.columns[m.starts[j]:][:n], values[:n], m.bias[j])
+		opgenSumRows(&inner, v, m.columns[m.starts[j]:][:n], values[:n], m.bias[j])
 		values = values[n:]
-		p := rowAt(v, int(partners[j]))
-		for i := 0; i < lanes-3; i += 4 {
+		p := opgenRowAt(v, int(partners[j]))
+		for i := 0; i < opgenLanes-3; i += 4 {
 			sum[i] += p[i] * inner[i]
 			sum[i+1] += p[i+1] * inner[i+1]
 			sum[i+2] += p[i+2] * inner[i+2]
@@ -1188,13 +1198,13 @@ func bilinearGo[F opgenFloat](sum, start *[lanes]F, v []F, m *sparseRows[F], par
 	}
 }
 
-// sumRows sets sum to bias + Σ_k values[k] · slot columns[k].
-func sumRows[F opgenFloat](sum *[lanes]F, v []F, columns []int32, values []F, bias F) {
+// opgenSumRows sets sum to bias + Σ_k values[k] · slot columns[k].
+func opgenSumRows[F opgenFloat](sum *[opgenLanes]F, v []F, columns []int32, values []F, bias F) {
 	values = values[:len(columns)]
-	for i := 0; i < lanes; i += 8 {
+	for i := 0; i < opgenLanes; i += 8 {
 		s0, s1, s2, s3, s4, s5, s6, s7 := bias, bias, bias, bias, bias, bias, bias, bias
 		for k, column := range columns {
-			at := int(column)*lanes + i
+			at := int(column)*opgenLanes + i
 			c, x := values[k], v[at:at+4:at+4]
 			s0, s1, s2, s3 = s0+c*x[0], s1+c*x[1], s2+c*x[2], s3+c*x[3]
 			// A second bounds check keeps the compiler from holding all eight
@@ -1207,8 +1217,8 @@ func sumRows[F opgenFloat](sum *[lanes]F, v []F, columns []int32, values []F, bi
 	}
 }
 
-// sparsePoint is sparseGo for one point.
-func sparsePoint[F opgenFloat](dst, v []F, m *sparseRows[F], floor F) {
+// opgenSparsePoint is sparseGo for one point.
+func opgenSparsePoint[F opgenFloat](dst, v []F, m *opgenSparseRows[F], floor F) {
 	values := m.values
 	for j, n := range m.counts {
 		columns, weights := m.columns[m.starts[j]:][:n], values[:n]
@@ -1228,28 +1238,28 @@ func sparsePoint[F opgenFloat](dst, v []F, m *sparseRows[F], floor F) {
 			s0 += weights[k] * v[columns[k]]
 		}
 		if floor == 0 {
-			s0 = rectify(s0)
+			s0 = opgenRectify(s0)
 		}
 		dst[j] = s0
 	}
 }
 
-// panelPointGo is sparsePoint on packed rows.
-func panelPointGo[F opgenFloat](dst, v []F, m *panels[F], floor F) {
+// opgenPanelPointGo is sparsePoint on packed rows.
+func opgenPanelPointGo[F opgenFloat](dst, v []F, m *opgenPanels[F], floor F) {
 	columns, values := m.columns, m.values
 	for i, n := range m.counts {
 		sums := (*[opgenPanelRows]F)(dst[i*opgenPanelRows:])
-		*sums = sumPanel(v, columns[:n], values)
+		*sums = opgenSumPanel(v, columns[:n], values)
 		columns, values = columns[n:], values[(n+1)*opgenPanelRows:]
 		if floor == 0 {
 			for k, s := range sums {
-				sums[k] = rectify(s)
+				sums[k] = opgenRectify(s)
 			}
 		}
 	}
 }
 
-func sumPanel[F opgenFloat](v []F, columns []int32, values []F) [opgenPanelRows]F {
+func opgenSumPanel[F opgenFloat](v []F, columns []int32, values []F) [opgenPanelRows]F {
 	s0, s1, s2, s3, s4, s5, s6, s7 := values[0], values[1], values[2], values[3], values[4], values[5], values[6], values[7]
 	for k, column := range columns {
 		j := (k + 1) * opgenPanelRows
@@ -1261,8 +1271,8 @@ func sumPanel[F opgenFloat](v []F, columns []int32, values []F) [opgenPanelRows]
 	return [opgenPanelRows]F{s0, s1, s2, s3, s4, s5, s6, s7}
 }
 
-// dotPointGo returns Σ_j sums[j] · v[partners[j]].
-func dotPointGo[F opgenFloat](sums, v []F, partners []int32) F {
+// opgenDotPointGo returns Σ_j sums[j] · v[partners[j]].
+func opgenDotPointGo[F opgenFloat](sums, v []F, partners []int32) F {
 	var even, odd F
 	sums = sums[:len(partners)]
 	for j, p := range partners {
@@ -1271,13 +1281,13 @@ func dotPointGo[F opgenFloat](sums, v []F, partners []int32) F {
 	return even + odd
 }
 
-// tileGo computes a tiling, in tiles of 1 × 8.
-func tileGo[F opgenFloat](t *tiling[F]) {
+// opgenTileGo computes a tiling, in tiles of 1 × 8.
+func opgenTileGo[F opgenFloat](t *opgenTiling[F]) {
 	for j := 0; j < t.columns; j += 8 {
 		b := t.b[j/8*t.bStrip : cap(t.b)]
 		for i := range t.rows {
-			s := rowTimesStrip(t.a[i*t.aRow:], t.aColumn, b, t.bRow, t.depth)
-			c := t.c[i*t.cRow+j:][:min(8, t.columns-j)]
+			s := opgenRowTimesStrip(t.a[i*t.aRow:], t.aColumn, b, t.bRow, t.depth)
+			c := t.c[i*t.cRow+j:][:opgenMin(8, t.columns-j)]
 			for k, base := range t.base[i*t.baseRow+j:][:len(c)] {
 				c[k] = base + t.gain*float64(s[k])
 			}
@@ -1285,7 +1295,7 @@ func tileGo[F opgenFloat](t *tiling[F]) {
 	}
 }
 
-func rowTimesStrip[F opgenFloat](a []F, aStep int, b []F, bStep, depth int) [8]F {
+func opgenRowTimesStrip[F opgenFloat](a []F, aStep int, b []F, bStep, depth int) [8]F {
 	var s0, s1, s2, s3, s4, s5, s6, s7 F
 	for i, j := 0, 0; depth > 0; i, j, depth = i+aStep, j+bStep, depth-1 {
 		c, x := a[i], b[j:j+4:j+4]
@@ -1296,26 +1306,26 @@ func rowTimesStrip[F opgenFloat](a []F, aStep int, b []F, bStep, depth int) [8]F
 	return [8]F{s0, s1, s2, s3, s4, s5, s6, s7}
 }
 
-func widenGo[F opgenFloat](dst *[lanes]float64, v *[lanes]F, shift, scale float64) {
+func opgenWidenGo[F opgenFloat](dst *[opgenLanes]float64, v *[opgenLanes]F, shift, scale float64) {
 	for i, value := range v {
 		dst[i] = shift + scale*float64(value)
 	}
 }
 
-func expGo(v *[lanes]float64, sign, lo, hi float64) {
+func opgenExpGo(v *[opgenLanes]float64, sign, lo, hi float64) {
 	for i, value := range v {
-		v[i] = sign * math.Exp(clamp(value, lo, hi))
+		v[i] = sign * opgenMath.Exp(opgenClamp(value, lo, hi))
 	}
 }
 
-func invertGo(v *[lanes]float64, sign, lo, hi float64) {
+func opgenInvertGo(v *[opgenLanes]float64, sign, lo, hi float64) {
 	for i, value := range v {
-		v[i] = sign / clamp(value, lo, hi)
+		v[i] = sign / opgenClamp(value, lo, hi)
 	}
 }
 
-// clamp returns the nearest value to v in [lo, hi], or NaN for NaN.
-func clamp(v, lo, hi float64) float64 {
+// opgenClamp returns the nearest value to v in [lo, hi], or NaN for NaN.
+func opgenClamp(v, lo, hi float64) float64 {
 	if v < lo {
 		return lo
 	}
@@ -1325,16 +1335,16 @@ func clamp(v, lo, hi float64) float64 {
 	return v
 }
 
-// subtractGo sets dst to a − b.
-func subtractGo(dst, a, b []float64) {
+// opgenSubtractGo sets dst to a − b.
+func opgenSubtractGo(dst, a, b []float64) {
 	a, b = a[:len(dst)], b[:len(dst)]
 	for i := range dst {
 		dst[i] = a[i] - b[i]
 	}
 }
 
-// squaresGo returns Σ_i weights[i] · (a[i] − b[i])².
-func squaresGo(weights, a, b []float64) float64 {
+// opgenSquaresGo returns Σ_i weights[i] · (a[i] − b[i])².
+func opgenSquaresGo(weights, a, b []float64) float64 {
 	var even, odd float64
 	a, b = a[:len(weights)], b[:len(weights)]
 	for i, w := range weights {
@@ -1350,24 +1360,26 @@ type opgenProducts[F opgenFloat] struct {
 	To    int
 	Pairs []int32
 
-	cpu *kernels[F]
+	cpu *opgenKernels[F]
 }
 
-func (s *opgenProducts[F]) prepare(k *kernels[F]) { s.cpu = k }
+func (s *opgenProducts[F]) prepare(k *opgenKernels[F]) { s.cpu = k }
 
-func (s *opgenProducts[F]) point(_ *workspace[F], v []F) { s.cpu.multiplyPoint(v[s.To:], v, s.Pairs) }
+func (s *opgenProducts[F]) point(_ *opgenWorkspace[F], v []F) {
+	s.cpu.multiplyPoint(v[s.To:], v, s.Pairs)
+}
 
-func (s *opgenProducts[F]) block(_ *workspace[F], v []F) {
+func (s *opgenProducts[F]) block(_ *opgenWorkspace[F], v []F) {
 	const most = 4096 // products between yields
 	for i := 0; 2*i < len(s.Pairs); i += most {
-		yield(i)
-		s.cpu.multiply(v[(s.To+i)*lanes:], v, s.Pairs[2*i:min(2*(i+most), len(s.Pairs))])
+		opgenYield(i)
+		s.cpu.multiply(v[(s.To+i)*opgenLanes:], v, s.Pairs[2*i:opgenMin(2*(i+most), len(s.Pairs))])
 	}
 }
 
-func (s *opgenProducts[F]) reverse(*kernels[F]) {}
+func (s *opgenProducts[F]) reverse(*opgenKernels[F]) {}
 
-func (s *opgenProducts[F]) adjoint(_ *workspace[F], v, dv []F) {
+func (s *opgenProducts[F]) adjoint(_ *opgenWorkspace[F], v, dv []F) {
 	own := dv[s.To:][:len(s.Pairs)/2]
 	for j := len(own) - 1; j >= 0; j-- {
 		a, b, d := s.Pairs[2*j], s.Pairs[2*j+1], own[j]
@@ -1379,8 +1391,8 @@ func (s *opgenProducts[F]) adjoint(_ *workspace[F], v, dv []F) {
 // opgenFloat is the type of a program's tables and arithmetic.
 type opgenFloat interface{ float32 | float64 }
 
-// lanes is the number of points in a block.
-const lanes = 32
+// opgenLanes is the number of points in a block.
+const opgenLanes = 32
 
 // An opgenProgram is a surrogate lowered to tables. Slot 0 holds 1. From slot
 // GroupSize on come the coordinates' polynomials, by group and then by degree,
@@ -1398,26 +1410,26 @@ type opgenProgram[F opgenFloat] struct {
 	Steps       []opgenStep[F]
 	Outputs     []opgenOutput[F]
 
-	once, reverseOnce sync.Once
-	cpu               *kernels[F]
+	once, reverseOnce opgenSync.Once
+	cpu               *opgenKernels[F]
 	fewest            int // points that pay for a block
 	components        int // the sum of the outputs' ranks
-	expansion         expansion[F]
+	expansion         opgenExpansion[F]
 	scales            []float64 // of each coordinate, for derivatives
 	logs              []int     // the coordinates that have Log, likewise
-	pool              sync.Pool
+	pool              opgenSync.Pool
 }
 
 // An opgenStep computes some slots v from earlier ones.
 type opgenStep[F opgenFloat] interface {
-	prepare(k *kernels[F])
-	point(w *workspace[F], v []F)
-	block(w *workspace[F], v []F)
+	prepare(k *opgenKernels[F])
+	point(w *opgenWorkspace[F], v []F)
+	block(w *opgenWorkspace[F], v []F)
 
 	// adjoint adds to the derivatives dv of some function by the earlier slots
 	// what it owes to this step's, at the last point. It needs reverse first.
-	adjoint(w *workspace[F], v, dv []F)
-	reverse(k *kernels[F])
+	adjoint(w *opgenWorkspace[F], v, dv []F)
+	reverse(k *opgenKernels[F])
 }
 
 // An opgenEncoding turns a field among the inputs into its coordinates.
@@ -1425,32 +1437,33 @@ type opgenEncoding interface {
 	prepare()
 
 	// encode fills the field's part of count rows of x from the rows of in.
-	encode(s *scratch, x, in []float64, count int, all []opgenCoordinate) *RangeError
+	encode(s *opgenScratch, x, in []float64, count int, all []opgenCoordinate) *RangeError
 
 	// adjoint fills the field's part of gradient from the derivatives by the
 	// coordinates x. It needs reverse first.
-	adjoint(s *scratch, gradient, byX, x []float64, all []opgenCoordinate)
+	adjoint(s *opgenScratch, gradient, byX, x []float64, all []opgenCoordinate)
 	reverse()
 }
 
-// A workspace is the memory of one call.
-type workspace[F opgenFloat] struct {
-	scratch
-	single, rows []F       // the slots of a point and of a block
-	hidden       buffer[F] // a network's neurons
+// An opgenWorkspace is the memory of one call.
+type opgenWorkspace[F opgenFloat] struct {
+	scratch      opgenScratch
+	single, rows []F            // the slots of a point and of a block
+	hidden       opgenBuffer[F] // a network's neurons
 
-	adjoints, tangents, byRow, sums buffer[F]
+	adjoints, tangents, byRow, sums            opgenBuffer[F]
+	coordinates, byCoordinate, values, weights opgenBuffer[float64]
 }
 
-// scratch is the part of a workspace that does not depend on the precision.
-type scratch struct {
-	coordinates, columns, field, byCoordinate, values, weights buffer[float64]
-	stages                                                     [2]buffer[float64]
+// opgenScratch is the part of a workspace for code that does not know the precision.
+type opgenScratch struct {
+	columns, field opgenBuffer[float64]
+	stages         [2]opgenBuffer[float64]
 }
 
 func (p *opgenProgram[F]) prepare() {
-	if p.cpu = chooseKernels[F](); nearPole(p.Coordinates) {
-		p.cpu = portableKernels[F]()
+	if p.cpu = opgenChooseKernels[F](); opgenNearPole(p.Coordinates) {
+		p.cpu = opgenPortableKernels[F]()
 	}
 	p.expansion.prepare(p.Coordinates, p.Recurrences)
 	for _, e := range p.Encoders {
@@ -1470,12 +1483,12 @@ func (p *opgenProgram[F]) prepare() {
 }
 
 // acquire returns a workspace, which the caller puts back in the pool.
-func (p *opgenProgram[F]) acquire() *workspace[F] {
-	if w, ok := p.pool.Get().(*workspace[F]); ok {
+func (p *opgenProgram[F]) acquire() *opgenWorkspace[F] {
+	if w, ok := p.pool.Get().(*opgenWorkspace[F]); ok {
 		return w
 	}
 	p.once.Do(p.prepare)
-	w := &workspace[F]{single: aligned[F](p.NumSlots)}
+	w := &opgenWorkspace[F]{single: opgenAligned[F](p.NumSlots)}
 	w.single[0] = 1
 	return w
 }
@@ -1483,10 +1496,10 @@ func (p *opgenProgram[F]) acquire() *workspace[F] {
 // Eval writes the outputs at the point in to out.
 func (p *opgenProgram[F]) Eval(out, in []float64) error {
 	if len(in) != p.NumInputs || len(out) != p.NumOutputs {
-		return lengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
+		return opgenLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
 	}
 	w := p.acquire()
-	err := p.eval(w, borrow(out), borrow(in))
+	err := p.eval(w, opgenBorrow(out), opgenBorrow(in))
 	p.pool.Put(w)
 	if err != nil {
 		return err
@@ -1494,7 +1507,7 @@ func (p *opgenProgram[F]) Eval(out, in []float64) error {
 	return nil
 }
 
-func (p *opgenProgram[F]) eval(w *workspace[F], out, in []float64) *RangeError {
+func (p *opgenProgram[F]) eval(w *opgenWorkspace[F], out, in []float64) *RangeError {
 	if _, err := p.forward(w, in); err != nil {
 		return err
 	}
@@ -1512,16 +1525,16 @@ func (p *opgenProgram[F]) EvalBatch(out, in []float64) error {
 	}
 	n := len(in) / p.NumInputs
 	if len(in) != n*p.NumInputs || int64(len(out)) != int64(n)*int64(p.NumOutputs) {
-		return batchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
+		return opgenBatchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
 	}
-	return p.evalBatch(borrow(out), borrow(in), n)
+	return p.evalBatch(opgenBorrow(out), opgenBorrow(in), n)
 }
 
 func (p *opgenProgram[F]) evalBatch(out, in []float64, n int) error {
 	w := p.acquire()
 	defer p.pool.Put(w)
-	for first := 0; first < n; first += lanes {
-		end := min(first+lanes, n)
+	for first := 0; first < n; first += opgenLanes {
+		end := opgenMin(first+opgenLanes, n)
 		x, err := p.encode(w, in[first*p.NumInputs:end*p.NumInputs], end-first)
 		if err == nil && p.evalBlock(w, out[first*p.NumOutputs:end*p.NumOutputs], x, end-first) {
 			continue
@@ -1538,7 +1551,7 @@ func (p *opgenProgram[F]) evalBatch(out, in []float64, n int) error {
 }
 
 // encode returns the coordinates of count points, if their fields are in range.
-func (p *opgenProgram[F]) encode(w *workspace[F], in []float64, count int) ([]float64, *RangeError) {
+func (p *opgenProgram[F]) encode(w *opgenWorkspace[F], in []float64, count int) ([]float64, *RangeError) {
 	if p.Encoders == nil {
 		return in, nil
 	}
@@ -1558,7 +1571,7 @@ func (p *opgenProgram[F]) encode(w *workspace[F], in []float64, count int) ([]fl
 }
 
 // forward fills the slots for one point, and returns its coordinates.
-func (p *opgenProgram[F]) forward(w *workspace[F], in []float64) ([]float64, *RangeError) {
+func (p *opgenProgram[F]) forward(w *opgenWorkspace[F], in []float64) ([]float64, *RangeError) {
 	x, err := p.encode(w, in, 1)
 	if err == nil && !p.core(w, x) {
 		err = p.check(x)
@@ -1567,7 +1580,7 @@ func (p *opgenProgram[F]) forward(w *workspace[F], in []float64) ([]float64, *Ra
 }
 
 // core fills the slots from one point's coordinates, if they are in range.
-func (p *opgenProgram[F]) core(w *workspace[F], x []float64) bool {
+func (p *opgenProgram[F]) core(w *opgenWorkspace[F], x []float64) bool {
 	if !p.cpu.expandPoint(w.single, x, &p.expansion) {
 		return false
 	}
@@ -1579,10 +1592,10 @@ func (p *opgenProgram[F]) core(w *workspace[F], x []float64) bool {
 
 // evalBlock evaluates up to a block of points from their coordinates, and
 // reports whether all were in range.
-func (p *opgenProgram[F]) evalBlock(w *workspace[F], out, x []float64, count int) bool {
+func (p *opgenProgram[F]) evalBlock(w *opgenWorkspace[F], out, x []float64, count int) bool {
 	if w.rows == nil {
-		w.rows = aligned[F](p.NumSlots * lanes)
-		for i := range lanes {
+		w.rows = opgenAligned[F](p.NumSlots * opgenLanes)
+		for i := range opgenLanes {
 			w.rows[i] = 1
 		}
 	}
@@ -1596,14 +1609,14 @@ func (p *opgenProgram[F]) evalBlock(w *workspace[F], out, x []float64, count int
 		s.block(w, w.rows)
 	}
 	for i := range p.Outputs {
-		p.Outputs[i].write(&w.scratch, out, w.rows, lanes, count)
+		p.Outputs[i].write(&w.scratch, out, w.rows, opgenLanes, count)
 	}
 	return true
 }
 
 // evalFew evaluates points that are too few to pay for a block. They pass
 // through the core singly, but share one pass over each decoder's modes.
-func (p *opgenProgram[F]) evalFew(w *workspace[F], out, x []float64, count int) bool {
+func (p *opgenProgram[F]) evalFew(w *opgenWorkspace[F], out, x []float64, count int) bool {
 	n := len(p.Coordinates)
 	for i := range count {
 		if !p.core(w, x[i*n:][:n]) {
@@ -1616,13 +1629,13 @@ func (p *opgenProgram[F]) evalFew(w *workspace[F], out, x []float64, count int) 
 				continue
 			}
 			for slot := o.Slot; slot < o.Slot+o.Rank; slot++ {
-				w.rows[slot*lanes+i] = w.single[slot]
+				w.rows[slot*opgenLanes+i] = w.single[slot]
 			}
 		}
 	}
 	for j := range p.Outputs {
 		if o := &p.Outputs[j]; o.Modes != nil {
-			o.write(&w.scratch, out, w.rows, lanes, count)
+			o.write(&w.scratch, out, w.rows, opgenLanes, count)
 		}
 	}
 	return true
@@ -1658,26 +1671,26 @@ func (m *opgenMatrix[F]) transpose() (t opgenMatrix[F], targets []int32) {
 	return t, targets
 }
 
-// A backMatrix takes derivatives by a matrix's rows to those by its columns.
-type backMatrix[F opgenFloat] struct {
+// An opgenBackMatrix takes derivatives by a matrix's rows to those by its columns.
+type opgenBackMatrix[F opgenFloat] struct {
 	sums    opgenMatrix[F]
 	targets []int32
 }
 
-func (b *backMatrix[F]) prepare(k *kernels[F], m *opgenMatrix[F]) {
+func (b *opgenBackMatrix[F]) prepare(k *opgenKernels[F], m *opgenMatrix[F]) {
 	b.sums, b.targets = m.transpose()
 	b.sums.prepare(k)
 }
 
 // apply returns the derivative by each of the targets.
-func (b *backMatrix[F]) apply(w *workspace[F], byRow []F) []F {
-	sums := w.sums.take(roundUp(len(b.targets), opgenPanelRows))
-	b.sums.point(sums, byRow, noFloor[F]())
+func (b *opgenBackMatrix[F]) apply(w *opgenWorkspace[F], byRow []F) []F {
+	sums := w.sums.take(opgenRoundUp(len(b.targets), opgenPanelRows))
+	b.sums.point(sums, byRow, opgenNoFloor[F]())
 	return sums[:len(b.targets)]
 }
 
 // addTo adds the derivatives by the columns to dv.
-func (b *backMatrix[F]) addTo(w *workspace[F], dv, byRow []F) {
+func (b *opgenBackMatrix[F]) addTo(w *opgenWorkspace[F], dv, byRow []F) {
 	for i, d := range b.apply(w, byRow) {
 		dv[b.targets[i]] += d
 	}

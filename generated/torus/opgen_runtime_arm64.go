@@ -5,14 +5,14 @@
 package torus
 
 import (
-	"unsafe"
+	opgenUnsafe "unsafe"
 )
 
-// tileByStrips returns the tile kernel that is made of one for a whole strip.
-func tileByStrips[F opgenFloat](strip func(*tiling[F]), width int) func(*tiling[F]) {
-	return func(t *tiling[F]) {
+// opgenTileByStrips returns the tile kernel that is made of one for a whole strip.
+func opgenTileByStrips[F opgenFloat](strip func(*opgenTiling[F]), width int) func(*opgenTiling[F]) {
+	return func(t *opgenTiling[F]) {
 		part := *t
-		p := &borrow(unsafe.Slice(&part, 1))[0]
+		p := &opgenBorrow(opgenUnsafe.Slice(&part, 1))[0]
 		j, b := 0, 0
 		for ; j+width <= t.columns; j, b = j+width, b+t.bStrip {
 			part.c, part.base, part.b = t.c[j:], t.base[j:], t.b[b:]
@@ -24,9 +24,9 @@ func tileByStrips[F opgenFloat](strip func(*tiling[F]), width int) func(*tiling[
 		// The last strip is computed aside, a tile at a time.
 		const height, widest = 4, 24
 		var sums [height * widest]float64
-		part.c, part.cRow, part.base, part.baseRow, part.b = borrow(sums[:]), width, zeroRow[:], 0, t.b[b:]
+		part.c, part.cRow, part.base, part.baseRow, part.b = opgenBorrow(sums[:]), width, opgenZeroRow[:], 0, t.b[b:]
 		for first := 0; first < t.rows; first += height {
-			part.a, part.rows = t.a[first*t.aRow:], min(height, t.rows-first)
+			part.a, part.rows = t.a[first*t.aRow:], opgenMin(height, t.rows-first)
 			strip(p)
 			for i := range part.rows {
 				c, base := t.c[(first+i)*t.cRow+j:], t.base[(first+i)*t.baseRow+j:]
@@ -39,27 +39,27 @@ func tileByStrips[F opgenFloat](strip func(*tiling[F]), width int) func(*tiling[
 }
 
 func init() {
-	k := portableKernels[float64]()
-	k.name, k.width, k.tile = "neon", 12, tileByStrips(strip64NEON, 12)
-	k.multiply, k.sparse, k.bilinear = multiply64NEON, sparse64NEON, bilinear64NEON
-	k.panel, k.panelPoint = panel64NEON, panelPoint64NEON
-	vectorKernels = append(vectorKernels, k)
+	k := opgenPortableKernels[float64]()
+	k.name, k.width, k.tile = "neon", 12, opgenTileByStrips(opgenStrip64NEON, 12)
+	k.multiply, k.sparse, k.bilinear = opgenMultiply64NEON, opgenSparse64NEON, opgenBilinear64NEON
+	k.panel, k.panelPoint = opgenPanel64NEON, opgenPanelPoint64NEON
+	opgenVectorKernels = append(opgenVectorKernels, k)
 }
 
 //go:noescape
-func multiply64NEON(dst, v []float64, pairs []int32)
+func opgenMultiply64NEON(dst, v []float64, pairs []int32)
 
 //go:noescape
-func sparse64NEON(dst, v []float64, m *sparseRows[float64], floor float64)
+func opgenSparse64NEON(dst, v []float64, m *opgenSparseRows[float64], floor float64)
 
 //go:noescape
-func bilinear64NEON(sum, start *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
+func opgenBilinear64NEON(sum, start *[opgenLanes]float64, v []float64, m *opgenSparseRows[float64], partners []int32)
 
 //go:noescape
-func panel64NEON(dst, v []float64, m *panels[float64], floor float64)
+func opgenPanel64NEON(dst, v []float64, m *opgenPanels[float64], floor float64)
 
 //go:noescape
-func panelPoint64NEON(dst, v []float64, m *panels[float64], floor float64)
+func opgenPanelPoint64NEON(dst, v []float64, m *opgenPanels[float64], floor float64)
 
 //go:noescape
-func strip64NEON(t *tiling[float64])
+func opgenStrip64NEON(t *opgenTiling[float64])

@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func cpuid(leaf uint32) (a uint32, b uint32, c uint32)
+// func opgenCpuid(leaf uint32) (a uint32, b uint32, c uint32)
 // Requires: CPUID
-TEXT ·cpuid(SB), NOSPLIT, $0-20
+TEXT ·opgenCpuid(SB), NOSPLIT, $0-20
 	MOVL leaf+0(FP), AX
 	XORL CX, CX
 	CPUID
@@ -15,16 +15,16 @@ TEXT ·cpuid(SB), NOSPLIT, $0-20
 	MOVL CX, c+16(FP)
 	RET
 
-// func xgetbv() uint32
-TEXT ·xgetbv(SB), NOSPLIT, $0-4
+// func opgenXgetbv() uint32
+TEXT ·opgenXgetbv(SB), NOSPLIT, $0-4
 	XORL CX, CX
 	XGETBV
 	MOVL AX, ret+0(FP)
 	RET
 
-// func transposeAVX512(columns []float64, x []float64, stride int, count int, n int)
+// func opgenTransposeAVX512(columns []float64, x []float64, stride int, count int, n int)
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
-TEXT ·transposeAVX512(SB), NOSPLIT, $0-72
+TEXT ·opgenTransposeAVX512(SB), NOSPLIT, $0-72
 	MOVQ  columns_base+0(FP), AX
 	MOVQ  x_base+24(FP), CX
 	MOVQ  n+64(FP), DX
@@ -225,9 +225,9 @@ square4:
 	VZEROUPPER
 	RET
 
-// func expAVX512(v *[32]float64, sign float64, lo float64, hi float64)
+// func opgenExpAVX512(v *[32]float64, sign float64, lo float64, hi float64)
 // Requires: AVX, AVX512F
-TEXT ·expAVX512(SB), NOSPLIT, $0-32
+TEXT ·opgenExpAVX512(SB), NOSPLIT, $0-32
 	MOVQ         v+0(FP), AX
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
@@ -431,9 +431,9 @@ GLOBL constant16<>(SB), RODATA|NOPTR, $8
 DATA constant17<>+0(SB)/8, $0x3ff0000000000000
 GLOBL constant17<>(SB), RODATA|NOPTR, $8
 
-// func invertAVX512(v *[32]float64, sign float64, lo float64, hi float64)
+// func opgenInvertAVX512(v *[32]float64, sign float64, lo float64, hi float64)
 // Requires: AVX, AVX512F
-TEXT ·invertAVX512(SB), NOSPLIT, $0-32
+TEXT ·opgenInvertAVX512(SB), NOSPLIT, $0-32
 	MOVQ         v+0(FP), AX
 	VMOVUPS      (AX), Z0
 	VMOVUPS      64(AX), Z1
@@ -461,9 +461,9 @@ TEXT ·invertAVX512(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-// func transposeAVX2(columns []float64, x []float64, stride int, count int, n int)
+// func opgenTransposeAVX2(columns []float64, x []float64, stride int, count int, n int)
 // Requires: AVX, CMOV, MMX+
-TEXT ·transposeAVX2(SB), NOSPLIT, $0-72
+TEXT ·opgenTransposeAVX2(SB), NOSPLIT, $0-72
 	MOVQ  columns_base+0(FP), AX
 	MOVQ  x_base+24(FP), CX
 	MOVQ  n+64(FP), DX
@@ -584,9 +584,9 @@ DATA masks<>+368(SB)/8, $+0
 DATA masks<>+376(SB)/8, $+0
 GLOBL masks<>(SB), RODATA|NOPTR, $384
 
-// func expAVX2(v *[32]float64, sign float64, lo float64, hi float64)
+// func opgenExpAVX2(v *[32]float64, sign float64, lo float64, hi float64)
 // Requires: AVX, AVX2, FMA3
-TEXT ·expAVX2(SB), NOSPLIT, $0-32
+TEXT ·opgenExpAVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
 
 pass1:
@@ -743,9 +743,9 @@ pass1:
 	VZEROUPPER
 	RET
 
-// func invertAVX2(v *[32]float64, sign float64, lo float64, hi float64)
+// func opgenInvertAVX2(v *[32]float64, sign float64, lo float64, hi float64)
 // Requires: AVX
-TEXT ·invertAVX2(SB), NOSPLIT, $0-32
+TEXT ·opgenInvertAVX2(SB), NOSPLIT, $0-32
 	XORL AX, AX
 
 pass1:

@@ -5,12 +5,12 @@ package torus
 import _ "embed"
 
 //go:embed opgen_tables.bin
-var tablesFile []byte
+var opgenTablesFile []byte
 
-var tablesData = intact(tablesFile, 762005)
+var opgenTablesData = opgenIntact(opgenTablesFile, 762005)
 
-// tables is the surrogate in the form that the kernels evaluate.
-var tables = &opgenProgram[float64]{
+// opgenTables is the surrogate in the form that the kernels evaluate.
+var opgenTables = &opgenProgram[float64]{
 	NumInputs: 64, NumOutputs: 1089, NumSlots: 632,
 	Labels: []opgenLabel{
 		{Name: "y", Count: 64},
@@ -90,24 +90,24 @@ var tables = &opgenProgram[float64]{
 	Steps: []opgenStep[float64]{
 		&opgenProducts[float64]{
 			To:    104,
-			Pairs: unpack[int32](tablesData, 41, 900),
+			Pairs: opgenUnpack[int32](opgenTablesData, 41, 900),
 		},
 		&opgenJagged[float64]{
 			To: 560,
 			Sums: opgenMatrix[float64]{
-				Counts:  unpack[int32](tablesData, 3641, 68),
-				Starts:  unpack[int32](tablesData, 3913, 68),
-				Columns: unpack[int32](tablesData, 4185, 527),
-				Bias:    unpack[float64](tablesData, 6293, 68),
-				Values:  unpack[float64](tablesData, 6837, 19255),
+				Counts:  opgenUnpack[int32](opgenTablesData, 3641, 68),
+				Starts:  opgenUnpack[int32](opgenTablesData, 3913, 68),
+				Columns: opgenUnpack[int32](opgenTablesData, 4185, 527),
+				Bias:    opgenUnpack[float64](opgenTablesData, 6293, 68),
+				Values:  opgenUnpack[float64](opgenTablesData, 6837, 19255),
 			},
 		},
 	},
 	Outputs: []opgenOutput[float64]{
 		{
 			Size: 1089, Slot: 560, Rank: 68, Width: 1089, Scale: 1, Gain: 1,
-			Offset: unpack[float64](tablesData, 160877, 1089),
-			Modes:  unpack[float64](tablesData, 169589, 74052),
+			Offset: opgenUnpack[float64](opgenTablesData, 160877, 1089),
+			Modes:  opgenUnpack[float64](opgenTablesData, 169589, 74052),
 		},
 	},
 }

@@ -3,13 +3,13 @@
 package torus
 
 import (
-	"math"
-	"testing"
+	opgenMath "math"
+	opgenTesting "testing"
 )
 
-// storedLimits says for each output how far it may be from the model in the
+// opgenStoredLimits says for each output how far it may be from the model in the
 // stored runs, and how far Eval and EvalBatch may be from each other.
-var storedLimits = []struct {
+var opgenStoredLimits = []struct {
 	first, size             int
 	probes                  []int
 	gap, absolute, relative float64
@@ -17,19 +17,19 @@ var storedLimits = []struct {
 	{first: 0, size: 1089, probes: []int{37, 98, 196, 257, 294, 355, 453, 514, 612, 673, 710, 771, 869, 930, 967, 1028}, gap: 8.86e-05, absolute: 1.9e-14},
 }
 
-// storedBatch returns n points, taken from the stored runs in turn, and room for results.
-func storedBatch(n int) (out, in []float64) {
+// opgenStoredBatch returns n points, taken from the stored runs in turn, and room for results.
+func opgenStoredBatch(n int) (out, in []float64) {
 	for len(in) < n*NumInputs {
-		in = append(in, storedPoints...)
+		in = append(in, opgenStoredPoints...)
 	}
 	return make([]float64, n*NumOutputs), in[:n*NumInputs]
 }
 
-// TestSurrogate replays the stored runs of the model through Eval and EvalBatch.
-func TestSurrogate(t *testing.T) {
-	runs := len(storedPoints) / NumInputs
-	rows := max(runs, 32) // enough for the vector path
-	batch, in := storedBatch(rows)
+// TestOpgenRuns replays the stored runs of the model through Eval and EvalBatch.
+func TestOpgenRuns(t *opgenTesting.T) {
+	runs := len(opgenStoredPoints) / NumInputs
+	rows := opgenMax(runs, 32) // enough for the vector path
+	batch, in := opgenStoredBatch(rows)
 	if err := EvalBatch(batch, in); err != nil {
 		t.Fatal(err)
 	}
@@ -38,16 +38,16 @@ func TestSurrogate(t *testing.T) {
 		if err := Eval(single, in[row*NumInputs:][:NumInputs]); err != nil {
 			t.Fatal(err)
 		}
-		model := storedValues[row%runs*len(storedValues)/runs:]
-		for _, limit := range storedLimits {
-			rounding := func(i int) float64 { return limit.absolute + limit.relative*math.Abs(single[i]) }
+		model := opgenStoredValues[row%runs*len(opgenStoredValues)/runs:]
+		for _, limit := range opgenStoredLimits {
+			rounding := func(i int) float64 { return limit.absolute + limit.relative*opgenMath.Abs(single[i]) }
 			for i := limit.first; i < limit.first+limit.size; i++ {
-				if got := batch[row*NumOutputs+i]; !(math.Abs(got-single[i]) <= rounding(i)) {
+				if got := batch[row*NumOutputs+i]; !(opgenMath.Abs(got-single[i]) <= rounding(i)) {
 					t.Fatalf("run %d: out[%d] is %v from Eval and %v from EvalBatch", row%runs, i, single[i], got)
 				}
 			}
 			for _, probe := range limit.probes {
-				if i := limit.first + probe; !(math.Abs(single[i]-model[0]) <= limit.gap+rounding(i)) {
+				if i := limit.first + probe; !(opgenMath.Abs(single[i]-model[0]) <= limit.gap+rounding(i)) {
 					t.Fatalf("run %d: out[%d] is %v, and the model gave %v", row%runs, i, single[i], model[0])
 				}
 				model = model[1:]
@@ -56,15 +56,15 @@ func TestSurrogate(t *testing.T) {
 	}
 }
 
-func BenchmarkEval(b *testing.B) { timeRows(b, Eval, 1) }
+func BenchmarkOpgenEval(b *opgenTesting.B) { opgenTimeRows(b, Eval, 1) }
 
-// BenchmarkEvalBatch takes 1,024 points at a time, or fewer if they are large.
-func BenchmarkEvalBatch(b *testing.B) {
-	timeRows(b, EvalBatch, min(1024, max(32, (1<<20)/(NumInputs+NumOutputs)&^31)))
+// BenchmarkOpgenEvalBatch takes 1,024 points at a time, or fewer if they are large.
+func BenchmarkOpgenEvalBatch(b *opgenTesting.B) {
+	opgenTimeRows(b, EvalBatch, opgenMin(1024, opgenMax(32, (1<<20)/(NumInputs+NumOutputs)&^31)))
 }
 
-func timeRows(b *testing.B, eval func(out, in []float64) error, rows int) {
-	out, in := storedBatch(rows)
+func opgenTimeRows(b *opgenTesting.B, eval func(out, in []float64) error, rows int) {
+	out, in := opgenStoredBatch(rows)
 	_ = eval(out, in) // the first call packs the tables
 	b.ReportAllocs()
 	b.ResetTimer()

@@ -2,8 +2,8 @@
 
 package torusfield
 
-// domain0 is where the values of a field lie.
-var domain0 = &opgenGrid{
+// opgenDomain0 is where the values of a field lie.
+var opgenDomain0 = &opgenGrid{
 	Axes: []opgenAxis{
 		{
 			Periodic: true, Hi: 1,

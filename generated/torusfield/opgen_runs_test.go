@@ -5,15 +5,15 @@ package torusfield
 import _ "embed"
 
 //go:embed opgen_runs_test.bin
-var runsFile []byte
+var opgenRunsFile []byte
 
-var runsData = intact(runsFile, 34889)
+var opgenRunsData = opgenIntact(opgenRunsFile, 34889)
 
-// storedPoints holds the inputs of some runs of the model, in rows.
-var storedPoints = unpack[float64](runsData, 41, 4356)
+// opgenStoredPoints holds the inputs of some runs of the model, in rows.
+var opgenStoredPoints = opgenUnpack[float64](opgenRunsData, 41, 4356)
 
-// storedValues holds the model's values in those runs, at each output's probes.
-var storedValues = []float64{
+// opgenStoredValues holds the model's values in those runs, at each output's probes.
+var opgenStoredValues = []float64{
 	0.5661516, 0.7662503, 0.9437514, -0.003507,
 	0.8208349, -0.2191456, -0.06100641, -0.095835,
 	0.586494, 0.7223091, 0.8855865, 0.5608002,

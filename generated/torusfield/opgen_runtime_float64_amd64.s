@@ -4,9 +4,9 @@
 
 #include "textflag.h"
 
-// func expand64AVX512(v []float64, columns []float64, all []Coordinate, recurrences []float64) bool
+// func opgenExpand64AVX512(v []float64, columns []float64, all []Coordinate, recurrences []float64) bool
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·expand64AVX512(SB), NOSPLIT, $256-97
+TEXT ·opgenExpand64AVX512(SB), NOSPLIT, $256-97
 	MOVQ v_base+0(FP), AX
 	MOVQ columns_base+24(FP), CX
 	MOVQ all_len+56(FP), DX
@@ -338,9 +338,9 @@ GLOBL constant16<>(SB), RODATA|NOPTR, $8
 DATA constant17<>+0(SB)/8, $0x3fe62e42fefa39ef
 GLOBL constant17<>(SB), RODATA|NOPTR, $8
 
-// func multiply64AVX512(dst []float64, v []float64, pairs []int32)
+// func opgenMultiply64AVX512(dst []float64, v []float64, pairs []int32)
 // Requires: AVX, AVX512F
-TEXT ·multiply64AVX512(SB), NOSPLIT, $0-72
+TEXT ·opgenMultiply64AVX512(SB), NOSPLIT, $0-72
 	MOVQ  dst_base+0(FP), AX
 	MOVQ  v_base+24(FP), CX
 	MOVQ  pairs_base+48(FP), DX
@@ -375,9 +375,9 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func sparse64AVX512(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+// func opgenSparse64AVX512(dst []float64, v []float64, m *sparseRows[float64], floor float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sparse64AVX512(SB), NOSPLIT, $0-64
+TEXT ·opgenSparse64AVX512(SB), NOSPLIT, $0-64
 	VBROADCASTSD floor+56(FP), Z0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
@@ -502,9 +502,9 @@ done2:
 	VZEROUPPER
 	RET
 
-// func bilinear64AVX512(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
+// func opgenBilinear64AVX512(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·bilinear64AVX512(SB), NOSPLIT, $0-72
+TEXT ·opgenBilinear64AVX512(SB), NOSPLIT, $0-72
 	MOVQ    v_base+16(FP), AX
 	MOVQ    partners_base+48(FP), CX
 	MOVQ    start+8(FP), DX
@@ -634,9 +634,9 @@ done2:
 	VZEROUPPER
 	RET
 
-// func panel64AVX512(dst []float64, v []float64, m *panels[float64], floor float64)
+// func opgenPanel64AVX512(dst []float64, v []float64, m *panels[float64], floor float64)
 // Requires: AVX, AVX512F
-TEXT ·panel64AVX512(SB), NOSPLIT, $0-64
+TEXT ·opgenPanel64AVX512(SB), NOSPLIT, $0-64
 	VBROADCASTSD floor+56(FP), Z0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         m+48(FP), CX
@@ -756,9 +756,9 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func tile64AVX512(t *tiling[float64])
+// func opgenTile64AVX512(t *tiling[float64])
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV, MMX+
-TEXT ·tile64AVX512(SB), NOSPLIT, $56-8
+TEXT ·opgenTile64AVX512(SB), NOSPLIT, $56-8
 	MOVQ t+0(FP), AX
 	MOVQ 72(AX), CX
 	MOVQ CX, 32(SP)
@@ -1295,9 +1295,9 @@ skip13:
 	VZEROUPPER
 	RET
 
-// func widen64AVX512(dst *[32]float64, v *[32]float64, shift float64, scale float64)
+// func opgenWiden64AVX512(dst *[32]float64, v *[32]float64, shift float64, scale float64)
 // Requires: AVX, AVX512F
-TEXT ·widen64AVX512(SB), NOSPLIT, $0-32
+TEXT ·opgenWiden64AVX512(SB), NOSPLIT, $0-32
 	MOVQ         dst+0(FP), AX
 	MOVQ         v+8(FP), CX
 	VBROADCASTSD shift+16(FP), Z0
@@ -1317,9 +1317,9 @@ TEXT ·widen64AVX512(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-// func expandPoint64AVX512(v []float64, x []float64, e *expansion[float64]) bool
+// func opgenExpandPoint64AVX512(v []float64, x []float64, e *expansion[float64]) bool
 // Requires: AVX, AVX512DQ, AVX512F, BMI2, CMOV
-TEXT ·expandPoint64AVX512(SB), NOSPLIT, $64-57
+TEXT ·opgenExpandPoint64AVX512(SB), NOSPLIT, $64-57
 	MOVQ v_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
@@ -1453,9 +1453,9 @@ outside1:
 	VZEROUPPER
 	RET
 
-// func contract64AVX512(byY []float64, v []float64, dv []float64, e *expansion[float64])
+// func opgenContract64AVX512(byY []float64, v []float64, dv []float64, e *expansion[float64])
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·contract64AVX512(SB), NOSPLIT, $0-80
+TEXT ·opgenContract64AVX512(SB), NOSPLIT, $0-80
 	MOVQ byY_base+0(FP), AX
 	MOVQ v_base+24(FP), CX
 	MOVQ dv_base+48(FP), DX
@@ -1509,9 +1509,9 @@ skip2:
 	VZEROUPPER
 	RET
 
-// func panelPoint64AVX512(dst []float64, v []float64, m *panels[float64], floor float64)
+// func opgenPanelPoint64AVX512(dst []float64, v []float64, m *panels[float64], floor float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·panelPoint64AVX512(SB), NOSPLIT, $0-64
+TEXT ·opgenPanelPoint64AVX512(SB), NOSPLIT, $0-64
 	VBROADCASTSD floor+56(FP), Z0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
@@ -1575,9 +1575,9 @@ skip4:
 	VZEROUPPER
 	RET
 
-// func subtract64AVX512(dst []float64, a []float64, b []float64)
+// func opgenSubtract64AVX512(dst []float64, a []float64, b []float64)
 // Requires: AVX, AVX512F
-TEXT ·subtract64AVX512(SB), NOSPLIT, $0-72
+TEXT ·opgenSubtract64AVX512(SB), NOSPLIT, $0-72
 	MOVQ a_base+24(FP), AX
 	MOVQ b_base+48(FP), CX
 	MOVQ dst_base+0(FP), DX
@@ -1628,9 +1628,9 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func squares64AVX512(weights []float64, a []float64, b []float64) float64
+// func opgenSquares64AVX512(weights []float64, a []float64, b []float64) float64
 // Requires: AVX, AVX512DQ, AVX512F, FMA3
-TEXT ·squares64AVX512(SB), NOSPLIT, $64-80
+TEXT ·opgenSquares64AVX512(SB), NOSPLIT, $64-80
 	VXORPS Z0, Z0, Z0
 	VXORPS Z1, Z1, Z1
 	VXORPS Z2, Z2, Z2
@@ -1711,9 +1711,9 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func expand64AVX2(v []float64, columns []float64, all []Coordinate, recurrences []float64) bool
+// func opgenExpand64AVX2(v []float64, columns []float64, all []Coordinate, recurrences []float64) bool
 // Requires: AVX, AVX2, FMA3
-TEXT ·expand64AVX2(SB), NOSPLIT, $128-97
+TEXT ·opgenExpand64AVX2(SB), NOSPLIT, $128-97
 	MOVQ v_base+0(FP), AX
 	MOVQ columns_base+24(FP), CX
 	MOVQ all_len+56(FP), DX
@@ -2033,9 +2033,9 @@ outside1:
 	VZEROUPPER
 	RET
 
-// func multiply64AVX2(dst []float64, v []float64, pairs []int32)
+// func opgenMultiply64AVX2(dst []float64, v []float64, pairs []int32)
 // Requires: AVX
-TEXT ·multiply64AVX2(SB), NOSPLIT, $0-72
+TEXT ·opgenMultiply64AVX2(SB), NOSPLIT, $0-72
 	MOVQ  dst_base+0(FP), AX
 	MOVQ  v_base+24(FP), CX
 	MOVQ  pairs_base+48(FP), DX
@@ -2082,9 +2082,9 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func sparse64AVX2(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+// func opgenSparse64AVX2(dst []float64, v []float64, m *sparseRows[float64], floor float64)
 // Requires: AVX, FMA3
-TEXT ·sparse64AVX2(SB), NOSPLIT, $0-64
+TEXT ·opgenSparse64AVX2(SB), NOSPLIT, $0-64
 	VBROADCASTSD floor+56(FP), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
@@ -2206,9 +2206,9 @@ done2:
 	VZEROUPPER
 	RET
 
-// func bilinear64AVX2(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
+// func opgenBilinear64AVX2(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
 // Requires: AVX, FMA3
-TEXT ·bilinear64AVX2(SB), NOSPLIT, $0-72
+TEXT ·opgenBilinear64AVX2(SB), NOSPLIT, $0-72
 	XORL AX, AX
 
 pass1:
@@ -2347,9 +2347,9 @@ done3:
 	VZEROUPPER
 	RET
 
-// func panel64AVX2(dst []float64, v []float64, m *panels[float64], floor float64)
+// func opgenPanel64AVX2(dst []float64, v []float64, m *panels[float64], floor float64)
 // Requires: AVX, FMA3
-TEXT ·panel64AVX2(SB), NOSPLIT, $0-64
+TEXT ·opgenPanel64AVX2(SB), NOSPLIT, $0-64
 	VBROADCASTSD floor+56(FP), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         m+48(FP), CX
@@ -2486,9 +2486,9 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func tile64AVX2(t *tiling[float64])
+// func opgenTile64AVX2(t *tiling[float64])
 // Requires: AVX, FMA3, MMX+
-TEXT ·tile64AVX2(SB), NOSPLIT, $56-8
+TEXT ·opgenTile64AVX2(SB), NOSPLIT, $56-8
 	LEAQ masks<>+192(SB), AX
 	MOVQ AX, 48(SP)
 	MOVQ t+0(FP), AX
@@ -3004,9 +3004,9 @@ DATA masks<>+368(SB)/8, $+0
 DATA masks<>+376(SB)/8, $+0
 GLOBL masks<>(SB), RODATA|NOPTR, $384
 
-// func widen64AVX2(dst *[32]float64, v *[32]float64, shift float64, scale float64)
+// func opgenWiden64AVX2(dst *[32]float64, v *[32]float64, shift float64, scale float64)
 // Requires: AVX, FMA3
-TEXT ·widen64AVX2(SB), NOSPLIT, $0-32
+TEXT ·opgenWiden64AVX2(SB), NOSPLIT, $0-32
 	MOVQ         dst+0(FP), AX
 	MOVQ         v+8(FP), CX
 	VBROADCASTSD shift+16(FP), Y0
@@ -3038,9 +3038,9 @@ TEXT ·widen64AVX2(SB), NOSPLIT, $0-32
 	VZEROUPPER
 	RET
 
-// func expandPoint64AVX2(v []float64, x []float64, e *expansion[float64]) bool
+// func opgenExpandPoint64AVX2(v []float64, x []float64, e *expansion[float64]) bool
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·expandPoint64AVX2(SB), NOSPLIT, $64-57
+TEXT ·opgenExpandPoint64AVX2(SB), NOSPLIT, $64-57
 	MOVQ v_base+0(FP), AX
 	MOVQ x_base+24(FP), CX
 	MOVQ x_len+32(FP), DX
@@ -3240,9 +3240,9 @@ outside1:
 	VZEROUPPER
 	RET
 
-// func contract64AVX2(byY []float64, v []float64, dv []float64, e *expansion[float64])
+// func opgenContract64AVX2(byY []float64, v []float64, dv []float64, e *expansion[float64])
 // Requires: AVX, FMA3
-TEXT ·contract64AVX2(SB), NOSPLIT, $0-80
+TEXT ·opgenContract64AVX2(SB), NOSPLIT, $0-80
 	MOVQ byY_base+0(FP), AX
 	MOVQ v_base+24(FP), CX
 	MOVQ dv_base+48(FP), DX
@@ -3315,9 +3315,9 @@ skip2:
 	VZEROUPPER
 	RET
 
-// func panelPoint64AVX2(dst []float64, v []float64, m *panels[float64], floor float64)
+// func opgenPanelPoint64AVX2(dst []float64, v []float64, m *panels[float64], floor float64)
 // Requires: AVX, FMA3
-TEXT ·panelPoint64AVX2(SB), NOSPLIT, $0-64
+TEXT ·opgenPanelPoint64AVX2(SB), NOSPLIT, $0-64
 	VBROADCASTSD floor+56(FP), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
@@ -3395,9 +3395,9 @@ skip4:
 	VZEROUPPER
 	RET
 
-// func subtract64AVX2(dst []float64, a []float64, b []float64)
+// func opgenSubtract64AVX2(dst []float64, a []float64, b []float64)
 // Requires: AVX
-TEXT ·subtract64AVX2(SB), NOSPLIT, $0-72
+TEXT ·opgenSubtract64AVX2(SB), NOSPLIT, $0-72
 	MOVQ a_base+24(FP), AX
 	MOVQ b_base+48(FP), CX
 	MOVQ dst_base+0(FP), DX
@@ -3448,9 +3448,9 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func squares64AVX2(weights []float64, a []float64, b []float64) float64
+// func opgenSquares64AVX2(weights []float64, a []float64, b []float64) float64
 // Requires: AVX, FMA3
-TEXT ·squares64AVX2(SB), NOSPLIT, $32-80
+TEXT ·opgenSquares64AVX2(SB), NOSPLIT, $32-80
 	VXORPS Y0, Y0, Y0
 	VXORPS Y1, Y1, Y1
 	VXORPS Y2, Y2, Y2
@@ -3527,9 +3527,9 @@ skip5:
 	VZEROUPPER
 	RET
 
-// func multiplyPoint64AVX2(dst []float64, v []float64, pairs []int32)
+// func opgenMultiplyPoint64AVX2(dst []float64, v []float64, pairs []int32)
 // Requires: AVX
-TEXT ·multiplyPoint64AVX2(SB), NOSPLIT, $0-72
+TEXT ·opgenMultiplyPoint64AVX2(SB), NOSPLIT, $0-72
 	MOVQ dst_base+0(FP), AX
 	MOVQ v_base+24(FP), CX
 	MOVQ pairs_base+48(FP), DX
@@ -3582,9 +3582,9 @@ product4:
 skip3:
 	RET
 
-// func dotPoint64AVX2(sums []float64, v []float64, partners []int32) float64
+// func opgenDotPoint64AVX2(sums []float64, v []float64, partners []int32) float64
 // Requires: AVX, FMA3
-TEXT ·dotPoint64AVX2(SB), NOSPLIT, $0-80
+TEXT ·opgenDotPoint64AVX2(SB), NOSPLIT, $0-80
 	MOVQ   sums_base+0(FP), AX
 	MOVQ   v_base+24(FP), CX
 	MOVQ   partners_base+48(FP), DX

@@ -5,12 +5,12 @@ package torusfield
 import _ "embed"
 
 //go:embed opgen_tables.bin
-var tablesFile []byte
+var opgenTablesFile []byte
 
-var tablesData = intact(tablesFile, 27581)
+var opgenTablesData = opgenIntact(opgenTablesFile, 27581)
 
-// tables is the surrogate in the form that the kernels evaluate.
-var tables = &opgenProgram[float64]{
+// opgenTables is the surrogate in the form that the kernels evaluate.
+var opgenTables = &opgenProgram[float64]{
 	NumInputs: 1089, NumOutputs: 1089, NumSlots: 120,
 	Labels: []opgenLabel{
 		{Name: "a", Count: 1089},
@@ -24,20 +24,20 @@ var tables = &opgenProgram[float64]{
 				Stages: []opgenStage{
 					{
 						Outer: 1, Rows: 5, Cols: 33, Inner: 33,
-						Dense: unpack[float64](tablesData, 41, 165),
+						Dense: opgenUnpack[float64](opgenTablesData, 41, 165),
 					},
 					{
 						Outer: 5, Rows: 6, Cols: 33, Inner: 1,
-						Dense: unpack[float64](tablesData, 1361, 198),
+						Dense: opgenUnpack[float64](opgenTablesData, 1361, 198),
 					},
 					{
 						Outer: 1, Rows: 24, Cols: 30, Inner: 1,
 						Sparse: opgenMatrix[float64]{
-							Counts:  unpack[int32](tablesData, 2945, 24),
-							Starts:  unpack[int32](tablesData, 3041, 24),
-							Columns: unpack[int32](tablesData, 3137, 24),
-							Bias:    unpack[float64](tablesData, 3233, 24),
-							Values:  unpack[float64](tablesData, 3425, 24),
+							Counts:  opgenUnpack[int32](opgenTablesData, 2945, 24),
+							Starts:  opgenUnpack[int32](opgenTablesData, 3041, 24),
+							Columns: opgenUnpack[int32](opgenTablesData, 3137, 24),
+							Bias:    opgenUnpack[float64](opgenTablesData, 3233, 24),
+							Values:  opgenUnpack[float64](opgenTablesData, 3425, 24),
 						},
 					},
 				},
@@ -47,20 +47,20 @@ var tables = &opgenProgram[float64]{
 					{
 						Outer: 1, Rows: 30, Cols: 24, Inner: 1,
 						Sparse: opgenMatrix[float64]{
-							Counts:  unpack[int32](tablesData, 3617, 30),
-							Starts:  unpack[int32](tablesData, 3737, 30),
-							Columns: unpack[int32](tablesData, 3857, 24),
-							Bias:    unpack[float64](tablesData, 3953, 30),
-							Values:  unpack[float64](tablesData, 4193, 24),
+							Counts:  opgenUnpack[int32](opgenTablesData, 3617, 30),
+							Starts:  opgenUnpack[int32](opgenTablesData, 3737, 30),
+							Columns: opgenUnpack[int32](opgenTablesData, 3857, 24),
+							Bias:    opgenUnpack[float64](opgenTablesData, 3953, 30),
+							Values:  opgenUnpack[float64](opgenTablesData, 4193, 24),
 						},
 					},
 					{
 						Outer: 5, Rows: 33, Cols: 6, Inner: 1,
-						Dense: unpack[float64](tablesData, 4385, 198),
+						Dense: opgenUnpack[float64](opgenTablesData, 4385, 198),
 					},
 					{
 						Outer: 1, Rows: 33, Cols: 5, Inner: 33,
-						Dense: unpack[float64](tablesData, 5969, 165),
+						Dense: opgenUnpack[float64](opgenTablesData, 5969, 165),
 					},
 				},
 			},
@@ -100,48 +100,48 @@ var tables = &opgenProgram[float64]{
 	Steps: []opgenStep[float64]{
 		&opgenProducts[float64]{
 			To:    48,
-			Pairs: unpack[int32](tablesData, 7289, 102),
+			Pairs: opgenUnpack[int32](opgenTablesData, 7289, 102),
 		},
 		&opgenJagged[float64]{
 			To: 104,
 			Sums: opgenMatrix[float64]{
 				Counts:  []int32{73, 68, 66, 59, 53, 44, 42, 38, 33, 25, 22, 18, 15, 10, 7},
 				Starts:  []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0},
-				Columns: unpack[int32](tablesData, 7697, 73),
+				Columns: opgenUnpack[int32](opgenTablesData, 7697, 73),
 				Bias: []float64{
 					0, 0, 0, 0,
 					0, 0, 0, 0,
 					0, 0, 0, 0,
 					0, 0, 0,
 				},
-				Values: unpack[float64](tablesData, 7989, 573),
+				Values: opgenUnpack[float64](opgenTablesData, 7989, 573),
 			},
 		},
 	},
 	Outputs: []opgenOutput[float64]{
 		{
 			Size: 1089, Slot: 104, Rank: 15, Width: 64, Scale: 1, Gain: 1,
-			Offset: unpack[float64](tablesData, 12573, 64),
-			Modes:  unpack[float64](tablesData, 13085, 960),
+			Offset: opgenUnpack[float64](opgenTablesData, 12573, 64),
+			Modes:  opgenUnpack[float64](opgenTablesData, 13085, 960),
 			Synthesis: &opgenLinear{
 				Stages: []opgenStage{
 					{
 						Outer: 1, Rows: 81, Cols: 64, Inner: 1,
 						Sparse: opgenMatrix[float64]{
-							Counts:  unpack[int32](tablesData, 20765, 81),
-							Starts:  unpack[int32](tablesData, 21089, 81),
-							Columns: unpack[int32](tablesData, 21413, 64),
-							Bias:    unpack[float64](tablesData, 21669, 81),
-							Values:  unpack[float64](tablesData, 22317, 64),
+							Counts:  opgenUnpack[int32](opgenTablesData, 20765, 81),
+							Starts:  opgenUnpack[int32](opgenTablesData, 21089, 81),
+							Columns: opgenUnpack[int32](opgenTablesData, 21413, 64),
+							Bias:    opgenUnpack[float64](opgenTablesData, 21669, 81),
+							Values:  opgenUnpack[float64](opgenTablesData, 22317, 64),
 						},
 					},
 					{
 						Outer: 9, Rows: 33, Cols: 9, Inner: 1,
-						Dense: unpack[float64](tablesData, 22829, 297),
+						Dense: opgenUnpack[float64](opgenTablesData, 22829, 297),
 					},
 					{
 						Outer: 1, Rows: 33, Cols: 9, Inner: 33,
-						Dense: unpack[float64](tablesData, 25205, 297),
+						Dense: opgenUnpack[float64](opgenTablesData, 25205, 297),
 					},
 				},
 			},

@@ -3,34 +3,34 @@
 package torusfield
 
 import (
-	"encoding/binary"
-	"math"
+	opgenBinary "encoding/binary"
+	opgenMath "math"
 )
 
-// intact returns an embedded file. One that was taken for text, and had its line
+// opgenIntact returns an embedded file. One that was taken for text, and had its line
 // ends converted, stops the program as it starts rather than give wrong numbers.
-func intact(file []byte, size int) []byte {
+func opgenIntact(file []byte, size int) []byte {
 	if len(file) != size {
 		panic("torusfield: an opgen_*.bin file is damaged; mark it as binary in .gitattributes and run opgen emit")
 	}
 	return file
 }
 
-// unpack returns the n little-endian numbers at an offset in data.
-func unpack[T int32 | float32 | float64](data []byte, offset, n int) []T {
+// opgenUnpack returns the n little-endian numbers at an offset in data.
+func opgenUnpack[T int32 | float32 | float64](data []byte, offset, n int) []T {
 	data, all := data[offset:], make([]T, n)
 	switch v := any(all).(type) {
 	case []int32:
 		for i := range v {
-			v[i] = int32(binary.LittleEndian.Uint32(data[4*i:]))
+			v[i] = int32(opgenBinary.LittleEndian.Uint32(data[4*i:]))
 		}
 	case []float32:
 		for i := range v {
-			v[i] = math.Float32frombits(binary.LittleEndian.Uint32(data[4*i:]))
+			v[i] = opgenMath.Float32frombits(opgenBinary.LittleEndian.Uint32(data[4*i:]))
 		}
 	case []float64:
 		for i := range v {
-			v[i] = math.Float64frombits(binary.LittleEndian.Uint64(data[8*i:]))
+			v[i] = opgenMath.Float64frombits(opgenBinary.LittleEndian.Uint64(data[8*i:]))
 		}
 	}
 	return all

@@ -2,8 +2,8 @@
 
 package wingrelu
 
-// storedPoints holds the inputs of some runs of the model, in rows.
-var storedPoints = []float64{
+// opgenStoredPoints holds the inputs of some runs of the model, in rows.
+var opgenStoredPoints = []float64{
 	163.0389, 221.4441, 6.139413, -2.37586,
 	43.35258, 0.6467336, 0.1317688, 4.787673,
 	1858.639, 0.0676583, 172.443, 267.3612,
@@ -81,8 +81,8 @@ var storedPoints = []float64{
 	0.1049934, 3.49575, 1805.133, 0.03557931,
 }
 
-// storedValues holds the model's values in those runs, at each output's probes.
-var storedValues = []float64{
+// opgenStoredValues holds the model's values in those runs, at each output's probes.
+var opgenStoredValues = []float64{
 	218.0993, 280.9106, 304.3061, 301.0351,
 	267.7633, 299.515, 288.9278, 262.4879,
 	330.2397, 288.5685, 216.1177, 267.3831,
