@@ -13,7 +13,7 @@ test:
 # select a set already tested, as the processor lacks a better one, are skipped.
 test-sets:
 	@for tags in "" noavx512 purego; do \
-		set=$$(go run -tags "$$tags" ./internal/instructionset) || exit; \
+		set=$$(go run -tags "$$tags" ./runtime/instructionset) || exit; \
 		[ "$$set" != "$$last" ] || continue; \
 		echo "Testing with the $$set kernels"; last=$$set; \
 		go test -tags "$$tags" $(PACKAGES) || failed="$$failed $$set"; \
