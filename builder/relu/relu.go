@@ -42,6 +42,16 @@ func Construct(s *surrogate.Surrogate, allowances []float64) (*surrogate.Network
 		targets[k] = 0.95 * min(max(allowance, least), 1) // the spreads are sampled too
 	}
 
+	scaled, units := normalised(s)
+	network, err := construct(scaled, targets)
+	if err == nil {
+		restoreUnits(network, s, units)
+	}
+	return network, err
+}
+
+// construct returns the smallest network found whose errors are within the targets.
+func construct(s *surrogate.Surrogate, targets []float64) (*surrogate.Network, error) {
 	c := expand(s)
 	if slices.ContainsFunc(c.nodes, func(n node) bool { return !(n.reach() < 1e150) }) {
 		return nil, errTooLarge

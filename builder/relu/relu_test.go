@@ -309,8 +309,10 @@ func TestRefusals(t *testing.T) {
 			t.Errorf("the allowances %v were accepted", allowances)
 		}
 	}
-	if _, err := relu.Construct(newSurrogate(s.Coordinates(), series(2, 1e300)), []float64{0.1}); err == nil {
-		t.Error("a polynomial that overflows when squared was accepted")
+	s.Outputs[0].Link = surrogate.Link{Kind: surrogate.Exponential, Sign: 1, Lo: 600, Hi: 700}
+	s.Outputs[0].Terms[0].Coefficients[0] = 650
+	if _, err := relu.Construct(s, []float64{0.1}); err == nil {
+		t.Error("a link that overflows when squared was accepted")
 	}
 }
 
