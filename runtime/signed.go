@@ -1,5 +1,7 @@
 package runtime
 
+import "math"
+
 // Signed is a [Program] whose outputs keep their signs: a value of the other
 // sign becomes 0, and so do its derivatives. It wraps the program so that one
 // without signs pays nothing for them.
@@ -40,15 +42,22 @@ func (s *Signed[F]) clamp(out []float64, err error) error {
 			size, stride = len(out), len(out)
 		}
 		for first := o.Position; first < len(out); first += stride {
-			values := out[first:][:size]
-			for j, v := range values {
-				if sign*v <= 0 { // −0 too
-					values[j] = 0
-				}
-			}
+			keepSign(out[first:][:size], sign)
 		}
 	}
 	return nil
+}
+
+// keepSign zeroes the values of the other sign, and −0. It chooses between
+// integers, since that needs no branch.
+func keepSign(values []float64, sign float64) {
+	for i, v := range values {
+		bits := math.Float64bits(v)
+		if sign*v <= 0 {
+			bits = 0
+		}
+		values[i] = math.Float64frombits(bits)
+	}
 }
 
 // Jacobian is [Program.Jacobian] with zeros in the rows of clamped values.
