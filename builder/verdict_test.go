@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/opgen/opgen/bench/harness"
+	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/builder"
 	"github.com/opgen/opgen/builder/fit/fittest"
 )
@@ -42,7 +43,7 @@ func TestMetMeansMet(t *testing.T) {
 // What pruning drops from a corner peak lies where few random runs fall.
 func TestErrorShowsTheLossThatTheHoldoutMisses(t *testing.T) {
 	t.Parallel()
-	m := fittest.Scalar("corner", fittest.Uniform(5, 0, 1), func(x []float64) float64 {
+	m := models.Scalar("corner", fittest.Uniform(5, 0, 1), func(x []float64) float64 {
 		return math.Pow(1+x[0]+x[1]/2+x[2]/3+x[3]/4+x[4]/5, -6)
 	})
 	s, err := harness.Build(m, "tolerance: 1e-4")

@@ -68,7 +68,7 @@ func TestBoreholeStatisticsMatchOpenTURNS(t *testing.T) {
 	borehole := models.Standard[1]
 	want.check(t, interpolated(t, borehole, 3000).Statistics()[0], 1e-5)
 
-	s := interpolated(t, fittest.Scalar("log", borehole.Inputs, func(x []float64) float64 {
+	s := interpolated(t, models.Scalar("log", borehole.Inputs, func(x []float64) float64 {
 		var flow [1]float64
 		borehole.Run(flow[:], x)
 		return math.Log(flow[0])
@@ -135,9 +135,9 @@ func TestStatisticsThroughALink(t *testing.T) {
 
 func TestStatisticsOfTinyAndConstantOutputs(t *testing.T) {
 	square := fittest.Uniform(2, 0, 1)
-	tiny := interpolated(t, fittest.Scalar("tiny", square, func(x []float64) float64 { return 1e-13 * (x[0] + 2*x[1]) }), 20).Statistics()[0]
+	tiny := interpolated(t, models.Scalar("tiny", square, func(x []float64) float64 { return 1e-13 * (x[0] + 2*x[1]) }), 20).Statistics()[0]
 	moments{1.5e-13, 5e-26 / 12, []float64{0.2, 0.8}, []float64{0.2, 0.8}}.check(t, tiny, 1e-12)
-	zero := interpolated(t, fittest.Scalar("zero", square, func([]float64) float64 { return 0 }), 20).Statistics()[0]
+	zero := interpolated(t, models.Scalar("zero", square, func([]float64) float64 { return 0 }), 20).Statistics()[0]
 	if tiny.Constant() || !zero.Constant() || !slices.Equal(zero.Total, []float64{0, 0}) {
 		t.Errorf("got %+v and %+v", tiny, zero)
 	}

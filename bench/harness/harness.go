@@ -63,10 +63,17 @@ func parameters(d surrogate.Distribution) string {
 type Truth struct{ Points, Values [][]float64 }
 
 // NewTruth runs the model at enough points to see its corners: 20,000, or
-// fewer for a model with many outputs.
-func NewTruth(m models.Model) Truth {
-	points := m.Points(min(20_000, max(3_000_000/m.Outputs, 2000)), 0x7e57)
-	return Truth{points, Must(m.Values(points))}
+// fewer for a model with many outputs. It leaves out those at which it fails.
+func NewTruth(m models.Model) Truth { return TruthAt(m, min(20_000, max(3_000_000/m.Outputs, 2000))) }
+
+// TruthAt is [NewTruth] for a number of points.
+func TruthAt(m models.Model, n int) (t Truth) {
+	for _, point := range m.Points(n, 0x7e57) {
+		if out := make([]float64, m.Outputs); m.Run(out, point) == nil {
+			t.Points, t.Values = append(t.Points, point), append(t.Values, out)
+		}
+	}
+	return t
 }
 
 // Error returns a surrogate's true error, as opgen defines it.

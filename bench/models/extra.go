@@ -8,7 +8,7 @@ import (
 )
 
 // Extra lists models of other kinds than the [Standard] ones.
-var Extra = slices.Concat(Smooth, Rough, Unseen)
+var Extra = slices.Concat(Smooth, Unseen, Rough, Hard, Failing)
 
 // Smooth lists models that are analytic in their inputs.
 var Smooth = []Model{
@@ -19,12 +19,6 @@ var Smooth = []Model{
 	{"column", []surrogate.Distribution{normal(500, 100), normal(2000, 400), logNormal(1.6, 0.1), normal(10, 0.3), normal(20, 0.5)}, 1, Column},
 	{"piston", uniform(30, 60, 0.005, 0.02, 0.002, 0.01, 1000, 5000, 90000, 110000, 290, 296, 340, 360), 1, Piston},
 	{"fin", cube(12), finNodes, Fin},
-}
-
-// Rough lists models that have a kink or noise.
-var Rough = []Model{
-	{"kink", cube(4), 1, Kink},
-	{"noisy", cube(5), 1, Noisy},
 }
 
 // tails is where unbounded laws are cut off, in standard deviations.
@@ -86,27 +80,4 @@ func Piston(out, in []float64) error {
 	v := area / (2 * spring) * (math.Sqrt(force*force+4*spring*work) - force)
 	out[0] = 2 * pi * math.Sqrt(mass/(spring+area*area*work/(v*v)))
 	return nil
-}
-
-// Kink is a smooth function plus the positive part of an oblique plane.
-func Kink(out, in []float64) error {
-	out[0] = math.Exp(0.4*in[2]-0.2*in[3]) + max(in[0]+0.5*in[1]-0.2, 0)
-	return nil
-}
-
-// Noisy is a smooth function plus uniform noise of about 1% of its spread. The
-// noise is a hash of the point, so a run can be repeated.
-func Noisy(out, in []float64) error {
-	out[0] = math.Sin(2*in[0])*math.Cos(in[1]) + 0.5*in[2]*in[3] + 0.2*math.Exp(in[4]) + 0.012*jitter(in)
-	return nil
-}
-
-// jitter returns a number in [−1, 1) that depends erratically on the point.
-func jitter(point []float64) float64 {
-	var h uint64
-	for _, x := range point {
-		h = (h ^ math.Float64bits(x)) * 0x9e3779b97f4a7c15
-		h = (h ^ h>>32) * 0xd6e8feb86659fd93
-	}
-	return float64(h>>11)/(1<<52) - 1
 }

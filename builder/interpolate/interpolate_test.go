@@ -167,9 +167,9 @@ func TestMeans(t *testing.T) {
 		models.Model
 		mean, within float64
 	}{
-		{fittest.Scalar("normal", slices.Repeat(laws[2:3], 2), func(x []float64) float64 { return math.Exp(0.3*x[0] + 0.1*x[1]) }), math.Exp(0.05), 1e-7},
-		{fittest.Scalar("lognormal", laws[4:5], floats.Sum), math.Exp(0.125), 1e-7},
-		{fittest.Scalar("beta and triangular", []surrogate.Distribution{laws[5], laws[9]}, floats.Prod), 2.0 / 7 / 3, 1e-12},
+		{models.Scalar("normal", slices.Repeat(laws[2:3], 2), func(x []float64) float64 { return math.Exp(0.3*x[0] + 0.1*x[1]) }), math.Exp(0.05), 1e-7},
+		{models.Scalar("lognormal", laws[4:5], floats.Sum), math.Exp(0.125), 1e-7},
+		{models.Scalar("beta and triangular", []surrogate.Distribution{laws[5], laws[9]}, floats.Prod), 2.0 / 7 / 3, 1e-12},
 	} {
 		m, _ := build(t, fittest.Problem(c.Model), c.Model, 150, 1)
 		if mean := m.Fit().Blocks[0].Terms[0].Coefficients[0]; !(math.Abs(mean-c.mean) < c.within) {
@@ -185,7 +185,7 @@ func TestContract(t *testing.T) {
 	rapid.Check(t, func(r *rapid.T) {
 		inputs := rapid.SliceOfN(rapid.SampledFrom(laws), 1, 5).Draw(r, "laws")
 		shape := rapid.SampledFrom([]func(float64) float64{math.Exp, math.Floor, func(v float64) float64 { return max(v, 0) }}).Draw(r, "shape")
-		model := fittest.Scalar("model", inputs, func(x []float64) float64 {
+		model := models.Scalar("model", inputs, func(x []float64) float64 {
 			product := 1.0
 			for j, d := range inputs {
 				product *= d.Map().Apply(x[j])

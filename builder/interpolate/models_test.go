@@ -10,7 +10,7 @@ import (
 )
 
 func onCube(name string, dimension int, f func(x []float64) float64) models.Model {
-	return fittest.Scalar(name, fittest.Uniform(dimension, -1, 1), f)
+	return models.Scalar(name, fittest.Uniform(dimension, -1, 1), f)
 }
 
 // decaying returns Σ x_j / j^power.
@@ -75,7 +75,7 @@ var structured = []goal{
 		return 1 / (1 + decaying(x, 2)/2)
 	}), 1000, 6e-3},
 	{rational(1000), 300, 2e-2},
-	{fittest.Scalar("normal", slices.Repeat(laws[2:3], 12), func(x []float64) float64 { return math.Exp(0.4 * decaying(x, 2)) }), 1000, 1e-4},
+	{models.Scalar("normal", slices.Repeat(laws[2:3], 12), func(x []float64) float64 { return math.Exp(0.4 * decaying(x, 2)) }), 1000, 1e-4},
 }
 
 // deceptive models have terms that hide behind zeros.

@@ -54,7 +54,7 @@ func named(name string) models.Model {
 }
 
 func TestStopsAtAnExactPolynomial(t *testing.T) {
-	model := fittest.Scalar("hidden", fittest.Uniform(10, -1, 1), func(x []float64) float64 { return x[0]*x[1]*x[2] + x[3] })
+	model := models.Scalar("hidden", fittest.Uniform(10, -1, 1), func(x []float64) float64 { return x[0]*x[1]*x[2] + x[3] })
 	o := explore(t, fittest.Problem(model), model, 300)
 	o.want(t, 1e-13)
 	warped := slices.ContainsFunc(o.Coordinates, func(c surrogate.Coordinate) bool { return c.Map.Log })
@@ -64,7 +64,7 @@ func TestStopsAtAnExactPolynomial(t *testing.T) {
 }
 
 func TestStopsAtAConstant(t *testing.T) {
-	model := fittest.Scalar("constant", []surrogate.Distribution{normal}, func([]float64) float64 { return 2.5 })
+	model := models.Scalar("constant", []surrogate.Distribution{normal}, func([]float64) float64 { return 2.5 })
 	o := explore(t, fittest.Problem(model), model, 300)
 	if got := o.Blocks[0].Evaluate(o.Coordinates, 1, [][]float64{{1}})[0][0]; got != 2.5 || o.estimates[0] != 0 || o.runs > 32 {
 		t.Errorf("value %v and estimate %g after %d runs", got, o.estimates[0], o.runs)
@@ -74,7 +74,7 @@ func TestStopsAtAConstant(t *testing.T) {
 var normal = surrogate.Distribution{Kind: surrogate.Normal, Lo: -6, Hi: 6, B: 1}
 
 func TestEveryDistribution(t *testing.T) {
-	model := fittest.Scalar("laws", []surrogate.Distribution{
+	model := models.Scalar("laws", []surrogate.Distribution{
 		normal,
 		{Kind: surrogate.LogNormal, Lo: math.Exp(-3), Hi: math.Exp(3), B: 0.5},
 		{Kind: surrogate.LogUniform, Lo: 1e-3, Hi: 10},
@@ -87,7 +87,7 @@ func TestEveryDistribution(t *testing.T) {
 }
 
 func TestLearnsWarpsAndLinks(t *testing.T) {
-	model := fittest.Scalar("power law", fittest.Uniform(3, 0.1, 2), func(x []float64) float64 {
+	model := models.Scalar("power law", fittest.Uniform(3, 0.1, 2), func(x []float64) float64 {
 		return -math.Pow(x[0], -1.5) * math.Sqrt(x[1]) * x[2]
 	})
 	o := explore(t, fittest.Problem(model), model, 48)
@@ -98,7 +98,7 @@ func TestLearnsWarpsAndLinks(t *testing.T) {
 }
 
 func TestGivesUpALinkWhenTheSignChanges(t *testing.T) {
-	model := fittest.Scalar("dip", fittest.Uniform(1, 0, 1), func(x []float64) float64 { return math.Exp(6*x[0]) - 1.01 })
+	model := models.Scalar("dip", fittest.Uniform(1, 0, 1), func(x []float64) float64 { return math.Exp(6*x[0]) - 1.01 })
 	p := fittest.Problem(model)
 	method := regress.New(p)
 	fittest.Feed(t, method, model, slices.DeleteFunc(model.Points(30, 1), func(x []float64) bool { return x[0] < 0.01 }))
@@ -141,7 +141,7 @@ func TestFewerRunsThanCoordinates(t *testing.T) {
 		importance[j] = math.Pow(float64(j+1), -2.5)
 	}
 	slices.Reverse(importance) // so that the order is no guide
-	model := fittest.Scalar("modes", fittest.Uniform(len(importance), -1, 1), func(x []float64) (sum float64) {
+	model := models.Scalar("modes", fittest.Uniform(len(importance), -1, 1), func(x []float64) (sum float64) {
 		for j, y := range x {
 			sum += importance[j] * y
 		}
@@ -154,7 +154,7 @@ func TestFewerRunsThanCoordinates(t *testing.T) {
 
 func TestSmoothsNoise(t *testing.T) {
 	const noise = 1e-3 // against a spread of 0.27
-	model := fittest.Scalar("noisy", fittest.Uniform(2, -1, 1), func(x []float64) float64 {
+	model := models.Scalar("noisy", fittest.Uniform(2, -1, 1), func(x []float64) float64 {
 		return math.Sin(x[0])*math.Sin(x[1]) + noise*math.Sqrt2*math.Sin(1e9*(x[0]+math.Pi*x[1]))
 	})
 	p := fittest.Problem(model)
@@ -172,24 +172,24 @@ func TestSmoothsNoise(t *testing.T) {
 // With inputs to spare, interpolating the noise would add half to the error.
 func TestDoesNotInterpolateNoise(t *testing.T) {
 	const noise = 1e-3 // against a spread of 0.27
-	model := fittest.Scalar("noisy", fittest.Uniform(5, -1, 1), func(x []float64) float64 {
+	model := models.Scalar("noisy", fittest.Uniform(5, -1, 1), func(x []float64) float64 {
 		return math.Sin(x[0])*math.Sin(x[1]) + noise*math.Sqrt2*math.Sin(1e9*(x[0]+math.Pi*x[1]))
 	})
 	explore(t, fittest.Problem(model), model, 170).want(t, 1.25*noise/0.27)
 }
 
 func TestDoesNotTakeAnOscillationForNoise(t *testing.T) {
-	model := fittest.Scalar("wave", fittest.Uniform(1, 0, 1), func(x []float64) float64 { return math.Sin(60 * x[0]) })
+	model := models.Scalar("wave", fittest.Uniform(1, 0, 1), func(x []float64) float64 { return math.Sin(60 * x[0]) })
 	explore(t, fittest.Problem(model), model, 100).want(t, 1e-10)
 }
 
 func TestTables(t *testing.T) {
-	bilinear := fittest.Scalar("bilinear", fittest.Uniform(2, 0, 1), func(x []float64) float64 { return 1 + 2*x[0] - 3*x[0]*x[1] })
+	bilinear := models.Scalar("bilinear", fittest.Uniform(2, 0, 1), func(x []float64) float64 { return 1 + 2*x[0] - 3*x[0]*x[1] })
 	var grid [][]float64
 	for i := range 20 {
 		grid = append(grid, []float64{float64(i / 10), float64(i%10) / 9})
 	}
-	wavy := fittest.Scalar("wavy", fittest.Uniform(9, 0, 1), func(x []float64) float64 { return math.Sin(20 * x[0] * x[1]) })
+	wavy := models.Scalar("wavy", fittest.Uniform(9, 0, 1), func(x []float64) float64 { return math.Sin(20 * x[0] * x[1]) })
 	for name, c := range map[string]struct {
 		model       models.Model
 		rows        [][]float64

@@ -15,14 +15,6 @@ func Problem(model models.Model) fit.Problem {
 	return fit.Problem{Distributions: model.Inputs, Blocks: []int{model.Outputs}}
 }
 
-// Scalar returns the model that f computes.
-func Scalar(name string, inputs []surrogate.Distribution, f func(x []float64) float64) models.Model {
-	return models.Model{Name: name, Inputs: inputs, Outputs: 1, Run: func(out, in []float64) error {
-		out[0] = f(in)
-		return nil
-	}}
-}
-
 // Uniform returns n inputs that are uniform on [lo, hi].
 func Uniform(n int, lo, hi float64) []surrogate.Distribution {
 	inputs := make([]surrogate.Distribution, n)

@@ -5,14 +5,15 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"testing"
 )
 
 // The files hold values of a separate implementation in NumPy. Column yJ is
 // input J, scaled to [−1, 1], and column uJ is output J.
-func TestStandardModelsMatchReferenceValues(t *testing.T) {
-	for _, m := range Standard {
+func TestModelsMatchReferenceValues(t *testing.T) {
+	for _, m := range slices.Concat(Standard, Rough) {
 		t.Run(m.Name, func(t *testing.T) {
 			file, err := os.Open(filepath.Join("testdata", m.Name+".csv"))
 			if err != nil {
