@@ -33,6 +33,9 @@ func (p *posterior) byRuns() bool { return p.white.Rows > 0 }
 // leastNoise is the variance of rounding errors in a standardised value.
 const leastNoise = 1e-32
 
+// resolvable is the ratio of variances that one Cholesky factor holds with ease.
+const resolvable = 1e7
+
 // solveByRuns finds the posterior in time cubic in the runs and linear in the
 // terms. It overwrites phi.
 //
@@ -41,9 +44,12 @@ const leastNoise = 1e-32
 // and the solve is repeated with the term's prior centred on its last value.
 // That takes the attainable error from 1e-8 down to rounding.
 func solveByRuns(phi, z dense.Matrix, variances []float64, noise float64) *posterior {
-	n := phi.Cols
 	sorted := slices.Sorted(slices.Values(variances))
-	ceiling := 1e7 * (max(noise, leastNoise) + floats.Sum(sorted[:max(len(sorted)-n, 0)]))
+	unresolved := max(noise, leastNoise) + floats.Sum(sorted[:max(len(sorted)-phi.Cols, 0)])
+	return solveCapped(phi, z, variances, noise, resolvable*unresolved)
+}
+
+func solveCapped(phi, z dense.Matrix, variances []float64, noise, ceiling float64) *posterior {
 	p := &posterior{deviations: make([]float64, len(variances))}
 	var capped []int
 	var total float64
@@ -57,13 +63,22 @@ func solveByRuns(phi, z dense.Matrix, variances []float64, noise float64) *poste
 	phi.ScaleRows(p.deviations)
 	p.root, p.noise = dense.InverseRoot(dense.Gram(phi), max(noise, 1e-14*total, leastNoise))
 	p.white = dense.MulUpper(phi, p.root)
+	p.known, p.precision = p.white.Energies(), p.root.Energies()
 
-	// Until the last line, coefficients are in units of the prior deviations.
-	strong := dense.New(len(capped), n)
-	for k, i := range capped {
-		copy(strong.Row(k), phi.Row(i))
+	// Until they are scaled below, coefficients are in units of the prior deviations.
+	strong, centre := phi.Pick(capped), dense.New(len(capped), z.Cols)
+
+	// Some capped terms may sum to almost zero at every run, as high degrees do on
+	// an even grid. Only their true variances can then say which of them carries
+	// the function, so the centres start from a solve with a higher ceiling.
+	if slices.ContainsFunc(capped, func(i int) bool { return p.known[i] < 0.999 }) {
+		inverse := make([]float64, len(variances))
+		for i, deviation := range p.deviations {
+			inverse[i] = 1 / deviation
+		}
+		centre = solveCapped(phi.ScaleRows(inverse), z, variances, noise, resolvable*ceiling).mean.ScaleRows(inverse).Pick(capped)
 	}
-	centre, residual := dense.New(len(capped), z.Cols), z.Clone()
+	residual := z.Clone().Add(-1, dense.TMul(strong, centre))
 	whitened := dense.TMul(p.root, residual)
 	for previous := math.Inf(1); len(capped) > 0; {
 		step := dense.Mul(strong, dense.Mul(p.root, whitened))
@@ -81,7 +96,6 @@ func solveByRuns(phi, z dense.Matrix, variances []float64, noise float64) *poste
 	}
 	p.mean.ScaleRows(p.deviations)
 
-	p.known, p.precision = p.white.Energies(), p.root.Energies()
 	for i, share := range p.known {
 		p.known[i] = min(max(share, 1e-200), 1)
 	}
