@@ -1,34 +1,37 @@
 package builder
 
-import (
-	"math"
-	"slices"
-)
+import "math"
 
-// propose returns a method's next batch. A method knows nothing of failed
-// runs, and is drawn to where they lie, since it has no values there. So it is
-// asked for more points, and those whose nearest run failed are left out.
-func (e *explorer) propose(s stage) [][]float64 {
-	xs := s.method.Propose(max(e.spec.Batch, len(e.failures)))
-	if len(e.failures) == 0 {
-		return xs
+// works reports whether the model is expected to work at x: whether the nearest
+// of the method's own runs did.
+func (b *build) works(x []float64) bool {
+	if len(b.failures) == 0 {
+		return true
 	}
-	successes := coordinatesOf(e.fitted)
-	return slices.DeleteFunc(xs, func(x []float64) bool {
-		return e.space.distance(x, e.failures) < e.space.distance(x, successes)
-	})
+	failure := b.space.nearest(x, b.failures)
+	for _, r := range b.fitted {
+		if b.space.distance(x, r.x) < failure {
+			return true
+		}
+	}
+	return false
 }
 
-// distance is the squared distance from x to the nearest of the points, in units of the ranges.
-func (sp *space) distance(x []float64, points [][]float64) float64 {
+// nearest is the distance from x to the nearest of the points.
+func (sp *space) nearest(x []float64, points [][]float64) float64 {
 	least := math.Inf(1)
 	for _, point := range points {
-		var sum float64
-		for j, d := range sp.problem.Distributions {
-			step := (x[j] - point[j]) / (d.Hi - d.Lo)
-			sum += step * step
-		}
-		least = min(least, sum)
+		least = min(least, sp.distance(x, point))
 	}
 	return least
+}
+
+// distance is the squared distance between two points, in units of the ranges.
+func (sp *space) distance(a, b []float64) (sum float64) {
+	for j := range a {
+		d := &sp.problem.Distributions[j]
+		step := (a[j] - b[j]) / (d.Hi - d.Lo)
+		sum += step * step
+	}
+	return sum
 }

@@ -7,10 +7,11 @@
 //	files, err := emit.Package(result)
 //
 // A fitting method proposes batches of points, the runner runs the model at
-// them, and the method accepts the values (explore.go). When the method's
-// estimate nears the tolerance, or the budget is spent, its fit is judged on
-// holdout runs (draft.go), compressed to what will be emitted (finish.go), and
-// recorded with its error (record.go).
+// them, and the method accepts the values (turn.go). Points at which its fit is
+// in doubt join each batch (examine.go). When the method's estimate nears the
+// tolerance, or the budget is spent, its fit is judged (draft.go) on runs that
+// it has not seen (holdout.go, gaps.go), compressed to what will be emitted
+// (finish.go), and recorded with its error (record.go).
 package builder
 
 import (

@@ -1,6 +1,7 @@
 package builder
 
 import (
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -17,60 +18,114 @@ type draft struct {
 	method    spec.Method
 	estimates []float64 // the method's own, by output
 
-	whole  *surrogate.Surrogate // the fit, as good as uncompressed
-	survey []run                // whole's values over the input distribution; they cost no model runs
-	scales []scale
-	errors [][]float64 // whole's, by output and holdout run
+	// These follow from the fitted runs alone, and only they may shape the result.
+	whole    *surrogate.Surrogate // the fit, as good as uncompressed
+	survey   []run                // whole's values over the input distribution, where the model works
+	extremes []run                // and at the extreme points there
+	spreads  []scale
+	doubts   []doubt
+
+	aims      []float64   // of the holdout, once it has been drawn for this draft
+	residuals [][]float64 // whole − model, at each run that tests it
+	scales    []scale     // the spreads, unless those runs show them to be wrong
+	misses    []misses    // by output
+
+	// Floors are the errors that other evidence shows, which is not a random sample:
+	// a model's checks, or the spread of a table's fits. The bound is caution times as large.
+	floors  []float64
+	caution float64
 }
 
-// newDraft takes the method's fit so far. The points stand for the input distribution.
-func (b *build) newDraft(name spec.Method, method fit.Method, points [][]float64) (d *draft, err error) {
-	d = &draft{Result: method.Fit(), method: name, estimates: method.Estimate()}
-	negligible := make([]float64, len(d.Blocks))
-	for k, estimate := range d.estimates {
-		negligible[k] = 0.003 * min(estimate, 1)
+// newDraft takes a fit so far. The survey stands for the input distribution.
+func (b *build) newDraft(name spec.Method, result fit.Result, estimates []float64, survey []run) (d *draft, err error) {
+	d = &draft{Result: b.withDeviations(result, estimates), method: name, estimates: estimates}
+	d.whole, d.doubts = b.uncompressed(d), b.examine(d.Result, estimates)
+	if working := slices.DeleteFunc(slices.Clone(survey), func(r run) bool { return !b.works(r.x) }); len(working) > 1 {
+		survey = working
 	}
-	d.whole = b.compress(d, negligible)
-	if d.survey, err = predict(d.whole, points); err != nil {
+	if d.survey, err = predict(d.whole, survey); err != nil {
 		return nil, err
 	}
-	return d, b.judge(d)
+	for _, x := range b.examined() {
+		d.extremes = append(d.extremes, run{x: x, weight: 1})
+	}
+	if d.extremes, err = predict(d.whole, d.extremes); err != nil {
+		return nil, err
+	}
+	d.spreads = b.spreads(d)
+	signs, err := b.signs(d, floats.AddTo(make([]float64, len(estimates)), estimates, b.allowances(d)))
+	if err != nil || floats.Norm(signs, 1) == 0 {
+		return d, err
+	}
+	for k, sign := range signs {
+		d.whole.Outputs[k].Sign = sign
+	}
+	if d.survey, err = predict(d.whole, d.survey); err != nil {
+		return nil, err
+	}
+	d.extremes, err = predict(d.whole, d.extremes)
+	return d, err
 }
 
-// surveySize is enough points to measure a spread within a few percent, or
-// fewer where points are large.
-func (b *build) surveySize() int {
-	return min(max(1_500_000/(b.spec.NumInputs()+b.spec.NumOutputs()), 200), 4000)
+// uncompressed returns the draft without only what is far below its error.
+func (b *build) uncompressed(d *draft) *surrogate.Surrogate {
+	negligible := make([]float64, len(d.Blocks))
+	for k, block := range d.Blocks {
+		// Compression goes by the fit's own spread, which may be vast where there are no runs.
+		if own := spreadOf(block); block.Link == (surrogate.Link{}) && own > 0 {
+			negligible[k] = 1e-3 * min(d.estimates[k], 1) * min(scatter(b.space.blocks(k, b.fitted))/own, 1)
+		}
+	}
+	return b.compress(d, negligible)
+}
+
+// spreads returns each output's spread where the model works. A table's is that
+// of its rows. A model's runs are not typical, so the survey weighs them: the
+// fit fills in between them, but counts for no value beyond theirs.
+func (b *build) spreads(d *draft) []scale {
+	if b.spec.Model.Table != "" {
+		return b.space.scales(b.fitted)
+	}
+	runs, survey := newEnvelope(valuesOf(b.fitted)), slices.Clone(d.survey)
+	for i := range survey {
+		survey[i].out = runs.clip(survey[i].out)
+	}
+	return b.space.scales(survey)
 }
 
 // judge measures the draft on the present holdout.
 func (b *build) judge(d *draft) (err error) {
-	if b.spec.Model.Table != "" {
-		d.scales = b.space.scales(slices.Concat(b.fitted, b.holdout))
-	} else if d.scales, err = b.modelScales(d); err != nil {
+	if d.residuals, err = residuals(d.whole, b.holdout); err != nil {
 		return err
 	}
-	d.errors, err = b.space.relativeErrors(d.whole, b.holdout, d.scales)
-	return err
-}
-
-// modelScales takes the model's spread from the survey, which is far larger
-// than the holdout, wherever the fit is close enough to stand in for the model.
-func (b *build) modelScales(d *draft) ([]scale, error) {
-	scales := b.space.scales(d.survey)
-	if len(b.holdout) < 2 {
-		return scales, nil
+	d.scales = slices.Clone(d.spreads)
+	if err := b.scaleMisses(d); err != nil || len(b.holdout) < 2 {
+		return err
 	}
-	errors, err := b.space.relativeErrors(d.whole, b.holdout, scales)
-	if err != nil {
-		return nil, err
-	}
-	for k, observed := range b.space.scales(b.holdout) {
-		if rms(errors[k]) > 0.2 {
-			scales[k] = observed
+	const unlike = 0.2 // an error at which the fit no longer stands in for the model
+	observed := b.space.scales(b.holdout)
+	for k, varied := range b.space.scales(slices.Concat(b.fitted, b.checks)) {
+		if d.error(k) > unlike && (b.spec.Model.Table == "" || d.scales[k].spread == 0) {
+			if d.scales[k] = observed[k]; observed[k].spread == 0 {
+				d.scales[k] = varied
+			}
 		}
 	}
-	return scales, nil
+	return b.scaleMisses(d)
+}
+
+func (b *build) scaleMisses(d *draft) error {
+	checked, err := b.space.measure(d.whole, b.checks, d.scales)
+	if err != nil {
+		return err
+	}
+	d.floors, d.caution = nil, 2
+	// Each check stands for one run's share of the inputs.
+	for _, m := range checked {
+		d.floors = append(d.floors, m.rms()*math.Sqrt(floats.Sum(m.weights)/float64(len(b.fitted)+len(b.holdout)+len(b.checks))))
+	}
+	d.misses, err = b.space.misses(d.residuals, b.holdout, d.scales)
+	return err
 }
 
 // compress returns the draft as a surrogate, each output moved by at most its allowance.
@@ -83,24 +138,28 @@ func (b *build) compress(d *draft, allowances []float64) *surrogate.Surrogate {
 			blocks[k] = compress.Block(block, d.Coordinates, allowances[k])
 		}
 	}
-	return b.space.assemble(d.Coordinates, blocks, scaled(allowances, 0.25))
+	s := b.space.assemble(d.Coordinates, blocks, scaled(allowances, 0.25))
+	if d.whole != nil {
+		for k := range s.Outputs {
+			s.Outputs[k].Sign = d.whole.Outputs[k].Sign
+		}
+	}
+	return s
 }
+
+func (d *draft) measured() bool { return len(d.residuals) > 0 }
+
+// error is that of an output before compression. It is the holdout's, unless
+// the checks or the method's own runs have met a feature that the holdout missed.
+func (d *draft) error(k int) float64 { return max(d.misses[k].rms(), d.floors[k], d.estimates[k]/2) }
 
 // bound is an upper confidence bound on the error of an output before
 // compression or, without a holdout, a cautious multiple of the estimate.
 func (d *draft) bound(k int) float64 {
-	if len(d.errors[k]) == 0 {
+	if !d.measured() {
 		return 2 * d.estimates[k]
 	}
-	return upperBound(d.errors[k], d.estimates[k])
-}
-
-// worstBound is the largest bound of any output.
-func (d *draft) worstBound() (bound float64) {
-	for k := range d.errors {
-		bound = max(bound, d.bound(k))
-	}
-	return bound
+	return max(d.misses[k].upperBound(d.estimates[k]), d.caution*d.floors[k], d.error(k))
 }
 
 // meets reports whether every output leaves room for its compression.
@@ -116,14 +175,18 @@ func (d *draft) meets(tolerance float64) bool {
 // needsHoldout reports whether the tolerance seems met, and only the doubt
 // that heavy tails leave about a small holdout stands in the way.
 func (d *draft) needsHoldout(tolerance float64) bool {
-	doubt := false
-	for _, errors := range d.errors {
-		if len(errors) == 0 || rms(errors) > tolerance/2 {
-			return false
+	return d.measured() && !d.meets(tolerance) && slices.ContainsFunc(d.misses, misses.heavyTailed) &&
+		!slices.ContainsFunc(d.misses, func(m misses) bool { return m.rms() > tolerance/2 })
+}
+
+// surprises reports whether the holdout shows an error of which the method has no idea.
+func (d *draft) surprises() bool {
+	for k := range d.misses {
+		if d.measured() && d.error(k) > max(10*d.estimates[k], 1e-9) {
+			return true
 		}
-		doubt = doubt || heavyTailed(errors)
 	}
-	return doubt && !d.meets(tolerance)
+	return false
 }
 
 func scaled(v []float64, factor float64) []float64 {

@@ -4,6 +4,8 @@ import (
 	"math"
 	"slices"
 
+	"gonum.org/v1/gonum/floats"
+
 	"github.com/opgen/opgen/builder/relu"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/surrogate"
@@ -37,8 +39,8 @@ func (b *build) allowances(d *draft) []float64 {
 			allowances[k] = d.spare(k, b.spec.Tolerance)
 			continue
 		}
-		if len(b.holdout) > 0 {
-			estimate = min(estimate, rms(d.errors[k]))
+		if b.spec.Model.Table != "" { // a row that is left out doubles a gap, so this may be ten times the error
+			estimate /= 10
 		}
 		allowances[k] = max(0.1*min(estimate, 1), float64Floor) // combine(e, e/10) is 1.05 e
 		if b.spec.Precision == surrogate.Float32 {
@@ -52,49 +54,68 @@ func (b *build) allowances(d *draft) []float64 {
 }
 
 // finish returns the draft as it will be emitted, with its record.
-//
-// Compression knows its loss only under the spec's distributions and in exact
-// arithmetic. So the loss is measured on the survey, and an output that lost
-// too much is compressed again with less.
-func (b *build) finish(d *draft) (result *surrogate.Surrogate, err error) {
-	const attempts = 4
-	wanted := b.allowances(d)
-	asked := slices.Clone(wanted)
-	for attempt, again := 0, true; again && attempt < attempts; attempt++ {
-		if result, err = b.shape(d, asked); err != nil {
-			return nil, err
-		}
-		losses, err := b.space.relativeErrors(result, d.survey, d.scales)
-		if err != nil {
-			return nil, err
-		}
-		if err := b.describe(result, d, losses); err != nil {
-			return nil, err
-		}
-		again = false
-		for k, out := range result.Outputs {
-			// A survey's own scatter is no reason to start again.
-			excess := rms(losses[k]) / (1.15*wanted[k] + 1e-15)
-			if b.spec.Tolerance > 0 && out.Accuracy.Bound > b.spec.Tolerance && d.meets(b.spec.Tolerance) {
-				excess = max(excess, 1.5)
-			}
-			if excess > 1 {
-				asked[k], again = asked[k]/(1.2*excess), true
-			}
-		}
+func (b *build) finish(d *draft) (*surrogate.Surrogate, error) {
+	s, err := b.shape(d)
+	if err != nil {
+		return nil, err
 	}
-	return result, nil
+	return s, b.describe(s, d)
 }
 
 // shape gives the draft the form and precision that the spec asks for.
-func (b *build) shape(d *draft, allowances []float64) (s *surrogate.Surrogate, err error) {
-	if b.spec.Form != spec.ReLU {
-		s = b.compress(d, allowances)
+func (b *build) shape(d *draft) (*surrogate.Surrogate, error) {
+	wanted := b.allowances(d)
+	polynomial := func(allowances []float64) (*surrogate.Surrogate, error) {
+		s := b.compress(d, allowances)
 		s.Precision = b.spec.Precision
 		return s, nil
 	}
-	s = b.compress(d, scaled(allowances, 0.5))
-	s.Precision = b.spec.Precision
-	s.Network, err = relu.Construct(s, scaled(allowances, math.Sqrt(0.75)))
-	return s, err
+	if b.spec.Form != spec.ReLU {
+		return b.within(d, wanted, d.extremes, polynomial)
+	}
+	s, err := b.within(d, scaled(wanted, 0.5), d.extremes, polynomial)
+	if err != nil {
+		return nil, err
+	}
+	return b.within(d, wanted, nil, func(allowances []float64) (_ *surrogate.Surrogate, err error) {
+		network := *s
+		network.Network, err = relu.Construct(s, scaled(allowances, math.Sqrt(0.75)))
+		return &network, err
+	})
+}
+
+// within returns an approximation of the draft that loses no more than is wanted
+// on the survey, and is wild at none of the extremes.
+//
+// An approximation knows its loss only under the spec's distributions and in
+// exact arithmetic. So an output that lost too much is made again with less.
+func (b *build) within(d *draft, wanted []float64, extremes []run, approximate func(allowances []float64) (*surrogate.Surrogate, error)) (s *surrogate.Surrogate, err error) {
+	const attempts = 6
+	var wild []float64
+	for k, allowance := range wanted {
+		width := d.spreads[k].relative(newEnvelope(b.space.blocks(k, b.fitted)).width())
+		wild = append(wild, max(wildShare*width, wildErrors*allowance)/2)
+	}
+	asked := slices.Clone(wanted)
+	for attempt, again := 0, true; again && attempt < attempts; attempt++ {
+		if s, err = approximate(asked); err != nil {
+			return nil, err
+		}
+		losses, err := b.space.measure(s, d.survey, d.spreads)
+		if err != nil {
+			return nil, err
+		}
+		peaks, err := b.space.measure(s, extremes, d.spreads)
+		if err != nil {
+			return nil, err
+		}
+		again = false
+		for k, loss := range losses {
+			// Rounding in the last place is no reason to start again.
+			if excess := max(loss.rms()/(wanted[k]+1e-15), floats.Norm(peaks[k].errors, math.Inf(1))/wild[k]); excess > 1 {
+				asked[k], again = asked[k]/(1.15*excess), true
+			}
+		}
+	}
+	return s, nil
 }

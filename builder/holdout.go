@@ -1,89 +1,148 @@
 package builder
 
 import (
+	"context"
+	"crypto/sha256"
+	"fmt"
 	"math"
-	"math/rand/v2"
+	"slices"
 
 	"gonum.org/v1/gonum/floats"
-
-	"github.com/opgen/opgen/internal/decimal"
-	"github.com/opgen/opgen/surrogate"
+	"gonum.org/v1/gonum/stat"
 )
 
-// Streams of random points. Each is independent of the others and of every method.
-const (
-	holdoutStream = iota + 0x6f7067656e
-	surveyStream
-)
-
-// randomPoints returns the first n points of a stream, so more points extend
-// fewer. They are short decimals, which every processor agrees on.
-func randomPoints(laws []surrogate.Distribution, seed, stream uint64, n int) [][]float64 {
-	random := rand.New(rand.NewPCG(seed, stream))
-	points := make([][]float64, n)
-	for i := range points {
-		points[i] = make([]float64, len(laws))
-		for j, d := range laws {
-			points[i][j] = shorten(d, d.Quantile(random.Float64()))
-		}
-	}
-	return points
-}
-
-// shorten rounds x to about a millionth of its range, or of itself if that is less.
-func shorten(d surrogate.Distribution, x float64) float64 {
-	digits := 7 + max(0, int(math.Log10(1+math.Abs(x)/(d.Hi-d.Lo))))
-	return min(max(decimal.Digits(x, digits), d.Lo), d.Hi)
-}
-
-// defaultHoldout is a tenth of a number of runs, but enough to mean something
-// and no more than sharpens the figure.
-func defaultHoldout(runs, budget int) int {
-	return min(max(runs/10, 30), 300, max(budget/3, 1))
-}
-
-// upperBound is a 95% upper confidence bound on a root mean square error, from
-// its values at n random points and from the method's own estimate.
+// A pool is the points from which the holdout is drawn, round by round.
 //
-// A polynomial's error gathers in corners that few points reach, so a small
-// sample usually flatters, and its own variance flatters with it. The factor
-// therefore assumes heavy tails unless the sample shows heavier ones still.
-// An estimate above the sample's figure is further evidence of a missed
-// corner, and counts as much as priorRuns points.
-func upperBound(errors []float64, estimate float64) float64 {
-	const (
-		leastKurtosis = 40
-		priorRuns     = 100
-	)
-	n, measured := float64(len(errors)), rms(errors)
-	if measured == 0 {
-		return 0
-	}
-	blended := measured * math.Pow(max(estimate/measured, 1), priorRuns/(priorRuns+n))
-	return blended * (1 + math.Sqrt(max(kurtosis(errors), leastKurtosis)/n))
+// Point i is drawn once its depth exceeds i, and each round deepens every point
+// in proportion to its aim. So the points drawn are a thinned prefix of a
+// stratified sequence, their density is known, and weighting by its inverse
+// makes their mean unbiased. Builds whose aims differ a little draw mostly the
+// same points, and so share their runs.
+type pool struct {
+	points []run
+	depths []float64
+	drawn  []bool
+	count  int   // of the points drawn, those that failed included
+	held   []int // the place in the pool of each holdout run
 }
 
-// heavyTailed reports whether a few errors carry the sum of squares, so that
-// more points would tighten the bound a good deal.
-func heavyTailed(errors []float64) bool { return kurtosis(errors) > 6 }
+func newPool(points []run) *pool {
+	return &pool{points: points, depths: make([]float64, len(points)), drawn: make([]bool, len(points))}
+}
 
-// kurtosis is E e⁴ / (E e²)², which is 3 for a normal law.
-func kurtosis(errors []float64) (k float64) {
-	scale := rms(errors)
-	for _, e := range errors {
-		if e > 0 {
-			k += math.Pow(e/scale, 4) / float64(len(errors))
+// deepen returns the n points that a round with the given aims reaches first.
+func (p *pool) deepen(aims []float64, n int) [][]float64 {
+	times, order := make([]float64, len(aims)), make([]int, len(aims))
+	for i, aim := range aims {
+		if times[i] = (float64(i) + 0.5 - p.depths[i]) / aim; p.drawn[i] {
+			times[i] = math.Inf(1)
 		}
 	}
-	return k
+	floats.Argsort(times, order)
+	floats.AddScaled(p.depths, max(times[n-1], 0), aims)
+	slices.Sort(order[:n])
+	var xs [][]float64
+	for _, i := range order[:n] {
+		xs = append(xs, p.points[i].x)
+	}
+	return xs
 }
 
-func rms(values []float64) float64 {
-	return floats.Norm(values, 2) / math.Sqrt(float64(len(values)))
+// take marks a point as drawn, and returns its place.
+func (p *pool) take(x []float64) int {
+	i := slices.IndexFunc(p.points, func(r run) bool { return slices.Equal(r.x, x) })
+	if p.count++; i >= 0 {
+		p.drawn[i] = true
+	}
+	return i
 }
 
-// combine bounds the error of a fit that compression has moved by loss. The
-// two errors are nearly orthogonal; this allows them a correlation of ½.
-func combine(fit, loss float64) float64 {
-	return math.Sqrt(fit*fit + fit*loss + loss*loss)
+func (p *pool) weight(i int) float64 {
+	return p.points[i].weight / min(max(p.depths[i], float64(i)+0.5), float64(len(p.points)))
+}
+
+// The shares of the holdout that are aimed where the fit is unsure, and where
+// its values are extreme, as they are where a limit sets in. The rest is spread evenly.
+const unsureShare, extremeShare = 0.35, 0.15
+
+// aims returns, for each point of the pool, how much likelier than the average
+// one it should be drawn.
+func (e *explorer) aims(d *draft) ([]float64, error) {
+	xs := coordinatesOf(e.pool.points)
+	values, err := predict(d.whole, e.pool.points)
+	if err != nil {
+		return nil, err
+	}
+	aims := slices.Repeat([]float64{1 - unsureShare - extremeShare}, len(xs))
+	// Each output gets an equal part of a share, in proportion to its sizes to a power.
+	add := func(share, power float64, sizes [][]float64) {
+		for _, own := range sizes {
+			for i, x := range xs {
+				if !e.works(x) {
+					own[i] = 0
+				}
+			}
+			if largest := slices.Max(own); largest > 0 && !math.IsInf(largest, 0) {
+				for i, point := range e.pool.points {
+					own[i] = point.weight * math.Pow(own[i]/largest, power)
+				}
+				floats.AddScaled(aims, share/float64(len(sizes))/stat.Mean(own, nil), own)
+			}
+		}
+	}
+	add(unsureShare, 2, d.Deviations(xs))
+	add(extremeShare, 4, e.space.norms(centred(values, meanOf(d.survey))))
+	return aims, nil
+}
+
+// holdOut extends the holdout to n runs, as far as the budget allows.
+func (e *explorer) holdOut(ctx context.Context, d *draft, n int) (err error) {
+	for {
+		// A number in the spec counts the failures too.
+		have := len(e.holdout)
+		if e.spec.Holdout != nil {
+			have = e.pool.count
+		}
+		more := min(n-have, e.spec.MaxRuns-e.spent()-max(e.leastChecks()-len(e.checks), 0), len(e.pool.points)-e.pool.count)
+		if more <= 0 {
+			return e.judge(d)
+		}
+		if d.aims == nil {
+			if d.aims, err = e.aims(d); err != nil {
+				return err
+			}
+		}
+		e.aimedAt = len(e.fitted)
+		// Another processor aims a little differently, so a round is stored like a batch.
+		xs := e.pool.deepen(d.aims, more)
+		key := digestOf(e.fingerprints.Problem, "holdout", identify(e.fitted), identify(e.holdout), e.pool.count, more, len(e.pool.points))
+		if xs, err = e.runner.Batch(key, func() [][]float64 { return xs }); err != nil {
+			return err
+		}
+		runs, err := e.run(ctx, xs, false)
+		if err != nil {
+			return err
+		}
+		for i, r := range runs {
+			if place := e.pool.take(xs[i]); r.out != nil && place >= 0 {
+				e.holdout, e.pool.held = append(e.holdout, r), append(e.pool.held, place)
+			}
+		}
+		for i, place := range e.pool.held {
+			e.holdout[i].weight = e.pool.weight(place)
+		}
+	}
+}
+
+func digestOf(parts ...any) string {
+	return fmt.Sprintf("%.16x", sha256.Sum256(fmt.Appendln(nil, parts...)))
+}
+
+// holdoutSize is by default a tenth of a number of runs, but enough to mean
+// something and no more than sharpens the figure.
+func (e *explorer) holdoutSize(runs, budget int) int {
+	if e.spec.Holdout != nil {
+		return *e.spec.Holdout
+	}
+	return min(max(runs/10, 30), 300, max(budget/3, 1))
 }

@@ -10,22 +10,21 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// predict returns the surrogate's own runs at the given coordinates.
-func predict(s *surrogate.Surrogate, xs [][]float64) ([]run, error) {
-	evaluator := s.Evaluator()
-	runs := make([]run, len(xs))
-	for i, x := range xs {
-		runs[i] = run{x: x, out: make([]float64, s.NumOutputs())}
-		if err := evaluator.Eval(runs[i].out, s.Point(x)); err != nil {
+// predict returns the runs with the surrogate's values in place of theirs.
+func predict(s *surrogate.Surrogate, runs []run) ([]run, error) {
+	evaluator, predicted := s.Evaluator(), slices.Clone(runs)
+	for i, r := range runs {
+		predicted[i].out = make([]float64, s.NumOutputs())
+		if err := evaluator.Eval(predicted[i].out, s.Point(r.x)); err != nil {
 			return nil, fmt.Errorf("the surrogate refuses one of its own points: %w", err)
 		}
 	}
-	return runs, nil
+	return predicted, nil
 }
 
 // residuals returns (surrogate − run) for each run.
 func residuals(s *surrogate.Surrogate, runs []run) ([][]float64, error) {
-	predictions, err := predict(s, coordinatesOf(runs))
+	predictions, err := predict(s, runs)
 	if err != nil {
 		return nil, err
 	}
@@ -36,12 +35,28 @@ func residuals(s *surrogate.Surrogate, runs []run) ([][]float64, error) {
 	return differences, nil
 }
 
-func coordinatesOf(runs []run) [][]float64 {
-	xs := make([][]float64, len(runs))
-	for i, r := range runs {
-		xs[i] = r.x
+func weighted(xs [][]float64, weights []float64) []run {
+	runs := make([]run, len(xs))
+	for i, x := range xs {
+		runs[i] = run{x: x, weight: weights[i]}
 	}
-	return xs
+	return runs
+}
+
+func column[T any](runs []run, part func(run) T) []T {
+	parts := make([]T, len(runs))
+	for i, r := range runs {
+		parts[i] = part(r)
+	}
+	return parts
+}
+
+func coordinatesOf(runs []run) [][]float64 { return column(runs, func(r run) []float64 { return r.x }) }
+func valuesOf(runs []run) [][]float64      { return column(runs, func(r run) []float64 { return r.out }) }
+func weightsOf(runs []run) []float64       { return column(runs, func(r run) float64 { return r.weight }) }
+
+func centred(runs []run, mean []float64) [][]float64 {
+	return column(runs, func(r run) []float64 { return floats.SubTo(make([]float64, len(mean)), r.out, mean) })
 }
 
 // norms returns, for each output, its norm in each of the flattened vectors.
@@ -76,15 +91,11 @@ func (s scale) relative(norm float64) float64 {
 // scales returns each output's scale over the runs.
 func (sp *space) scales(runs []run) []scale {
 	mean := meanOf(runs)
-	deviations := make([][]float64, len(runs))
-	for i, r := range runs {
-		deviations[i] = floats.SubTo(make([]float64, len(mean)), r.out, mean)
-	}
 	levels := sp.norms([][]float64{mean})
 	scales := make([]scale, len(levels))
-	for k, norms := range sp.norms(deviations) {
+	for k, norms := range sp.norms(centred(runs, mean)) {
 		scales[k].dust = 1e-14 * levels[k][0]
-		if spread := rms(norms); spread > scales[k].dust {
+		if spread := (misses{norms, weightsOf(runs)}).rms(); spread > scales[k].dust {
 			scales[k].spread = spread
 		}
 	}
@@ -93,30 +104,35 @@ func (sp *space) scales(runs []run) []scale {
 
 // meanOf is exact for a constant, since it sums the deviations from the first run.
 func meanOf(runs []run) []float64 {
-	mean := slices.Clone(runs[0].out)
-	for j, first := range runs[0].out {
-		var sum float64
-		for _, r := range runs {
-			sum += r.out[j] - first
+	mean, total := make([]float64, len(runs[0].out)), floats.Sum(weightsOf(runs))
+	for _, r := range runs {
+		for j, first := range runs[0].out {
+			mean[j] += (r.out[j] - first) * (r.weight / total)
 		}
-		mean[j] += sum / float64(len(runs))
 	}
+	floats.Add(mean, runs[0].out)
 	return mean
 }
 
-// relativeErrors returns, for each output, the surrogate's relative error at each run.
-func (sp *space) relativeErrors(s *surrogate.Surrogate, runs []run, scales []scale) ([][]float64, error) {
+// misses returns each output's relative errors, given the residuals at the runs.
+func (sp *space) misses(residuals [][]float64, runs []run, scales []scale) ([]misses, error) {
+	all, weights := make([]misses, len(scales)), weightsOf(runs)
+	for k, norms := range sp.norms(residuals) {
+		for i, norm := range norms {
+			if norms[i] = scales[k].relative(norm); math.IsNaN(norm) || math.IsInf(norm, 0) {
+				return nil, fmt.Errorf("output %q overflows; rescale it in the model", sp.bare.Outputs[k].Name)
+			}
+		}
+		all[k] = misses{norms, weights}
+	}
+	return all, nil
+}
+
+// measure returns each output's relative errors at the runs.
+func (sp *space) measure(s *surrogate.Surrogate, runs []run, scales []scale) ([]misses, error) {
 	differences, err := residuals(s, runs)
 	if err != nil {
 		return nil, err
 	}
-	errors := sp.norms(differences)
-	for k, norms := range errors {
-		for i, norm := range norms {
-			if errors[k][i] = scales[k].relative(norm); math.IsNaN(norm) || math.IsInf(norm, 0) {
-				return nil, fmt.Errorf("output %q overflows; rescale it in the model", s.Outputs[k].Name)
-			}
-		}
-	}
-	return errors, nil
+	return sp.misses(differences, runs, scales)
 }

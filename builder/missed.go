@@ -41,7 +41,7 @@ func (e *MissedError) Error() string {
 			continue
 		}
 		if b.Measured() {
-			fmt.Fprintf(&text, "  %s: error %.2g on the holdout runs, and up to %.2g at 95%% confidence\n", words.Printable(out.Name), a.Error, a.Bound)
+			fmt.Fprintf(&text, "  %s: error %.2g on runs that were not fitted, and up to %.2g at 95%% confidence\n", words.Printable(out.Name), a.Error, a.Bound)
 		} else {
 			fmt.Fprintf(&text, "  %s: estimated error %.2g\n", words.Printable(out.Name), a.Error)
 		}
@@ -56,6 +56,7 @@ func (e *MissedError) Error() string {
 
 func (e *MissedError) advice(needed float64) string {
 	const relax = "raise tolerance, or remove it to accept what was reached."
+	const farthest = 20 // times the runs so far, beyond which no trend can be trusted
 	s, b := e.spec, &e.Best.Build
 	switch {
 	case s.Precision == surrogate.Float32 && b.Tolerance < 1e-6:
@@ -66,8 +67,8 @@ func (e *MissedError) advice(needed float64) string {
 		return "Raise size, or " + relax
 	case b.Runs()+len(b.Failed) < s.MaxRuns*4/5:
 		return "The build stopped early, as the method found nothing more to gain from runs.\nCheck the model for noise, jumps and narrow peaks, or " + relax
-	case needed > spec.MaxRuns:
-		return "The error has almost stopped falling, as it does when a model is noisy or has jumps or kinks.\nNo practical budget would do: narrow the ranges, or " + relax
+	case needed > max(farthest*float64(b.Runs()), 10_000):
+		return "The error falls very slowly, as it does when a model is noisy or has jumps or kinks.\nNo practical budget would do: narrow the ranges, or " + relax
 	}
 	advice := fmt.Sprintf("It would take about %.0f runs. Raise max_runs; ", decimal.Digits(needed, 2))
 	return advice + "the runs so far are stored and will be reused."

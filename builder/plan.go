@@ -49,14 +49,14 @@ func (e *explorer) plan() ([]stage, error) {
 // worthRestarting reports whether interpolation could overtake a regression.
 // It cannot if that has noted noise or roughness, which interpolation magnifies.
 func (e *explorer) worthRestarting(s stage) bool {
-	return e.remaining() >= catchUp*len(e.fitted) && len(s.method.Fit().Notes) == 0
+	return e.remaining() >= catchUp*len(e.fitted) && len(s.method.Fit().Obstacles) == 0
 }
 
 func (e *explorer) planAPriori() ([]stage, error) {
 	s := e.spec
 	method := apriori.New(e.space.problem, apriori.Options{Size: s.Size, S: s.Smoothness.S, T: s.Smoothness.T, MeanSquare: s.MeanSquare})
 	if short := method.Runs() - e.remaining(); short > 0 {
-		return nil, s.Errorf(&s.Size, "size %d takes %d runs beside the holdout; raise max_runs to %d", s.Size, method.Runs(), method.Runs()+e.holdoutSize(spec.MaxRuns))
+		return nil, s.Errorf(&s.Size, "size %d takes %d runs beside the holdout; raise max_runs to %d", s.Size, method.Runs(), method.Runs()+e.holdoutSize(spec.MaxRuns, spec.MaxRuns)+e.leastChecks())
 	}
 	return []stage{{spec.APriori, method}}, nil
 }

@@ -23,33 +23,20 @@ const (
 )
 
 // describe records how the surrogate was built and how accurate it is.
-// The losses are its distances from the draft, by output and survey point.
-func (b *build) describe(s *surrogate.Surrogate, d *draft, losses [][]float64) error {
-	errors, err := b.space.relativeErrors(s, b.holdout, d.scales)
-	if err != nil {
-		return err
-	}
+func (b *build) describe(s *surrogate.Surrogate, d *draft) error {
 	s.Build = b.record
 	s.Build.Method = string(d.method)
-	s.Build.Fitted, s.Build.Holdout = identify(b.fitted), identify(b.holdout)
+	s.Build.Fitted, s.Build.Holdout = identify(b.fitted), identify(slices.Concat(b.holdout, b.checks))
 	s.Build.History = thin(b.record.History, maxHistory)
-	s.Build.Notes = slices.Concat(b.record.Notes, d.Notes)
-	s.Build.Met = b.spec.Tolerance > 0 && len(b.holdout) > 0
+	s.Build.Notes = slices.Concat(b.record.Notes, b.explain(d))
+	if err := b.assess(s, d); err != nil {
+		return err
+	}
+	s.Build.Met = b.spec.Tolerance > 0 && d.measured() && acceptable(s)
 
-	var worst float64
-	for k := range s.Outputs {
-		a := &s.Outputs[k].Accuracy
-		a.Spread = decimal.Digits(d.scales[k].spread, 3)
-		a.Error = roundUp(math.Hypot(d.estimates[k], rms(losses[k])))
-		if len(b.holdout) > 0 {
-			// The holdout may miss the corners where compression loses most. The survey
-			// does not, and the fit's own error can cancel no more than its size of that loss.
-			a.Error = roundUp(max(rms(errors[k]), rms(losses[k])-rms(d.errors[k])))
-			a.Worst = roundUp(slices.Max(errors[k]))
-			a.Bound = max(a.Error, roundUp(combine(d.bound(k), rms(losses[k]))))
-		}
-		s.Build.Met = s.Build.Met && a.Bound <= b.spec.Tolerance
-		worst = max(worst, a.Error)
+	var worst float64 // as expected: the holdout must not shape an encoder
+	for k, allowance := range b.allowances(d) {
+		worst = max(worst, math.Hypot(d.estimates[k], allowance))
 	}
 	for i, f := range b.space.fields {
 		if f == nil {
@@ -63,10 +50,53 @@ func (b *build) describe(s *surrogate.Surrogate, d *draft, losses [][]float64) e
 				len(f.Distributions), s.Inputs[i].Name, 100*f.Truncation))
 		}
 	}
-	if err := b.mapErrors(s); err != nil {
+	return b.keepSamples(s)
+}
+
+// assess records each output's error. That has two parts: the draft's, which
+// only runs can show, and the loss from compressing it, which the survey shows
+// far better than they do. The holdout adds how the two are correlated.
+func (b *build) assess(s *surrogate.Surrogate, d *draft) error {
+	losses, err := b.space.measure(s, d.survey, d.scales)
+	if err != nil {
 		return err
 	}
-	return b.keepSamples(s)
+	differences, err := residuals(s, b.holdout)
+	if err != nil {
+		return err
+	}
+	emitted, err := b.space.misses(differences, b.holdout, d.scales)
+	if err != nil {
+		return err
+	}
+	unchanged, err := predict(d.whole, b.holdout)
+	if err != nil {
+		return err
+	}
+	heldLosses, err := b.space.measure(s, unchanged, d.scales)
+	if err != nil {
+		return err
+	}
+	checked, err := b.space.measure(s, b.checks, d.scales)
+	if err != nil {
+		return err
+	}
+	if len(b.holdout) == 0 {
+		differences, emitted = d.residuals, d.misses
+	}
+	for k := range s.Outputs {
+		a, loss := &s.Outputs[k].Accuracy, losses[k].rms()
+		a.Spread = decimal.Digits(d.scales[k].spread, 3)
+		if a.Error = roundUp(math.Hypot(d.estimates[k], loss)); d.measured() {
+			a.Error = roundUp(sum(d.error(k), loss, correlation(d.misses[k].rms(), heldLosses[k].rms(), emitted[k].rms())))
+			a.Worst = max(a.Error, roundUp(slices.Max(slices.Concat(emitted[k].errors, checked[k].errors))))
+			a.Bound = max(a.Error, roundUp(combine(d.bound(k), loss)))
+		}
+	}
+	if d.measured() {
+		b.mapErrors(s, differences, emitted[0].weights)
+	}
+	return nil
 }
 
 func identify(runs []run) (ids surrogate.RunIDs) {
@@ -92,24 +122,19 @@ func thin(history []surrogate.Step, n int) (kept []surrogate.Step) {
 func roundUp(v float64) float64 { return decimal.Above(v, 3) }
 
 // mapErrors records where in each vector or field the error lies.
-func (b *build) mapErrors(s *surrogate.Surrogate) error {
-	differences, err := residuals(s, b.holdout)
-	if err != nil || len(differences) == 0 {
-		return err
-	}
-	pointwise, column := make([]float64, s.NumOutputs()), make([]float64, len(differences))
+func (b *build) mapErrors(s *surrogate.Surrogate, differences [][]float64, weights []float64) {
+	pointwise, errors := make([]float64, s.NumOutputs()), make([]float64, len(differences))
 	for j := range pointwise {
 		for i, difference := range differences {
-			column[i] = difference[j]
+			errors[i] = difference[j]
 		}
-		pointwise[j] = decimal.Digits(rms(column), 2)
+		pointwise[j] = decimal.Digits(misses{errors, weights}.rms(), 2)
 	}
 	for k, part := range b.space.split(pointwise) {
 		if len(part) > 1 {
 			s.Outputs[k].Accuracy.Pointwise = part
 		}
 	}
-	return nil
 }
 
 // keepSamples stores some runs for the generated test and the report.
@@ -120,7 +145,7 @@ func (b *build) keepSamples(s *surrogate.Surrogate) error {
 	}
 	numbers := len(runs[0].x)
 	for k := range s.Outputs {
-		s.Outputs[k].Accuracy.Probes = probes(s.Outputs[k].Size())
+		s.Outputs[k].Accuracy.Probes = probePositions(s.Outputs[k].Size())
 		numbers += len(s.Outputs[k].Accuracy.Probes)
 	}
 	runs = runs[:min(len(runs), maxSamples, max(maxSampleNumbers/numbers, minSamples))]
@@ -161,9 +186,9 @@ func digitsFor(value, err float64) int {
 	return int(min(4+math.Log10(1+math.Abs(value/err)), 17))
 }
 
-// probes spreads positions over an output by the golden ratio, which lines up
+// probePositions spreads positions over an output by the golden ratio, which lines up
 // with no row or column of a grid.
-func probes(size int) (positions surrogate.Integers) {
+func probePositions(size int) (positions surrogate.Integers) {
 	for i := range min(size, maxProbes) {
 		position := i
 		if size > maxProbes {

@@ -20,6 +20,7 @@ type space struct {
 	bare    surrogate.Surrogate // with inputs and outputs, but no core
 	fields  []*field.Input      // by input; nil for plain parameters
 	charts  []charts            // by output
+	starts  []int               // of each output among the flattened ones, and their end
 }
 
 // The charts of an output give its values as blocks: one to fit, and one whose
@@ -28,6 +29,7 @@ type charts struct{ fitted, isometric field.Chart }
 
 func newSpace(s *spec.Spec) (*space, error) {
 	sp := &space{
+		starts:  []int{0},
 		problem: fit.Problem{Noise: s.Noise, Seed: s.Seed},
 		bare:    surrogate.Surrogate{Package: s.Package, Precision: surrogate.Float64},
 	}
@@ -86,7 +88,7 @@ func (sp *space) addOutput(s *spec.Spec, out *spec.Output) error {
 		}
 	}
 	sp.bare.Outputs = append(sp.bare.Outputs, output)
-	sp.charts = append(sp.charts, c)
+	sp.charts, sp.starts = append(sp.charts, c), append(sp.starts, sp.starts[len(sp.charts)]+out.Size())
 	sp.problem.Blocks = append(sp.problem.Blocks, c.fitted.Size())
 	return nil
 }
@@ -152,22 +154,24 @@ func (sp *space) admit(x []float64) bool {
 func (sp *space) split(out []float64) [][]float64 {
 	parts := make([][]float64, len(sp.charts))
 	for k := range parts {
-		size := sp.bare.Outputs[k].Size()
-		parts[k], out = out[:size], out[size:]
+		parts[k] = out[sp.starts[k]:sp.starts[k+1]]
 	}
 	return parts
 }
 
-// accept hands runs to a method.
-func (sp *space) accept(method fit.Method, runs []run) error {
-	xs, values := make([][]float64, len(runs)), make([][]float64, len(runs))
-	for i, r := range runs {
-		xs[i] = r.x
+// fitted returns the runs' values as methods see them: the blocks in order.
+func (sp *space) fitted(runs []run) [][]float64 {
+	return column(runs, func(r run) (values []float64) {
 		for k, part := range sp.split(r.out) {
-			values[i] = append(values[i], sp.charts[k].fitted.Analyse(part)...)
+			values = append(values, sp.charts[k].fitted.Analyse(part)...)
 		}
-	}
-	return method.Accept(xs, values)
+		return values
+	})
+}
+
+// blocks returns one output's block in each run.
+func (sp *space) blocks(k int, runs []run) [][]float64 {
+	return column(runs, func(r run) []float64 { return sp.charts[k].fitted.Analyse(r.out[sp.starts[k]:sp.starts[k+1]]) })
 }
 
 // assemble returns the surrogate that has the given blocks as its outputs.

@@ -14,19 +14,32 @@ type build struct {
 	fingerprints spec.Fingerprints
 	space        *space
 
-	record  surrogate.Build // so far
-	fitted  []run
-	holdout []run
+	record   surrogate.Build // so far
+	fitted   []run
+	holdout  []run
+	checks   []run       // held out too, but in the gaps between the others and not at random
+	failures [][]float64 // where the methods' own points failed
+	extremes [][]float64 // where fits are examined
 }
 
 // A run is the model's flattened outputs at the coordinates x.
 type run struct {
 	id     string
-	x, out []float64
-	line   int // in a table
+	x, out []float64 // out is nil if the run failed
+	weight float64   // in a mean over runs
+	line   int       // in a table
 }
 
 // note records a sentence that the user and the reviewer should read.
 func (b *build) note(format string, args ...any) {
 	b.record.Notes = append(b.record.Notes, fmt.Sprintf(format, args...))
 }
+
+// surveySize is enough points to measure a spread within a few percent, or
+// fewer where points are large.
+func (b *build) surveySize() int {
+	return min(max(1_500_000/(b.spec.NumInputs()+b.spec.NumOutputs()), 200), 4000)
+}
+
+// extremesSize is few enough points to examine a fit at after every batch.
+func (b *build) extremesSize() int { return min(b.surveySize(), 512) }

@@ -3,14 +3,17 @@ package builder_test
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
 
+	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/builder"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/surrogate"
@@ -116,4 +119,48 @@ func lock(t *testing.T, s *surrogate.Surrogate) string {
 		t.Fatal(err)
 	}
 	return string(text)
+}
+
+// A function is a model of one output, which fails where it is NaN.
+type function = func(x []float64) float64
+
+// box returns the spec's line for inputs that are uniform between pairs of bounds.
+func box(bounds ...float64) string {
+	var inputs []string
+	for pair := range slices.Chunk(bounds, 2) {
+		inputs = append(inputs, fmt.Sprintf("{name: x%d, uniform: [%v, %v]}", len(inputs), pair[0], pair[1]))
+	}
+	return "inputs: [" + strings.Join(inputs, ", ") + "]"
+}
+
+// best builds with a seed, and returns what was reached even if that misses the tolerance.
+func best(t *testing.T, f function, seed int, lines ...string) *surrogate.Surrogate {
+	t.Helper()
+	s, err := newProject(t, f).try(t.Context(), append(lines, fmt.Sprint("seed: ", seed))...)
+	if missed, ok := errors.AsType[*builder.MissedError](err); ok {
+		return missed.Best
+	} else if err != nil {
+		t.Fatal(err)
+	}
+	return s
+}
+
+// trueError measures a surrogate at random points where f works, and also returns its least value there.
+func trueError(t *testing.T, s *surrogate.Surrogate, f function) (relative, least float64) {
+	t.Helper()
+	var m models.Model
+	for _, c := range s.Coordinates() {
+		m.Inputs = append(m.Inputs, c.Distribution)
+	}
+	var truth, values [][]float64
+	evaluator, least := s.Evaluator(), math.Inf(1)
+	for _, x := range m.Points(30_000, 1) {
+		if v, out := f(x), make([]float64, s.NumOutputs()); !math.IsNaN(v) {
+			if err := evaluator.Eval(out, x); err != nil {
+				t.Fatal(err)
+			}
+			truth, values, least = append(truth, []float64{v}), append(values, out[:1]), min(least, slices.Min(out))
+		}
+	}
+	return models.RelativeError(truth, values), least
 }

@@ -12,9 +12,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/builder/model"
-	"github.com/opgen/opgen/builder/regress"
+	"github.com/opgen/opgen/builder/sample"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/builder/table"
+	"github.com/opgen/opgen/builder/tabular"
 	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
@@ -24,7 +25,7 @@ import (
 const minRows = 5
 
 // fromTable fits the rows of a table of past runs.
-func (b *build) fromTable(context.Context) (*surrogate.Surrogate, error) {
+func (b *build) fromTable(ctx context.Context) (*surrogate.Surrogate, error) {
 	path := b.spec.Resolve(b.spec.Model.Table)
 	rows, err := b.readRows(path)
 	if err != nil {
@@ -45,24 +46,98 @@ func (b *build) fromTable(context.Context) (*surrogate.Surrogate, error) {
 		return nil, fmt.Errorf("%s: no row lies within the inputs' ranges", path)
 	}
 	runs = runs[:min(len(runs), b.spec.MaxRuns)]
-	if b.fitted, b.holdout = splitRows(runs, b.spec.Holdout); len(b.fitted) < minRows-1 {
-		return nil, fmt.Errorf("%s: only %d distinct rows in the inputs' ranges are left to fit, beside %d held out", path, len(b.fitted), len(b.holdout))
+	b.fitted, b.extremes = runs, sample.Extremes(b.space.problem.Distributions, b.extremesSize(), b.spec.Seed)
+	folds := b.folds()
+	if folds == nil {
+		b.fitted, b.holdout = splitRows(runs, b.spec.Holdout)
 	}
+	if distinct := len(slices.Compact(identify(b.fitted))); distinct < minRows-1 {
+		return nil, fmt.Errorf("%s: only %d distinct rows in the inputs' ranges are left to fit, beside %d held out", path, distinct, len(b.holdout))
+	}
+	b.record.Folds, b.record.Unseen = len(folds), decimal.Above(unseenByChance(len(runs)), 2)
 
-	method := regress.New(b.space.problem, regress.Table())
-	if err := b.space.accept(method, b.fitted); err != nil {
+	d, err := b.fitRows(ctx)
+	if err != nil {
 		return nil, err
 	}
-	b.step(method)
-	points := coordinatesOf(b.fitted)
-	d, err := b.newDraft(spec.Regress, method, points[:min(len(points), b.surveySize())])
-	if err != nil {
+	b.step(d.estimates)
+	if err := b.judge(d); err != nil {
 		return nil, err
 	}
 	if err := b.nameOutliers(path, d); err != nil {
 		return nil, err
 	}
+	if folds != nil {
+		if err := b.crossValidate(ctx, d, folds); err != nil {
+			return nil, err
+		}
+	}
 	return b.finish(d)
+}
+
+// fitRows returns the draft of the fitted rows, or gives up as soon as the context is done.
+func (b *build) fitRows(ctx context.Context) (*draft, error) {
+	var f *tabular.Fit
+	points, values, done := coordinatesOf(b.fitted), b.space.fitted(b.fitted), make(chan error, 1)
+	go func() { // one step of a large fit can take many seconds
+		var err error
+		f, err = tabular.New(ctx, b.space.problem, points, values)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, ctx.Err()
+	case err := <-done:
+		if err = cmp.Or(err, ctx.Err()); err != nil {
+			return nil, err
+		}
+	}
+	return b.newDraft(spec.Method(f.Method), f.Result, f.Estimates, b.fitted[:min(len(b.fitted), b.surveySize())])
+}
+
+// folds returns the rows to cross-validate on, or nil if some are to be held out
+// instead. A small table cannot spare any, and a grid would lose whole levels.
+func (b *build) folds() [][]int {
+	if b.spec.Holdout != nil {
+		return nil
+	}
+	return tabular.Folds(b.space.problem.Distributions, coordinatesOf(b.fitted))
+}
+
+// crossValidate measures a draft of all the rows by fits that each lack a fold.
+//
+// The rows that are left out show the error among the rows. Beyond them, in the
+// corners and tails, the error is as large as those fits' distance from the draft.
+// If one fold alone anchors a steep corner, all of it lies in that fold's distance.
+func (b *build) crossValidate(ctx context.Context, d *draft, folds [][]int) error {
+	survey, err := predict(d.whole, weighted(tabular.Survey(b.space.problem.Distributions, coordinatesOf(b.fitted), b.surveySize())))
+	if err != nil {
+		return err
+	}
+	var tested []run
+	for _, fold := range folds {
+		part := *b
+		part.fitted, part.holdout = tabular.Split(b.fitted, fold)
+		without, err := part.fitRows(ctx)
+		if err != nil {
+			return err
+		}
+		differences, err := residuals(without.whole, part.holdout)
+		if err != nil {
+			return err
+		}
+		d.residuals, tested = append(d.residuals, differences...), append(tested, part.holdout...)
+		distances, err := b.space.measure(without.whole, survey, d.scales)
+		if err != nil {
+			return err
+		}
+		for k, m := range distances {
+			d.floors[k] = math.Hypot(d.floors[k], m.rms()/math.Sqrt(float64(len(folds))))
+		}
+	}
+	d.caution = float64(len(folds)) / 2
+	d.misses, err = b.space.misses(d.residuals, tested, d.scales)
+	return err
 }
 
 // nameOutliers points to rows that the others contradict, such as a mistyped
@@ -70,12 +145,12 @@ func (b *build) fromTable(context.Context) (*surrogate.Surrogate, error) {
 func (b *build) nameOutliers(path string, d *draft) error {
 	const most, factor = 3, 12
 	rows := slices.Concat(b.fitted, b.holdout)
-	errors, err := b.space.relativeErrors(d.whole, rows, d.scales)
+	errors, err := b.space.measure(d.whole, rows, d.scales)
 	if err != nil {
 		return err
 	}
-	for k, own := range errors {
-		order := make([]int, len(own))
+	for k, m := range errors {
+		own, order := m.errors, make([]int, len(rows))
 		floats.Argsort(own, order)
 		// A model that is merely hard has many large errors, not a few alone.
 		others := own[max(len(own)-most-1, 0)]
@@ -105,7 +180,7 @@ func (b *build) readRows(path string) ([]run, error) {
 	}
 	rows, n := make([]run, len(t.Rows)), b.spec.NumInputs()
 	for i, row := range t.Rows {
-		rows[i] = run{id: digest(row[:n])[:10], x: row[:n], out: row[n:], line: t.Lines[i]}
+		rows[i] = run{id: digest(row[:n])[:10], x: row[:n], out: row[n:], weight: 1, line: t.Lines[i]}
 	}
 	// Sorting by a hash shuffles the rows, the same way whatever their order in the file.
 	slices.SortFunc(rows, func(p, q run) int { return cmp.Or(cmp.Compare(p.id, q.id), slices.Compare(p.out, q.out)) })

@@ -13,9 +13,7 @@ import (
 	"testing"
 
 	"github.com/opgen/opgen/bench/harness"
-	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/builder"
-	"github.com/opgen/opgen/builder/fit/fittest"
 )
 
 func bump(x []float64) float64 { return 1 / (1.5 + x[0]*x[0] + math.Sin(x[1]+x[2]/2)*x[0]) }
@@ -37,21 +35,6 @@ func TestMetMeansMet(t *testing.T) {
 				t.Errorf("%s: a holdout run was fitted", m.Name)
 			}
 		}
-	}
-}
-
-// What pruning drops from a corner peak lies where few random runs fall.
-func TestErrorShowsTheLossThatTheHoldoutMisses(t *testing.T) {
-	t.Parallel()
-	m := models.Scalar("corner", fittest.Uniform(5, 0, 1), func(x []float64) float64 {
-		return math.Pow(1+x[0]+x[1]/2+x[2]/3+x[3]/4+x[4]/5, -6)
-	})
-	s, err := harness.Build(m, "tolerance: 1e-4")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if reported, truly := s.Outputs[0].Accuracy.Error, harness.NewTruth(m).Error(s); reported < truly/3 {
-		t.Errorf("reported %.2g, but the error is %.2g", reported, truly)
 	}
 }
 

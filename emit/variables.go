@@ -17,6 +17,7 @@ import (
 var templateFunctions = template.FuncMap{
 	"inert":     inert,
 	"count":     words.Count,
+	"unseen":    words.Unseen,
 	"short":     short,
 	"paragraph": func(text string) string { return wrap("// ", "// ", text) },
 	"item":      func(text string) string { return wrap("//   - ", "//     ", text) },

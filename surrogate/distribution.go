@@ -46,6 +46,12 @@ func (d Distribution) Quantile(p float64) float64 {
 	return d.at(l.Quantile(min(lo+p*(hi-lo), 1)))
 }
 
+// Probability is the inverse of Quantile.
+func (d Distribution) Probability(x float64) float64 {
+	l, t := d.law(), (1+d.Map().Apply(x))/2
+	return mass(l, 0, min(max(t, 0), 1)) / mass(l, 0, 1)
+}
+
 // Density returns the probability density of y = d.Map().Apply(x) on (−1, 1).
 func (d Distribution) Density(y float64) float64 {
 	l := d.law()

@@ -15,6 +15,14 @@ type Build struct {
 	Holdout RunIDs `json:"holdout,omitempty"`
 	Failed  RunIDs `json:"failed,omitempty"` // runs that the fit did without
 
+	// Folds, for a table, counts the fits that each left out some rows to measure
+	// the error on. The surrogate itself then rests on all rows.
+	Folds int `json:"folds,omitempty"`
+
+	// Unseen is the share of the inputs' probability that a feature of the model
+	// must cover for some run to meet it, at 95% confidence. 0 if not known.
+	Unseen float64 `json:"unseen,omitempty"`
+
 	History []Step   `json:"history,omitempty"`
 	Notes   []string `json:"notes,omitempty"` // sentences that a reviewer should read
 }
@@ -22,9 +30,9 @@ type Build struct {
 // Runs counts the model runs that the surrogate rests on.
 func (b *Build) Runs() int { return len(b.Fitted) + len(b.Holdout) }
 
-// Measured reports whether the errors were measured on holdout runs. If not,
-// they are the method's estimates, and must be labelled so.
-func (b *Build) Measured() bool { return len(b.Holdout) > 0 }
+// Measured reports whether the errors were measured on runs that a fit had not
+// seen. If not, they are the method's estimates, and must be labelled so.
+func (b *Build) Measured() bool { return len(b.Holdout) > 0 || b.Folds > 0 }
 
 // A Step is the method's estimate of each output's error after some runs.
 type Step struct {

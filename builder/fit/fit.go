@@ -53,11 +53,50 @@ type Method interface {
 	Fit() Result
 }
 
+// A Regression is a [Method] that accepts runs at any points, so that others
+// may choose some of them.
+type Regression interface {
+	Method
+
+	// Confine says where the model works. From the next Accept on, the method
+	// counts the error only there, and it proposes no other points.
+	Confine(works func(x []float64) bool)
+
+	// Preview is Fit without its slow last refinements.
+	Preview() Result
+}
+
 // A Result is an approximation to a [Problem].
 type Result struct {
 	Coordinates []surrogate.Coordinate
 	Blocks      []Block
-	Notes       []string // sentences for the user, such as that the model is noisy
+	Obstacles   []Obstacle
+
+	// Deviations, unless nil, returns for each block the norm of the error that
+	// the method expects at each of the points.
+	Deviations func(points [][]float64) [][]float64
+}
+
+// An Obstacle keeps a block's error from falling as fast as a smooth model's would.
+type Obstacle struct {
+	Kind      ObstacleKind
+	Block     int
+	Then, Now Progress // Then is set for Slow alone
+}
+
+// ObstacleKind says what an [Obstacle] is.
+type ObstacleKind int
+
+const (
+	Noisy     ObstacleKind = iota // most of the error is like white noise
+	Slow                          // the error falls slowly with the runs
+	Saturated                     // the fit has as many terms as its method allows
+)
+
+// Progress is a block's estimated error after some runs.
+type Progress struct {
+	Runs  int
+	Error float64
 }
 
 // A Block approximates the values of one named output. Its decoder has no

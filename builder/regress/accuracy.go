@@ -17,6 +17,7 @@ import (
 // shows when each new batch is predicted before it is learned.
 type accuracy struct {
 	squared  float64 // the squared error relative to the spread, before sharpening; 0 for a constant
+	wild     float64 // a charge for a large error at the extremes, in the same unit
 	floor    float64 // what rounding alone makes of that
 	noise    float64 // the share of it that is white noise
 	rate     float64 // the squared leave-one-out error, in units of the peak, for each unit of predicted variance
@@ -44,10 +45,14 @@ func (l *learner) assess(a *axes, runs *runs) {
 	sample, doubt := l.z, 1/stat.HarmonicMean(post.precision, nil)
 	if !runs.typical {
 		phi := l.design(a, runs.reference.points)
-		sample = dense.TMul(phi.View(0, 0, phi.Rows, phi.Cols/2), post.mean)
+		sample = dense.TMul(phi.View(0, 0, phi.Rows, runs.reference.plain), post.mean)
 		if post.byRuns() {
 			doubt = stat.Mean(post.variances(phi), runs.reference.weights)
 		}
+	}
+	var farthest float64 // the largest variance at the extremes
+	if len(runs.extremes) > 0 && post.byRuns() {
+		farthest = floats.Max(post.variances(l.design(a, runs.extremes)))
 	}
 	for i, r := range l.responses {
 		acc := &l.accuracy[i]
@@ -74,6 +79,11 @@ func (l *learner) assess(a *axes, runs *runs) {
 		const rounding = 0x1p-53
 		acc.floor = min(rounding*rounding*float64(r.size)/spread, 1)
 		acc.squared = min(max(squared/spread, acc.floor), 1e6)
+		// Corners have some tens of times the typical error in any case, and one
+		// that is small beside the range of the values does no harm.
+		const usual, harmless = 20, 0.05
+		tail, width := acc.rate*math.Exp(acc.flattery)*farthest, harmless*r.width/r.peak
+		acc.wild = min(tail/(usual*usual*spread)*tail/(tail+width*width), 1e6)
 	}
 }
 

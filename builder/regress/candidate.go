@@ -142,7 +142,7 @@ func race(candidates []*candidate, runs *runs) []*candidate {
 		// An oscillation looks like noise at first, and a learner that takes it for
 		// that chooses runs that never show more. So one rival declines to.
 		for _, l := range c.learners {
-			l.bold = !c.warping && len(candidates) > 1 && !runs.typical
+			l.bold = !c.warping && len(candidates) > 1
 		}
 		group.Go(func() { c.learn(runs) })
 	}
@@ -156,7 +156,7 @@ func race(candidates []*candidate, runs *runs) []*candidate {
 	for _, c := range candidates[1:] {
 		leader.adopt(c, runs)
 		same := func(other *candidate) bool {
-			return other.warping == c.warping && slices.Equal(other.links(), c.links())
+			return other.warping == c.warping && slices.Equal(other.axes.laws, c.axes.laws) && slices.Equal(other.links(), c.links())
 		}
 		if (n < 64 || c.score() < leader.score()+1.6*math.Log(finish/n)) && !slices.ContainsFunc(kept, same) {
 			kept = append(kept, c)

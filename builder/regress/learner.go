@@ -143,11 +143,11 @@ func (l *learner) revise(a *axes, runs *runs, scouting bool) {
 	l.heredity = newHeredity(&l.prior, a, parents, dense.Mul(leading, principal(leading)), l.heredity.learn(l.post), size/4)
 }
 
-// worst is the largest squared relative error of a block.
+// worst is the largest squared relative error of a block, with its charge.
 func (l *learner) worst() float64 {
 	var squared []float64
 	for _, a := range l.accuracy {
-		squared = append(squared, a.squared)
+		squared = append(squared, a.squared+a.wild)
 	}
 	return floats.Max(squared)
 }

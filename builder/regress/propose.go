@@ -39,6 +39,22 @@ func latin(n, d int, random *rand.Rand) [][]float64 {
 	return angles
 }
 
+// outlying returns the angles of n points that favour the ends of the ranges.
+// Every other one keeps away from both the middle and the very ends.
+func outlying(n, d int, random *rand.Rand) [][]float64 {
+	angles := make([][]float64, n)
+	for i := range angles {
+		for range d {
+			theta := clampAngle(math.Pi * random.Float64())
+			if y := math.Cos(theta); i%2 == 0 {
+				theta = math.Acos(math.Copysign(0.9*math.Sqrt(math.Abs(y)), y))
+			}
+			angles[i] = append(angles[i], theta)
+		}
+	}
+	return angles
+}
+
 func clampAngle(theta float64) float64 { return min(max(theta, leastAngle), math.Pi-leastAngle) }
 
 // A planner chooses runs that lower a learner's variance, integrated over the
@@ -49,24 +65,18 @@ func clampAngle(theta float64) float64 { return min(max(theta, leastAngle), math
 type planner struct {
 	*learner
 	axes *axes
+	runs *runs
 }
 
 // propose returns the angles of n runs, the most valuable first.
-func (l *learner) propose(a *axes, n int, random *rand.Rand) [][]float64 {
-	p := planner{l, a}
+func (l *learner) propose(a *axes, runs *runs, n int, random *rand.Rand) [][]float64 {
+	p, d := planner{l, a, runs}, len(a.laws)
 	// A few random runs guard against what the prior does not expect.
-	blind := n / 10
-	pool := latin(blind, len(a.laws), random)
-	for i := range max(200, 4*n) {
-		row := make([]float64, len(a.laws))
-		for j := range row {
-			row[j] = clampAngle(math.Pi * random.Float64())
-			// Every other point keeps away from both the middle and the very ends.
-			if y := math.Cos(row[j]); i%2 == 0 {
-				row[j] = math.Acos(math.Copysign(0.9*math.Sqrt(math.Abs(y)), y))
-			}
-		}
-		pool = append(pool, row)
+	pool := runs.draw(a.laws, n/10, func(n int) [][]float64 { return latin(n, d, random) })
+	blind := len(pool)
+	pool = append(pool, runs.draw(a.laws, max(200, 4*n), func(n int) [][]float64 { return outlying(n, d, random) })...)
+	if n = min(n, len(pool)); n == 0 {
+		return nil
 	}
 	batch := p.choose(pool, blind, n)
 	p.improve(batch, blind)
@@ -153,8 +163,9 @@ func (p *planner) improve(batch [][]float64, fixed int) {
 			floats.Mul(slope, gradient.Row(term))
 			floats.Add(slopes.Row(j), slope)
 		})
-		for j := range d {
-			for i := fixed; i < n; i++ {
+		for i := fixed; i < n; i++ {
+			moved := make([]float64, d)
+			for j := range d {
 				slope, stride := slopes.Row(j)[i], &strides.Row(j)[i]
 				switch {
 				case *stride == 0 && slope != 0:
@@ -164,7 +175,10 @@ func (p *planner) improve(batch [][]float64, fixed int) {
 				default:
 					*stride *= -0.5
 				}
-				batch[i][j] = clampAngle(batch[i][j] + *stride)
+				moved[j] = clampAngle(batch[i][j] + *stride)
+			}
+			if p.runs.viable(p.axes.laws, moved) {
+				batch[i] = moved
 			}
 		}
 	}

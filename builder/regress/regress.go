@@ -9,6 +9,7 @@
 package regress
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"math"
@@ -16,6 +17,7 @@ import (
 	"slices"
 
 	"github.com/opgen/opgen/builder/fit"
+	"github.com/opgen/opgen/builder/sample"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -32,6 +34,9 @@ type Option func(*method)
 // over points like those rows, and not over the problem's distributions.
 func Table() Option { return func(m *method) { m.runs.typical = true } }
 
+// Until makes Accept give up between its stages, once the context is done.
+func Until(ctx context.Context) Option { return func(m *method) { m.interrupted = ctx.Err } }
+
 type method struct {
 	fit.Problem
 	runs       runs
@@ -39,14 +44,16 @@ type method struct {
 	seen       map[uint64][]int // runs by a hash of their point
 	candidates []*candidate     // the best first
 	history    []progress
+
+	interrupted func() error
 }
 
 // New returns the method for a problem. It accepts runs at any points in the
 // coordinates' ranges, in batches of any size.
-func New(p fit.Problem, options ...Option) fit.Method {
-	m := &method{Problem: p, seen: map[uint64][]int{}}
+func New(p fit.Problem, options ...Option) fit.Regression {
+	m := &method{Problem: p, seen: map[uint64][]int{}, interrupted: func() error { return nil }}
 	m.runs.noise = p.Noise
-	m.runs.reference = newReference(p.Distributions, m.random())
+	m.runs.reference = newReference(p.Distributions, p.Seed)
 	for _, option := range options {
 		option(m)
 	}
@@ -55,8 +62,8 @@ func New(p fit.Problem, options ...Option) fit.Method {
 		groups[i%len(groups)] = append(groups[i%len(groups)], block{i, m.width, size})
 		m.width += size
 	}
-	enter := func(warping bool, kind surrogate.LinkKind) {
-		c := &candidate{axes: newAxes(p.Distributions), warping: warping}
+	enter := func(laws []surrogate.Distribution, warping bool, kind surrogate.LinkKind) {
+		c := &candidate{axes: newAxes(laws), warping: warping}
 		for _, blocks := range groups {
 			c.learners = append(c.learners, &learner{
 				blocks: blocks, kind: kind, accuracy: slices.Repeat([]accuracy{{squared: 1}}, len(blocks)),
@@ -65,18 +72,30 @@ func New(p fit.Problem, options ...Option) fit.Method {
 		}
 		m.candidates = append(m.candidates, c)
 	}
-	enter(false, "")
-	enter(true, "")
+	enter(p.Distributions, false, "")
+	enter(p.Distributions, true, "")
 	if slices.Min(p.Blocks) <= narrow {
-		enter(true, surrogate.Exponential)
-		enter(true, surrogate.Reciprocal)
+		enter(p.Distributions, true, surrogate.Exponential)
+		enter(p.Distributions, true, surrogate.Reciprocal)
+	}
+	if wide := widen(p.Distributions); wide != nil && !m.runs.typical {
+		enter(wide, false, "")
+		m.runs.extremes = sample.Extremes(p.Distributions, 128, p.Seed)
 	}
 	return m
 }
 
 // random returns a stream that depends only on the seed and the number of runs.
-func (m *method) random() *rand.Rand {
-	return rand.New(rand.NewPCG(m.Seed, 0x7265677265737300+uint64(len(m.runs.points))))
+func (m *method) random() *rand.Rand { return stream(m.Seed, len(m.runs.points)) }
+
+func stream(seed uint64, runs int) *rand.Rand {
+	return rand.New(rand.NewPCG(seed, 0x7265677265737300+uint64(runs)))
+}
+
+func (m *method) Confine(works func(x []float64) bool) {
+	m.runs.works = works
+	m.runs.extremes = slices.DeleteFunc(m.runs.extremes, func(x []float64) bool { return !works(x) })
+	m.runs.reference = newReference(m.Distributions, m.Seed).within(works)
 }
 
 func (m *method) Propose(least int) [][]float64 {
@@ -97,9 +116,10 @@ func (m *method) Propose(least int) [][]float64 {
 	case neediest == nil && n >= 2*firstBatch:
 		return nil
 	case neediest != nil && n >= firstBatch/2 && n <= manyRuns:
-		angles = neediest.propose(leader.axes, min(size, manyRuns/4), random)
+		angles = neediest.propose(leader.axes, &m.runs, min(size, manyRuns/4), random)
 	}
-	return place(m.Distributions, append(angles, latin(size-len(angles), len(m.Distributions), random)...), 0)
+	others := m.runs.draw(m.Distributions, size-len(angles), func(n int) [][]float64 { return latin(n, len(m.Distributions), random) })
+	return append(place(leader.axes.laws, angles, 0), place(m.Distributions, others, 0)...)
 }
 
 // need is the largest squared error of a block that more runs could remove, or 0.
@@ -131,6 +151,9 @@ func (m *method) Accept(points, values [][]float64) error {
 	// Many runs at once are learned in stages, as most of the learning is then
 	// done while it is cheap.
 	for _, n := range stages(learned, len(allPoints)) {
+		if err := m.interrupted(); err != nil {
+			return err
+		}
 		if learned >= firstBatch && learned <= manyRuns {
 			to := min(n, learned+500)
 			for rank, c := range m.candidates {

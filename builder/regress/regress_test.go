@@ -2,6 +2,7 @@ package regress_test
 
 import (
 	"math"
+	"math/rand/v2"
 	"reflect"
 	"runtime"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/opgen/opgen/bench/models"
+	"github.com/opgen/opgen/builder/compress"
 	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/builder/fit/fittest"
 	"github.com/opgen/opgen/builder/regress"
@@ -58,8 +60,8 @@ func TestStopsAtAnExactPolynomial(t *testing.T) {
 	o := explore(t, fittest.Problem(model), model, 300)
 	o.want(t, 1e-13)
 	warped := slices.ContainsFunc(o.Coordinates, func(c surrogate.Coordinate) bool { return c.Map.Log })
-	if terms := len(o.Blocks[0].Terms); o.runs > 100 || terms > 12 || warped || len(o.Notes) > 0 {
-		t.Errorf("%d runs, %d terms, warped: %v, notes %q", o.runs, terms, warped, o.Notes)
+	if terms := len(o.Blocks[0].Terms); o.runs > 100 || terms > 12 || warped || len(o.Obstacles) > 0 {
+		t.Errorf("%d runs, %d terms, warped: %v, obstacles %v", o.runs, terms, warped, o.Obstacles)
 	}
 }
 
@@ -119,8 +121,9 @@ func TestBlocksOfAnyScale(t *testing.T) {
 		return nil
 	}}
 	o := explore(t, fit.Problem{Distributions: model.Inputs, Blocks: []int{1, 1, 1, wide}}, model, 200)
-	if e := o.errors; !(max(e[0], e[1], e[3]) < 1e-13) || o.estimates[2] != 0 || len(o.Blocks[3].Modes) != 2 || o.runs > 60 {
-		t.Errorf("errors %.2g, estimates %.2g and %d modes after %d runs", e, o.estimates, len(o.Blocks[3].Modes), o.runs)
+	modes := len(compress.Block(o.Blocks[3], o.Coordinates, 0).Modes) // without those that are only rounding
+	if e := o.errors; !(max(e[0], e[1], e[3]) < 1e-13) || o.estimates[2] != 0 || modes != 2 || o.runs > 60 {
+		t.Errorf("errors %.2g, estimates %.2g and %d modes after %d runs", e, o.estimates, modes, o.runs)
 	}
 }
 
@@ -160,8 +163,8 @@ func TestSmoothsNoise(t *testing.T) {
 	p := fittest.Problem(model)
 	o := explore(t, p, model, 100)
 	o.want(t, 1.3*noise/0.27)
-	if len(o.Notes) != 1 || !strings.Contains(o.Notes[0], "noisy") {
-		t.Errorf("notes %q", o.Notes)
+	if len(o.Obstacles) != 1 || o.Obstacles[0].Kind != fit.Noisy {
+		t.Errorf("obstacles %v", o.Obstacles)
 	}
 	p.Noise = 1.2 * noise / 0.27
 	if o = explore(t, p, model, 1000); o.runs > 200 {
@@ -209,6 +212,24 @@ func TestTables(t *testing.T) {
 	}
 }
 
+// High degrees can all but vanish on an even grid, and must not take over from low ones.
+func TestLinesOnGridsWithGaps(t *testing.T) {
+	model := models.Scalar("line", fittest.Uniform(1, 0, 1), func(x []float64) float64 { return 100*x[0] + 1 })
+	for n := 41; n < 140; n += 7 {
+		rows, random := [][]float64{{0}, {1}}, rand.New(rand.NewPCG(uint64(n), 1))
+		for i := 1; i < n; i++ {
+			if random.IntN(4) > 0 {
+				rows = append(rows, []float64{float64(i) / float64(n)})
+			}
+		}
+		method := regress.New(fittest.Problem(model), regress.Table())
+		fittest.Feed(t, method, model, rows)
+		if e := judge(t, method, fittest.Problem(model), model).errors[0]; !(e < 1e-9) {
+			t.Errorf("%d steps: error %.2g", n, e)
+		}
+	}
+}
+
 func TestRefusesBadRuns(t *testing.T) {
 	method := regress.New(fit.Problem{Distributions: fittest.Uniform(1, 0, 1), Blocks: []int{1}})
 	for cause, run := range map[string][2][]float64{
@@ -234,7 +255,7 @@ func TestReplay(t *testing.T) {
 	for _, batch := range batches {
 		fittest.Feed(t, second, model, batch)
 	}
-	if !reflect.DeepEqual(first.Fit(), second.Fit()) || !reflect.DeepEqual(first.Propose(1), second.Propose(1)) {
+	if !reflect.DeepEqual(first.Fit().Blocks, second.Fit().Blocks) || !reflect.DeepEqual(first.Propose(1), second.Propose(1)) {
 		t.Error("the replay differs")
 	}
 	judge(t, second, fittest.Problem(model), model).want(t, 0.01)

@@ -31,6 +31,7 @@ type response struct {
 	mean  []float64
 	scale float64      // 0 for a constant
 	peak  float64      // the largest magnitude of a value
+	width float64      // the range of the values
 	modes dense.Matrix // orthonormal rows; none if the block is narrow
 	lost  float64      // the variance that the modes miss
 }
@@ -44,7 +45,7 @@ func newResponse(b block, kind surrogate.LinkKind, values [][]float64, allowance
 	for _, row := range values {
 		lo, hi = min(lo, floats.Min(b.of(row))), max(hi, floats.Max(b.of(row)))
 	}
-	r.peak = max(-lo, hi)
+	r.peak, r.width = max(-lo, hi), hi-lo
 	varies := slices.ContainsFunc(values, func(row []float64) bool { return !slices.Equal(b.of(row), b.of(values[0])) })
 	if !varies {
 		r.mean, r.scale = slices.Clone(b.of(values[0])), 0
@@ -74,22 +75,6 @@ func newResponse(b block, kind surrogate.LinkKind, values [][]float64, allowance
 		v = r.reduce(v, allowance)
 	}
 	return r, v
-}
-
-// newLink returns a link for values in [lo, hi], or the identity if they change
-// sign. Its clamp leaves room for the extremes that no run has found.
-func newLink(kind surrogate.LinkKind, lo, hi float64) surrogate.Link {
-	sign := math.Copysign(1, hi)
-	least, most := min(sign*lo, sign*hi), max(sign*lo, sign*hi)
-	switch {
-	case least < 1e-100 || most > 1e100:
-	case kind == surrogate.Exponential:
-		margin := min(max(math.Log(4), math.Log(most/least)), 20)
-		return surrogate.Link{Kind: kind, Sign: sign, Lo: math.Log(least) - 2*margin, Hi: math.Log(most) + margin}
-	case kind == surrogate.Reciprocal:
-		return surrogate.Link{Kind: kind, Sign: sign, Lo: 1 / (4 * most), Hi: 1e3 / least}
-	}
-	return surrogate.Link{}
 }
 
 // standardise returns (link⁻¹(values) − mean) / scale. A value of the wrong
@@ -189,6 +174,19 @@ func (r *response) measure(z dense.Matrix) dense.Matrix {
 		}
 	}
 	return u
+}
+
+// deviation returns how far the values move when their scores move by a distance.
+func (r *response) deviation(scores []float64, distance float64) (norm float64) {
+	if r.link.Kind == "" {
+		return r.scale * distance
+	}
+	step := r.scale * distance / math.Sqrt(float64(r.size))
+	for k, score := range scores {
+		v := min(max(r.mean[k]+r.scale*score, r.link.Lo), r.link.Hi)
+		norm = math.Hypot(norm, (r.link.Apply(v+step)-r.link.Apply(v-step))/2)
+	}
+	return norm
 }
 
 // approximation returns the block whose scores have the given coefficients. The

@@ -1,7 +1,7 @@
 package regress
 
 import (
-	"fmt"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -21,36 +21,81 @@ func (m *method) Estimate() []float64 {
 	return estimate
 }
 
-func (m *method) Fit() fit.Result {
+func (m *method) Fit() fit.Result { return m.result(true) }
+
+func (m *method) Preview() fit.Result { return m.result(false) }
+
+func (m *method) result(sharpen bool) fit.Result {
 	leader := m.candidates[0]
-	result := fit.Result{Blocks: make([]fit.Block, len(m.Blocks))}
-	notes := make([]string, len(m.Blocks))
+	result := fit.Result{Blocks: make([]fit.Block, len(m.Blocks)), Deviations: leader.deviations(len(m.Blocks))}
 	var used []term
-	for _, l := range leader.learners {
-		var sharp dense.Matrix
-		if !l.constant() {
-			sharp, used = l.sharpen(leader.axes, &m.runs), append(used, l.terms...)
-		}
-		for i, r := range l.responses {
-			acc, c := l.accuracy[i], sharp
-			if r.scale == 0 {
-				result.Blocks[r.number].Terms = []surrogate.Term{{Coefficients: slices.Clone(r.mean)}}
-				continue
-			}
-			if acc.gain < -0.1 {
-				c = l.coefficients
-			}
-			result.Blocks[r.number] = r.approximation(l.terms, l.part(c, i), acc.floor)
-			notes[r.number] = m.note(r.number, acc, l)
-		}
+	for _, l := range leader.active() {
+		used = append(used, l.terms...)
 	}
-	result.Notes = slices.DeleteFunc(notes, func(note string) bool { return note == "" })
 	for j, degree := range degrees(used, len(m.Distributions)) {
 		c := leader.axes.coordinate(j, degree)
 		c.Basis = c.Basis.Truncate(degree)
 		result.Coordinates = append(result.Coordinates, c)
 	}
+	for _, l := range leader.learners {
+		sharp := l.coefficients
+		if sharpen && !l.constant() {
+			sharp = l.sharpen(leader.axes, &m.runs)
+		}
+		for i, r := range l.responses {
+			acc, c, block := l.accuracy[i], sharp, &result.Blocks[r.number]
+			if r.scale == 0 {
+				block.Terms = []surrogate.Term{{Coefficients: slices.Clone(r.mean)}}
+				continue
+			}
+			if acc.gain < -0.1 {
+				c = l.coefficients
+			}
+			*block = r.approximation(l.terms, l.part(c, i), acc.floor)
+			if r.link.Kind != "" {
+				loosen(&block.Polynomial, result.Coordinates, l.peakError(i))
+			}
+			if o, found := m.obstacle(r.number, acc, l); found {
+				result.Obstacles = append(result.Obstacles, o)
+			}
+		}
+	}
+	restate(&result, m.Distributions)
+	slices.SortFunc(result.Obstacles, func(a, b fit.Obstacle) int { return a.Block - b.Block })
 	return result
+}
+
+// deviations returns the [fit.Result.Deviations] of the candidate as it is now:
+// the posterior's, scaled to the errors that the runs have shown.
+func (c *candidate) deviations(blocks int) func([][]float64) [][]float64 {
+	a, learners := c.axes, c.active()
+	for g, l := range learners {
+		if learners[g] = l.clone(); !l.post.byRuns() {
+			return nil
+		}
+	}
+	return func(points [][]float64) [][]float64 {
+		all := make([][]float64, blocks)
+		for k := range all {
+			all[k] = make([]float64, len(points))
+		}
+		const chunk = 512 // points in a design, which has thousands of rows
+		for _, l := range learners {
+			for start := 0; start < len(points); start += chunk {
+				phi := l.design(a, points[start:min(start+chunk, len(points))])
+				z := dense.TMul(phi, l.post.mean)
+				variances := l.post.variances(phi)
+				for i, r := range l.responses {
+					misses, scores := l.part(l.post.misses, i).Energies(), l.part(z, i)
+					rate := math.Exp(l.accuracy[i].flattery) * floats.Dot(misses, l.post.precision) / float64(len(misses))
+					for n, v := range variances {
+						all[r.number][start+n] = r.deviation(scores.Row(n), math.Sqrt(rate*v))
+					}
+				}
+			}
+		}
+		return all
+	}
 }
 
 // progress is each block's estimate after so many runs.
@@ -59,31 +104,25 @@ type progress struct {
 	estimates []float64
 }
 
-// note says what limits a block's error, if more runs will do little about it.
-func (m *method) note(number int, acc accuracy, l *learner) string {
-	n, now := len(m.runs.points), acc.estimate()
-	subject := "The output"
-	if len(m.Blocks) > 1 {
-		subject = fmt.Sprintf("Output number %d", number+1)
-	}
-	if n < 64 || acc.squared < 1e4*acc.floor+1e-26 {
-		return ""
-	}
-	if !l.post.byRuns() && floats.Sum(l.post.known) > 0.9*float64(len(l.terms)) {
-		return fmt.Sprintf("%s uses all the %d terms that regression allows for this many runs, so more runs will not help.", subject, len(l.terms))
-	}
-	if acc.noise > 0.5 {
-		return fmt.Sprintf("%s seems noisy, or too rough for these runs to resolve, by about %.1g of its spread. "+
-			"The fit smooths over that, and its error against the model stays near this level.", subject, now)
+// obstacle says what limits a block's error, if more runs will do little about it.
+func (m *method) obstacle(number int, acc accuracy, l *learner) (o fit.Obstacle, found bool) {
+	n := len(m.runs.points)
+	o = fit.Obstacle{Block: number, Now: fit.Progress{Runs: n, Error: acc.estimate()}}
+	switch {
+	case n < 64 || acc.squared < 1e4*acc.floor+1e-26:
+		return o, false
+	case !l.post.byRuns() && floats.Sum(l.post.known) > 0.9*float64(len(l.terms)):
+		o.Kind = fit.Saturated
+		return o, true
+	case acc.noise > 0.5:
+		o.Kind = fit.Noisy
+		return o, true
 	}
 	for _, past := range slices.Backward(m.history) {
-		if then := past.estimates[number]; n >= 200 && 4*past.runs <= n {
-			if now < then/4 {
-				break
-			}
-			return fmt.Sprintf("%s is approximated slowly: its estimated error went from %.2g at %d runs to %.2g at %d. "+
-				"Kinks, jumps, noise or many inputs of equal weight have this effect.", subject, then, past.runs, now, n)
+		if n >= 200 && 4*past.runs <= n {
+			o.Kind, o.Then = fit.Slow, fit.Progress{Runs: past.runs, Error: past.estimates[number]}
+			return o, o.Now.Error >= o.Then.Error/4
 		}
 	}
-	return ""
+	return o, false
 }

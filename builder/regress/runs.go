@@ -2,7 +2,6 @@ package regress
 
 import (
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/opgen/opgen/surrogate"
@@ -15,6 +14,10 @@ type runs struct {
 
 	typical   bool      // the points are a sample of those that matter, as a table's rows are
 	reference reference // otherwise, such a sample
+
+	extremes [][]float64 // where candidates must not be wild, if one of them is widened
+
+	works func(x []float64) bool // nil if the model has never failed
 
 	limits   []int // the highest degree in each coordinate that the points can tell from lower ones
 	scouting []term
@@ -45,15 +48,31 @@ func (r *runs) survey(laws []surrogate.Distribution) {
 	}
 }
 
+// viable reports whether the model is expected to work at the angles.
+func (r *runs) viable(laws []surrogate.Distribution, angles []float64) bool {
+	return r.works == nil || r.works(place(laws, [][]float64{angles}, 0)[0])
+}
+
+// draw returns up to n viable angles from a source of any number of them.
+func (r *runs) draw(laws []surrogate.Distribution, n int, source func(n int) [][]float64) (angles [][]float64) {
+	const attempts = 100
+	for attempt := 0; attempt < attempts && len(angles) < n; attempt++ {
+		angles = append(angles, slices.DeleteFunc(source(n), func(row []float64) bool { return !r.viable(laws, row) })...)
+	}
+	return angles[:min(n, len(angles))]
+}
+
 // A reference is a weighted sample of the coordinates' distribution. Its first
-// half is plain. Its second reaches into the tails, where errors gather.
+// points are plain. The others reach into the tails, where errors gather.
 type reference struct {
 	points  [][]float64
 	weights []float64
+	plain   int
 }
 
-func newReference(laws []surrogate.Distribution, random *rand.Rand) reference {
+func newReference(laws []surrogate.Distribution, seed uint64) reference {
 	const half = 128
+	random := stream(seed, 0)
 	angles := append(latin(half, len(laws), random), latin(half, len(laws), random)...)
 	chance := min(3/float64(len(laws)), 1) // that an angle is drawn uniformly instead
 	var weights []float64
@@ -67,5 +86,22 @@ func newReference(laws []surrogate.Distribution, random *rand.Rand) reference {
 		}
 		weights = append(weights, 2/(1+density))
 	}
-	return reference{place(laws, angles, 0), weights}
+	return reference{place(laws, angles, 0), weights, half}
+}
+
+// within returns the part of the reference where the model works, or all of it
+// if that part is too small to stand for anything.
+func (r reference) within(works func(x []float64) bool) (part reference) {
+	for i, point := range r.points {
+		if works(point) {
+			part.points, part.weights = append(part.points, point), append(part.weights, r.weights[i])
+			if i < r.plain {
+				part.plain++
+			}
+		}
+	}
+	if part.plain < 4 {
+		return r
+	}
+	return part
 }

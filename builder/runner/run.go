@@ -25,7 +25,12 @@ const (
 // [*FailedError] or a [*PendingError], as [Runner.Verify] does, or with what kept
 // the model from starting. Whatever happens, the finished runs are stored.
 func (r *Runner) Run(ctx context.Context, points [][]float64) ([]Run, error) {
-	b := &batch{Runner: r, runs: make([]Run, len(points))}
+	return r.Try(ctx, points, func(int) bool { return false })
+}
+
+// Try is [Runner.Run], but skips a failure at an optional point whatever the spec says.
+func (r *Runner) Try(ctx context.Context, points [][]float64, optional func(i int) bool) ([]Run, error) {
+	b := &batch{Runner: r, runs: make([]Run, len(points)), optional: optional}
 	first := make(map[string]int, len(points)) // rounding can make points equal
 	for i, point := range points {
 		point = r.spec.Model.Round(point)
@@ -55,8 +60,9 @@ func (r *Runner) Run(ctx context.Context, points [][]float64) ([]Run, error) {
 // A batch is one call of Run.
 type batch struct {
 	*Runner
-	runs   []Run
-	needed []need
+	runs     []Run
+	needed   []need
+	optional func(i int) bool
 
 	mu       sync.Mutex
 	failures []*RunError
@@ -83,7 +89,7 @@ func (b *batch) reuse(i int, id store.ID) error {
 		return nil
 	case stored.Failed:
 		failure, timeout := failureOf(stored), b.spec.Run.Timeout
-		if b.spec.OnFailure != spec.Skip || !b.works || failure.TimedOut && (timeout == 0 || timeout > stored.Took) {
+		if b.spec.OnFailure != spec.Skip && !b.optional(i) || !b.works || failure.TimedOut && (timeout == 0 || timeout > stored.Took) {
 			b.needed = append(b.needed, need{i, id, true})
 			return nil
 		}
@@ -207,7 +213,9 @@ func (b *batch) finish(n need, result model.Result) bool {
 	b.err, run.Out = cmp.Or(b.err, err), result.Out
 	if result.Failure != nil {
 		failure := newRunError(b.spec, n.id, run.In, result.Failure)
-		run.Err, b.failures = failure, append(b.failures, failure)
+		if run.Err = failure; !b.works || !b.optional(n.index) {
+			b.failures = append(b.failures, failure)
+		}
 	} else if !stopped {
 		b.works = true
 	}

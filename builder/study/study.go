@@ -147,7 +147,9 @@ func extent(ctx context.Context, s *spec.Spec) (budget, holdout int, err error) 
 	if err != nil {
 		return 0, 0, err
 	}
-	return len(whole.Build.Fitted), len(whole.Build.Holdout), nil
+	rows := whole.Build.Runs()
+	holdout = cmp.Or(len(whole.Build.Holdout), rows/4) // every size is measured on the same rows
+	return rows - holdout, holdout, nil
 }
 
 // proved returns the rates of Theorems 3.7 and 3.11, or that of Theorem 3.10.

@@ -41,6 +41,7 @@ type info struct {
 	Precision    surrogate.Precision `json:"precision"`
 	Runs         int                 `json:"runs"`
 	Holdout      int                 `json:"holdout"`
+	Folds        int                 `json:"folds,omitempty"`
 	Failed       int                 `json:"failed"`
 	Terms        int                 `json:"terms"`
 	Coefficients int                 `json:"coefficients"`
@@ -48,6 +49,7 @@ type info struct {
 	Measured     bool                `json:"measured"`
 	Tolerance    float64             `json:"tolerance,omitempty"`
 	Met          bool                `json:"met"`
+	Unseen       float64             `json:"unseen,omitempty"`
 	Inputs       []variableInfo      `json:"inputs"`
 	Outputs      []outputInfo        `json:"outputs"`
 	Notes        []string            `json:"notes,omitempty"`
@@ -85,9 +87,9 @@ func newInfo(s *surrogate.Surrogate) *info {
 	b := &s.Build
 	result := &info{
 		Package: s.Package, Method: b.Method, Precision: s.Precision,
-		Runs: b.Runs(), Holdout: len(b.Holdout), Failed: len(b.Failed),
+		Runs: b.Runs(), Holdout: len(b.Holdout), Folds: b.Folds, Failed: len(b.Failed),
 		Terms: s.NumTerms(), Coefficients: s.NumCoefficients(),
-		Measured: b.Measured(), Tolerance: b.Tolerance, Met: b.Met, Notes: b.Notes,
+		Measured: b.Measured(), Tolerance: b.Tolerance, Met: b.Met, Unseen: b.Unseen, Notes: b.Notes,
 	}
 	for _, in := range s.Inputs {
 		result.Inputs = append(result.Inputs, variableInfo{in.Label, in.Count})

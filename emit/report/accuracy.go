@@ -19,7 +19,7 @@ func (v *view) accuracy() group {
 		return g
 	}
 	g.Text = fmt.Sprintf("The points are from %s, which played no part in the fit.", words.Count(len(v.s.Samples), "held-out run"))
-	if !v.s.Build.Measured() {
+	if len(v.s.Build.Holdout) == 0 {
 		g.Text = fmt.Sprintf("The points are from %s, so they flatter the surrogate.", words.Count(len(v.s.Samples), "fitted run"))
 	}
 	if n := len(v.out.Accuracy.Probes); n < v.out.Size() {

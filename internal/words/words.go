@@ -145,13 +145,16 @@ func Core(s *surrogate.Surrogate) string {
 // Runs describes the model runs that a surrogate rests on.
 func Runs(b *surrogate.Build) string {
 	text := fmt.Sprintf("%s: %s fitted, %s held out", Integer(b.Runs()), Integer(len(b.Fitted)), Integer(len(b.Holdout)))
+	if b.Folds > 0 {
+		text = Integer(b.Runs()) + ", all fitted and cross-validated"
+	}
 	if len(b.Failed) > 0 {
 		text += fmt.Sprintf("; %s more failed", Integer(len(b.Failed)))
 	}
 	return text
 }
 
-// Verdict says in one sentence how far the surrogate can be trusted.
+// Verdict says in a sentence or two how far the surrogate can be trusted.
 func Verdict(s *surrogate.Surrogate) string {
 	b := &s.Build
 	worst := slices.MaxFunc(s.Outputs, func(a, b surrogate.Output) int {
@@ -168,8 +171,11 @@ func Verdict(s *surrogate.Surrogate) string {
 	if !b.Measured() {
 		return fmt.Sprintf("The %s is estimated at %s, but was not measured, since no runs were held out.", subject, size)
 	}
-	finding := fmt.Sprintf("%s is %s on %s, with an upper confidence bound of %s.",
-		subject, size, Count(len(b.Holdout), "held-out run"), Ratio(bound))
+	evidence := "on " + Count(len(b.Holdout), "held-out run")
+	if b.Folds > 0 {
+		evidence = "by cross-validation on " + Count(len(b.Fitted), "row")
+	}
+	finding := strings.TrimSpace(fmt.Sprintf("%s is %s %s, with an upper confidence bound of %s. %s", subject, size, evidence, Ratio(bound), Unseen(b)))
 	switch {
 	case b.Tolerance == 0:
 		return "The " + finding
@@ -177,6 +183,14 @@ func Verdict(s *surrogate.Surrogate) string {
 		return fmt.Sprintf("The tolerance of %s is met: the %s", tolerance, finding)
 	}
 	return fmt.Sprintf("The tolerance of %s is not met: the %s", tolerance, finding)
+}
+
+// Unseen says how small a feature the runs could have missed, if that is known.
+func Unseen(b *surrogate.Build) string {
+	if b.Unseen == 0 {
+		return ""
+	}
+	return fmt.Sprintf("A feature of the model on less than %s%% of the inputs could have gone unseen.", Number(100*b.Unseen, 2))
 }
 
 // Sign says what an output's sign promises, if anything.

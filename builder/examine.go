@@ -1,0 +1,199 @@
+package builder
+
+import (
+	"cmp"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/builder/compress"
+	"github.com/opgen/opgen/builder/fit"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A root mean square says nothing of places that hold little probability, yet
+// the package answers there too. So a fit is also examined point by point,
+// which costs no runs. These are the limits of what passes.
+const (
+	wildShare  = 0.1 // of the range of the model's values: an error that changes an answer's nature
+	wildErrors = 20  // times the root mean square error: what corners have in any case
+	farShare   = 0.5 // of that range: how far a value may lie outside it before a run must confirm it
+)
+
+// An envelope is the least and the largest of each value over some runs.
+type envelope struct{ lo, hi []float64 }
+
+func newEnvelope(rows [][]float64) envelope {
+	e := envelope{slices.Clone(rows[0]), slices.Clone(rows[0])}
+	for _, row := range rows {
+		for j, v := range row {
+			e.lo[j], e.hi[j] = min(e.lo[j], v), max(e.hi[j], v)
+		}
+	}
+	return e
+}
+
+func (e envelope) width() float64 { return floats.Distance(e.lo, e.hi, 2) }
+
+// clip returns the nearest values within the envelope.
+func (e envelope) clip(values []float64) []float64 {
+	clipped := make([]float64, len(values))
+	for j, v := range values {
+		clipped[j] = min(max(v, e.lo[j]), e.hi[j])
+	}
+	return clipped
+}
+
+// sign is 1 if no value is negative, −1 if none is positive, and 0 if both or neither hold.
+func (e envelope) sign() (sign float64) {
+	if floats.Min(e.lo) >= 0 {
+		sign++
+	}
+	if floats.Max(e.hi) <= 0 {
+		sign--
+	}
+	return sign
+}
+
+// margin is how far the values stay on the side of zero that has the sign.
+func margin(sign float64, values []float64) float64 {
+	return min(sign*floats.Min(values), sign*floats.Max(values))
+}
+
+// signDoubt is how near to zero a value must be for a fit not to know its sign,
+// given the error that is expected at its point, and the typical one.
+func signDoubt(local, typical float64) float64 { return max(5*local, wildErrors*typical) }
+
+// A doubt is a point at which a fit is not to be believed without a run.
+type doubt struct {
+	x        []float64
+	output   int
+	severity float64 // above 1
+	unsure   bool    // the fit itself expects a wild error there
+}
+
+// examine returns the fit's doubts, the worst first: where it expects a wild
+// error, as it does at a spike between runs; where its values lie far outside
+// all that the model gave; and where it is sure of a sign that the model never gave.
+func (b *build) examine(result fit.Result, estimates []float64) (doubts []doubt) {
+	points := b.examined()
+	if len(points) == 0 {
+		return nil
+	}
+	deviations := result.Deviations(points)
+	for k, block := range result.Blocks {
+		seen := b.space.blocks(k, b.fitted)
+		runs := newEnvelope(seen)
+		width := runs.width()
+		if width == 0 {
+			continue
+		}
+		typical := max(estimates[k], float64Floor) * scatter(seen)
+		wild := max(wildShare*width, wildErrors*typical)
+		for i, values := range block.Evaluate(result.Coordinates, len(runs.lo), points) {
+			unsure := 2 * deviations[k][i] / wild
+			far := floats.Distance(values, runs.clip(values), 2) / max(farShare*width, wild)
+			crossed := -margin(runs.sign(), values) / signDoubt(deviations[k][i], typical)
+			if severity := max(unsure, far, crossed); severity > 1 {
+				doubts = append(doubts, doubt{points[i], k, severity, unsure > 1})
+			}
+		}
+	}
+	slices.SortStableFunc(doubts, func(p, q doubt) int { return cmp.Compare(q.severity, p.severity) })
+	return doubts
+}
+
+// examined returns the extreme points at which the model is expected to work, and has not been run.
+func (b *build) examined() [][]float64 {
+	return slices.DeleteFunc(slices.Clone(b.extremes), func(x []float64) bool {
+		if b.spec.Model.Rounds() {
+			x, _ = b.space.coordinates(b.spec.Model.Round(b.space.bare.Point(x)))
+		}
+		return !b.works(x) || slices.ContainsFunc(b.fitted, func(r run) bool { return slices.Equal(x, r.x) })
+	})
+}
+
+// probes returns the points of up to n doubts. It passes over those that lie
+// nearer to a worse one than to any run, since one run will settle both.
+func (b *build) probes(doubts []doubt, n int) (xs [][]float64) {
+	runs := coordinatesOf(b.fitted)
+	for _, d := range doubts {
+		if len(xs) < n && b.space.nearest(d.x, xs) > 2*b.space.nearest(d.x, runs) {
+			xs = append(xs, d.x)
+		}
+	}
+	return xs
+}
+
+// scatter is the root mean square distance of the rows from their mean.
+func scatter(rows [][]float64) (rms float64) {
+	mean := make([]float64, len(rows[0]))
+	for _, row := range rows {
+		floats.AddScaled(mean, 1/float64(len(rows)), row)
+	}
+	for _, row := range rows {
+		rms = math.Hypot(rms, floats.Distance(row, mean, 2)/math.Sqrt(float64(len(rows))))
+	}
+	return rms
+}
+
+// withDeviations gives a result that has no deviations those of its smallest
+// terms, since the terms that it lacks are their neighbours.
+func (b *build) withDeviations(result fit.Result, estimates []float64) fit.Result {
+	if result.Deviations != nil {
+		return result
+	}
+	result.Deviations = func(points [][]float64) [][]float64 {
+		deviations := make([][]float64, len(result.Blocks))
+		for k, block := range result.Blocks {
+			width, estimate := b.space.problem.Blocks[k], min(estimates[k], 0.05)
+			without := func(share float64) [][]float64 {
+				return compress.Block(block, result.Coordinates, share).Evaluate(result.Coordinates, width, points)
+			}
+			// Only many terms together show where the trouble is, as at a singular edge.
+			fine, coarse, coarser := without(estimate/10), without(estimate), without(10*estimate)
+			for i, values := range fine {
+				deviations[k] = append(deviations[k], math.Hypot(floats.Distance(coarse[i], values, 2), floats.Distance(coarser[i], values, 2)/10))
+			}
+		}
+		return deviations
+	}
+	return result
+}
+
+// signs returns, for each output, the sign that its values are to keep, or 0.
+// That is a sign which every run has, where the fit comes too near to zero to be
+// sure of it and is nowhere sure of the other. The slack is each output's error
+// with its compression, relative to its spread.
+func (b *build) signs(d *draft, slack []float64) ([]float64, error) {
+	runs, signs := newEnvelope(valuesOf(b.fitted)), make([]float64, len(slack))
+	lows, highs := b.space.split(runs.lo), b.space.split(runs.hi)
+	for k := range signs {
+		signs[k] = envelope{lows[k], highs[k]}.sign()
+	}
+	if floats.Norm(signs, 1) == 0 {
+		return signs, nil
+	}
+	points, err := predict(d.whole, slices.Concat(d.extremes, d.survey))
+	if err != nil {
+		return nil, err
+	}
+	deviations := d.Deviations(coordinatesOf(points))
+	near, crossed := make([]bool, len(signs)), make([]bool, len(signs))
+	for i, point := range points {
+		for k, values := range b.space.split(point.out) {
+			spread, distance := d.spreads[k].spread, margin(signs[k], values)
+			near[k] = near[k] || distance < 5*max(deviations[k][i], slack[k]*spread)
+			crossed[k] = crossed[k] || distance < -signDoubt(deviations[k][i], max(d.estimates[k], float64Floor)*spread)
+		}
+	}
+	for k := range signs {
+		// A link keeps its sign by itself, and a model that gives exactly 0 has a floor there.
+		floor := margin(signs[k], slices.Concat(lows[k], highs[k])) == 0 && len(lows[k]) == 1
+		if !near[k] || crossed[k] && !floor || d.Blocks[k].Link != (surrogate.Link{}) {
+			signs[k] = 0
+		}
+	}
+	return signs, nil
+}

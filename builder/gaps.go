@@ -1,0 +1,118 @@
+package builder
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+	"gonum.org/v1/gonum/stat"
+
+	"github.com/opgen/opgen/builder/sample"
+	"github.com/opgen/opgen/builder/spec"
+)
+
+// manyRuns leave no gap that is worth the time to find exactly.
+const manyRuns = 500
+
+// checkGaps tests a draft that is about to be accepted in the largest gaps that
+// all runs so far have left, as far as the budget allows.
+func (e *explorer) checkGaps(ctx context.Context, d *draft) error {
+	n := leastRuns(e.spec.Tolerance, slices.Max(d.estimates)) - len(e.holdout)
+	if d.method == spec.Regress { // the other methods' runs lie on a few lines
+		n -= len(e.fitted)
+	}
+	n = max(n, e.leastChecks())
+	if n = min(n-len(e.checks), e.spec.MaxRuns-e.spent()); n <= 0 {
+		return nil
+	}
+	// A corner's error is many times the typical one, and stands for little of the box.
+	const cornerWeight = 1.0 / 16
+	laws, goal := e.space.problem.Distributions, e.spent()+n
+	err := e.check(ctx, d, "corners", sample.Corners, (2*n+4)/5, func(runs [][]float64, x []float64) float64 {
+		return min(cornerWeight, float64(goal)*sample.CornerShare(laws, runs, x))
+	})
+	if err != nil {
+		return err
+	}
+	if err := e.check(ctx, d, "gaps", sample.Gaps, goal-e.spent(), func([][]float64, []float64) float64 { return 1 }); err != nil {
+		return err
+	}
+	return e.judge(d)
+}
+
+// leastChecks is how many checks a default holdout adds before a tolerance is called met.
+func (e *explorer) leastChecks() int {
+	if e.spec.Tolerance == 0 || e.spec.Holdout != nil {
+		return 0
+	}
+	return min(8, e.spec.MaxRuns/10)
+}
+
+// check adds up to n checks, at the points that choose finds among the survey's.
+// Each has a weight, given the runs before it: 1 if it stands for as much as they do.
+func (e *explorer) check(ctx context.Context, d *draft, kind string, choose sample.Chooser, n int, weigh func(runs [][]float64, x []float64) float64) error {
+	runs := slices.Concat(e.fitted, e.holdout, e.checks)
+	runs = runs[max(len(runs)-manyRuns, 0):]
+	taken := append(coordinatesOf(runs), e.failures...)
+	xs, err := e.runner.Batch(digestOf(e.fingerprints.Problem, kind, identify(runs), n), func() [][]float64 {
+		return choose(e.space.problem.Distributions, taken, coordinatesOf(d.survey), n)
+	})
+	if err != nil {
+		return err
+	}
+	runs, err = e.run(ctx, xs, false)
+	for _, r := range runs {
+		if r.weight = weigh(taken, r.x); r.out != nil {
+			e.checks = append(e.checks, r)
+		}
+	}
+	return err
+}
+
+// leastRuns is how many runs, fitted or held out, a verdict must rest on. A fit
+// can match every run and still miss a feature between them, and the smaller the
+// error that is claimed, the smaller the feature that would spoil the claim. An
+// exact fit is the most suspect: few models worth a surrogate are polynomials,
+// but many are in most of their ranges.
+func leastRuns(tolerance, estimate float64) int {
+	const (
+		exact, ifExact = 1e-11, 150
+		perDigit       = 40
+		fewest, most   = 80, 115
+		overshoot      = 50 // of a tolerance, beyond which the fit claims more than it
+	)
+	switch {
+	case estimate < exact:
+		return ifExact
+	case tolerance == 0:
+		return 0
+	}
+	return min(max(int(-perDigit*math.Log10(min(tolerance, overshoot*estimate))), fewest), most)
+}
+
+// unseen returns the share of the probability that a feature must cover for a
+// run to meet it 95 times in 100: that of the largest ball without a run, around
+// each of some random points.
+func (e *explorer) unseen(d *draft) float64 {
+	const centres, confidence = 200, 0.95
+	runs, total := coordinatesOf(slices.Concat(e.fitted, e.holdout, e.checks)), floats.Sum(weightsOf(d.survey))
+	chance := unseenByChance(len(runs))
+	runs = runs[max(len(runs)-manyRuns, 0):]
+	around := d.survey[max(len(d.survey)-centres, 0):] // the holdout comes from the other end
+	shares, weights := make([]float64, len(around)), weightsOf(around)
+	for i, centre := range around {
+		radius := e.space.nearest(centre.x, runs)
+		for _, point := range d.survey {
+			if e.space.distance(centre.x, point.x) <= radius {
+				shares[i] += point.weight / total
+			}
+		}
+	}
+	stat.SortWeighted(shares, weights)
+	// In a few coordinates stratified runs leave no large ball, but a feature may have any shape.
+	return min(max(stat.Quantile(confidence, stat.Empirical, shares, weights), chance), 1)
+}
+
+// unseenByChance is the share that n random runs meet 95 times in 100.
+func unseenByChance(n int) float64 { return 1 - math.Pow(0.05, 1/float64(n)) }

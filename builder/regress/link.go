@@ -1,0 +1,80 @@
+package regress
+
+import (
+	"math"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+// newLink returns a link for values in [lo, hi], or the identity if they change
+// sign. Its clamp leaves room for the extremes that no run has found.
+func newLink(kind surrogate.LinkKind, lo, hi float64) surrogate.Link {
+	sign := math.Copysign(1, hi)
+	least, most := min(sign*lo, sign*hi), max(sign*lo, sign*hi)
+	switch {
+	case least < 1e-100 || most > 1e100:
+	case kind == surrogate.Exponential:
+		margin := min(max(math.Log(4), math.Log(most/least)), 20)
+		return surrogate.Link{Kind: kind, Sign: sign, Lo: math.Log(least) - 2*margin, Hi: math.Log(most) + margin}
+	case kind == surrogate.Reciprocal:
+		return surrogate.Link{Kind: kind, Sign: sign, Lo: 1 / (4 * most), Hi: 1e3 / least}
+	}
+	return surrogate.Link{}
+}
+
+// peakError returns the error of block i's link's argument at the quarter of
+// the runs that have the largest values, which is where a clamp cuts.
+func (l *learner) peakError(i int) float64 {
+	r, misses := l.responses[i], l.part(l.post.misses, i).Energies()
+	largest := descending(r.measure(l.part(l.z, i)).Energies())[:(len(misses)+3)/4]
+	var sum float64
+	for _, run := range largest {
+		sum += misses[run]
+	}
+	return r.scale * math.Sqrt(sum/float64(len(largest)))
+}
+
+// loosen widens the clamp of a link whose argument is known to within the given
+// error. The clamp guards against a fit that strays, and must not cut short one
+// that is accurate, however far its values lie from those of the runs.
+func loosen(p *surrogate.Polynomial, coordinates []surrogate.Coordinate, err float64) {
+	const (
+		growth      = 100 // of an error, from the runs to a corner
+		maxExponent = 700
+	)
+	l := &p.Link
+	// The clamp's ends enter the bounds on rounding and on a network's error,
+	// so they go no further than the polynomial can.
+	lo, hi := enclosure(p, coordinates)
+	if l.Kind == surrogate.Reciprocal {
+		l.Lo, l.Hi = min(l.Lo, max(growth*err, lo/2, 1e-16*l.Lo)), max(l.Hi, 2*hi)
+		return
+	}
+	reach := (l.Hi - l.Lo) / (growth * growth * err)
+	l.Lo, l.Hi = min(l.Lo, max(l.Lo-reach, lo-1, -maxExponent)), max(l.Hi, min(l.Hi+reach, hi+1, maxExponent))
+}
+
+// enclosure bounds a polynomial's components before its link. Orthogonal
+// polynomials are largest at an end of their range, or nearly so.
+func enclosure(p *surrogate.Polynomial, coordinates []surrogate.Coordinate) (lo, hi float64) {
+	lo, hi = math.Inf(1), math.Inf(-1)
+	radii := make([]float64, p.Rank())
+	var values [maxDegree + 1]float64
+	for _, t := range p.Terms[1:] {
+		peak := 1.0
+		for _, f := range t.Index {
+			end := func(y float64) float64 {
+				coordinates[f.Coordinate].Basis.Values(values[:f.Degree+1], y)
+				return math.Abs(values[f.Degree])
+			}
+			peak *= max(end(-1), end(1))
+		}
+		for k, c := range t.Coefficients {
+			radii[k] += math.Abs(c) * peak
+		}
+	}
+	for k, constant := range p.Terms[0].Coefficients {
+		lo, hi = min(lo, constant-radii[k]), max(hi, constant+radii[k])
+	}
+	return lo, hi
+}

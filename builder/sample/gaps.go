@@ -1,0 +1,123 @@
+package sample
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A Chooser returns up to n new points, away from the runs and near some of the candidates.
+type Chooser func(laws []surrogate.Distribution, runs, candidates [][]float64, n int) [][]float64
+
+// Gaps returns up to n points, each in the largest gap that the runs and the
+// points before it leave. A point starts as the candidate that is farthest from
+// all others. Each of its coordinates then moves a little, into the widest gap
+// among that coordinate's values, since a feature may depend on one input alone.
+func Gaps(laws []surrogate.Distribution, runs, candidates [][]float64, n int) [][]float64 {
+	f := newFiller(laws, runs, Probabilities(laws, candidates))
+	// Half of a ball at a face lies outside the box, and other runs favour the faces.
+	// But the more coordinates there are, the nearer every point is to one.
+	d := float64(len(laws))
+	for i, p := range f.options {
+		f.room[i] = min(f.room[i], 0.02*math.Sqrt(d)+max(d-1, 1)*min(floats.Min(p), 1-floats.Max(p)))
+	}
+	taken := make([][]float64, len(laws)) // by coordinate
+	for _, p := range Probabilities(laws, runs) {
+		for j, v := range p {
+			taken[j] = append(taken[j], v)
+		}
+	}
+	// In few coordinates the runs can leave no large ball, which a move would spoil.
+	reach := min(0.25*max(d-2, 0)+0.1, 1)
+	return f.fill(n, func(p []float64, room float64) {
+		for j := range p {
+			p[j] = widestGap(taken[j], p[j], reach*room)
+			taken[j] = append(taken[j], p[j])
+		}
+	})
+}
+
+// Corners is [Gaps] among points near the corners that the candidates face. A
+// threshold on several inputs together is crossed there first, and a singularity is steepest.
+func Corners(laws []surrogate.Distribution, runs, candidates [][]float64, n int) [][]float64 {
+	corners := Probabilities(laws, candidates)
+	for _, p := range corners {
+		for j, law := range laws {
+			beyond := 1e-9
+			if !flat(law) { // a tail is steep, and there may be many
+				beyond = 0.1
+			}
+			p[j] = 0.5 + math.Copysign(0.5-beyond, p[j]-0.5)
+		}
+	}
+	return newFiller(laws, runs, corners).fill(n, func([]float64, float64) {})
+}
+
+// CornerShare returns about how much of the probability lies nearer to a corner than to any run.
+func CornerShare(laws []surrogate.Distribution, runs [][]float64, corner []float64) float64 {
+	room := newFiller(laws, runs, Probabilities(laws, [][]float64{corner})).room[0]
+	return math.Pow(room/2, float64(len(laws)))
+}
+
+// A filler takes the farthest of its options again and again. It measures in probability.
+type filler struct {
+	laws    []surrogate.Distribution
+	options [][]float64
+	room    []float64 // around each
+}
+
+func newFiller(laws []surrogate.Distribution, runs, options [][]float64) *filler {
+	f := &filler{laws, options, slices.Repeat([]float64{math.Inf(1)}, len(options))}
+	for _, p := range Probabilities(laws, runs) {
+		f.occupy(p)
+	}
+	return f
+}
+
+func (f *filler) occupy(p []float64) {
+	for i, option := range f.options {
+		f.room[i] = min(f.room[i], floats.Distance(option, p, 2))
+	}
+}
+
+// fill returns up to n points, each of which adjust may move within its room.
+func (f *filler) fill(n int, adjust func(p []float64, room float64)) (points [][]float64) {
+	for len(points) < n && floats.Max(f.room) > 1e-8 {
+		best := floats.MaxIdx(f.room)
+		p, x := slices.Clone(f.options[best]), make([]float64, len(f.laws))
+		adjust(p, f.room[best])
+		for j, law := range f.laws {
+			x[j] = shorten(law, law.Quantile(p[j]))
+		}
+		f.occupy(p)
+		points, f.room[best] = append(points, x), 0
+	}
+	return points
+}
+
+// Probabilities returns the points with each coordinate as the probability below it.
+func Probabilities(laws []surrogate.Distribution, points [][]float64) [][]float64 {
+	all := make([][]float64, len(points))
+	for i, x := range points {
+		for j, law := range laws {
+			all[i] = append(all[i], law.Probability(x[j]))
+		}
+	}
+	return all
+}
+
+// widestGap returns the middle of the widest gap between probabilities that has
+// its middle within reach of v, or v if there is none.
+func widestGap(values []float64, v, reach float64) float64 {
+	values = slices.Sorted(slices.Values(append([]float64{0, 1}, values...)))
+	best, widest := v, 0.0
+	for i := 1; i < len(values); i++ {
+		if width, middle := values[i]-values[i-1], (values[i]+values[i-1])/2; width > widest && math.Abs(middle-v) <= reach {
+			best, widest = middle, width
+		}
+	}
+	return best
+}

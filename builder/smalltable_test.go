@@ -1,0 +1,83 @@
+package builder_test
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+// curve builds from a table of f at n even steps from 0 to end.
+func curve(t *testing.T, n int, end float64, f function) *surrogate.Surrogate {
+	text := "x,y\n"
+	for i := range n {
+		x := end * float64(i) / float64(n-1)
+		text += fmt.Sprintf("%v,%v\n", x, f([]float64{x}))
+	}
+	p := newProject(t, nil)
+	p.write("runs.csv", text)
+	return p.build("model: {table: runs.csv}", "inputs: [{name: x}]")
+}
+
+func TestAStraightLineOfAnyLength(t *testing.T) {
+	t.Parallel()
+	for n := 6; n < 400; n += 15 {
+		s := curve(t, n, float64(n-1), func(x []float64) float64 { return 2*x[0] + 1 })
+		near(t, fmt.Sprint("y(2.5) from ", n, " rows"), eval(t, s, 2.5), 6, 1e-10)
+	}
+}
+
+func TestASineOfTwentyRows(t *testing.T) {
+	t.Parallel()
+	f := func(x []float64) float64 { return math.Sin(x[0]) }
+	s := curve(t, 20, 9, f)
+	if e, _ := trueError(t, s, f); e > 3e-4 || s.Outputs[0].Accuracy.Error > 1e-2 {
+		t.Errorf("error %.2g, reported as %v", e, s.Outputs[0].Accuracy.Error)
+	}
+}
+
+func TestASmallTableIsFittedWhole(t *testing.T) {
+	t.Parallel()
+	for _, rate := range []float64{1, 2, 3} {
+		f := func(x []float64) float64 { return math.Sin(rate*x[0]+x[1]) + x[0]*x[1] }
+		p := newProject(t, nil)
+		p.table(tableRows(30, func(a, b float64) float64 { return f([]float64{a, b}) }))
+		s := p.build(tableSpec)
+		e, _ := trueError(t, s, f)
+		if a := s.Outputs[0].Accuracy; len(s.Build.Fitted) != 30 || !s.Build.Measured() || a.Error < e/2 || a.Error > 30*e {
+			t.Errorf("rate %v: %d rows fitted, error %.2g, reported as %v", rate, len(s.Build.Fitted), e, a.Error)
+		}
+	}
+}
+
+// Each row of this grid follows from the others, though nothing shows the curve between the levels.
+func TestAGridIsJudgedBetweenItsLevels(t *testing.T) {
+	t.Parallel()
+	f := func(x []float64) float64 { return math.Sin(9*x[0]) + math.Cos(8*x[1]) }
+	var rows []string
+	for i := range 49 {
+		a, b := float64(i%7)/6, float64(i/7)/6
+		rows = append(rows, fmt.Sprintf("%v,7,%v,%v", f([]float64{a, b}), b, a))
+	}
+	p := newProject(t, nil)
+	p.table(rows)
+	s := p.build(tableSpec)
+	if e, _ := trueError(t, s, f); s.Outputs[0].Accuracy.Error < e {
+		t.Errorf("error %.2g, reported as %v", e, s.Outputs[0].Accuracy.Error)
+	}
+}
+
+func TestATableHeedsAnInterruption(t *testing.T) {
+	p := newProject(t, nil)
+	p.write("runs.csv", "y,c,b,a\n"+strings.Join(tableRows(3000, func(a, b float64) float64 { return math.Abs(a - b) }), "\n"))
+	ctx, cancel := context.WithTimeout(t.Context(), 100*time.Millisecond)
+	defer cancel()
+	if _, err := p.try(ctx, tableSpec); !errors.Is(err, context.DeadlineExceeded) {
+		t.Errorf("got %v", err)
+	}
+}

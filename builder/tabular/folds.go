@@ -1,0 +1,106 @@
+package tabular
+
+import (
+	"math"
+	"slices"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+// Folds returns the rows that cross-validation leaves out in turn, as lists of
+// ascending positions, or nil for a table so large that it can spare a holdout.
+//
+// A grid loses whole levels, since its error lies between them. Other tables
+// lose single points, but no corner of the ranges, which is never extrapolated to.
+func Folds(laws []surrogate.Distribution, points [][]float64) [][]int {
+	// With fewer levels than this, those that are left show too little of a curve.
+	const fewestLevels = 5
+	if folds := levelFolds(points, fewestLevels); folds != nil || len(points) > smallTable {
+		return folds
+	}
+	const count = 10
+	var inner []int
+	for i, x := range points {
+		for j, law := range laws {
+			// A range that is taken from the rows is a thousandth wider, and a constant's has no ends.
+			if y := math.Abs(law.Map().Apply(x[j])); y < 0.997 && slices.ContainsFunc(points, func(other []float64) bool { return other[j] != x[j] }) {
+				inner = append(inner, i)
+				break
+			}
+		}
+	}
+	if len(inner) < 2 {
+		inner = inner[:0]
+		for i := range points {
+			inner = append(inner, i)
+		}
+	}
+	// Rows at one point stay together, or the fit would have seen its test.
+	// Sorting them also spreads each fold over the first coordinate.
+	slices.SortStableFunc(inner, func(a, b int) int { return slices.Compare(points[a], points[b]) })
+	folds, at := make([][]int, count), 0
+	for n, i := range inner {
+		if n > 0 && !slices.Equal(points[i], points[inner[n-1]]) {
+			at = (at + 1) % count
+		}
+		folds[at] = append(folds[at], i)
+	}
+	for _, fold := range folds {
+		slices.Sort(fold)
+	}
+	return slices.DeleteFunc(folds, func(fold []int) bool { return fold == nil })
+}
+
+// levelFolds deals out the inner levels of each coordinate that is on a grid of
+// so many levels or more. It returns nil if there is none.
+func levelFolds(points [][]float64, fewest int) [][]int {
+	const (
+		count        = 3
+		rowsInALevel = 3 // at least, on average
+	)
+	inner := map[int][]float64{}
+	for j := range points[0] {
+		if levels := Levels(points, j); len(levels) >= fewest && rowsInALevel*len(levels) <= len(points) {
+			inner[j] = levels[1 : len(levels)-1]
+		}
+	}
+	var folds [][]int
+	for f := range count {
+		var fold []int
+		for i, x := range points {
+			for j, levels := range inner {
+				if level, found := slices.BinarySearch(levels, x[j]); found && level%count == f {
+					fold = append(fold, i)
+					break
+				}
+			}
+		}
+		// In many coordinates, nearly every row has some level of the fold.
+		if len(fold) > 0 && len(points)-len(fold) >= max(len(points)/4, 2) {
+			folds = append(folds, fold)
+		}
+	}
+	return folds
+}
+
+// Split returns the rows outside a fold, and those in it.
+func Split[Row any](rows []Row, fold []int) (kept, left []Row) {
+	for i, row := range rows {
+		if _, found := slices.BinarySearch(fold, i); found {
+			left = append(left, row)
+		} else {
+			kept = append(kept, row)
+		}
+	}
+	return kept, left
+}
+
+// Levels returns the distinct values of coordinate j, in ascending order.
+func Levels(points [][]float64, j int) []float64 {
+	values := make([]float64, len(points))
+	for i, x := range points {
+		values[i] = x[j]
+	}
+	slices.Sort(values)
+	return slices.Compact(values)
+}

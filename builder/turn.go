@@ -1,0 +1,139 @@
+package builder
+
+import (
+	"context"
+	"fmt"
+	"hash"
+	"slices"
+
+	"github.com/opgen/opgen/builder/fit"
+	"github.com/opgen/opgen/builder/sample"
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A turn is the state of one stage of a search.
+type turn struct {
+	*explorer
+	stage
+	regression fit.Regression // the method, if it takes runs at any points
+	state      hash.Hash      // of all that the method has seen; its batches are stored under it
+
+	first    int    // the fitted runs before the turn
+	looked   int    // the turn's runs at its last look
+	firstMet int    // and at the first that met the tolerance
+	filled   int    // points taken from the filling stream
+	reviewed *draft // of the runs so far, if there is one
+}
+
+// accept hands runs to the method, and notes where they failed.
+func (t *turn) accept(ctx context.Context, runs []run) error {
+	var worked []run
+	for _, r := range runs {
+		if r.out == nil {
+			t.failures = append(t.failures, r.x)
+		} else {
+			worked = append(worked, r)
+		}
+	}
+	t.fitted, t.reviewed = append(t.fitted, worked...), nil
+	fmt.Fprintln(t.state, identify(worked), len(t.failures))
+	if t.regression != nil && len(t.failures) > 0 {
+		t.regression.Confine(t.works)
+	}
+	if len(worked) == 0 {
+		return nil
+	}
+	if err := t.method.Accept(coordinatesOf(worked), t.space.fitted(worked)); err != nil {
+		return err
+	}
+	t.step(t.method.Estimate())
+	t.progress.Estimate = slices.Max(t.method.Estimate())
+	t.report()
+	return ctx.Err()
+}
+
+// next returns the next batch. If the method sees no use in more runs although
+// the holdout shows a fault, it has missed a feature, and the batch looks everywhere.
+func (t *turn) next(ctx context.Context) ([][]float64, error) {
+	xs, err := t.runner.Batch(fmt.Sprintf("%.16x", t.state.Sum(nil)), t.propose)
+	if err != nil || len(xs) > 0 || t.regression == nil {
+		return xs, err
+	}
+	if d, err := t.review(ctx); err != nil || !d.surprises() {
+		return nil, err
+	}
+	from := t.filled
+	t.filled += max(t.spec.Batch, len(t.fitted)/2)
+	xs, _ = sample.Weighted(t.space.problem.Distributions, t.filled, t.spec.Seed, sample.Filling)
+	return xs[from:], nil
+}
+
+// propose returns the method's next batch, led by the points where its fit is in doubt.
+func (t *turn) propose() [][]float64 {
+	xs := t.method.Propose(t.spec.Batch)
+	if t.regression == nil || len(t.fitted) == 0 {
+		return xs
+	}
+	estimates := t.method.Estimate()
+	doubts := t.examine(t.withDeviations(t.regression.Preview(), estimates), estimates)
+	return append(t.probes(doubts, max(len(xs)/2, 4)), xs...)
+}
+
+// look returns the surrogate so far if it meets the tolerance, and otherwise nil.
+func (t *turn) look(ctx context.Context) (*draft, *surrogate.Surrogate, error) {
+	// The method's estimate errs both ways. But judging costs a fit, and each
+	// look is another chance of a lucky holdout.
+	n, tolerance := len(t.fitted)-t.first, t.spec.Tolerance
+	if t.name == spec.APriori || tolerance == 0 || t.progress.Estimate > tolerance || n == 0 || n < t.looked+t.looked/12 {
+		return nil, nil, nil
+	}
+	t.looked = n
+	d, err := t.review(ctx)
+	if err != nil || !d.meets(tolerance) {
+		return nil, nil, err
+	}
+	if t.firstMet == 0 {
+		t.firstMet = n
+	}
+	// Runs settle most doubts at once. Some, as beside a jump, they never settle.
+	const patience = 5
+	if t.regression != nil && len(d.doubts) > 0 && n < patience*t.firstMet {
+		return nil, nil, nil
+	}
+	result, err := t.conclude(d)
+	if err != nil || !acceptable(result) {
+		return nil, nil, err
+	}
+	return d, result, nil
+}
+
+// review judges the method's fit so far, on as many holdout runs as it needs.
+func (t *turn) review(ctx context.Context) (d *draft, err error) {
+	if t.reviewed != nil {
+		return t.reviewed, nil
+	}
+	if d, err = t.newDraft(t.name, t.method.Fit(), t.method.Estimate(), t.pool.points[:t.surveySize()]); err != nil {
+		return nil, err
+	}
+	t.reviewed = d
+	size := t.holdoutSize(len(t.fitted), t.spec.MaxRuns)
+	if t.spec.Holdout == nil && t.aimedAt > 0 && 2*len(t.fitted) > 3*t.aimedAt { // the error has moved since
+		size = max(size, len(t.holdout)+size/3)
+	}
+	if err := t.holdOut(ctx, d, size); err != nil || t.spec.Holdout != nil {
+		return d, err
+	}
+	tolerance := t.spec.Tolerance
+	for held := 0; held < len(t.holdout) && d.needsHoldout(tolerance); {
+		// Past half the fitted runs, a better fit is the cheaper way to be sure.
+		held = len(t.holdout)
+		if err := t.holdOut(ctx, d, min(held+held/2, len(t.fitted)/2)); err != nil {
+			return nil, err
+		}
+	}
+	if tolerance == 0 || d.meets(tolerance) {
+		return d, t.checkGaps(ctx, d)
+	}
+	return d, nil
+}
