@@ -20,12 +20,32 @@ import (
 // Build returns a model's surrogate, built with an empty run store. The
 // settings are lines of opgen.yaml, such as "tolerance: 1e-4".
 func Build(m models.Model, settings ...string) (*surrogate.Surrogate, error) {
+	return build(m, Spec(m)+strings.Join(settings, "\n"), nil)
+}
+
+// BuildTable is [Build] from a table of the model's runs at the points.
+func BuildTable(m models.Model, points [][]float64, settings ...string) (*surrogate.Surrogate, error) {
+	values, err := m.Values(points)
+	if err != nil {
+		return nil, err
+	}
+	var table []byte
+	for i, point := range points {
+		table = fmt.Appendln(table, strings.Trim(fmt.Sprint(slices.Concat(point, values[i])), "[]"))
+	}
+	return build(m, strings.Replace(Spec(m), "manual: true", "table: runs.txt", 1)+strings.Join(settings, "\n"), table)
+}
+
+func build(m models.Model, text string, table []byte) (*surrogate.Surrogate, error) {
 	dir, err := os.MkdirTemp("", "opgen-bench")
 	if err != nil {
 		return nil, err
 	}
 	defer os.RemoveAll(dir)
-	s, err := spec.Parse(filepath.Join(dir, spec.File), []byte(Spec(m)+strings.Join(settings, "\n")))
+	if err := os.WriteFile(filepath.Join(dir, "runs.txt"), table, 0o666); err != nil {
+		return nil, err
+	}
+	s, err := spec.Parse(filepath.Join(dir, spec.File), []byte(text))
 	if err != nil {
 		return nil, err
 	}

@@ -8,9 +8,8 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// Hard lists models that are made to mislead a check of the error.
-var Hard = []Model{
-	// Each has a feature on about 2% of the probability.
+// Hidden lists models that are smooth but for a feature on about 2% of the probability.
+var Hidden = []Model{
 	Scalar("clip", []surrogate.Distribution{normal(5, 0.5), normal(2.5, 0.25)}, func(x []float64) float64 { return min(x[0]*x[1], 16.5) }),
 	Scalar("ledge", unit(2), func(x []float64) float64 { return x[0] + 2*x[1] + 0.5*step(min(x[0], x[1])-0.85) }),
 	Scalar("hinge", unit(5), func(x []float64) float64 {
@@ -25,7 +24,10 @@ var Hard = []Model{
 	Scalar("cutoff", unit(8), func(x []float64) float64 {
 		return math.Log(2+x[0]+x[1]*x[2]) + 0.3*x[3] + 0.1*x[4]*x[5] - 0.05*x[7] - 0.3*step(x[6]-0.98)
 	}),
+}
 
+// Hard lists other models that are made to mislead a check of the error.
+var Hard = []Model{
 	// Kinks, steep corners and poles nearby.
 	Scalar("kink", cube(4), func(x []float64) float64 { return math.Exp(0.4*x[2]-0.2*x[3]) + max(x[0]+0.5*x[1]-0.2, 0) }),
 	Scalar("root", unit(1), func(x []float64) float64 { return math.Sqrt(x[0]) }),

@@ -1,15 +1,15 @@
 // Trust checks opgen's promise about its error: it builds many surrogates with
 // a tolerance, and compares each verdict with the true error on fresh points.
 //
-//	go run ./bench/trust --seeds 7
+//	go run ./bench/trust --models ledge,gas --ways auto,table --seeds 10
 //
-// The arguments are more lines of opgen.yaml, such as 'method: interpolate'.
+// The arguments are more lines of opgen.yaml, such as 'form: relu'.
 package main
 
 import (
 	"errors"
 	"fmt"
-	"math"
+	"os"
 	"slices"
 	"sync"
 
@@ -22,34 +22,27 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// An outcome describes a build.
-type outcome struct {
-	met    bool    // as the build called it
-	excess float64 // the true error over the tolerance
-	spent  float64 // the fitted runs over the fewest that would have done
-}
+var (
+	names      = pflag.StringSlice("models", harness.Names(models.Extra), "the models to build")
+	ways       = pflag.StringSlice("ways", []string{"auto", "regress", "interpolate", "apriori", "table", "grid"}, "the methods, and the kinds of table")
+	tolerances = pflag.Float64Slice("tolerances", []float64{3e-1, 1e-1, 3e-2, 1e-2, 3e-3, 1e-3}, "the tolerances to ask for")
+	seeds      = pflag.Int("seeds", 7, "seeds for each model and way")
+	firstSeed  = pflag.Int("first-seed", 0, "the first of them")
+	budget     = pflag.Int("max-runs", 300, "the budget of a build")
+	jobs       = pflag.Int("jobs", 2, "models at a time")
+	verbose    = pflag.Bool("verbose", false, "also print each build, on standard error")
+)
 
 func main() {
-	smooth := slices.Concat(models.Smooth, models.Unseen)
-	names := pflag.StringSlice("models", harness.Names(smooth), "the models to build")
-	tolerances := pflag.Float64Slice("tolerances", []float64{1e-1, 3e-2, 1e-2, 3e-3, 1e-3}, "the tolerances to ask for")
-	seeds := pflag.Int("seeds", 7, "builds for each model and tolerance")
-	budget := pflag.Int("max-runs", 300, "the budget of a build")
-	jobs := pflag.Int("jobs", 2, "models at a time")
 	pflag.Parse()
-
-	fmt.Println("| Model | Builds | Called met | Truly met | Within a factor of 2 | Median runs over need |")
-	fmt.Println("|---|---|---|---|---|---|")
+	printHeader("Model")
 	var all []outcome
 	var mu sync.Mutex
 	var group errgroup.Group
 	group.SetLimit(*jobs)
 	for _, m := range harness.Select(*names) {
 		group.Go(func() error {
-			var own []outcome
-			for seed := range *seeds {
-				own = append(own, trial(m, *tolerances, *budget, append([]string{fmt.Sprint("seed: ", seed)}, pflag.Args()...))...)
-			}
+			own := trials(m)
 			mu.Lock()
 			defer mu.Unlock()
 			all = append(all, own...)
@@ -58,59 +51,66 @@ func main() {
 		})
 	}
 	harness.Check(group.Wait())
+	fmt.Println()
+	printHeader("Way")
+	for _, way := range *ways {
+		printRow(way, slices.DeleteFunc(slices.Clone(all), func(o outcome) bool { return o.way != way }))
+	}
 	printRow("all", all)
 }
 
-// trial builds a model at each tolerance, from the loosest until one is missed.
-func trial(m models.Model, tolerances []float64, budget int, settings []string) (outcomes []outcome) {
-	truth := harness.NewTruth(m)
-	build := func(more ...string) (*surrogate.Surrogate, error) {
-		return harness.Build(m, slices.Concat(settings, more)...)
-	}
-	// errorAt is the true error of a fit to that many runs.
-	known := map[int]float64{}
-	errorAt := func(runs int) float64 {
-		if _, ok := known[runs]; !ok {
-			known[runs] = truth.Error(harness.Must(build("holdout: 0", fmt.Sprint("max_runs: ", runs))))
-		}
-		return known[runs]
-	}
-	for _, tolerance := range tolerances {
-		s, err := build(fmt.Sprint("tolerance: ", tolerance), fmt.Sprint("max_runs: ", budget))
-		if _, missed := errors.AsType[*builder.MissedError](err); missed {
-			return append(outcomes, outcome{})
-		}
-		harness.Check(err)
-		// The need is the lowest rung, on a ladder of 20% steps, from which all up to this build's suffice.
-		need := len(s.Build.Fitted)
-		for rung := math.Ceil(math.Log(float64(need))/math.Log(1.2)) - 1; rung >= 6; rung-- {
-			runs := int(math.Pow(1.2, rung))
-			if errorAt(runs) > tolerance {
-				break
+// trials builds a model in each way and with each seed, at each tolerance from
+// the loosest until one is missed.
+func trials(m models.Model) (outcomes []outcome) {
+	truth := harness.TruthAt(m, max(100_000/m.Outputs, 5000))
+	for _, way := range *ways {
+		for i := range *seeds {
+			build := builderOf(m, way, *firstSeed+i)
+			for _, tolerance := range *tolerances {
+				if build == nil {
+					break
+				}
+				s, err := build(append([]string{fmt.Sprint("tolerance: ", tolerance)}, pflag.Args()...))
+				if missed, ok := errors.AsType[*builder.MissedError](err); ok {
+					s, err, build = missed.Best, nil, nil
+				}
+				harness.Check(err)
+				o := outcome{way, s.Build.Met, tolerance, s.Outputs[0].Accuracy.Error, truth.Error(s)}
+				if outcomes = append(outcomes, o); *verbose {
+					fmt.Fprintf(os.Stderr, "%s %d %.3v bound %.3g, %d + %d runs\n",
+						m.Name, *firstSeed+i, o, s.Outputs[0].Accuracy.Bound, len(s.Build.Fitted), len(s.Build.Holdout))
+				}
 			}
-			need = runs
 		}
-		outcomes = append(outcomes, outcome{true, truth.Error(s) / tolerance, float64(len(s.Build.Fitted)) / float64(need)})
 	}
 	return outcomes
 }
 
-func printRow(name string, builds []outcome) {
-	outcomes := slices.DeleteFunc(slices.Clone(builds), func(o outcome) bool { return !o.met })
-	var met, near int
-	spent := []float64{}
-	for _, o := range outcomes {
-		if o.excess <= 1 {
-			met++
+// builderOf returns what builds a model in one way, or nil if that way does not apply to it.
+func builderOf(m models.Model, way string, seed int) func(settings []string) (*surrogate.Surrogate, error) {
+	own := []string{"method: " + way, fmt.Sprint("max_runs: ", *budget), fmt.Sprint("seed: ", seed)}
+	fails := slices.Contains(harness.Names(models.Failing), m.Name)
+	switch {
+	case way == "table" || way == "grid":
+		points := rows(m, way == "grid", seed)
+		if points == nil || fails {
+			return nil
 		}
-		if o.excess <= 2 {
-			near++
+		return func(settings []string) (*surrogate.Surrogate, error) {
+			return harness.BuildTable(m, points, settings...)
 		}
-		spent = append(spent, o.spent)
+	case fails && (way == "interpolate" || way == "apriori"): // they need every one of their points
+		return nil
+	case fails:
+		own = append(own, "on_failure: skip")
 	}
-	median := "none"
-	if slices.Sort(spent); len(spent) > 0 {
-		median = fmt.Sprintf("%.2f", spent[len(spent)/2])
+	switch way {
+	case "regress": // auto starts with it, so the same seeds would give the same builds
+		own[2] = fmt.Sprint("seed: ", seed+1000)
+	case "apriori":
+		own = append(own, fmt.Sprint("size: ", 20+25*(seed%7)), "smoothness: {s: 2, t: 1}")
 	}
-	fmt.Printf("| %s | %d | %d | %d | %d | %s |\n", name, len(builds), len(outcomes), met, near, median)
+	return func(settings []string) (*surrogate.Surrogate, error) {
+		return harness.Build(m, slices.Concat(own, settings)...)
+	}
 }
