@@ -4,7 +4,7 @@ PACKAGES = ./builder/...
 DIST = dist
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
-.PHONY: test test-sets integration lint generate fuzz demo bench bench-peers bench-accuracy bench-trust rates dist
+.PHONY: test test-sets integration lint generate fuzz demo bench bench-peers bench-accuracy bench-cost bench-trust rates dist
 
 test:
 	go test ./...
@@ -56,6 +56,9 @@ bench-peers:
 
 bench-accuracy:
 	@go run ./bench/accuracy
+
+bench-cost:
+	@go run ./bench/cost
 
 bench-trust:
 	@go run ./bench/trust

@@ -39,7 +39,7 @@ func (b *build) allowances(d *draft) []float64 {
 			allowances[k] = d.spare(k, b.spec.Tolerance)
 			continue
 		}
-		if b.spec.Model.Table != "" { // a row that is left out doubles a gap, so this may be ten times the error
+		if b.record.Folds > 0 { // a row that is left out doubles a wide gap, so this may be ten times the error
 			estimate /= 10
 		}
 		allowances[k] = max(0.1*min(estimate, 1), float64Floor) // combine(e, e/10) is 1.05 e

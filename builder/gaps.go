@@ -26,17 +26,33 @@ func (e *explorer) checkGaps(ctx context.Context, d *draft) error {
 	if n = min(n-len(e.checks), e.spec.MaxRuns-e.spent()); n <= 0 {
 		return nil
 	}
-	// A corner's error is many times the typical one, and stands for little of the box.
-	const cornerWeight = 1.0 / 16
-	laws, goal := e.space.problem.Distributions, e.spent()+n
-	err := e.check(ctx, d, "corners", sample.Corners, (2*n+4)/5, func(runs [][]float64, x []float64) float64 {
-		return min(cornerWeight, float64(goal)*sample.CornerShare(laws, runs, x))
+	total, runs := e.spent()+n, slices.Concat(e.fitted, e.holdout, e.checks)
+	runs = runs[max(len(runs)-manyRuns, 0):]
+	laws, taken, candidates := e.space.problem.Distributions, append(coordinatesOf(runs), e.failures...), coordinatesOf(d.survey)
+	key := func(kind string) string { return digestOf(e.fingerprints.Problem, kind, identify(runs), n) }
+	corners, err := e.runner.Batch(key("corners"), func() [][]float64 { return sample.Corners(laws, taken, candidates, (2*n+4)/5) })
+	if err != nil {
+		return err
+	}
+	gaps, err := e.runner.Batch(key("gaps"), func() [][]float64 {
+		return sample.Gaps(laws, slices.Concat(taken, corners), candidates, n-len(corners))
 	})
 	if err != nil {
 		return err
 	}
-	if err := e.check(ctx, d, "gaps", sample.Gaps, goal-e.spent(), func([][]float64, []float64) float64 { return 1 }); err != nil {
+	checks, err := e.run(ctx, slices.Concat(corners, gaps), false)
+	if err != nil {
 		return err
+	}
+	for i, r := range checks {
+		// A corner's error is many times the typical one, and stands for little of the box.
+		const cornerWeight = 1.0 / 16
+		if i < len(corners) {
+			r.weight = min(cornerWeight, float64(total)*sample.CornerShare(laws, taken, r.x))
+		}
+		if r.out != nil {
+			e.checks = append(e.checks, r)
+		}
 	}
 	return e.judge(d)
 }
@@ -47,27 +63,6 @@ func (e *explorer) leastChecks() int {
 		return 0
 	}
 	return min(8, e.spec.MaxRuns/10)
-}
-
-// check adds up to n checks, at the points that choose finds among the survey's.
-// Each has a weight, given the runs before it: 1 if it stands for as much as they do.
-func (e *explorer) check(ctx context.Context, d *draft, kind string, choose sample.Chooser, n int, weigh func(runs [][]float64, x []float64) float64) error {
-	runs := slices.Concat(e.fitted, e.holdout, e.checks)
-	runs = runs[max(len(runs)-manyRuns, 0):]
-	taken := append(coordinatesOf(runs), e.failures...)
-	xs, err := e.runner.Batch(digestOf(e.fingerprints.Problem, kind, identify(runs), n), func() [][]float64 {
-		return choose(e.space.problem.Distributions, taken, coordinatesOf(d.survey), n)
-	})
-	if err != nil {
-		return err
-	}
-	runs, err = e.run(ctx, xs, false)
-	for _, r := range runs {
-		if r.weight = weigh(taken, r.x); r.out != nil {
-			e.checks = append(e.checks, r)
-		}
-	}
-	return err
 }
 
 // leastRuns is how many runs, fitted or held out, a verdict must rest on. A fit

@@ -115,7 +115,7 @@ func TestAStepIsNoReasonToAskForMoreRuns(t *testing.T) {
 	t.Parallel()
 	for seed := range 4 {
 		_, err := newProject(t, func(x []float64) float64 { return math.Floor(x[0]*0.6 + x[1]*0.3) }).
-			try(t.Context(), cube(2), "tolerance: 3e-3", "max_runs: 150", fmt.Sprint("seed: ", seed))
+			try(t.Context(), cube(2), "tolerance: 2e-2", "max_runs: 150", fmt.Sprint("seed: ", seed))
 		if err == nil || !strings.Contains(err.Error(), "No practical budget") {
 			t.Errorf("seed %d: got %v", seed, err)
 		}

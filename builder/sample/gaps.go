@@ -9,9 +9,6 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// A Chooser returns up to n new points, away from the runs and near some of the candidates.
-type Chooser func(laws []surrogate.Distribution, runs, candidates [][]float64, n int) [][]float64
-
 // Gaps returns up to n points, each in the largest gap that the runs and the
 // points before it leave. A point starts as the candidate that is farthest from
 // all others. Each of its coordinates then moves a little, into the widest gap
