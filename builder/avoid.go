@@ -1,6 +1,11 @@
 package builder
 
-import "math"
+import (
+	"math"
+
+	"github.com/opgen/opgen/builder/sample"
+	"github.com/opgen/opgen/builder/spec"
+)
 
 // works reports whether the model is expected to work at x: whether the nearest
 // of the method's own runs did.
@@ -9,6 +14,11 @@ func (b *build) works(x []float64) bool {
 		return true
 	}
 	failure := b.space.nearest(x, b.failures)
+	// Runs that close in on a failure in the far tails would cost the fit more than those are worth.
+	const near = 0.35 // of the ranges: four deviations
+	if b.spec.OnFailure != spec.Skip && failure < near*near && sample.Outermost(b.space.problem.Distributions, x) {
+		return false
+	}
 	for _, r := range b.fitted {
 		if b.space.distance(x, r.x) < failure {
 			return true

@@ -94,3 +94,14 @@ func TestAFailureOnTheRimStopsNoBuild(t *testing.T) {
 		t.Errorf("met: %v, with an error of %.2g and %d failures", s.Build.Met, e, len(s.Build.Failed))
 	}
 }
+
+func TestAFailureInAJointTailStopsNoBuild(t *testing.T) {
+	t.Parallel()
+	margin := func(x []float64) float64 { return math.Sqrt(x[0] - x[1]) }
+	for seed := range 4 {
+		s := best(t, margin, seed, "inputs: [{name: r, normal: {mean: 10, sd: 1}}, {name: s, normal: {mean: 4, sd: 0.8}}]", "tolerance: 1e-2")
+		if e, _ := trueError(t, s, margin); !s.Build.Met || e > 1e-2 {
+			t.Errorf("seed %d: met: %v, with an error of %.2g", seed, s.Build.Met, e)
+		}
+	}
+}

@@ -50,7 +50,8 @@ func (e *explorer) checkGaps(ctx context.Context, d *draft) error {
 		if i < len(corners) {
 			r.weight = min(cornerWeight, float64(total)*sample.CornerShare(laws, taken, r.x))
 		}
-		if r.out != nil {
+		// A deck may round the point to one that has been run.
+		if r.out != nil && !slices.ContainsFunc(slices.Concat(runs, e.checks), func(other run) bool { return other.id == r.id }) {
 			e.checks = append(e.checks, r)
 		}
 	}

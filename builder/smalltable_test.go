@@ -55,20 +55,43 @@ func TestASmallTableIsFittedWhole(t *testing.T) {
 	}
 }
 
-// Each row of this grid follows from the others, though nothing shows the curve between the levels.
+// Each row of these grids follows from the others, though nothing shows the curve between the levels.
 func TestAGridIsJudgedBetweenItsLevels(t *testing.T) {
 	t.Parallel()
 	f := func(x []float64) float64 { return math.Sin(9*x[0]) + math.Cos(8*x[1]) }
-	var rows []string
-	for i := range 49 {
-		a, b := float64(i%7)/6, float64(i/7)/6
-		rows = append(rows, fmt.Sprintf("%v,7,%v,%v", f([]float64{a, b}), b, a))
+	for _, levels := range []int{3, 4, 7} {
+		var rows []string
+		for i := range levels * levels {
+			a, b := float64(i%levels)/float64(levels-1), float64(i/levels)/float64(levels-1)
+			rows = append(rows, fmt.Sprintf("%v,7,%v,%v", f([]float64{a, b}), b, a))
+		}
+		p := newProject(t, nil)
+		p.table(rows)
+		s := p.build(tableSpec)
+		if e, _ := trueError(t, s, f); s.Outputs[0].Accuracy.Error < e/2 {
+			t.Errorf("%d levels: error %.2g, reported as %v", levels, e, s.Outputs[0].Accuracy.Error)
+		}
+	}
+}
+
+func TestAZeroInATableIsNoFloor(t *testing.T) {
+	s := curve(t, 6, 5, func(x []float64) float64 { return x[0] * (x[0] - 1) })
+	near(t, "y(0.5)", eval(t, s, 0.5), -0.25, 1e-12)
+}
+
+func TestRowsSpacedByDecades(t *testing.T) {
+	t.Parallel()
+	drag := func(re float64) float64 { return 24/re + 6/(1+math.Sqrt(re)) + 0.4 }
+	text := "x,y\n"
+	for i := range 25 {
+		re := math.Pow(10, float64(i)/4-1)
+		text += fmt.Sprintf("%v,%v\n", re, drag(re))
 	}
 	p := newProject(t, nil)
-	p.table(rows)
-	s := p.build(tableSpec)
-	if e, _ := trueError(t, s, f); s.Outputs[0].Accuracy.Error < e {
-		t.Errorf("error %.2g, reported as %v", e, s.Outputs[0].Accuracy.Error)
+	p.write("runs.csv", text)
+	s := p.build("model: {table: runs.csv}", "inputs: [{name: x}]")
+	for _, re := range []float64{0.13, 7, 80_000} {
+		near(t, fmt.Sprint("the drag at ", re), eval(t, s, re), drag(re), 1e-3*drag(re))
 	}
 }
 

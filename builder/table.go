@@ -192,21 +192,38 @@ func digest(values []float64) string {
 	return fmt.Sprintf("%x", sha256.Sum256(data))
 }
 
-// takeRanges makes each coordinate without a distribution uniform over its values in the rows.
+// takeRanges gives each coordinate without a distribution one over its values in the rows.
 func (sp *space) takeRanges(rows []run) {
-	lo, _ := sp.coordinates(rows[0].x)
-	hi := slices.Clone(lo)
-	for _, row := range rows {
-		xs, _ := sp.coordinates(row.x)
-		for j, x := range xs {
-			lo[j], hi[j] = min(lo[j], x), max(hi[j], x)
-		}
-	}
+	xs := column(rows, func(r run) []float64 {
+		x, _ := sp.coordinates(r.x)
+		return x
+	})
 	for j := range sp.problem.Distributions {
 		if d := &sp.problem.Distributions[j]; d.Kind == "" {
-			*d = covering(lo[j], hi[j])
+			*d = lawOf(tabular.Levels(xs, j))
 		}
 	}
+}
+
+// lawOf returns the uniform law over ascending values, or the log-uniform one
+// if they span decades and are far more evenly spread by it.
+func lawOf(values []float64) surrogate.Distribution {
+	lo, hi := values[0], values[len(values)-1]
+	uniform, logUniform := covering(lo, hi), surrogate.Distribution{Kind: surrogate.LogUniform}
+	if lo <= 0 || hi < 50*lo {
+		return uniform
+	}
+	logUniform.Lo, logUniform.Hi = min(decimal.Digits(lo*(1-1e-4), 5), lo), max(decimal.Digits(hi*(1+1e-4), 5), hi)
+	distance := func(d surrogate.Distribution) (kolmogorov float64) {
+		for i, v := range values {
+			kolmogorov = max(kolmogorov, math.Abs(d.Probability(v)-float64(i)/float64(len(values)-1)))
+		}
+		return kolmogorov
+	}
+	if 2*distance(logUniform) < distance(uniform) {
+		return logUniform
+	}
+	return uniform
 }
 
 // covering returns the uniform law over [lo, hi], widened to short decimals

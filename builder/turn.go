@@ -119,7 +119,7 @@ func (t *turn) review(ctx context.Context) (d *draft, err error) {
 	t.reviewed = d
 	size := t.holdoutSize(len(t.fitted), t.spec.MaxRuns)
 	if t.spec.Holdout == nil && t.aimedAt > 0 && 2*len(t.fitted) > 3*t.aimedAt { // the error has moved since
-		size = max(size, len(t.holdout)+size/3)
+		size = max(size, min(len(t.holdout)+size/3, t.spec.MaxRuns/4))
 	}
 	if err := t.holdOut(ctx, d, size); err != nil || t.spec.Holdout != nil {
 		return d, err
@@ -128,7 +128,7 @@ func (t *turn) review(ctx context.Context) (d *draft, err error) {
 	for held := 0; held < len(t.holdout) && d.needsHoldout(tolerance); {
 		// Past half the fitted runs, a better fit is the cheaper way to be sure.
 		held = len(t.holdout)
-		if err := t.holdOut(ctx, d, min(held+held/2, len(t.fitted)/2)); err != nil {
+		if err := t.holdOut(ctx, d, min(held+held/2, len(t.fitted)/2, t.spec.MaxRuns/4)); err != nil {
 			return nil, err
 		}
 	}

@@ -17,7 +17,7 @@ import (
 func main() {
 	names := pflag.StringSlice("models", harness.Names(models.Standard), "the models to build")
 	tolerances := pflag.Float64Slice("tolerances", []float64{1e-2, 1e-3, 1e-4}, "the tolerances to ask for")
-	seeds := pflag.Int("seeds", 5, "builds for each model and tolerance")
+	seeds := pflag.Int("seeds", 10, "builds for each model and tolerance")
 	pflag.Parse()
 
 	fmt.Print("| Model |")

@@ -101,11 +101,13 @@ func builderOf(m models.Model, way string, seed int) func(settings []string) (*s
 		}
 	case fails && (way == "interpolate" || way == "apriori"): // they need every one of their points
 		return nil
+	case way == "regress" && seed%3 > 0: // auto starts with it, so it needs fewer seeds, and other ones
+		return nil
 	case fails:
 		own = append(own, "on_failure: skip")
 	}
 	switch way {
-	case "regress": // auto starts with it, so the same seeds would give the same builds
+	case "regress":
 		own[2] = fmt.Sprint("seed: ", seed+1000)
 	case "apriori":
 		own = append(own, fmt.Sprint("size: ", 20+25*(seed%7)), "smoothness: {s: 2, t: 1}")

@@ -21,7 +21,7 @@ func rows(m models.Model, grid bool, seed int) [][]float64 {
 		return m.Points(n, uint64(seed))
 	}
 	levels := int(math.Round(math.Pow(float64(n), 1/float64(d))))
-	if levels < 5 || slices.ContainsFunc(m.Inputs, func(law surrogate.Distribution) bool { return law.Kind != surrogate.Uniform }) {
+	if levels < 3 || slices.ContainsFunc(m.Inputs, func(law surrogate.Distribution) bool { return law.Kind != surrogate.Uniform }) {
 		return nil
 	}
 	points := [][]float64{nil}

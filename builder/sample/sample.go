@@ -98,12 +98,18 @@ func shorten(d surrogate.Distribution, x float64) float64 {
 	return min(max(decimal.Digits(x, digits), d.Lo), d.Hi)
 }
 
-// Outermost reports whether x has a coordinate in the last millionth of its probability.
+// Outermost reports whether x has a coordinate in the last millionth of its
+// probability, or lies as far out in several tails as one point in ten thousand.
 func Outermost(laws []surrogate.Distribution, x []float64) bool {
+	var tails, squares float64
 	for j, law := range laws {
-		if p := law.Probability(x[j]); min(p, 1-p) < 0.9e-6 {
+		p := law.Probability(x[j])
+		if min(p, 1-p) < 0.9e-6 {
 			return true
 		}
+		if !flat(law) {
+			tails, squares = tails+1, squares+math.Pow(distuv.UnitNormal.Quantile(p), 2)
+		}
 	}
-	return false
+	return tails > 1 && distuv.ChiSquared{K: tails}.Survival(squares) < 1e-4
 }

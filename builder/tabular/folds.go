@@ -13,12 +13,13 @@ import (
 // A grid loses whole levels, since its error lies between them. Other tables
 // lose single points, but no corner of the ranges, which is never extrapolated to.
 func Folds(laws []surrogate.Distribution, points [][]float64) [][]int {
-	// With fewer levels than this, those that are left show too little of a curve.
-	const fewestLevels = 5
-	if folds := levelFolds(points, fewestLevels); folds != nil || len(points) > smallTable {
+	if folds := levelFolds(points); folds != nil || len(points) > smallTable {
 		return folds
 	}
-	const count = 10
+	count := 10
+	if len(points) > smallTable/3 { // a fit costs more, and a row matters less
+		count = 5
+	}
 	var inner []int
 	for i, x := range points {
 		for j, law := range laws {
@@ -51,32 +52,33 @@ func Folds(laws []surrogate.Distribution, points [][]float64) [][]int {
 	return slices.DeleteFunc(folds, func(fold []int) bool { return fold == nil })
 }
 
-// levelFolds deals out the inner levels of each coordinate that is on a grid of
-// so many levels or more. It returns nil if there is none.
-func levelFolds(points [][]float64, fewest int) [][]int {
+// levelFolds deals out the inner levels of each coordinate that is on a grid.
+// It returns nil if there is none.
+func levelFolds(points [][]float64) [][]int {
 	const (
 		count        = 3
 		rowsInALevel = 3 // at least, on average
 	)
-	inner := map[int][]float64{}
+	var gridded []int
+	var inner [][]float64
 	for j := range points[0] {
-		if levels := Levels(points, j); len(levels) >= fewest && rowsInALevel*len(levels) <= len(points) {
-			inner[j] = levels[1 : len(levels)-1]
+		if levels := Levels(points, j); len(levels) > 2 && rowsInALevel*len(levels) <= len(points) {
+			gridded, inner = append(gridded, j), append(inner, levels[1:len(levels)-1])
 		}
 	}
 	var folds [][]int
 	for f := range count {
 		var fold []int
 		for i, x := range points {
-			for j, levels := range inner {
-				if level, found := slices.BinarySearch(levels, x[j]); found && level%count == f {
+			for g, j := range gridded {
+				if level, found := slices.BinarySearch(inner[g], x[j]); found && (level+g)%count == f {
 					fold = append(fold, i)
 					break
 				}
 			}
 		}
 		// In many coordinates, nearly every row has some level of the fold.
-		if len(fold) > 0 && len(points)-len(fold) >= max(len(points)/4, 2) {
+		if len(fold) > 0 && len(points)-len(fold) >= max(len(points)/20, 4) {
 			folds = append(folds, fold)
 		}
 	}

@@ -4,9 +4,10 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/interp"
+	"gonum.org/v1/gonum/mat"
 
 	"github.com/opgen/opgen/builder/regress/dense"
 )
@@ -103,23 +104,28 @@ func cardinals(knots []float64) func(y float64) []float64 {
 			return values
 		}
 	}
-	splines := make([]interp.NotAKnotCubic, n)
-	for i := range splines {
-		unit := make([]float64, n)
-		unit[i] = 1
-		if splines[i].Fit(knots, unit) != nil { // knots so close that the system is singular
-			return func(y float64) []float64 {
-				values := make([]float64, n)
-				values[floats.NearestIdx(knots, y)] = 1
-				return values
-			}
+	// The second derivatives m at the knots solve A·m = B·values. The inner rows make the
+	// slope continuous, and the outer ones the third derivative at the second knot from each end.
+	a, b := mat.NewDense(n, n, nil), mat.NewDense(n, n, nil)
+	for i := 1; i < n-1; i++ {
+		left, right := knots[i]-knots[i-1], knots[i+1]-knots[i]
+		copy(a.RawRowView(i)[i-1:], []float64{left / 6, (left + right) / 3, right / 6})
+		copy(b.RawRowView(i)[i-1:], []float64{1 / left, -1/left - 1/right, 1 / right})
+		if i == 1 || i == n-2 {
+			copy(a.RawRowView((n - 1) * min(i-1, 1))[i-1:], []float64{right, -left - right, left})
 		}
 	}
+	m := mat.NewDense(n, n, nil)
+	_ = m.Solve(a, b) // if knots all but coincide, the spline is wild and loses
 	return func(y float64) []float64 {
-		inside, values := min(max(y, knots[0]), knots[n-1]), make([]float64, n)
-		for i := range splines {
-			values[i] = splines[i].Predict(inside) + (y-inside)*splines[i].PredictDerivative(inside)
-		}
+		i := min(max(sort.SearchFloat64s(knots, y)-1, 0), n-2)
+		h, values := knots[i+1]-knots[i], make([]float64, n)
+		t := (y - knots[i]) / h
+		inside := min(max(t, 0), 1)
+		bend := func(s, beyond float64) float64 { return h * h / 6 * (s*s*s - s + (3*s*s-1)*beyond) }
+		floats.AddScaled(values, bend(1-inside, inside-t), m.RawRowView(i))
+		floats.AddScaled(values, bend(inside, t-inside), m.RawRowView(i+1))
+		values[i], values[i+1] = values[i]+1-t, values[i+1]+t
 		return values
 	}
 }

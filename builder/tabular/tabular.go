@@ -38,9 +38,19 @@ const (
 
 var names = [kinds]string{"least squares", "spline", "kriging", "regress"}
 
-// handicaps multiply the errors by which the fits are compared. With few rows to
-// spare, a low degree may fit by chance. Splines are the safest between the rows.
-var handicaps = [kinds]float64{polynomial: 30, spline: 1, kriging: 8, regression: 8}
+// handicap returns the error by which a kind of fit is compared. With few
+// rows to spare, a low degree may fit by chance. And once a spline resolves a
+// curve, it is many times better than its error at rows left out.
+func handicap(kind int, err float64) float64 {
+	const chance, resolved, most = 30, 0.03, 8
+	switch kind {
+	case polynomial:
+		return err * chance
+	case spline:
+		return err / min(max(resolved/err, 1.5), most)
+	}
+	return err
+}
 
 const (
 	exact      = 1e-12 // an error that is only rounding
@@ -135,8 +145,7 @@ func (t *table) errors(ctx context.Context, fits [kinds]*Fit) (errors [kinds][]f
 			errors[kind] = slices.Clone(f.Estimates)
 		}
 	}
-	const fewestLevels = 3
-	if levels := levelFolds(t.points, fewestLevels); levels != nil && len(t.points) <= smallTable {
+	if levels := levelFolds(t.points); levels != nil && len(t.points) <= smallTable {
 		crossed, err := t.crossValidate(ctx, levels)
 		if err != nil {
 			return errors, err
@@ -222,7 +231,7 @@ func (t *table) examine(fits [kinds]*Fit, errors *[kinds][]float64) {
 		if 2*len(fits[regression].Blocks[k].Terms) >= len(t.points) {
 			limit := 2 * errors[kriging][k]
 			if fits[spline] != nil && !fits[kriging].noisy[k] {
-				limit = fromKriging(k, spline)
+				limit = max(fromKriging(k, spline), min(errors[kriging][k], errors[spline][k])/2)
 			}
 			if fromKriging(k, regression) > limit {
 				errors[regression][k] = math.Inf(1)
@@ -242,8 +251,8 @@ func (t *table) choose(errors [][]float64, first int) (c choice) {
 	for k := range t.blocks {
 		winner, least := first, math.Inf(1)
 		for i, own := range errors {
-			if own != nil && max(own[k]*handicaps[first+i], exact) < least {
-				winner, least = first+i, max(own[k]*handicaps[first+i], exact)
+			if own != nil && max(handicap(first+i, own[k]), exact) < least {
+				winner, least = first+i, max(handicap(first+i, own[k]), exact)
 			}
 		}
 		c.winners, c.logError = append(c.winners, winner), c.logError+math.Log(least)

@@ -65,6 +65,17 @@ func TestFormat1Network(t *testing.T) {
 	}
 }
 
+// The keys sign, folds and unseen are optional in format 1.
+func TestFormat1SignAndFolds(t *testing.T) {
+	s, got := openFormat1(t, "ramp"), make([]float64, 1)
+	if err := s.Evaluator().Eval(got, []float64{9.5}); err != nil || math.Abs(got[0]-20.25) > 0.05 {
+		t.Errorf("got %v, %v", got, err)
+	}
+	if s.Outputs[0].Sign != 1 || s.Build.Folds != 10 || s.Build.Unseen != 0.21 || !s.Build.Measured() {
+		t.Errorf("got %+v", s)
+	}
+}
+
 func TestFormat1Store(t *testing.T) {
 	build := openFormat1(t, "well").Build
 	var damage strings.Builder

@@ -1,0 +1,4 @@
+package: ramp
+model: {table: runs.csv}
+inputs: [{name: x}]
+outputs: [{name: y}]
