@@ -9,8 +9,6 @@ import (
 
 	"github.com/opgen/opgen/builder/compress"
 	"github.com/opgen/opgen/builder/fit"
-	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/surrogate"
 )
 
 // A root mean square says nothing of places that hold little probability, yet
@@ -45,26 +43,6 @@ func (e envelope) clip(values []float64) []float64 {
 	}
 	return clipped
 }
-
-// sign is 1 if no value is negative, −1 if none is positive, and 0 if both or neither hold.
-func (e envelope) sign() (sign float64) {
-	if floats.Min(e.lo) >= 0 {
-		sign++
-	}
-	if floats.Max(e.hi) <= 0 {
-		sign--
-	}
-	return sign
-}
-
-// margin is how far the values stay on the side of zero that has the sign.
-func margin(sign float64, values []float64) float64 {
-	return min(sign*floats.Min(values), sign*floats.Max(values))
-}
-
-// signDoubt is how near to zero a value must be for a fit not to know its sign,
-// given the error that is expected at its point, and the typical one.
-func signDoubt(local, typical float64) float64 { return max(5*local, wildErrors*typical) }
 
 // A doubt is a point at which a fit is not to be believed without a run.
 type doubt struct {
@@ -161,42 +139,4 @@ func (b *build) withDeviations(result fit.Result, estimates []float64) fit.Resul
 		return deviations
 	}
 	return result
-}
-
-// signs returns, for each output, the sign that its values are to keep, or 0.
-// That is a sign which every run has, where the fit comes too near to zero to be
-// sure of it and is nowhere sure of the other. The slack is each output's error
-// with its compression, relative to its spread.
-func (b *build) signs(d *draft, slack []float64) ([]float64, error) {
-	runs, signs := newEnvelope(valuesOf(b.fitted)), make([]float64, len(slack))
-	lows, highs := b.space.split(runs.lo), b.space.split(runs.hi)
-	for k := range signs {
-		signs[k] = envelope{lows[k], highs[k]}.sign()
-	}
-	if floats.Norm(signs, 1) == 0 {
-		return signs, nil
-	}
-	points, err := predict(d.whole, slices.Concat(d.extremes, d.survey))
-	if err != nil {
-		return nil, err
-	}
-	deviations := d.Deviations(coordinatesOf(points))
-	near, crossed := make([]bool, len(signs)), make([]bool, len(signs))
-	for i, point := range points {
-		for k, values := range b.space.split(point.out) {
-			spread, distance := d.spreads[k].spread, margin(signs[k], values)
-			near[k] = near[k] || distance < 5*max(deviations[k][i], slack[k]*spread)
-			crossed[k] = crossed[k] || distance < -signDoubt(deviations[k][i], max(d.estimates[k], float64Floor)*spread)
-		}
-	}
-	for k := range signs {
-		// A link keeps its sign unless a network emulates it.
-		// A model that gives exactly 0, and is not fitted exactly, has a floor there.
-		floor := b.spec.Model.Table == "" && d.estimates[k] > 1e-9 && margin(signs[k], slices.Concat(lows[k], highs[k])) == 0 && len(lows[k]) == 1
-		linked := d.Blocks[k].Link != (surrogate.Link{}) && b.spec.Form != spec.ReLU
-		if !near[k] || crossed[k] && !floor || linked {
-			signs[k] = 0
-		}
-	}
-	return signs, nil
 }

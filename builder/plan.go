@@ -47,9 +47,10 @@ func (e *explorer) plan() ([]stage, error) {
 }
 
 // worthRestarting reports whether interpolation could overtake a regression.
-// It cannot if that has noted noise or roughness, which interpolation magnifies.
+// It cannot if that has noted noise or roughness, which interpolation magnifies,
+// or if the model has failed on the rim, where its nodes lie.
 func (e *explorer) worthRestarting(s stage) bool {
-	return e.remaining() >= catchUp*len(e.fitted) && len(s.method.Fit().Obstacles) == 0
+	return e.remaining() >= catchUp*len(e.fitted) && len(e.failures) == 0 && len(s.method.Fit().Obstacles) == 0
 }
 
 func (e *explorer) planAPriori() ([]stage, error) {

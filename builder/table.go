@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
-	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -95,51 +94,6 @@ func (b *build) fitRows(ctx context.Context) (*draft, error) {
 	return b.newDraft(spec.Method(f.Method), f.Result, f.Estimates, b.fitted[:min(len(b.fitted), b.surveySize())])
 }
 
-// folds returns the rows to cross-validate on, or nil if some are to be held out
-// instead. A small table cannot spare any, and a grid would lose whole levels.
-func (b *build) folds() [][]int {
-	if b.spec.Holdout != nil {
-		return nil
-	}
-	return tabular.Folds(b.space.problem.Distributions, coordinatesOf(b.fitted))
-}
-
-// crossValidate measures a draft of all the rows by fits that each lack a fold.
-//
-// The rows that are left out show the error among the rows. Beyond them, in the
-// corners and tails, the error is as large as those fits' distance from the draft.
-// If one fold alone anchors a steep corner, all of it lies in that fold's distance.
-func (b *build) crossValidate(ctx context.Context, d *draft, folds [][]int) error {
-	survey, err := predict(d.whole, weighted(tabular.Survey(b.space.problem.Distributions, coordinatesOf(b.fitted), b.surveySize())))
-	if err != nil {
-		return err
-	}
-	var tested []run
-	for _, fold := range folds {
-		part := *b
-		part.fitted, part.holdout = tabular.Split(b.fitted, fold)
-		without, err := part.fitRows(ctx)
-		if err != nil {
-			return err
-		}
-		differences, err := residuals(without.whole, part.holdout)
-		if err != nil {
-			return err
-		}
-		d.residuals, tested = append(d.residuals, differences...), append(tested, part.holdout...)
-		distances, err := b.space.measure(without.whole, survey, d.scales)
-		if err != nil {
-			return err
-		}
-		for k, m := range distances {
-			d.floors[k] = math.Hypot(d.floors[k], m.rms()/math.Sqrt(float64(len(folds))))
-		}
-	}
-	d.caution = float64(len(folds)) / 2
-	d.misses, err = b.space.misses(d.residuals, tested, d.scales)
-	return err
-}
-
 // nameOutliers points to rows that the others contradict, such as a mistyped
 // number or a row of averages, since one is enough to spoil a fit.
 func (b *build) nameOutliers(path string, d *draft) error {
@@ -190,91 +144,4 @@ func (b *build) readRows(path string) ([]run, error) {
 func digest(values []float64) string {
 	data, _ := binary.Append(nil, binary.LittleEndian, values)
 	return fmt.Sprintf("%x", sha256.Sum256(data))
-}
-
-// takeRanges gives each coordinate without a distribution one over its values in the rows.
-func (sp *space) takeRanges(rows []run) {
-	xs := column(rows, func(r run) []float64 {
-		x, _ := sp.coordinates(r.x)
-		return x
-	})
-	for j := range sp.problem.Distributions {
-		if d := &sp.problem.Distributions[j]; d.Kind == "" {
-			*d = lawOf(tabular.Levels(xs, j))
-		}
-	}
-}
-
-// lawOf returns the uniform law over ascending values, or the log-uniform one
-// if they span decades and are far more evenly spread by it.
-func lawOf(values []float64) surrogate.Distribution {
-	lo, hi := values[0], values[len(values)-1]
-	uniform, logUniform := covering(lo, hi), surrogate.Distribution{Kind: surrogate.LogUniform}
-	if lo <= 0 || hi < 50*lo {
-		return uniform
-	}
-	logUniform.Lo, logUniform.Hi = min(decimal.Digits(lo*(1-1e-4), 5), lo), max(decimal.Digits(hi*(1+1e-4), 5), hi)
-	distance := func(d surrogate.Distribution) (kolmogorov float64) {
-		for i, v := range values {
-			kolmogorov = max(kolmogorov, math.Abs(d.Probability(v)-float64(i)/float64(len(values)-1)))
-		}
-		return kolmogorov
-	}
-	if 2*distance(logUniform) < distance(uniform) {
-		return logUniform
-	}
-	return uniform
-}
-
-// covering returns the uniform law over [lo, hi], widened to short decimals
-// by at most a thousandth. A constant gets a range that holds no other value.
-func covering(lo, hi float64) surrogate.Distribution {
-	if lo == hi {
-		margin := 1e-9 * cmp.Or(math.Abs(lo), 1)
-		return surrogate.Distribution{Kind: surrogate.Uniform, Lo: lo - margin, Hi: hi + margin}
-	}
-	step := decimal.Decade(hi-lo) / 1000
-	down := func(v float64) float64 {
-		rounded := decimal.Within(v, step)
-		if rounded > v {
-			rounded = decimal.Within(v-step, step)
-		}
-		return min(rounded, v)
-	}
-	return surrogate.Distribution{Kind: surrogate.Uniform, Lo: down(lo), Hi: 0 - down(-hi)}
-}
-
-// adopt turns runs at points that opgen did not choose into runs at
-// coordinates, and counts those that it leaves out as out of range.
-func (sp *space) adopt(given []run) (runs []run, outside int) {
-	for _, r := range given {
-		if x, encoded := sp.coordinates(r.x); encoded && sp.admit(x) {
-			r.x = x
-			runs = append(runs, r)
-		}
-	}
-	return runs, len(given) - len(runs)
-}
-
-// splitRows holds out the first of the shuffled rows. Rows at one point stay
-// on one side, or the fit would have seen its test. Unless they are many, the
-// rows at the ends of the ranges are fitted, or the surrogate would extrapolate.
-func splitRows(rows []run, holdout *int) (fitted, held []run) {
-	ends := map[string]int{}
-	if coordinates := len(rows[0].x); 20*coordinates <= len(rows) {
-		for j := range coordinates {
-			along := func(p, q run) int { return cmp.Compare(p.x[j], q.x[j]) }
-			ends[slices.MinFunc(rows, along).id], ends[slices.MaxFunc(rows, along).id] = 1, 1
-		}
-	}
-	slices.SortStableFunc(rows, func(p, q run) int { return ends[p.id] - ends[q.id] })
-
-	n := min(max(len(rows)/7, min(len(rows)/4, 30)), 2000)
-	if holdout != nil {
-		n = min(*holdout, len(rows))
-	}
-	for n > 0 && n < len(rows) && rows[n].id == rows[n-1].id {
-		n++
-	}
-	return rows[n:], rows[:n]
 }

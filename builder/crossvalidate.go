@@ -1,0 +1,78 @@
+package builder
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/opgen/opgen/builder/tabular"
+)
+
+// folds returns the rows to cross-validate on, or nil if some are to be held out
+// instead. A small table cannot spare any, and a grid would lose whole levels.
+func (b *build) folds() [][]int {
+	if b.spec.Holdout != nil {
+		return nil
+	}
+	return tabular.Folds(b.space.problem.Distributions, coordinatesOf(b.fitted))
+}
+
+// crossValidate measures a draft of all the rows by fits that each lack a fold.
+//
+// The rows that are left out show the error among the rows. Beyond them, in the
+// corners and tails, the error is as large as those fits' distance from the draft.
+// If one fold alone anchors a steep corner, all of it lies in that fold's distance.
+func (b *build) crossValidate(ctx context.Context, d *draft, folds [][]int) error {
+	survey, err := predict(d.whole, weighted(tabular.Survey(b.space.problem.Distributions, coordinatesOf(b.fitted), b.surveySize())))
+	if err != nil {
+		return err
+	}
+	var tested []run
+	for _, fold := range folds {
+		part := *b
+		part.fitted, part.holdout = tabular.Split(b.fitted, fold)
+		without, err := part.fitRows(ctx)
+		if err != nil {
+			return err
+		}
+		differences, err := residuals(without.whole, part.holdout)
+		if err != nil {
+			return err
+		}
+		d.residuals, tested = append(d.residuals, differences...), append(tested, part.holdout...)
+		distances, err := b.space.measure(without.whole, survey, d.scales)
+		if err != nil {
+			return err
+		}
+		for k, m := range distances {
+			d.floors[k] = math.Hypot(d.floors[k], m.rms()/math.Sqrt(float64(len(folds))))
+		}
+	}
+	d.caution = float64(len(folds)) / 2
+	d.misses, err = b.space.misses(d.residuals, tested, d.scales)
+	return err
+}
+
+// splitRows holds out the first of the shuffled rows. Rows at one point stay
+// on one side, or the fit would have seen its test. Unless they are many, the
+// rows at the ends of the ranges are fitted, or the surrogate would extrapolate.
+func splitRows(rows []run, holdout *int) (fitted, held []run) {
+	ends := map[string]int{}
+	if coordinates := len(rows[0].x); 20*coordinates <= len(rows) {
+		for j := range coordinates {
+			along := func(p, q run) int { return cmp.Compare(p.x[j], q.x[j]) }
+			ends[slices.MinFunc(rows, along).id], ends[slices.MaxFunc(rows, along).id] = 1, 1
+		}
+	}
+	slices.SortStableFunc(rows, func(p, q run) int { return ends[p.id] - ends[q.id] })
+
+	n := min(max(len(rows)/7, min(len(rows)/4, 30)), 2000)
+	if holdout != nil {
+		n = min(*holdout, len(rows))
+	}
+	for n > 0 && n < len(rows) && rows[n].id == rows[n-1].id {
+		n++
+	}
+	return rows[n:], rows[:n]
+}

@@ -1,0 +1,74 @@
+package builder
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/opgen/opgen/builder/tabular"
+	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// takeRanges gives each coordinate without a distribution one over its values in the rows.
+func (sp *space) takeRanges(rows []run) {
+	xs := column(rows, func(r run) []float64 {
+		x, _ := sp.coordinates(r.x)
+		return x
+	})
+	for j := range sp.problem.Distributions {
+		if d := &sp.problem.Distributions[j]; d.Kind == "" {
+			*d = lawOf(tabular.Levels(xs, j))
+		}
+	}
+}
+
+// lawOf returns the uniform law over ascending values, or the log-uniform one
+// if they span decades and are far more evenly spread by it.
+func lawOf(values []float64) surrogate.Distribution {
+	lo, hi := values[0], values[len(values)-1]
+	uniform, logUniform := covering(lo, hi), surrogate.Distribution{Kind: surrogate.LogUniform}
+	if lo <= 0 || hi < 50*lo {
+		return uniform
+	}
+	logUniform.Lo, logUniform.Hi = min(decimal.Digits(lo*(1-1e-4), 5), lo), max(decimal.Digits(hi*(1+1e-4), 5), hi)
+	distance := func(d surrogate.Distribution) (kolmogorov float64) {
+		for i, v := range values {
+			kolmogorov = max(kolmogorov, math.Abs(d.Probability(v)-float64(i)/float64(len(values)-1)))
+		}
+		return kolmogorov
+	}
+	if 2*distance(logUniform) < distance(uniform) {
+		return logUniform
+	}
+	return uniform
+}
+
+// covering returns the uniform law over [lo, hi], widened to short decimals
+// by at most a thousandth. A constant gets a range that holds no other value.
+func covering(lo, hi float64) surrogate.Distribution {
+	if lo == hi {
+		margin := 1e-9 * cmp.Or(math.Abs(lo), 1)
+		return surrogate.Distribution{Kind: surrogate.Uniform, Lo: lo - margin, Hi: hi + margin}
+	}
+	step := decimal.Decade(hi-lo) / 1000
+	down := func(v float64) float64 {
+		rounded := decimal.Within(v, step)
+		if rounded > v {
+			rounded = decimal.Within(v-step, step)
+		}
+		return min(rounded, v)
+	}
+	return surrogate.Distribution{Kind: surrogate.Uniform, Lo: down(lo), Hi: 0 - down(-hi)}
+}
+
+// adopt turns runs at points that opgen did not choose into runs at
+// coordinates, and counts those that it leaves out as out of range.
+func (sp *space) adopt(given []run) (runs []run, outside int) {
+	for _, r := range given {
+		if x, encoded := sp.coordinates(r.x); encoded && sp.admit(x) {
+			r.x = x
+			runs = append(runs, r)
+		}
+	}
+	return runs, len(given) - len(runs)
+}
