@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/opgen/opgen/builder/fit"
@@ -62,7 +61,7 @@ func (b *build) rounding(k int) (norm float64) {
 	values = slices.DeleteFunc(values, func(v float64) bool { return v == 0 })
 	last := func(v float64, digits int) float64 { return decimal.Decade(math.Abs(v)) * math.Pow10(1-digits) }
 	for _, v := range values {
-		own := strings.IndexByte(strings.Replace(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), ".", "", 1), 'e')
+		own, _ := decimal.Shortest(v)
 		digits, finest, single = max(digits, own), min(finest, last(v, own)), single && float64(float32(v)) == v
 	}
 	for _, v := range values {

@@ -4,14 +4,13 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/builder/model"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/builder/store"
+	"github.com/opgen/opgen/internal/decimal"
 )
 
 const (
@@ -121,9 +120,8 @@ func (c *comparison) measure(p *repeat, o output) (difference, scatter float64) 
 // withinLastDigit reports whether two decimals differ by at most 1 in the last place that either has.
 func withinLastDigit(a, b float64) bool {
 	place := func(v float64) float64 {
-		digits, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
-		e, _ := strconv.Atoi(exponent)
-		return math.Pow10(e - max(len(digits)-len("0."), 0))
+		digits, exponent := decimal.Shortest(v)
+		return math.Pow10(exponent + 1 - digits)
 	}
 	return math.Abs(a-b) < 1.5*min(place(a), place(b))
 }

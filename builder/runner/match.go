@@ -5,11 +5,10 @@ import (
 	"errors"
 	"math"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/builder/store"
+	"github.com/opgen/opgen/internal/decimal"
 )
 
 const (
@@ -32,10 +31,8 @@ func alike(a, b, width float64) bool {
 
 // roundsTo reports whether v is within half a unit of short's last digit.
 func roundsTo(v, short float64) bool {
-	mantissa, exponent, _ := strings.Cut(strconv.FormatFloat(math.Abs(short), 'e', -1, 64), "e")
-	decade, _ := strconv.Atoi(exponent) // well formed by construction
-	digits := max(len(mantissa)-len("."), leastDigits)
-	return math.Abs(v-short) <= 0.51*math.Pow10(decade+1-digits)
+	digits, exponent := decimal.Shortest(short)
+	return math.Abs(v-short) <= 0.51*math.Pow10(exponent+1-max(digits, leastDigits))
 }
 
 // A matcher finds the pending point or stored run of which a row's inputs are a

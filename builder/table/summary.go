@@ -3,9 +3,10 @@ package table
 import (
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 	"unicode"
+
+	"github.com/opgen/opgen/internal/decimal"
 )
 
 // A statistic is what a row that a spreadsheet adds to its data may hold.
@@ -90,8 +91,8 @@ func (g *group) gives(s statistic, row []float64) bool {
 
 // lastPlace returns the unit of the last decimal that v needs, at most 1.
 func lastPlace(v float64) float64 {
-	_, decimals, _ := strings.Cut(strconv.FormatFloat(v, 'f', -1, 64), ".")
-	return math.Pow10(-len(decimals))
+	digits, exponent := decimal.Shortest(v)
+	return math.Pow10(min(exponent+1-digits, 0))
 }
 
 // named reports whether the group's rows have words for labels, not numbers.

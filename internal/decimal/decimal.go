@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"strconv"
+	"strings"
 )
 
 // Digits returns the nearest decimal of so many significant digits, or v for −1.
@@ -22,6 +23,13 @@ func Above(v float64, digits int) float64 {
 		return Digits(rounded+Decade(rounded*(1+1e-12))*math.Pow10(1-digits), digits)
 	}
 	return rounded
+}
+
+// Shortest returns how many significant digits v needs, and the power of ten of the first.
+func Shortest(v float64) (digits, exponent int) {
+	mantissa, power, _ := strings.Cut(strconv.FormatFloat(math.Abs(v), 'e', -1, 64), "e")
+	exponent, _ = strconv.Atoi(power) // well formed by construction
+	return len(strings.Replace(mantissa, ".", "", 1)), exponent
 }
 
 // Decade returns the largest power of ten that is at most v.

@@ -17,6 +17,14 @@ func TestKnownValues(t *testing.T) {
 	}
 }
 
+func TestShortest(t *testing.T) {
+	for v, want := range map[float64][2]int{0: {1, 0}, 1200: {2, 3}, -0.0125: {3, -2}, 1e-300: {1, -300}, math.Pi: {16, 0}} {
+		if digits, exponent := Shortest(v); [2]int{digits, exponent} != want {
+			t.Errorf("Shortest(%v) = %d, %d, want %v", v, digits, exponent, want)
+		}
+	}
+}
+
 func TestAboveNeverFlatters(t *testing.T) {
 	random := rand.New(rand.NewPCG(1, 2))
 	for range 10_000 {
