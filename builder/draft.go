@@ -9,6 +9,7 @@ import (
 	"github.com/opgen/opgen/builder/compress"
 	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/envelope"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -86,9 +87,9 @@ func (b *build) spreads(d *draft) []scale {
 	if b.spec.Model.Table != "" {
 		return b.space.scales(b.fitted)
 	}
-	runs, survey := newEnvelope(valuesOf(b.fitted)), slices.Clone(d.survey)
+	runs, survey := envelope.Of(valuesOf(b.fitted)), slices.Clone(d.survey)
 	for i := range survey {
-		survey[i].out = runs.clip(survey[i].out)
+		survey[i].out = runs.Clip(survey[i].out)
 	}
 	return b.space.scales(survey)
 }

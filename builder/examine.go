@@ -9,6 +9,7 @@ import (
 
 	"github.com/opgen/opgen/builder/compress"
 	"github.com/opgen/opgen/builder/fit"
+	"github.com/opgen/opgen/internal/envelope"
 )
 
 // A root mean square says nothing of places that hold little probability, yet
@@ -19,30 +20,6 @@ const (
 	wildErrors = 20  // times the root mean square error: what corners have in any case
 	farShare   = 0.5 // of that range: how far a value may lie outside it before a run must confirm it
 )
-
-// An envelope is the least and the largest of each value over some runs.
-type envelope struct{ lo, hi []float64 }
-
-func newEnvelope(rows [][]float64) envelope {
-	e := envelope{slices.Clone(rows[0]), slices.Clone(rows[0])}
-	for _, row := range rows {
-		for j, v := range row {
-			e.lo[j], e.hi[j] = min(e.lo[j], v), max(e.hi[j], v)
-		}
-	}
-	return e
-}
-
-func (e envelope) width() float64 { return floats.Distance(e.lo, e.hi, 2) }
-
-// clip returns the nearest values within the envelope.
-func (e envelope) clip(values []float64) []float64 {
-	clipped := make([]float64, len(values))
-	for j, v := range values {
-		clipped[j] = min(max(v, e.lo[j]), e.hi[j])
-	}
-	return clipped
-}
 
 // A doubt is a point at which a fit is not to be believed without a run.
 type doubt struct {
@@ -63,17 +40,17 @@ func (b *build) examine(result fit.Result, estimates []float64) (doubts []doubt)
 	deviations := result.Deviations(points)
 	for k, block := range result.Blocks {
 		seen := b.space.blocks(k, b.fitted)
-		runs := newEnvelope(seen)
-		width := runs.width()
+		runs := envelope.Of(seen)
+		width := runs.Width()
 		if width == 0 {
 			continue
 		}
 		typical := max(estimates[k], float64Floor) * scatter(seen)
 		wild := max(wildShare*width, wildErrors*typical)
-		for i, values := range block.Evaluate(result.Coordinates, len(runs.lo), points) {
+		for i, values := range block.Evaluate(result.Coordinates, len(runs.Lo), points) {
 			unsure := 2 * deviations[k][i] / wild
-			far := floats.Distance(values, runs.clip(values), 2) / max(farShare*width, wild)
-			crossed := -margin(runs.sign(), values) / signDoubt(deviations[k][i], typical)
+			far := floats.Distance(values, runs.Clip(values), 2) / max(farShare*width, wild)
+			crossed := -margin(runs.Sign(), values) / signDoubt(deviations[k][i], typical)
 			if severity := max(unsure, far, crossed); severity > 1 {
 				doubts = append(doubts, doubt{points[i], k, severity, unsure > 1})
 			}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/opgen/opgen/builder/relu"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/envelope"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -93,7 +94,7 @@ func (b *build) within(d *draft, wanted []float64, extremes []run, approximate f
 	const attempts = 6
 	var wild []float64
 	for k, allowance := range wanted {
-		width := d.spreads[k].relative(newEnvelope(b.space.blocks(k, b.fitted)).width())
+		width := d.spreads[k].relative(envelope.Of(b.space.blocks(k, b.fitted)).Width())
 		wild = append(wild, max(wildShare*width, wildErrors*allowance)/2)
 	}
 	asked := slices.Clone(wanted)

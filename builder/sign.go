@@ -6,6 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/envelope"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -14,10 +15,10 @@ import (
 // sure of it and is nowhere sure of the other. The slack is each output's error
 // with its compression, relative to its spread.
 func (b *build) signs(d *draft, slack []float64) ([]float64, error) {
-	runs, signs := newEnvelope(valuesOf(b.fitted)), make([]float64, len(slack))
-	lows, highs := b.space.split(runs.lo), b.space.split(runs.hi)
+	runs, signs := envelope.Of(valuesOf(b.fitted)), make([]float64, len(slack))
+	lows, highs := b.space.split(runs.Lo), b.space.split(runs.Hi)
 	for k := range signs {
-		signs[k] = envelope{lows[k], highs[k]}.sign()
+		signs[k] = envelope.Envelope{Lo: lows[k], Hi: highs[k]}.Sign()
 	}
 	if floats.Norm(signs, 1) == 0 {
 		return signs, nil
@@ -55,14 +56,3 @@ func margin(sign float64, values []float64) float64 {
 // signDoubt is how near to zero a value must be for a fit not to know its sign,
 // given the error that is expected at its point, and the typical one.
 func signDoubt(local, typical float64) float64 { return max(5*local, wildErrors*typical) }
-
-// sign is 1 if no value is negative, −1 if none is positive, and 0 if both or neither hold.
-func (e envelope) sign() (sign float64) {
-	if floats.Min(e.lo) >= 0 {
-		sign++
-	}
-	if floats.Max(e.hi) <= 0 {
-		sign--
-	}
-	return sign
-}

@@ -9,6 +9,7 @@ import (
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/builder/store"
 	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/envelope"
 )
 
 const (
@@ -48,27 +49,14 @@ type matcher struct {
 // An interval starts at lo. Its width is infinite if it is not known.
 type interval struct{ lo, width float64 }
 
-// An extent is the least and the greatest of each value in some rows.
-type extent struct{ lo, hi []float64 }
-
-func newExtent(n int) extent {
-	return extent{slices.Repeat([]float64{math.Inf(1)}, n), slices.Repeat([]float64{math.Inf(-1)}, n)}
-}
-
-func (e extent) add(row []float64) {
-	for i, v := range row {
-		e.lo[i], e.hi[i] = min(e.lo[i], v), max(e.hi[i], v)
-	}
-}
-
-// intervals returns those of a variable's n values, from first on. They share
+// intervalsOf returns those of a variable's n values, from first on. They share
 // the largest width, since a field may be fixed at some nodes.
-func (e extent) intervals(first, n int) (intervals []interval) {
+func intervalsOf(e envelope.Envelope, first, n int) (intervals []interval) {
 	width := 0.0
 	for i := first; i < first+n; i++ {
-		width = max(width, e.hi[i]-e.lo[i])
+		width = max(width, e.Hi[i]-e.Lo[i])
 	}
-	for _, lo := range e.lo[first:][:n] {
+	for _, lo := range e.Lo[first:][:n] {
 		intervals = append(intervals, interval{lo, cmp.Or(width, math.Inf(1))})
 	}
 	return intervals
@@ -107,20 +95,20 @@ func (m *matcher) each(visit func(*store.Run)) error {
 
 // findRanges takes the ranges from the spec, and those of fields and outputs from the runs.
 func (m *matcher) findRanges(s *spec.Spec) error {
-	inputs, outputs := newExtent(s.NumInputs()), newExtent(s.NumOutputs())
+	inputs, outputs := envelope.Empty(s.NumInputs()), envelope.Empty(s.NumOutputs())
 	err := m.each(func(run *store.Run) {
-		inputs.add(run.In)
-		outputs.add(run.Out)
+		inputs.Add(run.In)
+		outputs.Add(run.Out)
 	})
 	for _, in := range s.Inputs {
 		if d := in.Distribution; d.Kind != "" && in.Field == nil {
 			m.inputs = append(m.inputs, slices.Repeat([]interval{{d.Lo, d.Hi - d.Lo}}, in.Size())...)
 		} else {
-			m.inputs = append(m.inputs, inputs.intervals(len(m.inputs), in.Size())...)
+			m.inputs = append(m.inputs, intervalsOf(inputs, len(m.inputs), in.Size())...)
 		}
 	}
 	for _, out := range s.Outputs {
-		m.outputs = append(m.outputs, outputs.intervals(len(m.outputs), out.Size())...)
+		m.outputs = append(m.outputs, intervalsOf(outputs, len(m.outputs), out.Size())...)
 	}
 	return err
 }

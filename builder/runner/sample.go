@@ -8,6 +8,7 @@ import (
 
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/builder/store"
+	"github.com/opgen/opgen/internal/envelope"
 )
 
 // The size of a sample of the stored runs.
@@ -72,24 +73,22 @@ func inRanges(s *spec.Spec, point []float64) bool {
 }
 
 // A box is the range of each input, and then of each output, over some runs.
-type box struct{ lo, hi []float64 }
+type box struct{ envelope.Envelope }
 
 func boxOf(runs ...*store.Run) box {
-	b := box{slices.Concat(runs[0].In, runs[0].Out), slices.Concat(runs[0].In, runs[0].Out)}
-	for _, run := range runs[1:] {
-		for j, v := range slices.Concat(run.In, run.Out) {
-			b.lo[j], b.hi[j] = min(b.lo[j], v), max(b.hi[j], v)
-		}
+	b := box{envelope.Empty(len(runs[0].In) + len(runs[0].Out))}
+	for _, run := range runs {
+		b.Add(slices.Concat(run.In, run.Out))
 	}
 	return b
 }
 
 // share returns a length along an axis as a share of the box's width.
 func (b box) share(j int, length float64) float64 {
-	if b.hi[j] == b.lo[j] {
+	if b.Hi[j] == b.Lo[j] {
 		return 0
 	}
-	return length / (b.hi[j] - b.lo[j])
+	return length / (b.Hi[j] - b.Lo[j])
 }
 
 // distance is the root mean square distance from a run's point to the nearest of the others.
@@ -109,7 +108,7 @@ func (b box) distance(run *store.Run, others []*store.Run) float64 {
 // excess is how far a run lies outside a smaller box, summed over the axes.
 func (b box) excess(run *store.Run, smaller box) (sum float64) {
 	for j, v := range slices.Concat(run.In, run.Out) {
-		sum += b.share(j, max(smaller.lo[j]-v, v-smaller.hi[j], 0))
+		sum += b.share(j, max(smaller.Lo[j]-v, v-smaller.Hi[j], 0))
 	}
 	return sum
 }
