@@ -40,23 +40,24 @@ type draft struct {
 // newDraft takes a fit so far. The survey stands for the input distribution.
 func (b *build) newDraft(name spec.Method, result fit.Result, estimates []float64, survey []run) (d *draft, err error) {
 	d = &draft{Result: b.withDeviations(result, estimates), method: name, estimates: estimates}
-	d.whole, d.doubts = b.uncompressed(d), b.examine(d.Result, estimates)
+	examined := b.examined()
+	d.whole, d.doubts = b.uncompressed(d), b.examine(d.Result, estimates, examined)
 	if working := slices.DeleteFunc(slices.Clone(survey), func(r run) bool { return !b.works(r.x) }); len(working) > 1 {
 		survey = working
 	}
 	if d.survey, err = predict(d.whole, survey); err != nil {
 		return nil, err
 	}
-	for _, x := range b.examined() {
+	for _, x := range examined {
 		d.extremes = append(d.extremes, run{x: x, weight: 1})
 	}
 	if d.extremes, err = predict(d.whole, d.extremes); err != nil {
 		return nil, err
 	}
 	d.spreads = b.spreads(d)
-	signs, err := b.signs(d, floats.AddTo(make([]float64, len(estimates)), estimates, b.allowances(d)))
-	if err != nil || floats.Norm(signs, 1) == 0 {
-		return d, err
+	signs := b.signs(d, floats.AddTo(make([]float64, len(estimates)), estimates, b.allowances(d)))
+	if floats.Norm(signs, 1) == 0 {
+		return d, nil
 	}
 	for k, sign := range signs {
 		d.whole.Outputs[k].Sign = sign

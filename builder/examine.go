@@ -32,8 +32,7 @@ type doubt struct {
 // examine returns the fit's doubts, the worst first: where it expects a wild
 // error, as it does at a spike between runs; where its values lie far outside
 // all that the model gave; and where it is sure of a sign that the model never gave.
-func (b *build) examine(result fit.Result, estimates []float64) (doubts []doubt) {
-	points := b.examined()
+func (b *build) examine(result fit.Result, estimates []float64, points [][]float64) (doubts []doubt) {
 	if len(points) == 0 {
 		return nil
 	}

@@ -74,11 +74,15 @@ func (e *explorer) aims(d *draft) ([]float64, error) {
 		return nil, err
 	}
 	aims := slices.Repeat([]float64{1 - unsureShare - extremeShare}, len(xs))
+	works := make([]bool, len(xs))
+	for i, x := range xs {
+		works[i] = e.works(x)
+	}
 	// Each output gets an equal part of a share, in proportion to its sizes to a power.
 	add := func(share, power float64, sizes [][]float64) {
 		for _, own := range sizes {
-			for i, x := range xs {
-				if !e.works(x) {
+			for i := range own {
+				if !works[i] {
 					own[i] = 0
 				}
 			}

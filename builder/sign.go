@@ -14,19 +14,16 @@ import (
 // That is a sign which every run has, where the fit comes too near to zero to be
 // sure of it and is nowhere sure of the other. The slack is each output's error
 // with its compression, relative to its spread.
-func (b *build) signs(d *draft, slack []float64) ([]float64, error) {
+func (b *build) signs(d *draft, slack []float64) []float64 {
 	runs, signs := envelope.Of(valuesOf(b.fitted)), make([]float64, len(slack))
 	lows, highs := b.space.split(runs.Lo), b.space.split(runs.Hi)
 	for k := range signs {
 		signs[k] = envelope.Envelope{Lo: lows[k], Hi: highs[k]}.Sign()
 	}
 	if floats.Norm(signs, 1) == 0 {
-		return signs, nil
+		return signs
 	}
-	points, err := predict(d.whole, slices.Concat(d.extremes, d.survey))
-	if err != nil {
-		return nil, err
-	}
+	points := slices.Concat(d.extremes, d.survey)
 	deviations := d.Deviations(coordinatesOf(points))
 	near, crossed := make([]bool, len(signs)), make([]bool, len(signs))
 	for i, point := range points {
@@ -45,7 +42,7 @@ func (b *build) signs(d *draft, slack []float64) ([]float64, error) {
 			signs[k] = 0
 		}
 	}
-	return signs, nil
+	return signs
 }
 
 // margin is how far the values stay on the side of zero that has the sign.

@@ -47,8 +47,9 @@ func (t *turn) accept(ctx context.Context, runs []run) error {
 	if err := t.method.Accept(coordinatesOf(worked), t.space.fitted(worked)); err != nil {
 		return err
 	}
-	t.step(t.method.Estimate())
-	t.progress.Estimate = slices.Max(t.method.Estimate())
+	estimates := t.method.Estimate()
+	t.step(estimates)
+	t.progress.Estimate = slices.Max(estimates)
 	t.report()
 	return ctx.Err()
 }
@@ -76,7 +77,7 @@ func (t *turn) propose() [][]float64 {
 		return xs
 	}
 	estimates := t.method.Estimate()
-	doubts := t.examine(t.withDeviations(t.regression.Preview(), estimates), estimates)
+	doubts := t.examine(t.withDeviations(t.regression.Preview(), estimates), estimates, t.examined())
 	return append(t.probes(doubts, max(len(xs)/2, 4)), xs...)
 }
 
