@@ -114,9 +114,14 @@ func (e *explorer) spent() int {
 	return len(e.fitted) + len(e.holdout) + len(e.checks) + len(e.record.Failed)
 }
 
-// remaining is how many more runs may be fitted, with the holdout's set aside.
+// spare is how many more runs the budget allows, with the checks' set aside.
+func (e *explorer) spare() int {
+	return e.spec.MaxRuns - e.spent() - max(e.leastChecks()-len(e.checks), 0)
+}
+
+// remaining is how many more runs may be fitted, with the holdout's set aside too.
 func (e *explorer) remaining() int {
-	return e.spec.MaxRuns - e.spent() - max(e.holdoutSize(e.spec.MaxRuns, e.spec.MaxRuns)-e.pool.count, 0) - max(e.leastChecks()-len(e.checks), 0)
+	return e.spare() - max(e.holdoutSize(e.spec.MaxRuns, e.spec.MaxRuns)-e.pool.count, 0)
 }
 
 // run returns the model's run at each point. A failure has no values, if the spec
@@ -146,10 +151,8 @@ func (e *explorer) run(ctx context.Context, xs [][]float64, needed bool) ([]run,
 	return runs, nil
 }
 
-// readImported lays out the holdout's pool, and reads the imported runs that are not in it.
+// readImported reads the imported runs that are not in the holdout's pool.
 func (e *explorer) readImported() error {
-	size := max(e.surveySize(), 2*e.holdoutSize(e.spec.MaxRuns, e.spec.MaxRuns))
-	e.pool = newPool(weighted(sample.Weighted(e.space.problem.Distributions, size, e.spec.Seed, sample.Survey)))
 	imported, err := e.runner.Imported()
 	if err != nil || len(imported) == 0 {
 		return err

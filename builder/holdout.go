@@ -9,6 +9,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
+
+	"github.com/opgen/opgen/builder/sample"
 )
 
 // A pool is the points from which the holdout is drawn, round by round.
@@ -26,7 +28,9 @@ type pool struct {
 	held   []int // the place in the pool of each holdout run
 }
 
-func newPool(points []run) *pool {
+func (e *explorer) newPool() *pool {
+	size := max(e.surveySize(), 2*e.holdoutSize(e.spec.MaxRuns, e.spec.MaxRuns))
+	points := weighted(sample.Weighted(e.space.problem.Distributions, size, e.spec.Seed, sample.Survey))
 	return &pool{points: points, depths: make([]float64, len(points)), drawn: make([]bool, len(points))}
 }
 
@@ -107,7 +111,7 @@ func (e *explorer) holdOut(ctx context.Context, d *draft, n int) (err error) {
 		if e.spec.Holdout != nil {
 			have = e.pool.count
 		}
-		more := min(n-have, e.spec.MaxRuns-e.spent()-max(e.leastChecks()-len(e.checks), 0), len(e.pool.points)-e.pool.count)
+		more := min(n-have, e.spare(), len(e.pool.points)-e.pool.count)
 		if more <= 0 {
 			return e.judge(d)
 		}

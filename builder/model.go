@@ -30,6 +30,7 @@ func (b *build) fromModel(ctx context.Context) (result *surrogate.Surrogate, err
 	if b.Func == nil {
 		b.record.Solver = e.runner.Solver()
 	}
+	e.pool = e.newPool()
 	if err := e.readImported(); err != nil {
 		return nil, err
 	}

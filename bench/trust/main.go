@@ -66,19 +66,23 @@ func trials(m models.Model) (outcomes []outcome) {
 	for _, way := range *ways {
 		for i := range *seeds {
 			build := builderOf(m, way, *firstSeed+i)
+			if build == nil {
+				continue
+			}
 			for _, tolerance := range *tolerances {
-				if build == nil {
-					break
-				}
 				s, err := build(append([]string{fmt.Sprint("tolerance: ", tolerance)}, pflag.Args()...))
-				if missed, ok := errors.AsType[*builder.MissedError](err); ok {
-					s, err, build = missed.Best, nil, nil
+				missed, last := errors.AsType[*builder.MissedError](err)
+				if last {
+					s, err = missed.Best, nil
 				}
 				harness.Check(err)
 				o := outcome{way, s.Build.Met, tolerance, s.Outputs[0].Accuracy.Error, truth.Error(s)}
 				if outcomes = append(outcomes, o); *verbose {
 					fmt.Fprintf(os.Stderr, "%s %d %.3v bound %.3g, %d + %d runs\n",
 						m.Name, *firstSeed+i, o, s.Outputs[0].Accuracy.Bound, len(s.Build.Fitted), len(s.Build.Holdout))
+				}
+				if last {
+					break
 				}
 			}
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// rows returns the points of a table of 16 to 180 rows, or nil for a model that
+// rows returns the points of a table of 16 to 256 rows, or nil for a model that
 // has no such table. Nothing can find a feature that lies between all the rows,
 // so the models that hide one have none.
 func rows(m models.Model, grid bool, seed int) [][]float64 {

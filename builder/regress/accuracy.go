@@ -17,9 +17,9 @@ import (
 // shows when each new batch is predicted before it is learned.
 type accuracy struct {
 	squared  float64 // the squared error relative to the spread, before sharpening; 0 for a constant
-	wild     float64 // a charge for a large error at the extremes, in the same unit
 	floor    float64 // what rounding alone makes of that
 	noise    float64 // the share of it that is white noise
+	wild     float64 // a charge for a large error at the extremes, in the unit of squared
 	rate     float64 // the squared leave-one-out error, in units of the peak, for each unit of predicted variance
 	flattery float64 // the log of the factor by which new runs exceed that rate
 	gain     float64 // the log of the factor by which sharpening cuts the squared error
