@@ -4,7 +4,7 @@ package surrogate
 type Build struct {
 	Spec   string `json:"spec"`   // fingerprint of what the spec says about the numbers
 	Model  string `json:"model"`  // fingerprint of the model's text
-	Method string `json:"method"` // the one that ran, never "auto"
+	Method string `json:"method"` // the one that ran, never "auto", or the fits that a table took
 
 	Solver string `json:"solver,omitempty"` // hash of the solver's binaries; it makes no lock stale, as machines differ
 
