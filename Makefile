@@ -1,6 +1,6 @@
 STATICCHECK = go run honnef.co/go/tools/cmd/staticcheck@v0.8.2
 FUZZTIME = 5m
-PACKAGES = ./builder/...
+PACKAGES = ./builder/... ./internal/fit/... ./internal/space/... ./internal/study
 DIST = dist
 PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 

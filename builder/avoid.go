@@ -3,8 +3,8 @@ package builder
 import (
 	"math"
 
-	"github.com/opgen/opgen/builder/sample"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/fit/sample"
 )
 
 // works reports whether the model is expected to work at x: whether the nearest

@@ -7,7 +7,7 @@ import (
 	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/bench/models/standard"
-	"github.com/opgen/opgen/builder/fit/fittest"
+	"github.com/opgen/opgen/internal/fit/fittest"
 )
 
 // BenchmarkLargeInterpolation is a whole build of 10,000 runs with 1,000

@@ -20,9 +20,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/opgen/opgen/builder/model"
-	"github.com/opgen/opgen/builder/runner"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/run/model"
+	"github.com/opgen/opgen/internal/run/runner"
 	"github.com/opgen/opgen/surrogate"
 )
 

@@ -6,7 +6,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/opgen/opgen/builder/tabular"
+	"github.com/opgen/opgen/internal/fit/tabular"
 )
 
 // folds returns the rows to cross-validate on, or nil if some are to be held out

@@ -6,10 +6,10 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/compress"
-	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/envelope"
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/compress"
 	"github.com/opgen/opgen/surrogate"
 )
 

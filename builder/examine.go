@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/compress"
-	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/internal/envelope"
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/compress"
 )
 
 // A root mean square says nothing of places that hold little probability, yet

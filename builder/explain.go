@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/fit"
 )
 
 // explain returns a sentence for each thing that limits a draft.

@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/opgen/opgen/builder/fit"
-	"github.com/opgen/opgen/builder/runner"
-	"github.com/opgen/opgen/builder/sample"
 	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/sample"
+	"github.com/opgen/opgen/internal/run/runner"
 	"github.com/opgen/opgen/surrogate"
 )
 

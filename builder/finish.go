@@ -6,9 +6,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/relu"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/envelope"
+	"github.com/opgen/opgen/internal/fit/relu"
 	"github.com/opgen/opgen/surrogate"
 )
 

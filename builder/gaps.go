@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/opgen/opgen/builder/sample"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/fit/sample"
 )
 
 // manyRuns leave no gap that is worth the time to find exactly.

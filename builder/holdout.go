@@ -10,7 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/opgen/opgen/builder/sample"
+	"github.com/opgen/opgen/internal/fit/sample"
 )
 
 // A pool is the points from which the holdout is drawn, round by round.

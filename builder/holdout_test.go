@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/opgen/opgen/builder/store"
+	"github.com/opgen/opgen/internal/run/store"
 )
 
 func TestMetSurvivesSmallFeatures(t *testing.T) {

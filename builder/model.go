@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/opgen/opgen/builder/runner"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/run/runner"
 	"github.com/opgen/opgen/surrogate"
 )
 

@@ -3,11 +3,11 @@ package builder
 import (
 	"fmt"
 
-	"github.com/opgen/opgen/builder/apriori"
-	"github.com/opgen/opgen/builder/fit"
-	"github.com/opgen/opgen/builder/interpolate"
-	"github.com/opgen/opgen/builder/regress"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/apriori"
+	"github.com/opgen/opgen/internal/fit/interpolate"
+	"github.com/opgen/opgen/internal/fit/regress"
 )
 
 // Regression needs the fewest runs, but its cost is cubic in them, and after

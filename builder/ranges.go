@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"math"
 
-	"github.com/opgen/opgen/builder/tabular"
 	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/fit/tabular"
 	"github.com/opgen/opgen/surrogate"
 )
 

@@ -7,9 +7,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/field"
-	"github.com/opgen/opgen/builder/fit"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/space/field"
 	"github.com/opgen/opgen/surrogate"
 )
 

@@ -10,10 +10,10 @@ import (
 	"os"
 	"slices"
 
-	"github.com/opgen/opgen/builder/model"
-	"github.com/opgen/opgen/builder/runner"
 	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/builder/table"
+	"github.com/opgen/opgen/internal/run/model"
+	"github.com/opgen/opgen/internal/run/runner"
+	"github.com/opgen/opgen/internal/table"
 	"github.com/opgen/opgen/surrogate"
 )
 

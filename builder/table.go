@@ -10,12 +10,12 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/model"
-	"github.com/opgen/opgen/builder/sample"
 	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/builder/table"
-	"github.com/opgen/opgen/builder/tabular"
 	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/fit/sample"
+	"github.com/opgen/opgen/internal/fit/tabular"
+	"github.com/opgen/opgen/internal/run/model"
+	"github.com/opgen/opgen/internal/table"
 	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )

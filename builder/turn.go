@@ -6,9 +6,9 @@ import (
 	"hash"
 	"slices"
 
-	"github.com/opgen/opgen/builder/fit"
-	"github.com/opgen/opgen/builder/sample"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/sample"
 	"github.com/opgen/opgen/surrogate"
 )
 

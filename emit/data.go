@@ -6,7 +6,7 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/opgen/opgen/emit/literal"
+	"github.com/opgen/opgen/internal/target/literal"
 )
 
 // tables adds the surrogate as the runtime evaluates it.

@@ -13,9 +13,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/internal/testtool"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 func TestInstructionSets(t *testing.T) {

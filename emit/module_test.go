@@ -11,8 +11,8 @@ import (
 	"testing"
 	"text/template"
 
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 // A module is a user's module that declares Go 1.22 and has no network.

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 // kinds returns a surrogate for each way in which code and data are emitted,

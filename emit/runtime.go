@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/opgen/opgen/emit/bundle"
+	"github.com/opgen/opgen/internal/target/bundle"
 	"github.com/opgen/opgen/runtime"
 	"github.com/opgen/opgen/surrogate"
 )

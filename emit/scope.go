@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/opgen/opgen/emit/bundle"
+	"github.com/opgen/opgen/internal/target/bundle"
 )
 
 // coefficient matches the constants of unrolled code. Nobody writes such names

@@ -6,8 +6,8 @@ import (
 	"errors"
 	"testing"
 
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 // Not even a caller's arrays move to the heap. The race detector makes pools forget.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/opgen/opgen/bench/peak"
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 func shaped(shape surrogatetest.Shape) func() *surrogate.Surrogate {

@@ -8,7 +8,7 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/opgen/opgen/surrogate/surrogatetest"
+	"github.com/opgen/opgen/internal/surrogatetest"
 )
 
 // atEdge returns a copy of v that ends where an inaccessible page begins.

@@ -5,8 +5,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 // differences returns the Jacobian of the definition by central differences.

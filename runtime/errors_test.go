@@ -6,9 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/runtime"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 func rangeError(t *testing.T, err error) *runtime.RangeError {

@@ -7,9 +7,9 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/runtime"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 // onEachSet runs a test or benchmark with each instruction set.

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 func TestSignClampsValuesAndDerivatives(t *testing.T) {

@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 func lockOf(t testing.TB, s *surrogate.Surrogate) []byte {

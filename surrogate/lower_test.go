@@ -6,9 +6,9 @@ import (
 	"fmt"
 	"testing"
 
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/runtime"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 func TestLoweringIsRepeatableAndLeavesTheSurrogateAlone(t *testing.T) {

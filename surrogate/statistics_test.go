@@ -12,10 +12,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/bench/models"
-	"github.com/opgen/opgen/builder/fit/fittest"
-	"github.com/opgen/opgen/builder/interpolate"
+	"github.com/opgen/opgen/internal/fit/fittest"
+	"github.com/opgen/opgen/internal/fit/interpolate"
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 // interpolated returns a surrogate of the model, with an input for each coordinate.

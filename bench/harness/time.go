@@ -12,8 +12,8 @@ import (
 	"strings"
 
 	"github.com/opgen/opgen/emit"
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 //go:embed testdata

@@ -16,8 +16,8 @@ import (
 
 	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/builder"
-	"github.com/opgen/opgen/builder/pde"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/space/pde"
 )
 
 const text = `

@@ -15,13 +15,13 @@ import (
 
 	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
-	"github.com/opgen/opgen/builder/compress"
-	"github.com/opgen/opgen/builder/fit"
-	"github.com/opgen/opgen/builder/interpolate"
-	"github.com/opgen/opgen/builder/relu"
-	"github.com/opgen/opgen/emit/onnx"
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/compress"
+	"github.com/opgen/opgen/internal/fit/interpolate"
+	"github.com/opgen/opgen/internal/fit/relu"
+	"github.com/opgen/opgen/internal/surrogatetest"
+	"github.com/opgen/opgen/internal/target/onnx"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 const (

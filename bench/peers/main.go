@@ -21,8 +21,8 @@ import (
 	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/bench/peak"
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 // goals are the errors at which the models are compared.

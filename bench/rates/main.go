@@ -26,7 +26,7 @@ import (
 	"gonum.org/v1/plot/vg/vgsvg"
 
 	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/builder/study"
+	"github.com/opgen/opgen/internal/study"
 )
 
 const (

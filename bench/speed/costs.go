@@ -10,10 +10,10 @@ import (
 	"time"
 
 	"github.com/opgen/opgen/bench/harness"
-	"github.com/opgen/opgen/builder/table"
 	"github.com/opgen/opgen/emit"
+	"github.com/opgen/opgen/internal/surrogatetest"
+	"github.com/opgen/opgen/internal/table"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 // cost returns the least milliseconds of some calls of f, and the megabytes that one allocates.

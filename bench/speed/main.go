@@ -18,8 +18,8 @@ import (
 
 	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 func main() {

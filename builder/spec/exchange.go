@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/opgen/opgen/builder/model/deck"
+	"github.com/opgen/opgen/internal/run/model/deck"
 )
 
 // Exchange says how a command gets its inputs and gives its outputs.

@@ -14,9 +14,9 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/opgen/opgen/internal/diff"
 	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/diff"
 )
 
 var diffCommand = &command{

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/opgen/opgen/builder/table"
+	"github.com/opgen/opgen/internal/table"
 	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )

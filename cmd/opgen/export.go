@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/opgen/opgen/emit/onnx"
+	"github.com/opgen/opgen/internal/target/onnx"
 )
 
 var exportCommand = &command{

@@ -10,7 +10,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/store"
+	"github.com/opgen/opgen/internal/run/store"
 	"github.com/opgen/opgen/surrogate"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/opgen/opgen/builder"
-	"github.com/opgen/opgen/builder/runner"
+	"github.com/opgen/opgen/internal/run/runner"
 	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )

@@ -3,6 +3,7 @@ package main
 import (
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -22,32 +23,33 @@ func TestExamplesAreCurrent(t *testing.T) {
 
 func TestImportsPointOneWay(t *testing.T) {
 	const module = "github.com/opgen/opgen/"
-	mayImport := map[string][]string{
-		"runtime":   {},
-		"templates": {},
-		"generated": {},
-		"surrogate": {"runtime", "internal"},
-		"internal":  {"surrogate"},
-		"emit":      {"surrogate", "runtime", "templates", "internal"},
-		"builder":   {"surrogate", "runtime", "internal"},
-		"cmd":       {"builder", "emit", "surrogate", "runtime", "templates", "internal"},
+	// A package may import those of its own group and of the groups before it.
+	groups := []string{
+		`runtime`, `templates`, `internal/(decimal|envelope|krylov|linalg)`, `internal/program`,
+		`internal/target`, `surrogate`, `internal/(words|table|diff|report|surrogatetest)`, `emit`,
+		`builder/(spec|mesh)|internal/(fit|space)`, `internal/run`, `builder`, `internal/study`, `cmd`,
 	}
+	// Emitting needs no builder, and building emits nothing.
+	emitting, building := regexp.MustCompile(`^(emit|internal/report)`), regexp.MustCompile(`^(builder|internal/(fit|space|run))`)
 	listing, err := exec.Command("go", "list", "-f", `{{.ImportPath}} {{join .Imports " "}}`, module+"...").Output()
 	if err != nil {
 		t.Fatal(err)
 	}
-	layer := func(path string) string { return strings.Split(strings.TrimPrefix(path, module), "/")[0] }
+	group := func(path string) int {
+		return slices.IndexFunc(groups, func(g string) bool { return regexp.MustCompile(`^(` + g + `)(/|$)`).MatchString(path) })
+	}
 	for line := range strings.Lines(string(listing)) {
 		paths := strings.Fields(line)
-		from := layer(paths[0])
-		allowed, limited := mayImport[from]
-		if !limited || strings.HasSuffix(paths[0], "test") { // benchmarks, and support for tests
+		from := strings.TrimPrefix(paths[0], module)
+		if regexp.MustCompile(`^(bench|examples)/|(test|testtool)$`).MatchString(from) {
 			continue
 		}
+		standalone := regexp.MustCompile(`^(runtime$|templates|generated)`).MatchString(from)
 		for _, path := range paths[1:] {
-			own, foreign := strings.HasPrefix(path, module), strings.Contains(layer(path), ".")
-			if own && layer(path) != from && !slices.Contains(allowed, layer(path)) || foreign && len(allowed) == 0 {
-				t.Errorf("%s imports %s", paths[0], path)
+			to, own := strings.CutPrefix(path, module)
+			backwards := own && (group(to) < 0 || group(to) > group(from) || building.MatchString(from) && emitting.MatchString(to))
+			if backwards || standalone && strings.Contains(strings.Split(path, "/")[0], ".") {
+				t.Errorf("%s imports %s", from, to)
 			}
 		}
 	}

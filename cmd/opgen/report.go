@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/opgen/opgen/emit/report"
+	"github.com/opgen/opgen/internal/report"
 )
 
 var reportCommand = &command{

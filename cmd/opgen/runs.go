@@ -12,10 +12,10 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/opgen/opgen/builder/model"
-	"github.com/opgen/opgen/builder/runner"
 	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/builder/store"
+	"github.com/opgen/opgen/internal/run/model"
+	"github.com/opgen/opgen/internal/run/runner"
+	"github.com/opgen/opgen/internal/run/store"
 )
 
 var runsCommand = &command{

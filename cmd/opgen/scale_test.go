@@ -9,10 +9,10 @@ import (
 	"regexp"
 	"testing"
 
-	"github.com/opgen/opgen/emit/report"
+	"github.com/opgen/opgen/internal/diff"
+	"github.com/opgen/opgen/internal/report"
+	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
-	"github.com/opgen/opgen/surrogate/diff"
-	"github.com/opgen/opgen/surrogate/surrogatetest"
 )
 
 // scaled returns a random surrogate whose values are multiplied by a factor.

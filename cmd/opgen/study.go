@@ -12,7 +12,7 @@ import (
 	"gonum.org/v1/plot/vg"
 
 	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/builder/study"
+	"github.com/opgen/opgen/internal/study"
 )
 
 var studyCommand = &command{

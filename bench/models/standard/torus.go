@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/pde/torus"
+	"github.com/opgen/opgen/internal/space/pde/torus"
 )
 
 const (

@@ -1,0 +1,147 @@
+package diff
+
+import (
+	"encoding/json"
+	"math"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/opgen/opgen/internal/surrogatetest"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// plane returns y = Σ slopes[name] · name, for inputs that are uniform on [lo, hi].
+func plane(lo, hi float64, names []string, slopes map[string]float64) *surrogate.Surrogate {
+	law := surrogate.Distribution{Kind: surrogate.Uniform, Lo: lo, Hi: hi}
+	s := &surrogate.Surrogate{Package: "p", Precision: surrogate.Float64}
+	terms := []surrogate.Term{{Coefficients: []float64{0}}}
+	for j, name := range names {
+		s.Inputs = append(s.Inputs, surrogate.Input{
+			Label:       surrogate.Label{Name: name},
+			Coordinates: []surrogate.Coordinate{surrogate.NewCoordinate(law, law.Map(), 1)},
+		})
+		terms[0].Coefficients[0] += slopes[name] * (lo + hi) / 2
+		terms = append(terms, surrogate.Term{
+			Index:        surrogate.Index{{Coordinate: int32(j), Degree: 1}},
+			Coefficients: []float64{slopes[name] * (hi - lo) / math.Sqrt(12)},
+		})
+	}
+	s.Outputs = []surrogate.Output{{Label: surrogate.Label{Name: "y"}, Polynomial: surrogate.Polynomial{Terms: terms}}}
+	return s
+}
+
+var (
+	ab     = []string{"a", "b"}
+	slopes = map[string]float64{"a": 3, "b": 4}
+)
+
+func subjects(d *Diff) (list []string) {
+	for _, c := range d.Changes {
+		if c.Breaking {
+			c.Subject += "!"
+		}
+		list = append(list, c.Subject)
+	}
+	return list
+}
+
+func TestMovementMatchesClosedForm(t *testing.T) {
+	// The difference is (a − b)/10 + 0.05, and the old spread is 5/√12.
+	next := plane(0, 1, ab, map[string]float64{"a": 3.1, "b": 3.9})
+	next.Outputs[0].Terms[0].Coefficients[0] += 0.05
+	m := Compare(plane(0, 1, ab, slopes), next).Movements[0]
+	spread := 5 / math.Sqrt(12)
+	typical, worst := math.Sqrt(0.02/12+0.05*0.05)/spread, 0.15/spread
+	if math.Abs(m.Typical/typical-1) > 0.02 || math.Abs(m.Worst/worst-1) > 0.02 {
+		t.Errorf("got %v and %v, want %v and %v", m.Typical, m.Worst, typical, worst)
+	}
+	if !reflect.DeepEqual(m.At, []Value{{"a", []float64{1}}, {"b", []float64{0}}}) || math.Abs(m.Old-3)+math.Abs(m.New-3.15) > 1e-12 {
+		t.Errorf("the worst point is %+v", m)
+	}
+}
+
+func TestChangesThatMoveNothing(t *testing.T) {
+	renamed := plane(0, 1, ab, slopes)
+	renamed.Inputs[1].Name, renamed.Outputs[0].Name, renamed.Outputs[0].Unit = "c", "z", "m"
+	for _, c := range []struct {
+		next *surrogate.Surrogate
+		want []string
+	}{
+		{plane(0, 1, ab, slopes), nil},
+		{renamed, []string{"input renamed!", "output renamed!", "unit"}},
+		{plane(0, 1, []string{"b", "a"}, slopes), []string{"order of inputs!"}},
+		{plane(-1, 1, ab, slopes), []string{"range", "range"}},
+		{plane(0.5, 2, ab, slopes), []string{"range!", "range!"}},
+		{plane(0, 1, []string{"c", "a", "b"}, slopes), []string{"input added!", "terms", "coefficients"}},
+	} {
+		d := Compare(plane(0, 1, ab, slopes), c.next)
+		if !slices.Equal(subjects(d), c.want) || d.Identical != (c.want == nil) || d.Gaps != nil || d.Movements[0].Worst > 1e-14 {
+			t.Errorf("want %v, got\n%s", c.want, d.Text())
+		}
+	}
+}
+
+func TestSignComesAndGoes(t *testing.T) {
+	free, signed := plane(-1, 1, ab, slopes), plane(-1, 1, ab, slopes)
+	signed.Outputs[0].Sign = 1
+	comes, goes := Compare(free, signed), Compare(signed, free)
+	want := []Change{{API, "y", "sign", "", "never negative", false}, {API, "y", "sign", "never negative", "", false}}
+	if !slices.Equal(append(comes.Changes, goes.Changes...), want) || comes.Movements[0].New != 0 {
+		t.Error(comes.Text(), goes.Text())
+	}
+}
+
+func TestSwappedNamesMovePredictions(t *testing.T) {
+	next := plane(0, 1, ab, slopes)
+	next.Inputs[0].Name, next.Inputs[1].Name = "b", "a"
+	if d := Compare(plane(0, 1, ab, slopes), next); d.Largest().Typical < 0.25 {
+		t.Error(d.Text())
+	}
+}
+
+func TestWhatCannotBeCompared(t *testing.T) {
+	longer := plane(0, 1, ab, slopes)
+	longer.Outputs[0].Count = 2
+	for message, next := range map[string]*surrogate.Surrogate{
+		`ranges of "a" do not overlap`: plane(2, 3, ab, slopes),
+		`output "y" has another size`:  longer,
+	} {
+		if d := Compare(plane(0, 1, ab, slopes), next); len(d.Movements) > 0 || !strings.Contains(d.Text(), message) {
+			t.Error(d.Text())
+		}
+	}
+}
+
+func TestConstantOutputs(t *testing.T) {
+	old, next := plane(0, 1, ab, nil), plane(0, 1, ab, nil)
+	old.Outputs[0].Terms[0].Coefficients[0], next.Outputs[0].Terms[0].Coefficients[0] = 10, 11
+	if m := Compare(old, next).Movements[0]; math.Abs(m.Typical-0.1) > 1e-12 {
+		t.Errorf("got %+v", m)
+	}
+}
+
+func TestRandomSurrogates(t *testing.T) {
+	for seed := range uint64(4) {
+		shape := surrogatetest.AnyShape(seed)
+		old := surrogatetest.Random(seed, shape)
+		if d := Compare(old, surrogatetest.Random(seed, shape)); !d.Identical || d.Gaps != nil || d.Largest().Worst != 0 {
+			t.Errorf("seed %d: %s", seed, d.Text())
+		}
+		d := Compare(old, surrogatetest.Random(seed+100, shape))
+		if _, err := json.Marshal(d); err != nil || d.Largest().Worst == 0 && d.Gaps == nil {
+			t.Errorf("seed %d: %v: %s", seed, err, d.Text())
+		}
+	}
+}
+
+func TestUsersTextStaysText(t *testing.T) {
+	next := plane(0, 1, ab, slopes)
+	next.Inputs[0].Description = "@all `x` | <b>\n# \x1b[31m"
+	d := Compare(plane(0, 1, ab, slopes), next)
+	want := "| description | `a` | none | `` \"@all `x` \\| <b>\\n# \\x1b[31m\" `` |  |\n"
+	if !strings.HasSuffix(d.Markdown(), want) || strings.Contains(d.Text(), "\x1b") {
+		t.Errorf("got\n%s%s", d.Markdown(), d.Text())
+	}
+}

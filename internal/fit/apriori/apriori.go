@@ -1,0 +1,133 @@
+// Package apriori is the spectral operator surrogate of Herrmann, Schwab and
+// Zech, "Neural and spectral operator surrogates" (2024), sections 5 and 6.
+// Equation numbers are that paper's.
+//
+// Smoothness alone decides the surrogate's form. The multi-indices ν_1, ν_2, …
+// ascend in Π ρ_j^ν_j, and ν_i feeds the first m_i coefficients of the output.
+// So coefficient j is interpolated on Λ_j = {ν_i : m_i ≥ j}. These sets are
+// nested, and one run for each index serves them all.
+package apriori
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/index"
+	"github.com/opgen/opgen/internal/fit/interpolate/newton"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// Options choose the surrogate.
+type Options struct {
+	Size       int     // N, the most coefficients in all outputs together
+	S, T       float64 // the smoothness of the inputs, above 1, and of the outputs, above 0
+	MeanSquare bool    // aim at the mean-square error rather than the worst case
+}
+
+// A Method is the [fit.Method] for blocks whose values are frame coefficients,
+// the most important first. Its points depend on S but not on T or MeanSquare,
+// and those for a smaller Size are the first of those for a larger one.
+type Method struct {
+	options Options
+	blocks  []int
+	indices *index.List
+	runs    int
+
+	grid   *newton.Grid
+	values [][]float64 // at the grid's nodes
+}
+
+// New returns the method for p.
+func New(p fit.Problem, o Options) *Method {
+	m := &Method{options: o, blocks: p.Blocks, grid: newton.NewGrid(p.Distributions)}
+	m.indices = index.Enumerate(weights(len(p.Distributions), p.Importance, o.S), o.terms(p.Blocks))
+	// A few inputs can exhaust the nodes, far beyond what float64 resolves.
+	tooHigh := func(f surrogate.Factor) bool { return f.Degree > newton.MaxDegree }
+	for m.runs < m.indices.Len() && !slices.ContainsFunc(m.indices.At(m.runs), tooHigh) {
+		m.runs++
+	}
+	return m
+}
+
+// Runs returns how many model runs the surrogate needs in all.
+func (m *Method) Runs() int { return m.runs }
+
+// Propose implements [fit.Method].
+func (m *Method) Propose(least int) (batch [][]float64) {
+	done := len(m.values)
+	for i := done; i < min(done+max(least, done, 256), m.runs); i++ {
+		batch = append(batch, m.grid.Point(m.indices.At(i)))
+	}
+	return batch
+}
+
+// Accept implements [fit.Method]. It ignores runs beyond those that it needs,
+// so the batches of a larger Size will do.
+func (m *Method) Accept(points, values [][]float64) error {
+	for k, point := range points[:min(len(points), m.runs-len(m.values))] {
+		ix := m.indices.At(len(m.values))
+		if !slices.Equal(point, m.grid.Point(ix)) {
+			return fmt.Errorf("method apriori did not propose run %d", len(m.values)+1)
+		}
+		m.grid.Add(ix)
+		m.values = append(m.values, values[k])
+	}
+	return nil
+}
+
+// Fit implements [fit.Method]. Its decoders are the identity.
+func (m *Method) Fit() fit.Result {
+	result := fit.Result{Coordinates: m.grid.Coordinates()}
+	start := 0
+	for _, width := range m.blocks {
+		rows := m.surpluses(start, func(i int) int { return m.options.budget(i+1, m.runs, width) })
+		result.Blocks = append(result.Blocks, fit.Block{Polynomial: m.grid.Polynomial(rows)})
+		start += width
+	}
+	return result
+}
+
+// surpluses returns, for each index, length(i) surpluses from the given column on.
+func (m *Method) surpluses(start int, length func(i int) int) [][]float64 {
+	rows := make([][]float64, len(m.values))
+	for i, values := range m.values {
+		rows[i] = slices.Clone(values[start:][:length(i)])
+	}
+	m.grid.Hierarchise(rows)
+	return rows
+}
+
+// Estimate implements [fit.Method]. The coefficients that the budgets cut off
+// are known; the terms still to come are taken to weigh as much as the last half.
+func (m *Method) Estimate() (errors []float64) {
+	start, n := 0, len(m.values)
+	for _, width := range m.blocks {
+		rows := m.surpluses(start, func(int) int { return width })
+		start += width
+		var missing, spread float64
+		for i, row := range rows {
+			if i < max(n/2, 1) {
+				row = row[m.options.budget(i+1, m.runs, width):]
+			}
+			missing = math.Hypot(missing, m.grid.Norm(i)*floats.Norm(row, 2))
+		}
+		for _, t := range m.grid.Polynomial(rows).Terms {
+			if len(t.Index) > 0 {
+				spread = math.Hypot(spread, floats.Norm(t.Coefficients, 2))
+			}
+		}
+		switch {
+		case spread > 0:
+			errors = append(errors, missing/spread)
+		case missing == 0 && n > 1:
+			errors = append(errors, 0)
+		default:
+			errors = append(errors, 1)
+		}
+	}
+	return errors
+}

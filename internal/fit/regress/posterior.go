@@ -1,0 +1,170 @@
+package regress
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/fit/regress/dense"
+)
+
+// A posterior is what is believed of the coefficients c in z = Φᵀc + noise once
+// the runs are seen. Φ has a row for each term and a column for each run.
+type posterior struct {
+	mean      dense.Matrix // terms × components
+	known     []float64    // the share of each term's prior variance that the runs remove
+	noise     float64      // the noise variance that was assumed
+	nextNoise float64      // a more probable one
+
+	misses    dense.Matrix // runs × components: the error at each run, had it been left out
+	precision []float64    // the inverse of each such error's variance
+
+	// These are present only after solveByRuns. K = ΦᵀΛΦ + noise·I is the runs'
+	// covariance, where Λ is that of the prior.
+	deviations []float64    // √Λ
+	root       dense.Matrix // U, where U·Uᵀ = K⁻¹
+	white      dense.Matrix // √Λ·Φ·U
+	alpha      dense.Matrix // K⁻¹·z
+}
+
+func (p *posterior) byRuns() bool { return p.white.Rows > 0 }
+
+// leastNoise is the variance of rounding errors in a standardised value.
+const leastNoise = 1e-32
+
+// resolvable is the ratio of variances that one Cholesky factor holds with ease.
+const resolvable = 1e7
+
+// solveByRuns finds the posterior in time cubic in the runs and linear in the
+// terms. It overwrites phi.
+//
+// Variances span thirty decades, which no Cholesky factor can hold. But one far
+// above what n runs leave unresolved is as good as infinite. So it is capped,
+// and the solve is repeated with the term's prior centred on its last value.
+// That takes the attainable error from 1e-8 down to rounding.
+func solveByRuns(phi, z dense.Matrix, variances []float64, noise float64) *posterior {
+	sorted := slices.Sorted(slices.Values(variances))
+	unresolved := max(noise, leastNoise) + floats.Sum(sorted[:max(len(sorted)-phi.Cols, 0)])
+	return solveCapped(phi, z, variances, noise, resolvable*unresolved)
+}
+
+func solveCapped(phi, z dense.Matrix, variances []float64, noise, ceiling float64) *posterior {
+	p := &posterior{deviations: make([]float64, len(variances))}
+	var capped []int
+	var total float64
+	for i, v := range variances {
+		if v > ceiling {
+			v, capped = ceiling, append(capped, i)
+		}
+		p.deviations[i] = math.Sqrt(v)
+		total += v
+	}
+	phi.ScaleRows(p.deviations)
+	p.root, p.noise = dense.InverseRoot(dense.Gram(phi), max(noise, 1e-14*total, leastNoise))
+	p.white = dense.MulUpper(phi, p.root)
+	p.known, p.precision = p.white.Energies(), p.root.Energies()
+
+	// Until they are scaled below, coefficients are in units of the prior deviations.
+	strong, centre := phi.Pick(capped), dense.New(len(capped), z.Cols)
+
+	// Some capped terms may sum to almost zero at every run, as high degrees do on
+	// an even grid. Only their true variances can then say which of them carries
+	// the function, so the centres start from a solve with a higher ceiling.
+	if slices.ContainsFunc(capped, func(i int) bool { return p.known[i] < 0.999 }) {
+		inverse := make([]float64, len(variances))
+		for i, deviation := range p.deviations {
+			inverse[i] = 1 / deviation
+		}
+		centre = solveCapped(phi.ScaleRows(inverse), z, variances, noise, resolvable*ceiling).mean.ScaleRows(inverse).Pick(capped)
+	}
+	residual := z.Clone().Add(-1, dense.TMul(strong, centre))
+	whitened := dense.TMul(p.root, residual)
+	for previous := math.Inf(1); len(capped) > 0; {
+		step := dense.Mul(strong, dense.Mul(p.root, whitened))
+		centre.Add(1, step)
+		whitened = dense.TMul(p.root, residual.Add(-1, dense.TMul(strong, step)))
+		size := step.Energy()
+		if size < 10 || !(size < previous/4) {
+			break
+		}
+		previous = size
+	}
+	p.alpha, p.mean = dense.Mul(p.root, whitened), dense.Mul(p.white, whitened)
+	for k, i := range capped {
+		floats.Add(p.mean.Row(i), centre.Row(k))
+	}
+	p.mean.ScaleRows(p.deviations)
+
+	for i, share := range p.known {
+		p.known[i] = min(max(share, 1e-200), 1)
+	}
+	p.nextNoise = p.noise * p.alpha.Energy() / floats.Sum(p.precision)
+	p.misses = p.alpha.Clone()
+	for i, precision := range p.precision {
+		floats.Scale(1/precision, p.misses.Row(i))
+	}
+	return p
+}
+
+// variances returns the variance of a run at each point of a design, which it overwrites.
+func (p *posterior) variances(phi dense.Matrix) []float64 {
+	scaled := phi.ScaleRows(p.deviations).T()
+	v := scaled.Energies()
+	for i, explained := range dense.Mul(scaled, p.white).Energies() {
+		v[i] = max(v[i]-explained, 0) + p.noise
+	}
+	return v
+}
+
+// solveByTerms finds the posterior in time linear in the runs and cubic in the
+// terms. It asks for the design a range of runs at a time.
+func solveByTerms(design func(from, to int) dense.Matrix, z dense.Matrix, variances []float64, noise float64) *posterior {
+	const chunk = 1024
+	n, size := z.Rows, len(variances)
+	each := func(do func(phi dense.Matrix, from int)) {
+		for from := 0; from < n; from += chunk {
+			do(design(from, min(from+chunk, n)), from)
+		}
+	}
+	p := &posterior{noise: max(noise, leastNoise), mean: dense.New(size, z.Cols), misses: z.Clone()}
+	gram, moments := dense.New(size, size), dense.New(size, z.Cols)
+	each(func(phi dense.Matrix, from int) {
+		gram.AddGram(1, phi.T())
+		moments.Add(1, dense.Mul(phi, z.View(from, 0, phi.Cols, z.Cols)))
+	})
+	ridge := make([]float64, size)
+	for i, v := range variances {
+		ridge[i] = p.noise / v
+		gram.Row(i)[i] += ridge[i]
+	}
+	root, shift := dense.InverseRoot(gram, 1e-13*float64(n))
+
+	// The second pass recovers the digits that the normal equations lose.
+	var free []float64 // 1 − each run's leverage
+	for pass := range 2 {
+		step := dense.Mul(root, dense.TMul(root, moments))
+		moments = p.mean.Add(1, step).Clone().ScaleRows(ridge).Scale(-1)
+		each(func(phi dense.Matrix, from int) {
+			residuals := p.misses.View(from, 0, phi.Cols, z.Cols).Add(-1, dense.TMul(phi, step))
+			if pass == 0 {
+				moments.AddMul(1, phi, residuals)
+				return
+			}
+			for _, leverage := range dense.MulUpper(phi.T(), root).Energies() {
+				free = append(free, max(1-leverage, 1e-6))
+			}
+		})
+	}
+	p.known = root.Energies()
+	for i, v := range p.known {
+		p.known[i] = max(1-v*(ridge[i]+shift), 1e-12)
+	}
+	p.nextNoise = max(p.misses.Energy()/floats.Sum(free), leastNoise)
+	p.noise = p.nextNoise
+	for i, f := range free {
+		floats.Scale(1/f, p.misses.Row(i))
+		p.precision = append(p.precision, f/p.noise)
+	}
+	return p
+}

@@ -1,0 +1,185 @@
+package regress
+
+import (
+	"math"
+	"math/rand/v2"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// Points are handled as angles θ in (0, π), with x at the quantile (1 − cos θ)/2.
+// Uniform angles crowd towards the ends of a range as a polynomial's zeros do.
+// The least angle keeps a millionth of the probability beyond any point.
+const leastAngle = 0.002
+
+// place returns the points at the angles plus a shift.
+func place(laws []surrogate.Distribution, angles [][]float64, shift float64) [][]float64 {
+	points := make([][]float64, len(angles))
+	for i, row := range angles {
+		points[i] = make([]float64, len(laws))
+		for j, law := range laws {
+			points[i][j] = law.Quantile((1 - math.Cos(row[j]+shift)) / 2)
+		}
+	}
+	return points
+}
+
+// latin returns the angles of a Latin hypercube of n points, whose distribution
+// is the coordinates' own.
+func latin(n, d int, random *rand.Rand) [][]float64 {
+	angles := make([][]float64, n)
+	for range d {
+		for i, cell := range random.Perm(n) {
+			angles[i] = append(angles[i], clampAngle(math.Acos(1-2*(float64(cell)+random.Float64())/float64(n))))
+		}
+	}
+	return angles
+}
+
+// outlying returns the angles of n points that favour the ends of the ranges.
+// Every other one keeps away from both the middle and the very ends.
+func outlying(n, d int, random *rand.Rand) [][]float64 {
+	angles := make([][]float64, n)
+	for i := range angles {
+		for range d {
+			theta := clampAngle(math.Pi * random.Float64())
+			if y := math.Cos(theta); i%2 == 0 {
+				theta = math.Acos(math.Copysign(0.9*math.Sqrt(math.Abs(y)), y))
+			}
+			angles[i] = append(angles[i], theta)
+		}
+	}
+	return angles
+}
+
+func clampAngle(theta float64) float64 { return min(max(theta, leastAngle), math.Pi-leastAngle) }
+
+// A planner chooses runs that lower a learner's variance, integrated over the
+// coordinates' distribution. With Σ the coefficients' posterior covariance and
+// B the terms' values at a batch, a column for each point, the batch lowers it by
+//
+//	tr(C⁻¹·H),  where C = Bᵀ·Σ·B + noise·I and H = Bᵀ·Σ²·B.
+type planner struct {
+	*learner
+	axes *axes
+	runs *runs
+}
+
+// propose returns the angles of n runs, the most valuable first.
+func (l *learner) propose(a *axes, runs *runs, n int, random *rand.Rand) [][]float64 {
+	p, d := planner{l, a, runs}, len(a.laws)
+	// A few random runs guard against what the prior does not expect.
+	pool := runs.draw(a.laws, n/10, func(n int) [][]float64 { return latin(n, d, random) })
+	blind := len(pool)
+	pool = append(pool, runs.draw(a.laws, max(200, 4*n), func(n int) [][]float64 { return outlying(n, d, random) })...)
+	if n = min(n, len(pool)); n == 0 {
+		return nil
+	}
+	batch := p.choose(pool, blind, n)
+	p.improve(batch, blind)
+	// Under noise, several points may climb into one corner. Runs must differ.
+	for _, row := range batch {
+		for j, theta := range row {
+			row[j] += leastAngle * random.Float64() * math.Cos(theta)
+		}
+	}
+	return p.choose(batch, 0, n)
+}
+
+// covariance returns Σ·B, C without its noise, and H.
+func (p *planner) covariance(b dense.Matrix) (sb, c, h dense.Matrix) {
+	sb = p.apply(b)
+	return sb, dense.TMul(b, sb), dense.TMul(sb, sb)
+}
+
+// apply returns Σ·b. For terms and features together, Σ = √Λ·(I − white·whiteᵀ)·√Λ.
+func (p *planner) apply(b dense.Matrix) dense.Matrix {
+	post := p.post
+	scaled := dense.New(p.heredity.rows(), b.Cols)
+	scaled.Set(b)
+	p.heredity.extend(scaled).ScaleRows(post.deviations)
+	scaled.AddMul(-1, post.white, dense.TMul(post.white, scaled))
+	return p.heredity.collapse(scaled.ScaleRows(post.deviations))
+}
+
+// choose picks n points from the pool: the first few as they come, and then
+// each time the one that adds most to those before it.
+func (p *planner) choose(pool [][]float64, forced, n int) [][]float64 {
+	_, c, h := p.covariance(p.axes.tabulate(p.terms, place(p.axes.laws, pool, 0)).design(p.terms, len(p.terms)))
+	noise := p.post.noise
+	variances, gains := make([]float64, len(pool)), make([]float64, len(pool))
+	for i := range pool {
+		variances[i], gains[i] = c.Row(i)[i]+noise, h.Row(i)[i]
+	}
+	// After the picks so far, C is less by Σ u·uᵀ and H by Σ (u·vᵀ + v·uᵀ).
+	var us, vs, batch [][]float64
+	taken := make([]bool, len(pool))
+	for len(batch) < n {
+		best, most := len(batch), math.Inf(-1)
+		for i := range pool {
+			if gain := gains[i] / max(variances[i], noise); len(batch) >= forced && !taken[i] && !(gain <= most) {
+				best, most = i, gain
+			}
+		}
+		u, v := c.Row(best), h.Row(best)
+		for k := range us {
+			floats.AddScaled(u, -us[k][best], us[k])
+			floats.AddScaled(v, -us[k][best], vs[k])
+			floats.AddScaled(v, -vs[k][best], us[k])
+		}
+		deviation := math.Sqrt(max(variances[best], noise))
+		floats.Scale(1/deviation, u)
+		floats.Scale(1/deviation, v)
+		floats.AddScaled(v, -v[best]/deviation/2, u)
+		for i := range pool {
+			variances[i] -= u[i] * u[i]
+			gains[i] -= 2 * u[i] * v[i]
+		}
+		us, vs, batch, taken[best] = append(us, u), append(vs, v), append(batch, pool[best]), true
+	}
+	return batch
+}
+
+// improve moves all but the first few points of the batch uphill together. The
+// gradient in B is 2·Σ·(Σ·B − B·C⁻¹·H)·C⁻¹. Each angle has its own stride, which
+// grows while its slope keeps its sign.
+func (p *planner) improve(batch [][]float64, fixed int) {
+	const h = 1e-5
+	n, d := len(batch), len(p.axes.laws)
+	strides := dense.New(d, n)
+	for range 12 {
+		t := p.axes.tabulate(p.terms, place(p.axes.laws, batch, 0))
+		b := t.design(p.terms, len(p.terms))
+		sb, c, gain := p.covariance(b)
+		root, _ := dense.InverseRoot(c, p.post.noise)
+		inverse := dense.MulT(root, root)
+		gradient := p.apply(dense.Mul(sb.AddMul(-1, b, dense.Mul(inverse, gain)), inverse))
+
+		slopes := dense.New(d, n)
+		t.slopes(p.terms, p.axes.tabulate(p.terms, place(p.axes.laws, batch, h)), h, func(term, j int, slope []float64) {
+			floats.Mul(slope, gradient.Row(term))
+			floats.Add(slopes.Row(j), slope)
+		})
+		for i := fixed; i < n; i++ {
+			moved := make([]float64, d)
+			for j := range d {
+				slope, stride := slopes.Row(j)[i], &strides.Row(j)[i]
+				switch {
+				case *stride == 0 && slope != 0:
+					*stride = math.Copysign(0.15, slope)
+				case *stride*slope > 0:
+					*stride *= 1.2
+				default:
+					*stride *= -0.5
+				}
+				moved[j] = clampAngle(batch[i][j] + *stride)
+			}
+			if p.runs.viable(p.axes.laws, moved) {
+				batch[i] = moved
+			}
+		}
+	}
+}

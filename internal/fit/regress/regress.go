@@ -1,0 +1,220 @@
+// Package regress fits a sparse polynomial to runs at any points, and chooses
+// the points that will teach it most.
+//
+// It is Bayesian regression on several times more terms than there are runs.
+// What makes that work is a prior that is learned as well: a trend predicts each
+// term's variance from its degrees and coordinates. A few candidates race each
+// other on the same runs, one plain and the others with warped coordinates and
+// a link on the output. docs/regression.md gives the mathematics.
+package regress
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/sample"
+	"github.com/opgen/opgen/surrogate"
+)
+
+const (
+	firstBatch  = 16
+	growth      = 0.2 // of the runs, with each batch
+	maxLearners = 8   // more blocks than this share them
+)
+
+// An Option changes how the method treats its runs.
+type Option func(*method)
+
+// Table says that the runs are the rows of a table. Errors are then estimated
+// over points like those rows, and not over the problem's distributions.
+func Table() Option { return func(m *method) { m.runs.typical = true } }
+
+// Until makes Accept give up between its stages, once the context is done.
+func Until(ctx context.Context) Option { return func(m *method) { m.interrupted = ctx.Err } }
+
+type method struct {
+	fit.Problem
+	runs       runs
+	width      int              // values in a run
+	seen       map[uint64][]int // runs by a hash of their point
+	candidates []*candidate     // the best first
+	history    []progress
+
+	interrupted func() error
+}
+
+// New returns the method for a problem. It accepts runs at any points in the
+// coordinates' ranges, in batches of any size.
+func New(p fit.Problem, options ...Option) fit.Regression {
+	m := &method{Problem: p, seen: map[uint64][]int{}, interrupted: func() error { return nil }}
+	m.runs.noise = p.Noise
+	m.runs.reference = newReference(p.Distributions, p.Seed)
+	for _, option := range options {
+		option(m)
+	}
+	groups := make([][]block, min(len(p.Blocks), maxLearners))
+	for i, size := range p.Blocks {
+		groups[i%len(groups)] = append(groups[i%len(groups)], block{i, m.width, size})
+		m.width += size
+	}
+	enter := func(laws []surrogate.Distribution, warping bool, kind surrogate.LinkKind) {
+		c := &candidate{axes: newAxes(laws), warping: warping}
+		for _, blocks := range groups {
+			c.learners = append(c.learners, &learner{
+				blocks: blocks, kind: kind, accuracy: slices.Repeat([]accuracy{{squared: 1}}, len(blocks)),
+				prior: newPrior(len(p.Distributions), p.Importance),
+			})
+		}
+		m.candidates = append(m.candidates, c)
+	}
+	enter(p.Distributions, false, "")
+	enter(p.Distributions, true, "")
+	if slices.Min(p.Blocks) <= narrow {
+		enter(p.Distributions, true, surrogate.Exponential)
+		enter(p.Distributions, true, surrogate.Reciprocal)
+	}
+	if wide := widen(p.Distributions); wide != nil && !m.runs.typical {
+		enter(wide, false, "")
+		m.runs.extremes = sample.Extremes(p.Distributions, 128, p.Seed)
+	}
+	return m
+}
+
+// random returns a stream that depends only on the seed and the number of runs.
+func (m *method) random() *rand.Rand { return stream(m.Seed, len(m.runs.points)) }
+
+func stream(seed uint64, runs int) *rand.Rand {
+	return rand.New(rand.NewPCG(seed, 0x7265677265737300+uint64(runs)))
+}
+
+func (m *method) Confine(works func(x []float64) bool) {
+	m.runs.works = works
+	m.runs.extremes = slices.DeleteFunc(m.runs.extremes, func(x []float64) bool { return !works(x) })
+	m.runs.reference = newReference(m.Distributions, m.Seed).within(works)
+}
+
+func (m *method) Propose(least int) [][]float64 {
+	n, leader := len(m.runs.points), m.candidates[0]
+	size := max(least, firstBatch-n, firstBatch/2, int(growth*float64(n)))
+	// The runs go to the learner that they can help most.
+	var neediest *learner
+	var most float64
+	for _, l := range leader.active() {
+		if need := l.need(m.Noise); need > most {
+			neediest, most = l, need
+		}
+	}
+	random := m.random()
+	random.Uint64() // the reference points took this stream first
+	var angles [][]float64
+	switch {
+	case neediest == nil && n >= 2*firstBatch:
+		return nil
+	case neediest != nil && n >= firstBatch/2 && n <= manyRuns:
+		angles = neediest.propose(leader.axes, &m.runs, min(size, manyRuns/4), random)
+	}
+	others := m.runs.draw(m.Distributions, size-len(angles), func(n int) [][]float64 { return latin(n, len(m.Distributions), random) })
+	return append(place(leader.axes.laws, angles, 0), place(m.Distributions, others, 0)...)
+}
+
+// need is the largest squared error of a block that more runs could remove, or 0.
+func (l *learner) need(noise float64) (most float64) {
+	for _, a := range l.accuracy {
+		if a.squared > max(100*a.floor+1e-27, 1.1*noise*noise) {
+			most = max(most, a.squared*(1-a.noise), math.SmallestNonzeroFloat64)
+		}
+	}
+	return most
+}
+
+func (m *method) Accept(points, values [][]float64) error {
+	if err := m.check(points, values); err != nil {
+		return err
+	}
+	learned := len(m.runs.points)
+	allPoints, allValues := m.runs.points, m.runs.values
+	// A table may be sorted, and its first rows must be a fair sample.
+	for _, i := range m.random().Perm(len(points)) {
+		key := hash(points[i]) ^ hash(values[i])*31
+		if !slices.ContainsFunc(m.seen[key], func(k int) bool {
+			return slices.Equal(allPoints[k], points[i]) && slices.Equal(allValues[k], values[i])
+		}) {
+			m.seen[key] = append(m.seen[key], len(allPoints))
+			allPoints, allValues = append(allPoints, points[i]), append(allValues, values[i])
+		}
+	}
+	// Many runs at once are learned in stages, as most of the learning is then
+	// done while it is cheap.
+	for _, n := range stages(learned, len(allPoints)) {
+		if err := m.interrupted(); err != nil {
+			return err
+		}
+		if learned >= firstBatch && learned <= manyRuns {
+			to := min(n, learned+500)
+			for rank, c := range m.candidates {
+				for _, l := range c.learners {
+					l.foresee(c.axes, &m.runs, allPoints[learned:to], allValues[learned:to], rank == 0)
+				}
+			}
+		}
+		m.runs.points, m.runs.values, learned = allPoints[:n], allValues[:n], n
+		m.runs.survey(m.Distributions)
+		m.candidates = race(m.candidates, &m.runs)
+		m.history = append(m.history, progress{n, m.Estimate()})
+	}
+	return nil
+}
+
+func hash(v []float64) (h uint64) {
+	for _, x := range v {
+		h = (h ^ h>>29 ^ math.Float64bits(x)) * 0x9e3779b97f4a7c15
+	}
+	return h
+}
+
+// stages returns the numbers of runs at which to learn, on the way from one number to another.
+func stages(from, to int) []int {
+	var sizes []int
+	for n := to; n > from; {
+		sizes = append(sizes, n)
+		switch {
+		case n > 8*manyRuns:
+			n /= 8
+		case n > manyRuns:
+			n = manyRuns * 2 / 3
+		default:
+			n = n * 2 / 3
+		}
+		if n < firstBatch || 10*n < 11*from {
+			break
+		}
+	}
+	slices.Reverse(sizes)
+	return sizes
+}
+
+func (m *method) check(points, values [][]float64) error {
+	if len(points) != len(values) {
+		return errors.New("regress: there must be a row of values for each point")
+	}
+	for i, point := range points {
+		if len(point) != len(m.Distributions) || len(values[i]) != m.width {
+			return fmt.Errorf("regress: run %d has %d coordinates and %d values, not %d and %d",
+				i+1, len(point), len(values[i]), len(m.Distributions), m.width)
+		}
+		for j, law := range m.Distributions {
+			if y := law.Map().Apply(point[j]); !(math.Abs(y) < 1+1e-4) {
+				return fmt.Errorf("regress: run %d has %g in coordinate %d, outside [%g, %g]", i+1, point[j], j+1, law.Lo, law.Hi)
+			}
+		}
+		if slices.ContainsFunc(values[i], func(v float64) bool { return math.IsNaN(v - v) }) {
+			return fmt.Errorf("regress: run %d has a value that is not finite", i+1)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,128 @@
+package regress
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/surrogate"
+)
+
+func (m *method) Estimate() []float64 {
+	estimate := make([]float64, len(m.Blocks))
+	for _, l := range m.candidates[0].learners {
+		for i, b := range l.blocks {
+			estimate[b.number] = l.accuracy[i].estimate()
+		}
+	}
+	return estimate
+}
+
+func (m *method) Fit() fit.Result { return m.result(true) }
+
+func (m *method) Preview() fit.Result { return m.result(false) }
+
+func (m *method) result(sharpen bool) fit.Result {
+	leader := m.candidates[0]
+	result := fit.Result{Blocks: make([]fit.Block, len(m.Blocks)), Deviations: leader.deviations(len(m.Blocks))}
+	var used []term
+	for _, l := range leader.active() {
+		used = append(used, l.terms...)
+	}
+	for j, degree := range degrees(used, len(m.Distributions)) {
+		c := leader.axes.coordinate(j, degree)
+		c.Basis = c.Basis.Truncate(degree)
+		result.Coordinates = append(result.Coordinates, c)
+	}
+	for _, l := range leader.learners {
+		sharp := l.coefficients
+		if sharpen && !l.constant() {
+			sharp = l.sharpen(leader.axes, &m.runs)
+		}
+		for i, r := range l.responses {
+			acc, c, block := l.accuracy[i], sharp, &result.Blocks[r.number]
+			if r.scale == 0 {
+				block.Terms = []surrogate.Term{{Coefficients: slices.Clone(r.mean)}}
+				continue
+			}
+			if acc.gain < -0.1 {
+				c = l.coefficients
+			}
+			*block = r.approximation(l.terms, l.part(c, i), acc.floor)
+			if r.link.Kind != "" {
+				loosen(&block.Polynomial, result.Coordinates, l.peakError(i))
+			}
+			if o, found := m.obstacle(r.number, acc, l); found {
+				result.Obstacles = append(result.Obstacles, o)
+			}
+		}
+	}
+	restate(&result, m.Distributions)
+	slices.SortFunc(result.Obstacles, func(a, b fit.Obstacle) int { return a.Block - b.Block })
+	return result
+}
+
+// deviations returns the [fit.Result.Deviations] of the candidate as it is now:
+// the posterior's, scaled to the errors that the runs have shown.
+func (c *candidate) deviations(blocks int) func([][]float64) [][]float64 {
+	a, learners := c.axes, c.active()
+	for g, l := range learners {
+		if learners[g] = l.clone(); !l.post.byRuns() {
+			return nil
+		}
+	}
+	return func(points [][]float64) [][]float64 {
+		all := make([][]float64, blocks)
+		for k := range all {
+			all[k] = make([]float64, len(points))
+		}
+		const chunk = 512 // points in a design, which has thousands of rows
+		for _, l := range learners {
+			for start := 0; start < len(points); start += chunk {
+				phi := l.design(a, points[start:min(start+chunk, len(points))])
+				z := dense.TMul(phi, l.post.mean)
+				variances := l.post.variances(phi)
+				for i, r := range l.responses {
+					misses, scores := l.part(l.post.misses, i).Energies(), l.part(z, i)
+					rate := math.Exp(l.accuracy[i].flattery) * floats.Dot(misses, l.post.precision) / float64(len(misses))
+					for n, v := range variances {
+						all[r.number][start+n] = r.deviation(scores.Row(n), math.Sqrt(rate*v))
+					}
+				}
+			}
+		}
+		return all
+	}
+}
+
+// progress is each block's estimate after so many runs.
+type progress struct {
+	runs      int
+	estimates []float64
+}
+
+// obstacle says what limits a block's error, if more runs will do little about it.
+func (m *method) obstacle(number int, acc accuracy, l *learner) (o fit.Obstacle, found bool) {
+	n := len(m.runs.points)
+	o = fit.Obstacle{Block: number, Now: fit.Progress{Runs: n, Error: acc.estimate()}}
+	switch {
+	case n < 64 || acc.squared < 1e4*acc.floor+1e-26:
+		return o, false
+	case !l.post.byRuns() && floats.Sum(l.post.known) > 0.9*float64(len(l.terms)):
+		o.Kind = fit.Saturated
+		return o, true
+	case acc.noise > 0.5:
+		o.Kind = fit.Noisy
+		return o, true
+	}
+	for _, past := range slices.Backward(m.history) {
+		if n >= 200 && 4*past.runs <= n {
+			o.Kind, o.Then = fit.Slow, fit.Progress{Runs: past.runs, Error: past.estimates[number]}
+			return o, o.Now.Error >= o.Then.Error/4
+		}
+	}
+	return o, false
+}

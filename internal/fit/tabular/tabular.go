@@ -1,0 +1,148 @@
+// Package tabular fits the rows of a table, to which no run can be added.
+//
+// Regression learns its prior from the rows, which takes some tens of them, and
+// its polynomials are freest at the ends of a range, where a table seldom has
+// rows to spare. So plainer fits compete with it for each block: a polynomial of
+// low degree and, in a small table, a cubic spline and kriging.
+package tabular
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/regress"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A Fit approximates a table.
+type Fit struct {
+	fit.Result
+	Estimates []float64 // of each block's error, relative to its spread
+	noisy     []bool    // the blocks whose error is mostly noise, as far as kriging can tell
+	Method    string    // the names of the kinds of fit that it uses
+}
+
+// The fits that compete.
+const (
+	polynomial = iota
+	spline
+	kriging
+	regression
+	kinds
+)
+
+var names = [kinds]string{"least squares", "spline", "kriging", "regress"}
+
+const (
+	exact      = 1e-12 // an error that is only rounding
+	smallTable = 300   // rows
+)
+
+// New fits the rows: at points[i] the model gave values[i], the blocks in order.
+func New(ctx context.Context, p fit.Problem, points, values [][]float64) (*Fit, error) {
+	t := newTable(p, points, values)
+	fits, err := t.compete(ctx)
+	if err != nil || fits[regression] == nil {
+		return fits[polynomial], err
+	}
+	errors, err := t.errors(ctx, fits)
+	if err != nil {
+		return nil, err
+	}
+	if fits[kriging] != nil {
+		t.examine(fits, &errors)
+	}
+	// Blocks share their coordinates, so a regression with warps takes all or none.
+	if slices.ContainsFunc(fits[regression].Coordinates, func(c surrogate.Coordinate) bool { return c.Map != c.Distribution.Map() }) {
+		if t.choose(errors[regression:], regression).logError < t.choose(errors[:regression], 0).logError {
+			return fits[regression], nil
+		}
+		errors[regression] = nil
+	}
+	return t.combine(fits, t.choose(errors[:], 0).winners), nil
+}
+
+// compete returns the fits that suit the table, and nil for the others. An
+// exact polynomial has no competitor.
+func (t *table) compete(ctx context.Context) (fits [kinds]*Fit, err error) {
+	if fits[polynomial] = t.each(polynomial, newLowDegrees(t).fit); slices.Max(fits[polynomial].Estimates) <= exact {
+		return fits, nil
+	}
+	if d := len(t.varying); len(t.points) <= smallTable && 0 < d && d <= maxProjected {
+		if grid := newGrid(t); grid != nil {
+			fits[spline] = t.each(spline, grid.fit)
+		}
+		if t.affordsKriging() {
+			fits[kriging] = t.each(kriging, t.krige)
+		}
+	}
+	method := regress.New(t.Problem, regress.Table(), regress.Until(ctx))
+	if err := method.Accept(t.points, t.values); err != nil {
+		return fits, err
+	}
+	fits[regression] = &Fit{Result: method.Fit(), Estimates: method.Estimate(), Method: names[regression]}
+	return fits, nil
+}
+
+// A blockFit is a fit of one block in the coordinates' own maps.
+type blockFit struct {
+	surrogate.Polynomial
+	estimate  float64
+	deviation func(x []float64) float64
+	noisy     bool
+}
+
+// each fits the blocks one by one. A constant has its mean.
+func (t *table) each(kind int, method func(block) blockFit) *Fit {
+	f := &Fit{Method: names[kind], Result: fit.Result{Coordinates: t.coordinates}}
+	var parts []blockFit
+	for _, b := range t.blocks {
+		part := blockFit{surrogate.Polynomial{Terms: []surrogate.Term{{Coefficients: b.mean}}}, 0, func([]float64) float64 { return 0 }, false}
+		if b.scale > 0 {
+			part = method(b)
+		}
+		f.noisy = append(f.noisy, part.noisy)
+		parts, f.Blocks, f.Estimates = append(parts, part), append(f.Blocks, fit.Block{Polynomial: part.Polynomial}), append(f.Estimates, part.estimate)
+	}
+	f.Deviations = func(points [][]float64) [][]float64 {
+		all := make([][]float64, len(parts))
+		for k, part := range parts {
+			for _, x := range points {
+				all[k] = append(all[k], part.deviation(x))
+			}
+		}
+		return all
+	}
+	return f
+}
+
+// combine takes each block from its winner.
+func (t *table) combine(fits [kinds]*Fit, winners []int) *Fit {
+	f := &Fit{Result: fit.Result{Coordinates: t.coordinates}}
+	for k, kind := range winners {
+		f.Blocks, f.Estimates = append(f.Blocks, fits[kind].Blocks[k]), append(f.Estimates, fits[kind].Estimates[k])
+	}
+	var used []string
+	for _, kind := range slices.Compact(slices.Sorted(slices.Values(winners))) {
+		used = append(used, names[kind])
+	}
+	f.Method = strings.Join(used, " and ")
+	// What holds regression back concerns the model, unless another fit got past it.
+	f.Obstacles = slices.DeleteFunc(fits[regression].Obstacles, func(o fit.Obstacle) bool { return f.Estimates[o.Block] < o.Now.Error/2 })
+	if slices.ContainsFunc(winners, func(kind int) bool { return fits[kind].Deviations == nil }) {
+		return f
+	}
+	f.Deviations = func(points [][]float64) (deviations [][]float64) {
+		var all [kinds][][]float64
+		for k, kind := range winners {
+			if all[kind] == nil {
+				all[kind] = fits[kind].Deviations(points)
+			}
+			deviations = append(deviations, all[kind][k])
+		}
+		return deviations
+	}
+	return f
+}

@@ -1,0 +1,220 @@
+package model
+
+import (
+	"bufio"
+	"bytes"
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/run/model/process"
+)
+
+// A command is a worker that starts a process, in a new folder, for each run.
+type command struct {
+	*layout
+	program string
+	located map[int]string // the arguments that name files beside the spec, made absolute
+	started atomic.Int64
+}
+
+func commandWorkers(s *spec.Spec, p *Prepared) (func() worker, error) {
+	m := &s.Model
+	program, err := findProgram(s)
+	if err != nil {
+		return nil, cannotStart(s, err)
+	}
+	if _, err := placedPaths(s); err != nil {
+		return nil, err
+	}
+	l := &layout{Prepared: p, spec: s, copies: s.Placements(m.Copy...), links: s.Placements(m.Link...)}
+	c := &command{layout: l, program: program, located: map[int]string{}}
+	for i := range m.Command {
+		if prefix, name := argumentFile(s, i); name != "" {
+			c.located[i] = prefix + absolute(s, name)
+		}
+	}
+	if m.Protocol != spec.Stream {
+		return func() worker { return c }, nil
+	}
+	stream := func(requests, replies *os.File) (*exec.Cmd, error) {
+		cmd, err := c.commandLine(nil)
+		cmd.Stdin, cmd.Stdout = requests, replies
+		cmd.Env = append(os.Environ(), "PYTHONUNBUFFERED=1", "GFORTRAN_UNBUFFERED_PRECONNECTED=y") // or answers stay in a buffer
+		return cmd, err
+	}
+	return func() worker { return &resident{layout: l, command: stream, ask: askLine} }, nil
+}
+
+func cannotStart(s *spec.Spec, err error) error {
+	m := &s.Model
+	if len(m.Command) == 0 {
+		return s.Errorf(m, "cannot start the model: %v", err)
+	}
+	hint := ""
+	switch _, absent := os.Stat(s.Resolve(m.Command[0])); {
+	case absent != nil && strings.Contains(m.Command[0], " "):
+		hint = "; no shell is involved, so list the program and each argument separately"
+	case absent == nil && !isBinary(s.Resolve(m.Command[0])):
+		hint = "; a script must be executable, and begin with a #! line that has a Unix line end; or name its interpreter first"
+	}
+	return s.Errorf(&m.Command[0], "cannot start the solver: %v%s", err, hint)
+}
+
+// commandLine fills a point into the arguments.
+func (c *command) commandLine(point []float64) (*exec.Cmd, error) {
+	cmd := exec.Command(c.program)
+	arguments, _ := c.spec.Model.Templates()
+	for i := 1; i < len(arguments); i++ {
+		switch text, err := arguments[i].Fill(point); {
+		case err != nil:
+			return cmd, c.spec.Errorf(&c.spec.Model.Command[i], "%v", err)
+		case arguments[i].Bare():
+			cmd.Args = append(cmd.Args, strings.Fields(string(text))...)
+		default:
+			cmd.Args = append(cmd.Args, cmp.Or(c.located[i], string(text)))
+		}
+	}
+	return cmd, nil
+}
+
+func (c *command) run(ctx context.Context, out, in []float64) error {
+	folder, err := c.create()
+	stdout, stderr := &tail{extra: 64 * len(out)}, &tail{}
+	if err == nil {
+		err = c.execute(ctx, folder, in, stdout, stderr)
+	}
+	if err == nil {
+		err = c.readResult(out, folder, stdout.text())
+	}
+	if err == nil {
+		err = checkFinite(c.spec, out)
+	}
+	return keep(err, folder, stdout, stderr)
+}
+
+func (*command) close() {}
+
+// execute gives the solver its inputs, and waits for it.
+func (c *command) execute(ctx context.Context, folder string, in []float64, stdout, stderr io.Writer) error {
+	m := &c.spec.Model
+	cmd, err := c.commandLine(in)
+	if err != nil {
+		return err
+	}
+	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, stdout, stderr
+	if m.Result != "" {
+		os.Remove(filepath.Join(folder, m.Result)) // an old one may have been copied in
+	}
+	if err := c.writeDecks(folder, in); err != nil {
+		return err
+	}
+	switch {
+	case m.Protocol.IsDakota():
+		c.callAsDriver(cmd)
+		err = writeFile(filepath.Join(folder, m.Parameters), parametersFile(c.spec, in, c.started.Add(1)))
+	case m.Stdin != "":
+		text, readErr := os.ReadFile(filepath.Join(folder, m.Stdin))
+		if cmd.Stdin = bytes.NewReader(text); readErr != nil {
+			err = c.spec.Errorf(&m.Stdin, "a run's folder has no file %s; stdin must name a filled deck", m.Stdin)
+		}
+	case !m.Templated():
+		cmd.Stdin = bytes.NewReader(formatLine(in))
+	}
+	if err != nil {
+		return err
+	}
+	tree, err := process.Start(cmd)
+	if err != nil {
+		return cannotStart(c.spec, err)
+	}
+	err = tree.Wait(ctx)
+	exit, ok := errors.AsType[*exec.ExitError](err)
+	switch {
+	case !ok:
+		return err
+	case m.Protocol.IsDakota() && exit.ExitCode() > 0 && exit.ExitCode() != 255:
+		return nil // Dakota ignores these, so drivers return them on success too
+	}
+	return failf("%v", exit)
+}
+
+func (c *command) writeDecks(folder string, in []float64) error {
+	m := &c.spec.Model
+	_, decks := m.Templates()
+	for i, t := range decks {
+		text, err := t.Fill(in)
+		if err != nil {
+			return c.spec.Errorf(&m.Decks[i], "%v", err)
+		}
+		if err := writeFile(filepath.Join(folder, spec.PlacedDeck(m.Decks[i])), text); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func writeFile(path string, text []byte) error {
+	os.MkdirAll(filepath.Dir(path), 0o777)
+	return os.WriteFile(path, text, 0o666)
+}
+
+func (c *command) readResult(out []float64, folder string, text []byte) (err error) {
+	m, where := &c.spec.Model, "standard output"
+	if m.Result != "" {
+		where = m.Result
+		if text, err = os.ReadFile(filepath.Join(folder, m.Result)); errors.Is(err, fs.ErrNotExist) {
+			return failf("the solver wrote no %s", m.Result)
+		} else if err != nil {
+			return failf("%v", err)
+		}
+	}
+	switch text := strings.TrimPrefix(string(text), "\ufeff"); {
+	case m.Protocol.IsDakota():
+		err = readDakota(out, text)
+	case m.After != nil || m.Columns != nil:
+		err = readLabelled(out, text, c.spec)
+	default:
+		err = readLines(out, text)
+	}
+	if err != nil {
+		return failf("%s %v", where, err)
+	}
+	return nil
+}
+
+// askLine exchanges a line with a streaming command.
+func askLine(requests io.Writer, replies *bufio.Reader, out, in []float64) error {
+	if _, err := requests.Write(formatLine(in)); err != nil {
+		return err
+	}
+	remark := func(line string) bool {
+		line = strings.TrimSpace(line)
+		return line == "" || line[0] == '#'
+	}
+	var line string
+	for remark(line) {
+		var err error
+		if line, err = replies.ReadString('\n'); err != nil {
+			return err
+		}
+	}
+	// A second line would be taken for the next point's answer.
+	ahead, _ := replies.Peek(replies.Buffered())
+	if slices.ContainsFunc(strings.Split(string(ahead), "\n"), func(line string) bool { return !remark(line) }) {
+		return failf("the answer has several lines, the first being %.80q; begin remarks with #", strings.TrimSpace(line))
+	}
+	if err := readLines(out, line); err != nil {
+		return failf("the answer %.80q %v", strings.TrimSpace(line), err)
+	}
+	return nil
+}

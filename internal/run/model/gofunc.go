@@ -1,0 +1,131 @@
+package model
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"crypto/rand"
+	_ "embed"
+	"encoding/binary"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/packages"
+
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/run/model/process"
+)
+
+// driver is the main package that serves a Go model. It is a program of its
+// own, so that the model may print, exit or keep state as it pleases.
+//
+//go:embed driver.go.txt
+var driver string
+
+const (
+	driverFolder = "opgen_model_driver"
+	executable   = "model.exe"
+)
+
+var driverError = regexp.MustCompile(`(?m)^.*` + driverFolder + `.*\.go:\d+:\d+: (.*)$`)
+
+// compile builds the driver. An overlay places it, without writing there, below
+// the model's package, from where internal packages can be imported.
+func compile(ctx context.Context, s *spec.Spec, dir string) error {
+	list, err := loadGo(s)
+	if err != nil {
+		return err
+	}
+	parent := absolute(s, ".")
+	if m := list[0].Module; m != nil && m.Main {
+		parent = list[0].Dir
+	}
+	importPath, name := s.Model.GoFunction()
+	var (
+		apparent = filepath.Join(parent, driverFolder, "main.go")
+		source   = filepath.Join(dir, driverFolder+".go")
+		overlay  = filepath.Join(dir, "overlay.json")
+	)
+	defer os.Remove(source)
+	defer os.Remove(overlay)
+	replacement, _ := json.Marshal(map[string]any{"Replace": map[string]string{apparent: source}})
+	if err := cmp.Or(
+		os.WriteFile(source, []byte(strings.NewReplacer("IMPORT_PATH", importPath, "FUNCTION", name).Replace(driver)), 0o666),
+		os.WriteFile(overlay, replacement, 0o666),
+	); err != nil {
+		return err
+	}
+	flags := append(uncached(list), "-overlay", overlay, "-ldflags=-s -w", "-o", filepath.Join(dir, executable))
+	build := exec.CommandContext(ctx, "go", slices.Concat([]string{"build"}, flags, []string{apparent})...)
+	build.Dir, build.Env = s.Dir(), hostEnv()
+	output, err := build.CombinedOutput()
+	switch match := driverError.FindSubmatch(output); {
+	case err == nil || ctx.Err() != nil:
+		return context.Cause(ctx)
+	case match != nil:
+		return s.Errorf(&s.Model.Go, "%s must declare func %s(out, in []float64) error: %s", importPath, name, match[1])
+	default:
+		return s.Errorf(&s.Model.Go, "the model does not compile:\n%s", cmp.Or(strings.TrimSpace(string(output)), err.Error()))
+	}
+}
+
+// uncached returns flags that compile the local packages with C code afresh,
+// since the build cache sees no header outside a package's own folder. The
+// compiler's -D has no effect in a module, but is part of the cache's key.
+func uncached(list []*packages.Package) (flags []string) {
+	for _, p := range list {
+		if !isLocal(p) {
+			continue
+		}
+		if _, preambles := readGo(p); len(preambles) > 0 {
+			flags = append(flags, "-gcflags="+p.PkgPath+"=-D="+rand.Text())
+		}
+	}
+	return flags
+}
+
+// goWorkers starts the compiled model, in folders from which its sources have
+// the same relative paths as from the spec.
+func goWorkers(s *spec.Spec, p *Prepared) (func() worker, error) {
+	sources, err := matches(s, s.Model.Sources)
+	slices.Sort(sources) // a folder before its files
+	l := &layout{Prepared: p, spec: s}
+	for _, name := range slices.DeleteFunc(sources, filepath.IsAbs) {
+		if depth := strings.Count(filepath.Clean(name), ".."); depth > strings.Count(l.inner, "run") {
+			l.inner = strings.Repeat("run/", depth)
+		}
+		l.links = append(l.links, spec.Placement{From: name, To: name})
+	}
+	command := func(requests, replies *os.File) (*exec.Cmd, error) {
+		cmd := exec.Command(filepath.Join(p.Dir, executable))
+		from, err1 := process.Pass(cmd, requests)
+		to, err2 := process.Pass(cmd, replies)
+		cmd.Env = append(os.Environ(), fmt.Sprint("OPGEN_DRIVER=", from, to, s.NumInputs(), s.NumOutputs()))
+		return cmd, cmp.Or(err1, err2)
+	}
+	return func() worker { return &resident{layout: l, command: command, ask: askDriver} }, err
+}
+
+// askDriver sends the inputs' bits. The reply is the length of an error's text,
+// and then that text or else the outputs' bits.
+func askDriver(requests io.Writer, replies *bufio.Reader, out, in []float64) error {
+	var length uint32
+	if err := binary.Write(requests, binary.LittleEndian, in); err != nil {
+		return err
+	}
+	if err := binary.Read(replies, binary.LittleEndian, &length); err != nil {
+		return err
+	}
+	if length == 0 {
+		return binary.Read(replies, binary.LittleEndian, out)
+	}
+	text, _ := io.ReadAll(io.LimitReader(replies, int64(length)))
+	return failf("%.2000s", text)
+}

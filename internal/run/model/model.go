@@ -1,0 +1,109 @@
+// Package model identifies a spec's model, and runs it on this machine.
+package model
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/table"
+)
+
+// A Func is a model in Go: it sets out from in. One that runs inside opgen's
+// own process is called by all workers at once.
+type Func func(out, in []float64) error
+
+// A worker makes one run at a time. A run's error is a [*Failure] if the point
+// may be to blame; any other error ends the build.
+type worker interface {
+	run(ctx context.Context, out, in []float64) error
+	close()
+}
+
+// A Failure is a run that gave no usable result.
+type Failure struct {
+	Cause    string
+	Output   string // the end of what the model printed
+	Folder   string // where it ran, if anywhere
+	TimedOut bool
+}
+
+func (f *Failure) Error() string { return f.Cause }
+
+func failf(format string, args ...any) error { return &Failure{Cause: fmt.Sprintf(format, args...)} }
+
+// Name describes a spec's model in a few words.
+func Name(s *spec.Spec) string {
+	switch m := &s.Model; {
+	case len(m.Command) > 0:
+		return m.Command[0]
+	case m.UMBridge != nil:
+		return "umbridge " + m.UMBridge.Name
+	case m.Manual:
+		return "manual"
+	default:
+		return m.Go + m.Builtin + m.Table
+	}
+}
+
+// Columns lists a spec's inputs and its outputs, as a table has them.
+func Columns(s *spec.Spec) (inputs, outputs []table.Column) {
+	for _, in := range s.Inputs {
+		inputs = append(inputs, table.Column{Name: in.Name, Count: in.Count, Unit: in.Unit})
+	}
+	for _, out := range s.Outputs {
+		outputs = append(outputs, table.Column{Name: out.Name, Count: out.Count, Unit: out.Unit})
+	}
+	return inputs, outputs
+}
+
+// checkFinite fails a run that has a NaN or an infinity among its outputs.
+func checkFinite(s *spec.Spec, out []float64) error {
+	i := slices.IndexFunc(out, func(v float64) bool { return !(math.Abs(v) <= math.MaxFloat64) })
+	if i < 0 {
+		return nil
+	}
+	return failf("the output %s is %v", outputName(s, i), out[i])
+}
+
+func outputName(s *spec.Spec, i int) string {
+	_, outputs := Columns(s)
+	return table.Names(outputs)[i]
+}
+
+// inProcess is a worker that calls a function.
+type inProcess struct {
+	spec *spec.Spec
+	f    Func
+}
+
+func (w inProcess) run(ctx context.Context, out, in []float64) error {
+	// A goroutine cannot be ended, only abandoned, so it gets its own slices.
+	own, done := make([]float64, len(out)), make(chan error, 1)
+	go func() {
+		err := failf("the model ended its goroutine")
+		defer func() {
+			if p := recover(); p != nil {
+				err = failf("panic: %v", p)
+			}
+			done <- err
+		}()
+		if err = w.f(own, slices.Clone(in)); err != nil {
+			err = failf("%v", err)
+		}
+	}()
+	select {
+	case err := <-done:
+		if err != nil {
+			return err
+		}
+		copy(out, own)
+		return checkFinite(w.spec, out)
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+func (inProcess) close() {}

@@ -1,0 +1,157 @@
+package model
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/space/pde"
+)
+
+// A Result is the outcome of a run, after its retries.
+type Result struct {
+	Out     []float64
+	Took    time.Duration
+	Failure *Failure
+}
+
+// A Pool runs a model on several workers.
+type Pool struct {
+	spec      *spec.Spec
+	newWorker func() worker
+	workers   []worker // each started when first needed
+}
+
+// Workers is the number of runs that a pool makes at once.
+func Workers(s *spec.Spec) int { return cmp.Or(s.Run.Workers, runtime.GOMAXPROCS(0)) }
+
+// NewFuncPool returns a pool that calls f in place of the spec's model.
+func NewFuncPool(s *spec.Spec, f Func) *Pool {
+	return newPool(s, func() worker { return inProcess{s, f} })
+}
+
+func newPool(s *spec.Spec, newWorker func() worker) *Pool {
+	return &Pool{s, newWorker, make([]worker, Workers(s))}
+}
+
+// A Prepared model is ready to run on any machine that shares its folder.
+type Prepared struct {
+	Dir   string // holds the compiled model and the runs' folders
+	Files []File // the project's files that the runs read
+}
+
+// Prepare compiles a Go model into a folder, and notes the state of the files
+// that a model reads.
+func Prepare(ctx context.Context, s *spec.Spec, dir string) (*Prepared, error) {
+	if err := os.MkdirAll(dir, 0o777); err != nil {
+		return nil, err
+	}
+	if s.Model.Go != "" {
+		if err := compile(ctx, s, dir); err != nil {
+			return nil, err
+		}
+	}
+	files, err := snapshot(s)
+	return &Prepared{dir, files}, err
+}
+
+// Start returns a pool for the spec's model.
+func (p *Prepared) Start(ctx context.Context, s *spec.Spec) (*Pool, error) {
+	var newWorker func() worker
+	err := p.checkFiles()
+	switch m := &s.Model; {
+	case err != nil:
+	case m.Go != "":
+		newWorker, err = goWorkers(s, p)
+	case len(m.Command) > 0:
+		newWorker, err = commandWorkers(s, p)
+	case m.UMBridge != nil:
+		newWorker, err = connect(ctx, s)
+	case m.Builtin != "":
+		var solve Func
+		solve, err = pde.New(s)
+		newWorker = func() worker { return inProcess{s, solve} }
+	default:
+		err = s.Errorf(m, "opgen cannot run this kind of model")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return newPool(s, newWorker), nil
+}
+
+// Run runs the points, the first ones first, and hands each result to done as
+// soon as it is there, from any goroutine. Once done returns false or an error
+// occurs, no more runs start; those under way finish unless the context ends.
+func (p *Pool) Run(ctx context.Context, points [][]float64, done func(i int, r Result) (more bool)) error {
+	var (
+		next    atomic.Int64
+		running sync.WaitGroup
+		errs    = make([]error, min(len(p.workers), len(points)))
+	)
+	for w := range errs {
+		if p.workers[w] == nil {
+			p.workers[w] = p.newWorker()
+		}
+		running.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(points)); i = next.Add(1) - 1 {
+				var r Result
+				if r, errs[w] = p.try(ctx, p.workers[w], points[i]); errs[w] != nil || !done(int(i), r) {
+					next.Store(int64(len(points)))
+				}
+			}
+		})
+	}
+	running.Wait()
+	return cmp.Or(errs...)
+}
+
+// try runs a point until it succeeds or has had its retries.
+func (p *Pool) try(ctx context.Context, w worker, point []float64) (Result, error) {
+	out := make([]float64, p.spec.NumOutputs())
+	for retries := p.spec.Run.Retries; ; retries-- {
+		if ctx.Err() != nil {
+			return Result{}, context.Cause(ctx)
+		}
+		start := time.Now()
+		err := p.runInTime(ctx, w, out, point)
+		if err == nil {
+			return Result{Out: out, Took: time.Since(start)}, nil
+		}
+		failure, ok := errors.AsType[*Failure](err)
+		if !ok || ctx.Err() != nil {
+			return Result{}, cmp.Or(context.Cause(ctx), err)
+		}
+		if retries == 0 {
+			return Result{Took: time.Since(start), Failure: failure}, nil
+		}
+		os.RemoveAll(failure.Folder)
+	}
+}
+
+func (p *Pool) runInTime(ctx context.Context, w worker, out, point []float64) error {
+	if timeout := p.spec.Run.Timeout; timeout > 0 {
+		var cancel func()
+		ctx, cancel = context.WithTimeoutCause(ctx, timeout, &Failure{Cause: fmt.Sprint("timed out after ", timeout), TimedOut: true})
+		defer cancel()
+	}
+	return w.run(ctx, out, point)
+}
+
+// Close ends the workers' processes.
+func (p *Pool) Close() {
+	var closing sync.WaitGroup
+	for _, w := range p.workers {
+		if w != nil {
+			closing.Go(w.close)
+		}
+	}
+	closing.Wait()
+}

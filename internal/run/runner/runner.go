@@ -1,0 +1,276 @@
+// Package runner gets a model's values at points: from the run store if they
+// are there, and otherwise from the model, storing each as soon as it is made.
+package runner
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/run/model"
+	"github.com/opgen/opgen/internal/run/runner/slurm"
+	"github.com/opgen/opgen/internal/run/store"
+)
+
+// Options are the optional parts of a [Runner].
+type Options struct {
+	Func     model.Func     // runs in this process, in place of the spec's model
+	Log      io.Writer      // gets notices, a line each
+	Progress func(Progress) // is called after each run, one call at a time
+}
+
+// Progress reports one run.
+type Progress struct {
+	Reused bool // it came from the store
+	Failed bool
+}
+
+// A Run is the model's answer at a point.
+type Run struct {
+	ID  string    // a short hash of In
+	In  []float64 // as the solver saw it
+	Out []float64
+	Err error // a [*RunError], only under on_failure: skip
+}
+
+// An engine makes runs, as [model.Pool] does.
+type engine interface {
+	Run(ctx context.Context, points [][]float64, done func(int, model.Result) (more bool)) error
+	Close()
+}
+
+// A Runner serves one build. Another of the same model waits until it is closed.
+// Its methods must be called one at a time.
+type Runner struct {
+	spec    *spec.Spec
+	options Options
+	store   store.Store
+	key     store.Key
+	log     *store.Log
+	state   store.State
+	watch   watch
+	engine  engine // nil until a run is needed
+	works   bool   // the model has given a result, now or earlier
+
+	spotCheck []store.Entry // the runs to check the model against; nil once that is done
+	unchecked bool          // the model cannot be run here
+}
+
+func storeOf(s *spec.Spec) store.Store {
+	dir, _ := filepath.Abs(s.Resolve(s.Run.Store))
+	return store.Store(dir)
+}
+
+// Version returns the key of the current runs, for the solver on this machine or,
+// if there is none, the one last built with.
+func Version(s *spec.Spec, fingerprint string) (store.Key, error) {
+	solver, err := model.Solver(s)
+	if solver == "" && err == nil {
+		var last store.Key
+		last, _, err = storeOf(s).Built(fingerprint)
+		solver = last.Solver
+	}
+	if err != nil {
+		return store.Key{}, err
+	}
+	return storeOf(s).Current(fingerprint, solver)
+}
+
+// Open opens the store for the model with that fingerprint. The model itself is
+// compiled or contacted only when a run is needed.
+func Open(ctx context.Context, s *spec.Spec, fingerprint string, o Options) (*Runner, error) {
+	o.Log = cmp.Or(o.Log, io.Discard)
+	if o.Progress == nil {
+		o.Progress = func(Progress) {}
+	}
+	key, err := Version(s, fingerprint)
+	if err != nil {
+		return nil, err
+	}
+	r := &Runner{spec: s, options: o, store: storeOf(s)}
+	if err := r.open(ctx, key); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+// open makes a log the runner's.
+func (r *Runner) open(ctx context.Context, key store.Key) error {
+	log, err := r.store.Open(ctx, key, describe(r.spec), r.options.Log)
+	if err != nil {
+		return err
+	}
+	r.key, r.log = key, log
+	if current, _ := r.store.Current(key.Fingerprint, key.Solver); current != key { // another build moved on meanwhile
+		return errors.Join(r.release(), r.open(ctx, current))
+	}
+	os.RemoveAll(r.log.Path(workFolder)) // of a build that was killed
+	err = cmp.Or(slurm.Collect(r.slurmFolder(), r.keepLate), r.loadState())
+	if _, found, _ := r.store.Built(key.Fingerprint); !found && key.Solver != "" && err == nil {
+		err = r.store.SetBuilt(key)
+	}
+	if err != nil {
+		return errors.Join(err, r.release())
+	}
+	r.works = slices.ContainsFunc(log.Entries(), func(e store.Entry) bool { return !e.Failed })
+	r.spotCheck = slices.DeleteFunc(log.Entries(), func(e store.Entry) bool { return e.Doubted })
+	return nil
+}
+
+// loadState reads the log's state. A new log is taken to write the files that the last one did.
+func (r *Runner) loadState() (err error) {
+	if r.state, err = r.store.State(r.key); err != nil || r.state.Environment != nil {
+		return err
+	}
+	for _, key := range r.store.Keys() {
+		if other, _ := r.store.State(key); other.Environment != nil {
+			r.state.Written = other.Written
+			break
+		}
+	}
+	return nil
+}
+
+func describe(s *spec.Spec) store.Model {
+	m := store.Model{Name: model.Name(s)}
+	for _, in := range s.Inputs {
+		m.Inputs = append(m.Inputs, store.Variable{Name: in.Name, Count: in.Count})
+	}
+	for _, out := range s.Outputs {
+		m.Outputs = append(m.Outputs, store.Variable{Name: out.Name, Count: out.Count})
+	}
+	return m
+}
+
+// Solver identifies the solver's binaries, if it has any.
+func (r *Runner) Solver() string { return r.key.Solver }
+
+// Close ends the model's processes and releases the store.
+func (r *Runner) Close() error {
+	if r.log == nil {
+		return nil
+	}
+	r.stop() // a process may write as it ends
+	return errors.Join(r.endWatch(), r.release())
+}
+
+func (r *Runner) release() error {
+	r.stop()
+	log := r.log
+	r.log = nil
+	os.RemoveAll(log.Path(workFolder))
+	return log.Close()
+}
+
+// Batch returns the points stored under a key. If there are none yet, it stores
+// and returns those proposed.
+func (r *Runner) Batch(key string, propose func() [][]float64) ([][]float64, error) {
+	points, found, err := r.log.Batch(key)
+	if found || err != nil {
+		return points, err
+	}
+	points = propose()
+	return points, r.log.PutBatch(key, points)
+}
+
+// Imported returns the imported runs that answered no pending point, by ID.
+func (r *Runner) Imported() ([]Run, error) {
+	var runs []Run
+	for _, e := range r.log.Entries() {
+		if !e.Imported {
+			continue
+		}
+		if run, err := r.log.Get(e.ID); err != nil {
+			return nil, err
+		} else if run != nil {
+			runs = append(runs, Run{ID: e.ID.String(), In: run.In, Out: run.Out})
+		}
+	}
+	slices.SortFunc(runs, func(a, b Run) int { return cmp.Compare(a.ID, b.ID) })
+	return runs, nil
+}
+
+// Stored returns the number of this model's finished runs, and the median time
+// of one. If it has none, the time is that of the latest model that has, or 0.
+func (r *Runner) Stored() (count int, typical time.Duration) {
+	own := summarise(r.key, r.log)
+	for _, key := range r.store.Keys() {
+		if own.Typical > 0 {
+			break
+		}
+		if log, err := r.store.Read(key, io.Discard); err == nil {
+			own.Typical = summarise(key, log).Typical
+			log.Close()
+		}
+	}
+	return own.Runs, own.Typical
+}
+
+// Folders beside the log.
+const (
+	workFolder   = "work"
+	failedFolder = "failed"
+)
+
+func (r *Runner) byHand() bool { return r.spec.Model.Manual && r.options.Func == nil }
+
+// start readies the model, unless it is ready.
+func (r *Runner) start(ctx context.Context) error {
+	if r.engine != nil {
+		return nil
+	}
+	e, err := r.newEngine(ctx)
+	if err == nil {
+		r.engine = e
+	}
+	return err
+}
+
+func (r *Runner) stop() {
+	if r.engine != nil {
+		r.engine.Close()
+		r.engine = nil
+	}
+}
+
+func (r *Runner) newEngine(ctx context.Context) (engine, error) {
+	if r.options.Func != nil {
+		return model.NewFuncPool(r.spec, r.options.Func), nil
+	}
+	if r.spec.Run.Slurm != nil {
+		return slurm.Open(ctx, r.spec, r.slurmFolder(), r.options.Log)
+	}
+	prepared, err := model.Prepare(ctx, r.spec, r.log.Path(workFolder))
+	if err != nil {
+		return nil, err
+	}
+	return prepared.Start(ctx, r.spec)
+}
+
+func (r *Runner) slurmFolder() string {
+	name := "slurm" + r.key.Solver
+	if r.key.Revision > 0 {
+		name += fmt.Sprint("-", r.key.Revision)
+	}
+	return r.log.Path(name)
+}
+
+// keepLate stores a run that was made outside a batch, as while no build was there.
+func (r *Runner) keepLate(in []float64, result model.Result) error {
+	id := store.PointID(in)
+	if old, err := r.log.Get(id); err != nil || old != nil && !old.Failed {
+		return err
+	}
+	return r.log.Put(&store.Run{Entry: store.Entry{ID: id, Took: result.Took}, In: in, Out: result.Out})
+}
+
+func (r *Runner) noticef(format string, args ...any) {
+	fmt.Fprintf(r.options.Log, format+"\n", args...)
+}

@@ -1,0 +1,152 @@
+// Package field turns a spec's fields into the encoders and decoders of a
+// surrogate, and into the coordinates in which the fitting methods see them.
+package field
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/builder/mesh"
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/space/frame"
+	"github.com/opgen/opgen/internal/table"
+)
+
+// defaultComponents is how much of a Karhunen–Loève expansion is computed if
+// the spec gives no modes.
+const defaultComponents = 200
+
+var (
+	axes = map[spec.Nodes]func(n int, lo, hi float64) frame.Axis{
+		spec.PeriodicNodes: frame.Periodic, spec.UniformNodes: frame.Uniform,
+		spec.GaussNodes: frame.Gauss, spec.ChebyshevNodes: frame.Chebyshev,
+	}
+	kernels = map[string]frame.Kernel{
+		"gaussian": frame.Gaussian, "matern52": frame.Matern52, "matern32": frame.Matern32, "exponential": frame.Exponential,
+	}
+)
+
+// Space returns the functions on a field's grid or mesh, with the norm of the
+// given Sobolev order.
+func Space(f *spec.Field, order float64) *frame.Space {
+	if f.Polygon != nil {
+		return frame.OnMesh(mesh.New(f.Polygon, f.Levels), order)
+	}
+	var grid []frame.Axis
+	for k, n := range f.Grid {
+		grid = append(grid, axes[f.Nodes](n, f.Box[k][0], f.Box[k][1]))
+	}
+	return frame.OnGrid(grid, order)
+}
+
+// newFrame returns a field's frame. The snapshots, if any, are already read.
+func newFrame(s *spec.Spec, f *spec.Field, space *frame.Space, order float64, snapshots [][]float64) (frame.Frame, error) {
+	components := cmp.Or(f.Modes, min(defaultComponents, spec.MaxDenseValues/space.Size()))
+	switch {
+	case f.Basis == spec.Fourier:
+		return frame.Fourier(space), nil
+	case f.Basis == spec.Legendre:
+		return frame.Legendre(space), nil
+	case f.Basis == spec.Wavelet:
+		return frame.Wavelets(space), nil
+	case f.Basis == spec.Multilevel:
+		return frame.Multilevel(space), nil
+	case f.Separable() && order == 0:
+		return frame.GaussianCovariance(space, f.Covariance.Length), nil
+	case f.Covariance != nil:
+		if space.Size() > spec.MaxKernelValues || components > spec.MaxDenseModes {
+			return nil, s.Errorf(&f.Covariance, "with a norm above 0, a covariance has at most %d values and %d modes", spec.MaxKernelValues, spec.MaxDenseModes)
+		}
+		return frame.Covariance(space, kernels[f.Covariance.Kernel], f.Covariance.Length, components), nil
+	case f.Basis == spec.KL:
+		if principal := frame.Snapshots(space, snapshots, components); principal != nil {
+			return principal, nil
+		}
+		return nil, s.Errorf(&f.Snapshots, "the snapshots in %s do not vary", f.Snapshots)
+	}
+	functions, err := readFunctions(s, &f.File, space.Size())
+	if err != nil {
+		return nil, err
+	}
+	if most := min(spec.MaxDenseModes, spec.MaxDenseValues/space.Size()); len(functions) > most {
+		return nil, s.Errorf(&f.File, "%s has %d functions; on this grid the limit is %d", f.File, len(functions), most)
+	}
+	if j := slices.IndexFunc(functions, func(u []float64) bool { return floats.Norm(u, math.Inf(1)) < 1e-100 }); j >= 0 {
+		return nil, s.Errorf(&f.File, "function %d in %s is zero", j+1, f.File)
+	}
+	return frame.Given(space, functions), nil
+}
+
+// readFunctions reads the file that a key of the spec names, if any. Its rows
+// are the functions or, if only those have the right length, its columns.
+func readFunctions(s *spec.Spec, key *string, size int) ([][]float64, error) {
+	if *key == "" {
+		return nil, nil
+	}
+	rows, err := readFile(s, *key)
+	switch {
+	case err != nil:
+		return nil, s.Errorf(key, "%v", err)
+	case len(rows[0]) == size:
+		return rows, nil
+	case len(rows) != size:
+		return nil, s.Errorf(key, "%s has %d rows of %d values, but each function needs the field's %d values", *key, len(rows), len(rows[0]), size)
+	}
+	columns := make([][]float64, len(rows[0]))
+	for _, row := range rows {
+		for j, v := range row {
+			columns[j] = append(columns[j], v)
+		}
+	}
+	return columns, nil
+}
+
+func readFile(s *spec.Spec, path string) ([][]float64, error) {
+	rows, err := table.ReadMatrix(s.Resolve(path))
+	switch {
+	case err != nil:
+		return nil, err
+	case len(rows) == 0:
+		return nil, fmt.Errorf("%s has no numbers", path)
+	case slices.ContainsFunc(rows, func(row []float64) bool { return !usable(floats.Norm(row, math.Inf(1))) }):
+		return nil, fmt.Errorf("%s has numbers beyond 1e100; rescale them", path)
+	}
+	return rows, nil
+}
+
+// usable reports whether a number's square is far from overflow.
+func usable(v float64) bool { return math.Abs(v) <= 1e100 }
+
+// Sample returns the values, on a field's grid or mesh, of a function in the spec.
+func Sample(s *spec.Spec, function *spec.Function, f *spec.Field) ([]float64, error) {
+	points := Space(f, 0).Points()
+	if path := function.File(); path != "" {
+		rows, err := readFile(s, path)
+		if err != nil {
+			return nil, s.Errorf(function, "%v", err)
+		}
+		values := slices.Concat(rows...)
+		if len(values) != len(points) {
+			return nil, s.Errorf(function, "%s has %d values, but the field has %d", path, len(values), len(points))
+		}
+		if len(f.Grid) == 2 && f.Grid[0] != f.Grid[1] && len(rows) == f.Grid[1] {
+			return nil, s.Errorf(function, "%s has %d rows, but the grid's first axis has %d nodes; transpose it", path, len(rows), f.Grid[0])
+		}
+		return values, nil
+	}
+	formula, err := function.Formula(f.Dimension())
+	if err != nil {
+		return nil, s.Errorf(function, "%v", err)
+	}
+	values := make([]float64, len(points))
+	for i, p := range points {
+		if values[i] = formula(p); !usable(values[i]) {
+			return nil, s.Errorf(function, "%.60s is %v at %v", *function, values[i], p)
+		}
+	}
+	return values, nil
+}

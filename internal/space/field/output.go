@@ -1,0 +1,135 @@
+package field
+
+import (
+	"slices"
+	"sort"
+
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/space/frame"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// An Output is a field that a model returns.
+type Output struct {
+	Domain *surrogate.Domain
+
+	// Isometric has the output's norm as its Euclidean norm. The adaptive
+	// methods fit in it, and every error is measured in it.
+	Isometric Chart
+
+	// Frame has the coefficients in the output's frame, the smoothest first.
+	// Method apriori fits in it.
+	Frame Chart
+}
+
+// A Chart gives linear coordinates to a field's values. Its methods are safe
+// for concurrent use.
+type Chart interface {
+	// Size is the number of coordinates.
+	Size() int
+
+	// Analyse returns the coordinates of the values u.
+	Analyse(u []float64) []float64
+
+	// Decoder turns the decoder of a polynomial that gives coordinates into one
+	// that gives values. To be small, it drops functions and digits, which adds
+	// a root mean square error of about allowance at most, in the output's norm.
+	Decoder(d surrogate.Decoder, p surrogate.Polynomial, allowance float64) surrogate.Decoder
+}
+
+// NewOutput prepares an output that is a field.
+func NewOutput(s *spec.Spec, out *spec.Output) (*Output, error) {
+	f := out.Field
+	space := Space(&f.Field, f.Norm)
+	snapshots, err := readFunctions(s, &f.Snapshots, space.Size())
+	if err != nil {
+		return nil, err
+	}
+	system, err := newFrame(s, &f.Field, space, f.Norm, snapshots)
+	if err != nil {
+		return nil, err
+	}
+	return &Output{Domain: space.Domain, Isometric: isometricChart{space, system}, Frame: frameChart{system, space}}, nil
+}
+
+type frameChart struct {
+	frame.Frame
+	space *frame.Space
+}
+
+func (c frameChart) Decoder(d surrogate.Decoder, p surrogate.Polynomial, allowance float64) surrogate.Decoder {
+	width := max(len(d.Offset), 1)
+	if len(d.Modes) > 0 {
+		width = max(width, len(d.Modes[0]))
+	} else {
+		width = max(width, p.Rank())
+	}
+	d.Synthesis = c.Synthesis(width)
+	return newJudge(c.space, d, p, allowance).shorten(d)
+}
+
+type isometricChart struct {
+	space *frame.Space
+	frame frame.Frame
+}
+
+func (c isometricChart) Size() int                     { return c.space.Size() }
+func (c isometricChart) Analyse(u []float64) []float64 { return c.space.Coordinates(u) }
+
+// Decoder expands the modes in as few of the frame's functions as will do,
+// unless their values on the grid take less room.
+func (c isometricChart) Decoder(d surrogate.Decoder, p surrogate.Polynomial, allowance float64) surrogate.Decoder {
+	if len(d.Modes) == 0 {
+		for j := range p.Rank() {
+			d.Modes = append(d.Modes, append(make([]float64, j), 1))
+		}
+	}
+	onGrid := mapVectors(d, func(v []float64) []float64 {
+		return c.space.Values(append(slices.Clone(v), make([]float64, c.Size()-len(v))...))
+	})
+	inFrame := mapVectors(onGrid, c.frame.Analyse)
+	leading := func(n int) surrogate.Decoder {
+		d := mapVectors(inFrame, func(v []float64) []float64 { return v[:n] })
+		d.Synthesis = c.frame.Synthesis(n)
+		return d
+	}
+	j := newJudge(c.space, onGrid, p, allowance)
+	// Truncation takes most of the allowance, and rounding the rest.
+	enough := func(n int) bool { return j.accepts(leading(n), 0.8) }
+	few, n := 0, 1
+	for ; !enough(n); few, n = n, min(2*n, c.frame.Size()) {
+		if n == c.frame.Size() || stored(leading(n)) >= stored(onGrid) {
+			return j.shorten(onGrid)
+		}
+	}
+	n = few + 1 + sort.Search(n-few-1, func(i int) bool { return enough(few + 1 + i) })
+	if short := leading(n); stored(short) < stored(onGrid) {
+		return j.shorten(short)
+	}
+	return j.shorten(onGrid)
+}
+
+// mapVectors applies a function to a decoder's offset and modes.
+func mapVectors(d surrogate.Decoder, f func([]float64) []float64) (mapped surrogate.Decoder) {
+	if d.Offset != nil {
+		mapped.Offset = f(d.Offset)
+	}
+	for _, mode := range d.Modes {
+		mapped.Modes = append(mapped.Modes, f(mode))
+	}
+	return mapped
+}
+
+// stored counts the numbers in a decoder.
+func stored(d surrogate.Decoder) int {
+	count := len(d.Offset)
+	for _, mode := range d.Modes {
+		count += len(mode)
+	}
+	for _, s := range d.Synthesis {
+		for _, row := range s.Rows {
+			count += len(row.Values)
+		}
+	}
+	return count
+}
