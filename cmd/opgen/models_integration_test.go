@@ -74,9 +74,19 @@ func TestKillsLoseNoRun(t *testing.T) {
 			if finished = build.ProcessState.Exited(); !finished {
 				kills++
 			}
-			// All but the spot check and those that had not yet exited are stored.
-			if now, _ := s.calls(); s.stored()-stored < now-before-workers-1 {
-				t.Fatalf("of %d runs only %d were stored", now-before, s.stored()-stored)
+			// Only those that had not yet exited are missing from the store.
+			now, distinct := s.calls()
+			if s.stored() < distinct-workers {
+				t.Fatalf("of %d points only %d were stored\n%s", distinct, s.stored(), build.Stderr)
+			}
+			// One stored run is repeated as a spot check. Ten are if a kill came
+			// before opgen saw that the solver itself writes the file calls.
+			repeats := 1
+			if strings.Contains(fmt.Sprint(build.Stderr), "to see whether the model has changed") {
+				repeats += 10
+			}
+			if s.stored()-stored < now-before-workers-repeats {
+				t.Fatalf("of %d runs only %d were stored\n%s", now-before, s.stored()-stored, build.Stderr)
 			}
 		}
 		if s.generate() != want {
