@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/opgen/opgen/internal/run/model/deck"
+	"github.com/opgen/opgen/internal/deck"
 )
 
 // Exchange says how a command gets its inputs and gives its outputs.

@@ -12,7 +12,7 @@ import (
 	"strings"
 
 	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/internal/run/model/deck"
+	"github.com/opgen/opgen/internal/deck"
 )
 
 // A digest hashes labelled values, and keeps the first error.

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/opgen/opgen/internal/run/model/deck"
+	"github.com/opgen/opgen/internal/deck"
 )
 
 func formatLine(point []float64) (line []byte) {

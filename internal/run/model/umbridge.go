@@ -19,7 +19,7 @@ import (
 	"time"
 
 	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/internal/run/model/deck"
+	"github.com/opgen/opgen/internal/deck"
 )
 
 // A request that meets a passing fault is repeated after a pause, which doubles.
