@@ -2,6 +2,8 @@
 
 package runtime
 
+var hasAVX2, hasAVX512 = vectorSupport()
+
 // vectorSupport reports what both the processor and the system support: AVX2
 // with FMA, and the F, DQ and VL parts of AVX-512 with BMI2.
 func vectorSupport() (avx2, avx512 bool) {

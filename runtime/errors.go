@@ -44,6 +44,23 @@ type Label struct {
 	Count int
 }
 
+// A Range accepts the values from Min to Max. Its other fields are those of a [RangeError].
+type Range struct {
+	Min, Max, Lo, Hi float64
+	Input            int
+	Field            bool
+}
+
+// checkRanges returns an error for the first value that its range does not accept.
+func checkRanges(values []float64, ranges []Range, labels []Label) error {
+	for i, v := range values[:len(ranges)] {
+		if r := &ranges[i]; !(r.Min <= v && v <= r.Max) {
+			return (&RangeError{Input: r.Input, Value: v, Lo: r.Lo, Hi: r.Hi, Field: r.Field}).named(labels)
+		}
+	}
+	return nil
+}
+
 // lengthError reports slices that do not have the lengths wanted.
 func lengthError(out, in, wantOut, wantIn int) error {
 	return fmt.Errorf("got %d inputs and room for %d results; want %d and %d", in, out, wantIn, wantOut)

@@ -3,8 +3,7 @@
 package runtime
 
 func init() {
-	avx2, avx512 := vectorSupport()
-	if avx512 {
+	if hasAVX512 {
 		vectorKernels = append(vectorKernels, &kernels[float32]{
 			name: "avx512", fewest: 8, width: 48,
 			transpose: transposeAVX512, expand: expand32AVX512, expandPoint: expandPoint32AVX2, contract: contract32AVX2,
@@ -15,7 +14,7 @@ func init() {
 			links: linkKernels{exp: expAVX512, invert: invertAVX512},
 		})
 	}
-	if avx2 {
+	if hasAVX2 {
 		vectorKernels = append(vectorKernels, &kernels[float32]{
 			name: "avx2", fewest: 12, width: 24,
 			transpose: transposeAVX2, expand: expand32AVX2, expandPoint: expandPoint32AVX2, contract: contract32AVX2,

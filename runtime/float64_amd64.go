@@ -3,8 +3,7 @@
 package runtime
 
 func init() {
-	avx2, avx512 := vectorSupport()
-	if avx512 {
+	if hasAVX512 {
 		vectorKernels = append(vectorKernels, &kernels[float64]{
 			name: "avx512", fewest: 11, width: 24,
 			transpose: transposeAVX512, expand: expand64AVX512, expandPoint: expandPoint64AVX512, contract: contract64AVX512,
@@ -15,7 +14,7 @@ func init() {
 			links: linkKernels{exp: expAVX512, invert: invertAVX512},
 		})
 	}
-	if avx2 {
+	if hasAVX2 {
 		vectorKernels = append(vectorKernels, &kernels[float64]{
 			name: "avx2", fewest: 19, width: 12,
 			transpose: transposeAVX2, expand: expand64AVX2, expandPoint: expandPoint64AVX2, contract: contract64AVX2,

@@ -1,10 +1,10 @@
 package surrogate
 
 import (
-	"cmp"
-	"encoding/binary"
 	"math"
 	"slices"
+
+	"github.com/opgen/opgen/internal/program"
 )
 
 // A Polynomial gives the components of one output:
@@ -39,39 +39,14 @@ func (p *Polynomial) Sort() {
 	slices.SortFunc(p.Terms, func(a, b Term) int { return a.Index.Compare(b.Index) })
 }
 
-// An Index is a sparse multi-index: its factors of positive degree, by
-// ascending coordinate. The empty index is the constant term.
-type Index []Factor
+type (
+	// An Index is a sparse multi-index: its factors of positive degree, by
+	// ascending coordinate. The empty index is the constant term.
+	Index = program.Index
 
-// A Factor is the polynomial of one degree in one coordinate's [Basis].
-type Factor struct{ Coordinate, Degree int32 }
-
-// Degree is the total degree.
-func (ix Index) Degree() (degree int) {
-	for _, f := range ix {
-		degree += int(f.Degree)
-	}
-	return degree
-}
-
-// Compare is the canonical order: lexicographic by factor, so that an index
-// directly precedes those that extend it. It does not depend on coefficients,
-// which keeps diffs aligned from one fit to the next.
-func (ix Index) Compare(other Index) int {
-	return slices.CompareFunc(ix, other, func(a, b Factor) int {
-		return cmp.Or(cmp.Compare(a.Coordinate, b.Coordinate), cmp.Compare(a.Degree, b.Degree))
-	})
-}
-
-// Key identifies the index in a map.
-func (ix Index) Key() string {
-	key := make([]byte, 0, 32)
-	for _, f := range ix {
-		key = binary.AppendUvarint(key, uint64(f.Coordinate))
-		key = binary.AppendUvarint(key, uint64(f.Degree))
-	}
-	return string(key)
-}
+	// A Factor is the polynomial of one Degree in one Coordinate's [Basis].
+	Factor = program.Factor
+)
 
 // A Link is a map applied to each component of a polynomial. The zero Link is
 // the identity. The others first clamp their argument to [Lo, Hi], which holds

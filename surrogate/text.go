@@ -65,7 +65,7 @@ func (t *Term) UnmarshalText(text []byte) (err error) {
 	t.Index, err = parseList(index, func(word string) (f Factor, err error) {
 		coordinate, degree, raised := strings.Cut(strings.TrimPrefix(word, "x"), "^")
 		if f.Coordinate, err = parseInteger(coordinate); err != nil || !raised {
-			return Factor{f.Coordinate, 1}, err
+			return Factor{Coordinate: f.Coordinate, Degree: 1}, err
 		}
 		f.Degree, err = parseInteger(degree)
 		return f, err

@@ -2,14 +2,5 @@
 
 package timed
 
-import (
-	"reflect"
-	"slices"
-)
-
-// This runs after the kernels have registered, since files start in the order of their names.
-func init() {
-	opgenVectorKernels = slices.DeleteFunc(opgenVectorKernels, func(k any) bool {
-		return reflect.ValueOf(k).Elem().FieldByName("name").String() == "avx512"
-	})
-}
+// Variables are set before any init function runs.
+var _ = func() bool { opgenHasAVX512 = false; return true }()

@@ -1,0 +1,153 @@
+// Package program is the one form between a surrogate and the code that
+// evaluates it. Stages lower to a [Program], passes are functions from program
+// to program, and each target prints one.
+//
+//	             ┌─ Nest ─ Unroll ─► straight-line Go, C and assembly
+//	stages ─► p ─┤
+//	             └─ Tabulate ──────► kernel calls, loops in C, ONNX
+//
+// [Gradient], [Jacobian] and [Rounding] apply on either path.
+//
+// Passes give the same bits on every platform. For that they call neither
+// math.Log nor math.Exp, and wrap in float64() each product that meets a sum,
+// which forbids fusing the two.
+package program
+
+// A Program is a list of operations on vectors, each reading earlier ones. It
+// starts with its arguments. It is not changed once it is built.
+type Program struct {
+	Ops    []Op
+	Result Value
+
+	// These name the values of the first argument and of the result, if they are
+	// a surrogate's inputs and outputs.
+	Inputs, Outputs []Label
+}
+
+// A Value is the result of the operation at that place in a program.
+type Value int32
+
+// A Kind is what an operation computes from its Args a, b, c and d.
+type Kind uint8
+
+const (
+	Argument Kind = iota // of the program
+	Constant             // Numbers
+
+	// These work entry by entry, on vectors of one size.
+	Add
+	Sub
+	Mul
+	Div
+	Min    // a if a < b, else b
+	Max    // a if a > b, else b
+	Log    // of a positive number
+	Exp    // of a number at which it is finite
+	Sqrt   // of a number that is not negative
+	Select // c if a < b, else d
+	Check  // a, unless an entry is outside its Ranges: then the program fails
+
+	Gather  // r[i] = a[Indices[i]]
+	Scatter // r[Indices[i]] += a[i], from zeros
+	Concat  // all Args, end to end
+
+	Product // Matrix·a, or its transpose's if Transposed
+	Basis   // for each a[j] in turn, the Order-th derivatives of Bases[j]'s p_1, p_2, … there
+	Series  // the components of Polynomial at a; [Nest] or [Tabulate] must remove it
+)
+
+// An Op is one operation. Its Kind says which of the other fields it has.
+type Op struct {
+	Kind Kind
+	Size int // of its result
+	Args []Value
+
+	Numbers    []float64 // one for each entry, or one for all
+	Ranges     []Range
+	Indices    []int32
+	Matrix     *Matrix
+	Transposed bool
+	Bases      []Recurrence
+	Order      int
+	Polynomial *Polynomial
+
+	// Name is an identifier for readers, and Note a line of inert text. A
+	// constant with a Name is fitted: no pass looks at its value, so that a refit
+	// changes numbers and no code. One without is a literal.
+	Name, Note string
+
+	// Slack bounds the error of a constant that a pass has computed.
+	Slack float64
+}
+
+// Elementwise reports whether entry i of the result needs only entry i of each argument.
+func (k Kind) Elementwise() bool { return Add <= k && k <= Check }
+
+// Number returns entry i of a constant.
+func (op *Op) Number(i int) float64 { return op.Numbers[i%len(op.Numbers)] }
+
+// Literal returns the value of a constant that is not fitted and has one value.
+func (op *Op) Literal() (float64, bool) {
+	if op.Kind == Constant && op.Name == "" && len(op.Numbers) == 1 {
+		return op.Numbers[0], true
+	}
+	return 0, false
+}
+
+// A Range accepts the values from Min to Max, and so not NaN. The other fields
+// are for the error.
+type Range struct {
+	Min, Max float64
+	Lo, Hi   float64 // the range as stated, which may be a few ulps narrower
+	Input    int     // the position of the input to blame, or of a field's first value
+	Field    bool    // the value is the norm of what a field's modes leave out
+}
+
+// NumArguments counts the operations that are arguments.
+func (p *Program) NumArguments() (n int) {
+	for n < len(p.Ops) && p.Ops[n].Kind == Argument {
+		n++
+	}
+	return n
+}
+
+// Size returns the length of a value.
+func (p *Program) Size(v Value) int { return p.Ops[v].Size }
+
+// Uses counts how often each value is an argument of an operation, or the result.
+func (p *Program) Uses() []int {
+	uses := make([]int, len(p.Ops))
+	uses[p.Result]++
+	for i := range p.Ops {
+		for _, a := range p.Ops[i].Args {
+			uses[a]++
+		}
+	}
+	return uses
+}
+
+// Cost estimates the scalar operations of one evaluation, where a multiply-add
+// counts as two and storing a result as one.
+func (p *Program) Cost() int {
+	cost := p.Size(p.Result)
+	for i := range p.Ops {
+		switch op := &p.Ops[i]; op.Kind {
+		case Argument, Constant, Gather, Concat:
+		case Check:
+			cost += 2 * op.Size
+		case Scatter:
+			cost += len(op.Indices)
+		case Product:
+			cost += 2 * op.Matrix.Outer * op.Matrix.Inner * op.Matrix.Entries()
+		case Basis:
+			cost += 3 * op.Size
+		case Series:
+			for _, t := range op.Polynomial.Terms {
+				cost += 2 * len(t.Coefficients)
+			}
+		default:
+			cost += op.Size
+		}
+	}
+	return cost
+}

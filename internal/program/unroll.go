@@ -1,0 +1,162 @@
+package program
+
+import (
+	"fmt"
+	"slices"
+)
+
+// Unroll returns the program in scalars. Apart from the arguments and a last
+// Concat of the results, each operation then has size 1 and is a Constant,
+// elementwise, or a Gather from an argument. The program must hold no Series.
+func Unroll(p *Program) *Program {
+	u := unroller{Builder: &Builder{}, entries: make([][]Value, len(p.Ops)), weights: map[*Matrix][][]Value{}}
+	for _, op := range p.Ops[:p.NumArguments()] {
+		u.Append(op)
+	}
+	about := describe(p)
+	for v, op := range p.Ops {
+		u.entries[v] = u.unroll(Value(v), &op, about[v])
+	}
+	q := u.Program(u.Concat(u.entries[p.Result]...))
+	q.Inputs, q.Outputs = p.Inputs, p.Outputs
+	return q
+}
+
+// Results returns the scalars that make up the result of an unrolled program.
+func (p *Program) Results() []Value {
+	if op := &p.Ops[p.Result]; op.Kind == Concat {
+		return op.Args
+	}
+	return slices.Repeat([]Value{p.Result}, p.Size(p.Result))
+}
+
+type unroller struct {
+	*Builder
+	entries [][]Value             // of each value of the old program
+	weights map[*Matrix][][]Value // by row
+	counts  map[string]int        // of the constants that have each role
+}
+
+func (u *unroller) unroll(v Value, op *Op, about []string) []Value {
+	r, args := make([]Value, op.Size), pick(u.entries, op.Args)
+	switch op.Kind {
+	case Gather:
+		r = pick(args[0], op.Indices)
+	case Concat:
+		return slices.Concat(args...)
+	case Scatter:
+		terms := make([][]Value, op.Size)
+		for i, index := range op.Indices {
+			terms[index] = append(terms[index], args[0][i])
+		}
+		r = u.sums(terms)
+	case Product:
+		terms, weights := make([][]Value, op.Size), u.matrix(op.Matrix)
+		op.Matrix.each(op.Transposed, func(to, from, row, k int) {
+			terms[to] = append(terms[to], u.Mul(weights[row][k], args[0][from]))
+		})
+		r = u.sums(terms)
+	case Basis:
+		r = r[:0]
+		for j, recurrence := range op.Bases {
+			r = append(r, u.recurrence(recurrence, op.Order, args[0][j])...)
+		}
+	default:
+		for i := range r {
+			r[i] = u.entry(v, op, args, i, about[i])
+		}
+	}
+	if op.Size == 1 && op.Name != "" && op.Kind != Argument {
+		u.Name(r[0], op.Name, op.Note)
+	}
+	return r
+}
+
+// entry returns entry i of an argument, a constant or an elementwise operation.
+func (u *unroller) entry(v Value, op *Op, args [][]Value, i int, about string) Value {
+	switch {
+	case op.Kind == Argument:
+		return u.Append(Op{Kind: Gather, Size: 1, Args: []Value{v}, Indices: Span(i, 1)})
+	case op.Kind == Constant && op.Name == "":
+		return u.Literal(op.Number(i), 1)
+	case op.Kind == Constant && op.Note != "": // a scalar that has its name already
+		return u.Append(*op)
+	case op.Kind == Constant:
+		return u.constant(op.Name, op.Number(i), about)
+	case op.Kind == Check:
+		return u.Check(args[0][i], op.Ranges[i:i+1])
+	}
+	entries := make([]Value, len(args))
+	for k, a := range args {
+		entries[k] = a[i]
+	}
+	return u.Apply(op.Kind, entries...)
+}
+
+// constant returns a fitted number, named by its role and by how many had that before.
+func (u *unroller) constant(role string, number float64, about string) Value {
+	if u.counts == nil {
+		u.counts = map[string]int{}
+	}
+	name, note := fmt.Sprintf("c%d_%s", u.counts[role], role), role
+	if u.counts[role]++; about != "" {
+		note += " of " + about
+	}
+	return u.Append(Op{Kind: Constant, Size: 1, Numbers: []float64{number}, Name: name, Note: note})
+}
+
+func (u *unroller) sums(terms [][]Value) []Value {
+	sums := make([]Value, len(terms))
+	for i := range terms {
+		if sums[i] = u.Literal(0, 1); terms[i] != nil {
+			sums[i] = u.Sum(terms[i]...)
+		}
+	}
+	return sums
+}
+
+// matrix returns a matrix's weights as constants.
+func (u *unroller) matrix(m *Matrix) [][]Value {
+	if u.weights[m] == nil {
+		rows := make([][]Value, len(m.Rows))
+		for i, row := range m.Rows {
+			for k, weight := range row.Values {
+				rows[i] = append(rows[i], u.constant("weight", weight, fmt.Sprintf("matrix %d at (%d, %d)", len(u.weights), i, row.Column(k))))
+			}
+		}
+		u.weights[m] = rows
+	}
+	return u.weights[m]
+}
+
+// recurrence returns the derivatives of an order of p_1, p_2, … at y, as
+// [Recurrence.values] does.
+func (u *unroller) recurrence(r Recurrence, order int, y Value) []Value {
+	zero, variable := u.Literal(0, 1), u.Op(y)
+	// Monic polynomials and symmetric laws spare operations.
+	number := func(role string, value float64) Value {
+		if value == 0 || value == 1 {
+			return u.Literal(value, 1)
+		}
+		return u.constant(role, value, "a step in the polynomials of "+variable.Note)
+	}
+	rows := make([][]Value, order+1) // of each order: p_{−1}, p_0, p_1, …
+	for m := range rows {
+		rows[m] = []Value{zero, zero}
+	}
+	rows[0][1] = u.Literal(1, 1)
+	for k, s := range r {
+		alpha, gamma := number("alpha", s.Alpha), number("gamma", s.Gamma)
+		factor := u.Add(u.Mul(alpha, y), number("beta", s.Beta))
+		for m, p := range rows {
+			next := u.Add(u.Mul(factor, p[k+1]), u.Mul(gamma, p[k]))
+			if m > 0 {
+				next = u.Add(next, u.Mul(u.Mul(u.Literal(float64(m), 1), alpha), rows[m-1][k+1]))
+			} else if variable.Name != "" {
+				u.Name(next, fmt.Sprintf("%sp%d", variable.Name, k+1), "")
+			}
+			rows[m] = append(p, next)
+		}
+	}
+	return rows[order][2:]
+}
