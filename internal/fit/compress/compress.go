@@ -138,3 +138,8 @@ func (e expansion) block(lengths []int) fit.Block {
 	b.Sort()
 	return b
 }
+
+// pad cuts v, or extends it with zeros, to the length n.
+func pad(v []float64, n int) []float64 {
+	return append(slices.Clip(v), make([]float64, max(n-len(v), 0))...)[:n]
+}

@@ -15,6 +15,7 @@ import (
 	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/internal/fit"
 	"github.com/opgen/opgen/internal/fit/fittest"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -36,17 +37,23 @@ func blockOf(rows ...[]float64) (b fit.Block) {
 	return b
 }
 
-func gaussian(random *rand.Rand, rows, cols int) *mat.Dense {
-	a := mat.NewDense(rows, cols, nil)
-	a.Apply(func(int, int, float64) float64 { return random.NormFloat64() }, a)
-	return a
+func gaussian(random *rand.Rand, rows, cols int) linalg.Matrix {
+	data := make([]float64, rows*cols)
+	for i := range data {
+		data[i] = random.NormFloat64()
+	}
+	return linalg.Over(data, rows, cols)
 }
 
 // decaying returns a block whose terms and components decay like i^−power.
 func decaying(random *rand.Rand, terms, width, rank int, power, scale float64) fit.Block {
 	left := gaussian(random, terms, rank)
-	left.Apply(func(i, j int, v float64) float64 { return scale * v * math.Pow(float64(max(i, j)+1), -power) }, left)
-	return blockOf(rowsOf(product(left, gaussian(random, rank, width)))...)
+	for i, row := range left.Slices() {
+		for j, v := range row {
+			row[j] = scale * v * math.Pow(float64(max(i, j)+1), -power)
+		}
+	}
+	return blockOf(linalg.Mul(left, gaussian(random, rank, width)).Slices()...)
 }
 
 // distance returns the error of b against exact, relative to exact's spread,
@@ -89,7 +96,7 @@ func TestStaysWithinAllowance(t *testing.T) {
 				exact.Terms[i].Coefficients = exact.Terms[i].Coefficients[:1+random.IntN(width)]
 			}
 		case 2: // with modes that are not normalised
-			for _, mode := range rowsOf(orthonormalise(gaussian(random, width, width+random.IntN(300)), 0)) {
+			for _, mode := range rowBasis(gaussian(random, width, width+random.IntN(300)), 0).Slices() {
 				floats.Scale(0.5+random.Float64(), mode)
 				exact.Modes = append(exact.Modes, mode)
 			}
@@ -112,7 +119,7 @@ func TestRankIsNearlyTheLeast(t *testing.T) {
 	exact := decaying(rand.New(rand.NewPCG(1, 0)), 150, 600, 100, 6, 1)
 	e := split(exact)
 	var svd mat.SVD
-	svd.Factorize(stack(e.rows), mat.SVDNone)
+	svd.Factorize(mat.NewDense(len(e.rows), len(e.rows[0]), slices.Concat(e.rows...)), mat.SVDNone)
 	sigma := svd.Values(nil)
 	for _, allowance := range []float64{1e-2, 1e-5, 1e-9, 1e-11} {
 		least := 0
@@ -145,7 +152,7 @@ func TestDropsOnlyDust(t *testing.T) {
 }
 
 func TestShortVectorsKeepTheIdentity(t *testing.T) {
-	b := Block(blockOf(rowsOf(gaussian(rand.New(rand.NewPCG(2, 0)), 30, 4))...), nil, 1e-3)
+	b := Block(blockOf(gaussian(rand.New(rand.NewPCG(2, 0)), 30, 4).Slices()...), nil, 1e-3)
 	if b.Modes != nil || b.Offset != nil {
 		t.Errorf("a decoder for four independent values: %v", b.Decoder)
 	}

@@ -6,28 +6,26 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
+
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // principal returns e in its leading principal components, and the square of
 // the error that this makes, in units of limit².
 func (e expansion) principal(limit float64) (expansion, float64) {
-	residual := stack(e.rows)
-	residual.Scale(1/limit, residual)
-	coefficients, basis, outside := rowSpace(residual, rangeShare)
+	coefficients, basis, outside := rowSpace(linalg.Stack(e.rows).Scale(1/limit), rangeShare)
 
 	axes := principalAxes(coefficients)
-	coefficients = product(coefficients, axes.T())
-	modes := product(axes, basis)
+	coefficients = linalg.MulT(coefficients, axes)
+	modes := linalg.Mul(axes, basis)
 	if e.modes != nil {
-		_, rank := modes.Dims()
-		modes = product(modes, stack(e.modes[:rank]))
+		modes = linalg.Mul(modes, linalg.Stack(e.modes[:modes.Cols]))
 	}
-	weights := columnEnergies(coefficients)
-	coefficients.Scale(limit, coefficients)
+	weights := coefficients.T().Energies()
+	coefficients.Scale(limit)
 
 	// Trailing values that hardly differ from zero need no place in the modes.
-	result := expansion{indices: e.indices, rows: rowsOf(coefficients), modes: rowsOf(modes)}
+	result := expansion{indices: e.indices, rows: coefficients.Slices(), modes: modes.Slices()}
 	width, trimmed := len(e.mean), 0.0
 	for ; width > 1; width-- {
 		energy := square(e.mean[width-1] / limit)
@@ -52,12 +50,12 @@ func (e expansion) principal(limit float64) (expansion, float64) {
 // orthonormal rows and the residual's squares sum to outside ≤ budget. It
 // leaves the residual in a. This is Gram–Schmidt with pivoting, a panel of rows
 // at a time, so its cost grows with the rank needed and it squares no entry.
-func rowSpace(a *mat.Dense, budget float64) (coefficients, basis *mat.Dense, outside float64) {
+func rowSpace(a linalg.Matrix, budget float64) (coefficients, basis linalg.Matrix, outside float64) {
 	const panelSize = 48
-	rows := rowsOf(a)
+	rows := a.Slices()
 	energies, order := make([]float64, len(rows)), make([]int, len(rows))
 	factors := make([][]float64, len(rows))
-	var panels []*mat.Dense
+	var panels []linalg.Matrix
 	var directions [][]float64
 	for {
 		for i, row := range rows {
@@ -66,7 +64,7 @@ func rowSpace(a *mat.Dense, budget float64) (coefficients, basis *mat.Dense, out
 		outside = floats.Sum(energies)
 		room := min(len(rows), len(rows[0])) - len(directions)
 		if outside <= budget || room == 0 {
-			return stack(factors), stack(directions), outside
+			return linalg.Stack(factors), linalg.Stack(directions), outside
 		}
 		slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(energies[j], energies[i]) })
 		var largest [][]float64
@@ -75,61 +73,36 @@ func rowSpace(a *mat.Dense, budget float64) (coefficients, basis *mat.Dense, out
 		}
 		// Orthonormalising magnifies what rounding left of earlier directions,
 		// so it is done again without that.
-		panel := orthonormalise(stack(largest), 1e-6)
+		panel := rowBasis(linalg.Stack(largest), 1e-6)
 		for _, earlier := range panels {
-			subtractProduct(panel, product(panel, earlier.T()), earlier)
+			panel.AddMul(-1, linalg.MulT(panel, earlier), earlier)
 		}
-		panel = orthonormalise(panel, 1e-3)
+		panel = rowBasis(panel, 1e-3)
 
-		shares := product(a, panel.T())
-		subtractProduct(a, shares, panel)
-		for i, share := range rowsOf(shares) {
+		shares := linalg.MulT(a, panel)
+		a.AddMul(-1, shares, panel)
+		for i, share := range shares.Slices() {
 			factors[i] = append(factors[i], share...)
 		}
-		panels, directions = append(panels, panel), append(directions, rowsOf(panel)...)
+		panels, directions = append(panels, panel), append(directions, panel.Slices()...)
 	}
 }
 
-// orthonormalise returns an orthonormal basis of the rows of a, which it
-// spoils, down to cutoff times the longest. Each pivot is the first row that is
-// at least half as long as any other, a choice that rounding rarely changes.
-func orthonormalise(a *mat.Dense, cutoff float64) *mat.Dense {
-	rows := rowsOf(a)
-	var basis [][]float64
-	for floor := 0.0; len(rows) > 0 && len(basis) < len(rows[0]); {
-		energies := make([]float64, len(rows))
-		for i, row := range rows {
-			energies[i] = floats.Dot(row, row)
-		}
-		top := floats.Max(energies)
-		if floor = max(floor, top*cutoff*cutoff); top <= floor {
-			break
-		}
-		i := slices.IndexFunc(energies, func(e float64) bool { return e >= 0.24*top })
-		pivot := rows[i]
-		floats.Scale(1/math.Sqrt(energies[i]), pivot)
-		basis, rows = append(basis, pivot), slices.Delete(rows, i, i+1)
-		for _, row := range rows {
-			floats.AddScaled(row, -floats.Dot(row, pivot), pivot)
-		}
-	}
-	return stack(basis)
+// rowBasis returns an orthonormal basis of the rows of a, which it spoils, down
+// to cutoff times the longest.
+func rowBasis(a linalg.Matrix, cutoff float64) linalg.Matrix {
+	basis, _ := linalg.Orthonormalise(nil, a.Slices(), linalg.FirstLong(cutoff))
+	return linalg.Stack(basis)
 }
 
 // principalAxes returns the right singular vectors of a, as rows, the largest first.
-func principalAxes(a *mat.Dense) *mat.Dense {
-	terms, n := a.Dims()
-	var eigen mat.EigenSym
-	var vectors mat.Dense
-	if !eigen.Factorize(mat.NewSymDense(n, product(a.T(), a).RawMatrix().Data), true) {
+func principalAxes(a linalg.Matrix) linalg.Matrix {
+	energies, vectors := linalg.Eigen(linalg.Gram(a))
+	if energies == nil {
 		panic("compress: a block has coefficients that are not finite")
 	}
-	eigen.VectorsTo(&vectors)
-	energies, axes := eigen.Values(nil), rowsOf(mat.DenseCopyOf(vectors.T()))
-	slices.Reverse(energies)
-	slices.Reverse(axes)
-
-	turned := product(a, stack(axes).T())
+	axes, n := vectors.Slices(), a.Cols
+	turned := linalg.MulT(a, vectors)
 	for start, end := 0, 1; start < n; start, end = end, end+1 {
 		// The Gram matrix cannot tell the small components apart, but theirs can.
 		turn := principalAxes
@@ -142,12 +115,12 @@ func principalAxes(a *mat.Dense) *mat.Dense {
 				end++
 			}
 		}
-		group := mat.DenseCopyOf(turned.Slice(0, terms, start, end))
-		copy(axes[start:], rowsOf(product(turn(group), stack(axes[start:end]))))
+		group := turned.View(0, start, a.Rows, end-start).Clone()
+		copy(axes[start:], linalg.Mul(turn(group), linalg.Stack(axes[start:end])).Slices())
 	}
-	return stack(axes)
+	return linalg.Stack(axes)
 }
 
 // canonicalAxes turns orthogonal columns of equal length so that the first
 // large row has a single entry, which is positive, and so on.
-func canonicalAxes(a *mat.Dense) *mat.Dense { return orthonormalise(a, 0) }
+func canonicalAxes(a linalg.Matrix) linalg.Matrix { return rowBasis(a, 0) }

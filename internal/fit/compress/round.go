@@ -5,10 +5,10 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
 	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -68,21 +68,23 @@ func roundModes(modes []surrogate.Vector, terms []surrogate.Term, limit float64)
 	for i, t := range terms {
 		rows[i] = t.Coefficients
 	}
-	coefficients := stack(rows)
-	coefficients.Scale(1/limit, coefficients)
-	gram := product(coefficients.T(), coefficients)
+	coefficients := linalg.Stack(rows).Scale(1 / limit)
+	gram := linalg.TMul(coefficients, coefficients)
 
 	// The first step is right if the rounding errors are independent.
 	rounded := make([]surrogate.Vector, len(modes))
 	for step := math.Sqrt(12 / float64(len(modes)*len(modes[0]))); ; step /= 2 {
-		change := stack(modes)
+		change := linalg.Stack(modes)
 		for j, mode := range modes {
-			rounded[j] = roundAll(mode, min(step/math.Sqrt(gram.At(j, j)), floats.Norm(mode, math.Inf(1))/100))
-			floats.Sub(change.RawRowView(j), rounded[j])
+			rounded[j] = roundAll(mode, min(step/math.Sqrt(gram.Row(j)[j]), floats.Norm(mode, math.Inf(1))/100))
+			floats.Sub(change.Row(j), rounded[j])
 		}
 		// ‖coefficients · change‖² is the inner product of their Gram matrices.
-		overlap := product(change, change.T())
-		if overlap.MulElem(overlap, gram); mat.Sum(overlap) <= 1 {
+		var moved float64
+		for j, overlap := range linalg.MulT(change, change).Slices() {
+			moved += floats.Dot(overlap, gram.Row(j))
+		}
+		if moved <= 1 {
 			return rounded
 		}
 	}

@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // accuracy is what is known of one block's error.
@@ -32,7 +32,7 @@ func (a accuracy) estimate() float64 {
 
 // misses returns the squared distance, in units of block i's peak, between the
 // values of each row of its own scores and those of the same row of a matrix like z.
-func (l *learner) misses(i int, truth, z dense.Matrix) []float64 {
+func (l *learner) misses(i int, truth, z linalg.Matrix) []float64 {
 	r := l.responses[i]
 	return r.measure(truth).Add(-1, r.measure(l.part(z, i))).Energies()
 }
@@ -45,7 +45,7 @@ func (l *learner) assess(a *axes, runs *runs) {
 	sample, doubt := l.z, 1/stat.HarmonicMean(post.precision, nil)
 	if !runs.typical {
 		phi := l.design(a, runs.reference.points)
-		sample = dense.TMul(phi.View(0, 0, phi.Rows, runs.reference.plain), post.mean)
+		sample = linalg.TMul(phi.View(0, 0, phi.Rows, runs.reference.plain), post.mean)
 		if post.byRuns() {
 			doubt = stat.Mean(post.variances(phi), runs.reference.weights)
 		}
@@ -88,7 +88,7 @@ func (l *learner) assess(a *axes, runs *runs) {
 }
 
 // variance is the mean squared distance of the rows from their mean. It overwrites them.
-func variance(rows dense.Matrix) float64 {
+func variance(rows linalg.Matrix) float64 {
 	mean := make([]float64, rows.Cols)
 	for i := range rows.Rows {
 		floats.AddScaled(mean, 1/float64(rows.Rows), rows.Row(i))
@@ -107,10 +107,10 @@ func (l *learner) foresee(a *axes, runs *runs, points, values [][]float64, gauge
 		return
 	}
 	phi := l.design(a, points)
-	z := dense.TMul(phi, l.post.mean)
-	var sharp dense.Matrix
+	z := linalg.TMul(phi, l.post.mean)
+	var sharp linalg.Matrix
 	if gauge = gauge && len(runs.points) >= max(3*l.gaugedAt, 64) && l.gaugedAt < 150; gauge {
-		sharp, l.gaugedAt = dense.TMul(phi.View(0, 0, len(l.terms), phi.Cols), l.sharpen(a, runs)), len(runs.points)
+		sharp, l.gaugedAt = linalg.TMul(phi.View(0, 0, len(l.terms), phi.Cols), l.sharpen(a, runs)), len(runs.points)
 	}
 	variances := l.post.variances(phi.Clone())
 	trust := float64(len(points)) / (float64(len(points)) + 20)
@@ -120,7 +120,7 @@ func (l *learner) foresee(a *axes, runs *runs, points, values [][]float64, gauge
 			continue
 		}
 		truth := r.scores(values)
-		rate := func(z dense.Matrix) float64 {
+		rate := func(z linalg.Matrix) float64 {
 			misses := l.misses(i, truth, z)
 			floats.Div(misses, variances)
 			return min(max(stat.Mean(misses, nil)/acc.rate, 0.1), 100)

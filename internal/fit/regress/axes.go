@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -62,19 +62,19 @@ func (a *axes) coordinate(j, degree int) surrogate.Coordinate {
 // coordinate, with a row for each degree and a column for each point.
 type table struct {
 	points int
-	values []dense.Matrix
+	values []linalg.Matrix
 }
 
 // tabulate evaluates the polynomials that the terms need.
 func (a *axes) tabulate(terms []term, points [][]float64) table {
 	top := degrees(terms, len(a.laws))
-	t := table{len(points), make([]dense.Matrix, len(top))}
+	t := table{len(points), make([]linalg.Matrix, len(top))}
 	y := make([]float64, len(points))
 	for j, degree := range top {
 		if degree == 0 {
 			continue
 		}
-		c, p := a.coordinate(j, degree), dense.New(degree+1, len(points))
+		c, p := a.coordinate(j, degree), linalg.New(degree+1, len(points))
 		for i, point := range points {
 			y[i] = c.Map.Apply(point[j])
 		}
@@ -97,8 +97,8 @@ func (a *axes) tabulate(terms []term, points [][]float64) table {
 func (t table) row(f factor) []float64 { return t.values[f.coordinate()].Row(f.degree()) }
 
 // design returns a matrix of so many rows, the first of which hold the terms' values.
-func (t table) design(terms []term, rows int) dense.Matrix {
-	phi := dense.New(rows, t.points)
+func (t table) design(terms []term, rows int) linalg.Matrix {
+	phi := linalg.New(rows, t.points)
 	for i := range terms {
 		t.product(phi.Row(i), terms[i].factors())
 	}

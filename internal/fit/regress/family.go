@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -15,9 +15,9 @@ import (
 type family struct {
 	kinship
 	children  []int
-	parents   dense.Matrix // children × features; each column is a unit vector
-	norms     []float64    // the squared norm that each column had before
-	variances []float64    // of each feature's coefficient: a column of B_j, times that norm
+	parents   linalg.Matrix // children × features; each column is a unit vector
+	norms     []float64     // the squared norm that each column had before
+	variances []float64     // of each feature's coefficient: a column of B_j, times that norm
 }
 
 // A kinship names a family.
@@ -81,7 +81,7 @@ func kin(terms, parents []term, a *axes) (order []kinship, members map[kinship][
 
 // newFamily returns a family with all the features that it could use. The
 // parents have the coefficients c, and the children their own variances.
-func newFamily(k kinship, members []member, c dense.Matrix, own []float64, s strengths) family {
+func newFamily(k kinship, members []member, c linalg.Matrix, own []float64, s strengths) family {
 	rank := min(c.Cols, len(members)/2)
 	switch {
 	case k.rule == ridge && c.Cols > narrow:
@@ -90,7 +90,7 @@ func newFamily(k kinship, members []member, c dense.Matrix, own []float64, s str
 		rank = min(rank, 4)
 	}
 	f := family{kinship: k}
-	columns := dense.New(rank, len(members))
+	columns := linalg.New(rank, len(members))
 	var total float64
 	for i, m := range members {
 		f.children, total = append(f.children, m.child), total+own[m.child]
@@ -124,7 +124,7 @@ func newFamily(k kinship, members []member, c dense.Matrix, own []float64, s str
 // newHeredity returns the strongest features, about count of them, for a
 // prior's terms. The parents have the coefficients c, whose columns are in
 // falling order of size.
-func newHeredity(p *prior, a *axes, parents []term, c dense.Matrix, s strengths, count int) *heredity {
+func newHeredity(p *prior, a *axes, parents []term, c linalg.Matrix, s strengths, count int) *heredity {
 	order, members := kin(p.terms, parents, a)
 	var families []family
 	var all []float64

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // Heredity predicts the coefficients of a term from those of its parents:
@@ -31,13 +31,13 @@ const fewColumns = 3
 func (h *heredity) rows() int { return h.terms + h.features }
 
 // extend fills in the features' rows, which are zero, from the terms' rows above them.
-func (h *heredity) extend(phi dense.Matrix) dense.Matrix {
+func (h *heredity) extend(phi linalg.Matrix) linalg.Matrix {
 	at := h.terms
 	for _, f := range h.families {
 		rows := phi.View(at, 0, f.parents.Cols, phi.Cols)
 		at += rows.Rows
 		if rows.Rows > fewColumns {
-			rows.Set(dense.TMul(f.parents, phi.Pick(f.children)))
+			rows.Set(linalg.TMul(f.parents, phi.Pick(f.children)))
 			continue
 		}
 		for k, child := range f.children {
@@ -51,13 +51,13 @@ func (h *heredity) extend(phi dense.Matrix) dense.Matrix {
 
 // collapse is the transpose of extend. It adds what they inherit to the
 // coefficients of the terms, and returns a view of those rows.
-func (h *heredity) collapse(c dense.Matrix) dense.Matrix {
+func (h *heredity) collapse(c linalg.Matrix) linalg.Matrix {
 	at := h.terms
 	for _, f := range h.families {
 		rows := c.View(at, 0, f.parents.Cols, c.Cols)
 		at += rows.Rows
 		if rows.Rows > fewColumns {
-			inherited := dense.Mul(f.parents, rows)
+			inherited := linalg.Mul(f.parents, rows)
 			for k, child := range f.children {
 				floats.Add(c.Row(child), inherited.Row(k))
 			}

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -25,14 +25,14 @@ type learner struct {
 	prior
 
 	responses    []*response
-	z            dense.Matrix // the blocks' scores side by side, with unit total variance
+	z            linalg.Matrix // the blocks' scores side by side, with unit total variance
 	heredity     *heredity
-	post         *posterior   // of the terms' own parts and the features
-	coefficients dense.Matrix // of the terms
-	accuracy     []accuracy   // of each block
-	missed       [4]float64   // the mean squared error at each of the last batches, before it was learned
-	seenNoise    float64      // the noise that new runs have shown, below which the prior's does not go
-	gaugedAt     int          // the number of runs at which sharpening was last tried
+	post         *posterior    // of the terms' own parts and the features
+	coefficients linalg.Matrix // of the terms
+	accuracy     []accuracy    // of each block
+	missed       [4]float64    // the mean squared error at each of the last batches, before it was learned
+	seenNoise    float64       // the noise that new runs have shown, below which the prior's does not go
+	gaugedAt     int           // the number of runs at which sharpening was last tried
 }
 
 func (l *learner) clone() *learner {
@@ -55,14 +55,14 @@ func (l *learner) resolution() float64 {
 
 // respond turns the values into scores.
 func (l *learner) respond(values [][]float64) {
-	var parts []dense.Matrix
+	var parts []linalg.Matrix
 	var rank int
 	l.responses = nil
 	for _, b := range l.blocks {
 		r, z := newResponse(b, l.kind, values, l.resolution())
 		l.responses, parts, rank = append(l.responses, r), append(parts, z), rank+z.Cols
 	}
-	l.z = dense.New(len(values), rank)
+	l.z = linalg.New(len(values), rank)
 	for i, z := range parts {
 		l.columns(l.z, i).Set(z.Scale(1 / l.shrinkage()))
 	}
@@ -72,7 +72,7 @@ func (l *learner) respond(values [][]float64) {
 func (l *learner) shrinkage() float64 { return math.Sqrt(float64(len(l.blocks))) }
 
 // columns returns a view of block i's columns of z, or of a matrix like it.
-func (l *learner) columns(z dense.Matrix, i int) dense.Matrix {
+func (l *learner) columns(z linalg.Matrix, i int) linalg.Matrix {
 	start := 0
 	for _, r := range l.responses[:i] {
 		start += r.rank()
@@ -81,7 +81,7 @@ func (l *learner) columns(z dense.Matrix, i int) dense.Matrix {
 }
 
 // part returns block i's own scores, or their coefficients, from a matrix like z.
-func (l *learner) part(z dense.Matrix, i int) dense.Matrix {
+func (l *learner) part(z linalg.Matrix, i int) linalg.Matrix {
 	return l.columns(z, i).Clone().Scale(l.shrinkage())
 }
 
@@ -107,14 +107,14 @@ func (l *learner) solve(a *axes, runs *runs) {
 	if len(runs.points) <= manyRuns {
 		l.post = solveByRuns(l.design(a, runs.points), l.z, l.heredity.variances(l.variances), noise)
 	} else {
-		design := func(from, to int) dense.Matrix { return l.design(a, runs.points[from:to]) }
+		design := func(from, to int) linalg.Matrix { return l.design(a, runs.points[from:to]) }
 		l.post = solveByTerms(design, l.z, l.heredity.variances(l.variances), noise)
 	}
 	l.coefficients = l.heredity.collapse(l.post.mean.Clone())
 }
 
 // design returns the values of the terms and features at the points.
-func (l *learner) design(a *axes, points [][]float64) dense.Matrix {
+func (l *learner) design(a *axes, points [][]float64) linalg.Matrix {
 	return l.heredity.extend(a.tabulate(l.terms, points).design(l.terms, l.heredity.rows()))
 }
 
@@ -140,7 +140,7 @@ func (l *learner) revise(a *axes, runs *runs, scouting bool) {
 	l.update(l.post)
 	l.regrow(size, runs.limits, scouts, inherited)
 	leading := c.View(0, 0, c.Rows, min(c.Cols, 96))
-	l.heredity = newHeredity(&l.prior, a, parents, dense.Mul(leading, principal(leading)), l.heredity.learn(l.post), size/4)
+	l.heredity = newHeredity(&l.prior, a, parents, linalg.Mul(leading, principal(leading)), l.heredity.learn(l.post), size/4)
 }
 
 // worst is the largest squared relative error of a block, with its charge.

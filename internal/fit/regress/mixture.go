@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // A mixture is a sparse prior for coefficients, learned from cavities. A
@@ -17,8 +17,8 @@ import (
 //     lets each term feed only the even components or only the odd ones;
 //   - one of the scales, at random, which makes the tails heavy.
 type mixture struct {
-	profiles dense.Matrix // kinds × components
-	weights  byScale      // the probability of each scale
+	profiles linalg.Matrix // kinds × components
+	weights  byScale       // the probability of each scale
 	pedigree *pedigree
 }
 
@@ -38,7 +38,7 @@ func presumed() (w byScale) {
 
 // newMixture starts the profiles from terms that the runs only just resolve.
 func newMixture(cavities []cavity, p *pedigree) *mixture {
-	m := &mixture{dense.New(kinds, len(cavities[0].x)), presumed(), p}
+	m := &mixture{linalg.New(kinds, len(cavities[0].x)), presumed(), p}
 	floats.Scale(1/floats.Sum(m.weights[:]), m.weights[:])
 	seeds := slices.DeleteFunc(slices.Clone(cavities), func(cv cavity) bool { return cv.known < 0.6 || cv.known > 0.999 })
 	if len(seeds) == 0 {
@@ -58,9 +58,9 @@ func newMixture(cavities []cavity, p *pedigree) *mixture {
 
 // classify returns each cavity's expected profile, and improves the profiles by
 // a step of expectation–maximisation. Student's t stands in for the scales.
-func (m *mixture) classify(cavities []cavity) dense.Matrix {
+func (m *mixture) classify(cavities []cavity) linalg.Matrix {
 	width := m.profiles.Cols
-	expected, seen, counted := dense.New(len(cavities), width), dense.New(kinds, width), dense.New(kinds, width)
+	expected, seen, counted := linalg.New(len(cavities), width), linalg.New(kinds, width), linalg.New(kinds, width)
 	for n, cv := range cavities {
 		odds := m.pedigree.odds(cv.term)
 		for kind := range odds {
@@ -108,11 +108,11 @@ func (cv *cavity) logLikelihood(profile []float64) float64 {
 
 // shrink returns each cavity's posterior means, and its mean posterior variance
 // as a share of its doubt. It also improves the mixture.
-func (m *mixture) shrink(cavities []cavity) (means dense.Matrix, ratios []float64) {
+func (m *mixture) shrink(cavities []cavity) (means linalg.Matrix, ratios []float64) {
 	profiles := m.classify(cavities)
-	means, ratios = dense.New(profiles.Rows, profiles.Cols), make([]float64, len(cavities))
+	means, ratios = linalg.New(profiles.Rows, profiles.Cols), make([]float64, len(cavities))
 	chosen := make([]byScale, len(cavities))
-	dense.Strips(len(cavities), 5000*profiles.Cols, func(start, size int) {
+	linalg.Strips(len(cavities), 5000*profiles.Cols, func(start, size int) {
 		for n := start; n < start+size; n++ {
 			cv := &cavities[n]
 			var ratio, meanKept float64

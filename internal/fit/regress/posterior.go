@@ -6,26 +6,26 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // A posterior is what is believed of the coefficients c in z = Φᵀc + noise once
 // the runs are seen. Φ has a row for each term and a column for each run.
 type posterior struct {
-	mean      dense.Matrix // terms × components
-	known     []float64    // the share of each term's prior variance that the runs remove
-	noise     float64      // the noise variance that was assumed
-	nextNoise float64      // a more probable one
+	mean      linalg.Matrix // terms × components
+	known     []float64     // the share of each term's prior variance that the runs remove
+	noise     float64       // the noise variance that was assumed
+	nextNoise float64       // a more probable one
 
-	misses    dense.Matrix // runs × components: the error at each run, had it been left out
-	precision []float64    // the inverse of each such error's variance
+	misses    linalg.Matrix // runs × components: the error at each run, had it been left out
+	precision []float64     // the inverse of each such error's variance
 
 	// These are present only after solveByRuns. K = ΦᵀΛΦ + noise·I is the runs'
 	// covariance, where Λ is that of the prior.
-	deviations []float64    // √Λ
-	root       dense.Matrix // U, where U·Uᵀ = K⁻¹
-	white      dense.Matrix // √Λ·Φ·U
-	alpha      dense.Matrix // K⁻¹·z
+	deviations []float64     // √Λ
+	root       linalg.Matrix // U, where U·Uᵀ = K⁻¹
+	white      linalg.Matrix // √Λ·Φ·U
+	alpha      linalg.Matrix // K⁻¹·z
 }
 
 func (p *posterior) byRuns() bool { return p.white.Rows > 0 }
@@ -43,13 +43,13 @@ const resolvable = 1e7
 // above what n runs leave unresolved is as good as infinite. So it is capped,
 // and the solve is repeated with the term's prior centred on its last value.
 // That takes the attainable error from 1e-8 down to rounding.
-func solveByRuns(phi, z dense.Matrix, variances []float64, noise float64) *posterior {
+func solveByRuns(phi, z linalg.Matrix, variances []float64, noise float64) *posterior {
 	sorted := slices.Sorted(slices.Values(variances))
 	unresolved := max(noise, leastNoise) + floats.Sum(sorted[:max(len(sorted)-phi.Cols, 0)])
 	return solveCapped(phi, z, variances, noise, resolvable*unresolved)
 }
 
-func solveCapped(phi, z dense.Matrix, variances []float64, noise, ceiling float64) *posterior {
+func solveCapped(phi, z linalg.Matrix, variances []float64, noise, ceiling float64) *posterior {
 	p := &posterior{deviations: make([]float64, len(variances))}
 	var capped []int
 	var total float64
@@ -61,12 +61,12 @@ func solveCapped(phi, z dense.Matrix, variances []float64, noise, ceiling float6
 		total += v
 	}
 	phi.ScaleRows(p.deviations)
-	p.root, p.noise = dense.InverseRoot(dense.Gram(phi), max(noise, 1e-14*total, leastNoise))
-	p.white = dense.MulUpper(phi, p.root)
+	p.root, p.noise = linalg.InverseRoot(linalg.Gram(phi), max(noise, 1e-14*total, leastNoise))
+	p.white = linalg.MulUpper(phi, p.root)
 	p.known, p.precision = p.white.Energies(), p.root.Energies()
 
 	// Until they are scaled below, coefficients are in units of the prior deviations.
-	strong, centre := phi.Pick(capped), dense.New(len(capped), z.Cols)
+	strong, centre := phi.Pick(capped), linalg.New(len(capped), z.Cols)
 
 	// Some capped terms may sum to almost zero at every run, as high degrees do on
 	// an even grid. Only their true variances can then say which of them carries
@@ -78,19 +78,19 @@ func solveCapped(phi, z dense.Matrix, variances []float64, noise, ceiling float6
 		}
 		centre = solveCapped(phi.ScaleRows(inverse), z, variances, noise, resolvable*ceiling).mean.ScaleRows(inverse).Pick(capped)
 	}
-	residual := z.Clone().Add(-1, dense.TMul(strong, centre))
-	whitened := dense.TMul(p.root, residual)
+	residual := z.Clone().Add(-1, linalg.TMul(strong, centre))
+	whitened := linalg.TMul(p.root, residual)
 	for previous := math.Inf(1); len(capped) > 0; {
-		step := dense.Mul(strong, dense.Mul(p.root, whitened))
+		step := linalg.Mul(strong, linalg.Mul(p.root, whitened))
 		centre.Add(1, step)
-		whitened = dense.TMul(p.root, residual.Add(-1, dense.TMul(strong, step)))
+		whitened = linalg.TMul(p.root, residual.Add(-1, linalg.TMul(strong, step)))
 		size := step.Energy()
 		if size < 10 || !(size < previous/4) {
 			break
 		}
 		previous = size
 	}
-	p.alpha, p.mean = dense.Mul(p.root, whitened), dense.Mul(p.white, whitened)
+	p.alpha, p.mean = linalg.Mul(p.root, whitened), linalg.Mul(p.white, whitened)
 	for k, i := range capped {
 		floats.Add(p.mean.Row(i), centre.Row(k))
 	}
@@ -108,10 +108,10 @@ func solveCapped(phi, z dense.Matrix, variances []float64, noise, ceiling float6
 }
 
 // variances returns the variance of a run at each point of a design, which it overwrites.
-func (p *posterior) variances(phi dense.Matrix) []float64 {
+func (p *posterior) variances(phi linalg.Matrix) []float64 {
 	scaled := phi.ScaleRows(p.deviations).T()
 	v := scaled.Energies()
-	for i, explained := range dense.Mul(scaled, p.white).Energies() {
+	for i, explained := range linalg.Mul(scaled, p.white).Energies() {
 		v[i] = max(v[i]-explained, 0) + p.noise
 	}
 	return v
@@ -119,39 +119,39 @@ func (p *posterior) variances(phi dense.Matrix) []float64 {
 
 // solveByTerms finds the posterior in time linear in the runs and cubic in the
 // terms. It asks for the design a range of runs at a time.
-func solveByTerms(design func(from, to int) dense.Matrix, z dense.Matrix, variances []float64, noise float64) *posterior {
+func solveByTerms(design func(from, to int) linalg.Matrix, z linalg.Matrix, variances []float64, noise float64) *posterior {
 	const chunk = 1024
 	n, size := z.Rows, len(variances)
-	each := func(do func(phi dense.Matrix, from int)) {
+	each := func(do func(phi linalg.Matrix, from int)) {
 		for from := 0; from < n; from += chunk {
 			do(design(from, min(from+chunk, n)), from)
 		}
 	}
-	p := &posterior{noise: max(noise, leastNoise), mean: dense.New(size, z.Cols), misses: z.Clone()}
-	gram, moments := dense.New(size, size), dense.New(size, z.Cols)
-	each(func(phi dense.Matrix, from int) {
+	p := &posterior{noise: max(noise, leastNoise), mean: linalg.New(size, z.Cols), misses: z.Clone()}
+	gram, moments := linalg.New(size, size), linalg.New(size, z.Cols)
+	each(func(phi linalg.Matrix, from int) {
 		gram.AddGram(1, phi.T())
-		moments.Add(1, dense.Mul(phi, z.View(from, 0, phi.Cols, z.Cols)))
+		moments.Add(1, linalg.Mul(phi, z.View(from, 0, phi.Cols, z.Cols)))
 	})
 	ridge := make([]float64, size)
 	for i, v := range variances {
 		ridge[i] = p.noise / v
 		gram.Row(i)[i] += ridge[i]
 	}
-	root, shift := dense.InverseRoot(gram, 1e-13*float64(n))
+	root, shift := linalg.InverseRoot(gram, 1e-13*float64(n))
 
 	// The second pass recovers the digits that the normal equations lose.
 	var free []float64 // 1 − each run's leverage
 	for pass := range 2 {
-		step := dense.Mul(root, dense.TMul(root, moments))
+		step := linalg.Mul(root, linalg.TMul(root, moments))
 		moments = p.mean.Add(1, step).Clone().ScaleRows(ridge).Scale(-1)
-		each(func(phi dense.Matrix, from int) {
-			residuals := p.misses.View(from, 0, phi.Cols, z.Cols).Add(-1, dense.TMul(phi, step))
+		each(func(phi linalg.Matrix, from int) {
+			residuals := p.misses.View(from, 0, phi.Cols, z.Cols).Add(-1, linalg.TMul(phi, step))
 			if pass == 0 {
 				moments.AddMul(1, phi, residuals)
 				return
 			}
-			for _, leverage := range dense.MulUpper(phi.T(), root).Energies() {
+			for _, leverage := range linalg.MulUpper(phi.T(), root).Energies() {
 				free = append(free, max(1-leverage, 1e-6))
 			}
 		})

@@ -9,11 +9,11 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"pgregory.net/rapid"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
-func gaussian(rows, cols int, random *rand.Rand) dense.Matrix {
-	a := dense.New(rows, cols)
+func gaussian(rows, cols int, random *rand.Rand) linalg.Matrix {
+	a := linalg.New(rows, cols)
 	for i := range rows {
 		for j := range cols {
 			a.Row(i)[j] = random.NormFloat64()
@@ -28,7 +28,7 @@ func TestBothSolvesAgree(t *testing.T) {
 	phi, z := gaussian(terms, n, random), gaussian(n, 3, random)
 	variances := floats.LogSpan(make([]float64, terms), 1, 1e-4)
 	byRuns := solveByRuns(phi.Clone(), z, variances, noise)
-	byTerms := solveByTerms(func(from, to int) dense.Matrix { return phi.View(0, from, terms, to-from) }, z, variances, noise)
+	byTerms := solveByTerms(func(from, to int) linalg.Matrix { return phi.View(0, from, terms, to-from) }, z, variances, noise)
 	if gap := byRuns.mean.Clone().Add(-1, byTerms.mean).Energy(); !(gap < 1e-16) || !floats.EqualApprox(byRuns.known, byTerms.known, 1e-6) {
 		t.Errorf("the means differ by %g, and the known shares are\n%v and\n%v", math.Sqrt(gap), byRuns.known, byTerms.known)
 	}
@@ -36,7 +36,7 @@ func TestBothSolvesAgree(t *testing.T) {
 	// The last run's miss and its variance are those of a fit to the others.
 	others := solveByRuns(phi.View(0, 0, terms, n-1).Clone(), z.View(0, 0, n-1, 3), variances, noise)
 	last := phi.View(0, n-1, terms, 1)
-	miss := z.View(n-1, 0, 1, 3).Clone().Add(-1, dense.TMul(last, others.mean)).Row(0)
+	miss := z.View(n-1, 0, 1, 3).Clone().Add(-1, linalg.TMul(last, others.mean)).Row(0)
 	if got := byRuns.misses.Row(n - 1); !floats.EqualApprox(got, miss, 1e-9) {
 		t.Errorf("leave-one-out error %v, want %v", got, miss)
 	}

@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // A prior is what is believed of a standardised function before its runs are
@@ -159,7 +159,7 @@ func scout(candidates []term, t table, post *posterior) []term {
 	alpha := post.alpha.View(0, 0, post.alpha.Rows, min(post.alpha.Cols, 32))
 	for terms := range slices.Chunk(candidates, chunk) {
 		phi := t.design(terms, len(terms))
-		for i, explained := range dense.Mul(phi, alpha).Energies() {
+		for i, explained := range linalg.Mul(phi, alpha).Energies() {
 			row := phi.Row(i)
 			floats.Mul(row, row)
 			scores = append(scores, explained/(floats.Dot(row, post.precision)+math.SmallestNonzeroFloat64))

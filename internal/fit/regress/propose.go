@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -90,18 +90,18 @@ func (l *learner) propose(a *axes, runs *runs, n int, random *rand.Rand) [][]flo
 }
 
 // covariance returns Σ·B, C without its noise, and H.
-func (p *planner) covariance(b dense.Matrix) (sb, c, h dense.Matrix) {
+func (p *planner) covariance(b linalg.Matrix) (sb, c, h linalg.Matrix) {
 	sb = p.apply(b)
-	return sb, dense.TMul(b, sb), dense.TMul(sb, sb)
+	return sb, linalg.TMul(b, sb), linalg.TMul(sb, sb)
 }
 
 // apply returns Σ·b. For terms and features together, Σ = √Λ·(I − white·whiteᵀ)·√Λ.
-func (p *planner) apply(b dense.Matrix) dense.Matrix {
+func (p *planner) apply(b linalg.Matrix) linalg.Matrix {
 	post := p.post
-	scaled := dense.New(p.heredity.rows(), b.Cols)
+	scaled := linalg.New(p.heredity.rows(), b.Cols)
 	scaled.Set(b)
 	p.heredity.extend(scaled).ScaleRows(post.deviations)
-	scaled.AddMul(-1, post.white, dense.TMul(post.white, scaled))
+	scaled.AddMul(-1, post.white, linalg.TMul(post.white, scaled))
 	return p.heredity.collapse(scaled.ScaleRows(post.deviations))
 }
 
@@ -149,16 +149,16 @@ func (p *planner) choose(pool [][]float64, forced, n int) [][]float64 {
 func (p *planner) improve(batch [][]float64, fixed int) {
 	const h = 1e-5
 	n, d := len(batch), len(p.axes.laws)
-	strides := dense.New(d, n)
+	strides := linalg.New(d, n)
 	for range 12 {
 		t := p.axes.tabulate(p.terms, place(p.axes.laws, batch, 0))
 		b := t.design(p.terms, len(p.terms))
 		sb, c, gain := p.covariance(b)
-		root, _ := dense.InverseRoot(c, p.post.noise)
-		inverse := dense.MulT(root, root)
-		gradient := p.apply(dense.Mul(sb.AddMul(-1, b, dense.Mul(inverse, gain)), inverse))
+		root, _ := linalg.InverseRoot(c, p.post.noise)
+		inverse := linalg.MulT(root, root)
+		gradient := p.apply(linalg.Mul(sb.AddMul(-1, b, linalg.Mul(inverse, gain)), inverse))
 
-		slopes := dense.New(d, n)
+		slopes := linalg.New(d, n)
 		t.slopes(p.terms, p.axes.tabulate(p.terms, place(p.axes.laws, batch, h)), h, func(term, j int, slope []float64) {
 			floats.Mul(slope, gradient.Row(term))
 			floats.Add(slopes.Row(j), slope)

@@ -8,7 +8,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/internal/fit"
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -29,17 +29,17 @@ type response struct {
 	block
 	link  surrogate.Link
 	mean  []float64
-	scale float64      // 0 for a constant
-	peak  float64      // the largest magnitude of a value
-	width float64      // the range of the values
-	modes dense.Matrix // orthonormal rows; none if the block is narrow
-	lost  float64      // the variance that the modes miss
+	scale float64       // 0 for a constant
+	peak  float64       // the largest magnitude of a value
+	width float64       // the range of the values
+	modes linalg.Matrix // orthonormal rows; none if the block is narrow
+	lost  float64       // the variance that the modes miss
 }
 
 // newResponse returns the response that fits the values, with their scores. It
 // has a link of the given kind if they allow that, and modes that miss at most
 // the given variance.
-func newResponse(b block, kind surrogate.LinkKind, values [][]float64, allowance float64) (*response, dense.Matrix) {
+func newResponse(b block, kind surrogate.LinkKind, values [][]float64, allowance float64) (*response, linalg.Matrix) {
 	r := &response{block: b, mean: make([]float64, b.size), scale: 1}
 	lo, hi := math.Inf(1), math.Inf(-1)
 	for _, row := range values {
@@ -49,7 +49,7 @@ func newResponse(b block, kind surrogate.LinkKind, values [][]float64, allowance
 	varies := slices.ContainsFunc(values, func(row []float64) bool { return !slices.Equal(b.of(row), b.of(values[0])) })
 	if !varies {
 		r.mean, r.scale = slices.Clone(b.of(values[0])), 0
-		return r, dense.New(len(values), 0)
+		return r, linalg.New(len(values), 0)
 	}
 	if b.size <= narrow {
 		r.link = newLink(kind, lo, hi)
@@ -79,8 +79,8 @@ func newResponse(b block, kind surrogate.LinkKind, values [][]float64, allowance
 
 // standardise returns (link⁻¹(values) − mean) / scale. A value of the wrong
 // sign is taken as the least that the link can give.
-func (r *response) standardise(values [][]float64) dense.Matrix {
-	v := dense.New(len(values), r.size)
+func (r *response) standardise(values [][]float64) linalg.Matrix {
+	v := linalg.New(len(values), r.size)
 	for i, row := range values {
 		out := v.Row(i)
 		for k, u := range r.of(row) {
@@ -98,51 +98,30 @@ func (r *response) standardise(values [][]float64) dense.Matrix {
 
 // reduce finds the modes by a randomised range finder, and returns the scores
 // of v, which it overwrites with what they miss.
-func (r *response) reduce(v dense.Matrix, allowance float64) dense.Matrix {
+func (r *response) reduce(v linalg.Matrix, allowance float64) linalg.Matrix {
 	const panel = 16
 	random := rand.New(rand.NewPCG(0, 0))
 	var modes, scores [][]float64
 	for r.lost = 1; r.lost > max(allowance, 1e-29) && len(modes) < min(v.Rows, v.Cols, maxRank); {
-		mix := dense.New(panel, v.Rows)
+		mix := linalg.New(panel, v.Rows)
 		for k := range panel {
 			for i := range v.Rows {
 				mix.Row(k)[i] = random.NormFloat64()
 			}
 		}
-		sample, before := dense.Mul(mix, v), len(modes)
-		for k := range panel {
-			if mode := sample.Row(k); orthonormalise(mode, modes, 1e-15*math.Sqrt(float64(v.Rows))) {
-				modes = append(modes, mode)
-			}
-		}
+		sample, before := linalg.Mul(mix, v), len(modes)
+		modes, _ = linalg.Orthonormalise(modes, sample.Slices(), linalg.InOrder(1e-15*math.Sqrt(float64(v.Rows))))
 		if len(modes) == before {
 			break
 		}
-		fresh := dense.Stack(modes[before:])
-		z := dense.MulT(v, fresh)
+		fresh := linalg.Stack(modes[before:])
+		z := linalg.MulT(v, fresh)
 		v.AddMul(-1, z, fresh)
 		r.lost = v.Energy() / float64(v.Rows)
-		zT := z.T()
-		for k := range zT.Rows {
-			scores = append(scores, zT.Row(k))
-		}
+		scores = append(scores, z.T().Slices()...)
 	}
-	r.modes = dense.Stack(modes)
-	return dense.Stack(scores).T()
-}
-
-// orthonormalise makes v a unit vector orthogonal to the basis, unless what is
-// left of it is below the floor or mere rounding.
-func orthonormalise(v []float64, basis [][]float64, floor float64) bool {
-	floor = max(floor, 1e-13*floats.Norm(v, 2))
-	for range 2 {
-		for _, b := range basis {
-			floats.AddScaled(v, -floats.Dot(v, b), b)
-		}
-	}
-	norm := floats.Norm(v, 2)
-	floats.Scale(1/norm, v)
-	return norm > floor
+	r.modes = linalg.Stack(modes)
+	return linalg.Stack(scores).T()
 }
 
 // rank is the number of scores.
@@ -154,16 +133,16 @@ func (r *response) rank() int {
 }
 
 // scores returns the scores of other values than those that were fitted.
-func (r *response) scores(values [][]float64) dense.Matrix {
+func (r *response) scores(values [][]float64) linalg.Matrix {
 	if r.size > narrow {
-		return dense.MulT(r.standardise(values), r.modes)
+		return linalg.MulT(r.standardise(values), r.modes)
 	}
 	return r.standardise(values)
 }
 
 // measure returns the points that stand for the scores in a space whose
 // distances are those between values, in units of the peak.
-func (r *response) measure(z dense.Matrix) dense.Matrix {
+func (r *response) measure(z linalg.Matrix) linalg.Matrix {
 	u := z.Clone()
 	if r.link.Kind == "" {
 		return u.Scale(r.scale / r.peak)
@@ -192,7 +171,7 @@ func (r *response) deviation(scores []float64, distance float64) (norm float64) 
 // approximation returns the block whose scores have the given coefficients. The
 // first term is the constant. Terms that rounding errors of the given variance
 // could account for are left out.
-func (r *response) approximation(terms []term, coefficients dense.Matrix, rounding float64) (b fit.Block) {
+func (r *response) approximation(terms []term, coefficients linalg.Matrix, rounding float64) (b fit.Block) {
 	energies := coefficients.Energies()
 	c := coefficients.Clone().Scale(r.scale)
 	if b.Link = r.link; r.size > narrow {

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/internal/fit"
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -83,7 +83,7 @@ func (c *candidate) deviations(blocks int) func([][]float64) [][]float64 {
 		for _, l := range learners {
 			for start := 0; start < len(points); start += chunk {
 				phi := l.design(a, points[start:min(start+chunk, len(points))])
-				z := dense.TMul(phi, l.post.mean)
+				z := linalg.TMul(phi, l.post.mean)
 				variances := l.post.variances(phi)
 				for i, r := range l.responses {
 					misses, scores := l.part(l.post.misses, i).Energies(), l.part(z, i)

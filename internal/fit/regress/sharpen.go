@@ -6,27 +6,28 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // principal returns the rotation that takes coefficients to their principal
 // components, the largest first. It leaves the constant term out of account.
-func principal(c dense.Matrix) dense.Matrix {
-	return dense.Eigenvectors(dense.Gram(c.View(1, 0, c.Rows-1, c.Cols)))
+func principal(c linalg.Matrix) linalg.Matrix {
+	_, axes := linalg.Eigen(linalg.Gram(c.View(1, 0, c.Rows-1, c.Cols)))
+	return axes.T()
 }
 
 // sharpen returns better coefficients for a function of many components.
 //
 // The prior gives a term one variance for them all, but most terms feed only a
 // few principal components. A sparser prior, the [mixture], finds which.
-func (l *learner) sharpen(a *axes, runs *runs) dense.Matrix {
+func (l *learner) sharpen(a *axes, runs *runs) linalg.Matrix {
 	post := l.post
 	if l.z.Cols < 2 || !post.byRuns() {
 		return l.coefficients
 	}
 	// The components that hold nearly all the error are scaled to equal errors.
 	turn := principal(l.coefficients)
-	shares := dense.Mul(post.misses, turn).T().Energies()
+	shares := linalg.Mul(post.misses, turn).T().Energies()
 	total := floats.Sum(shares) + math.SmallestNonzeroFloat64
 	var up, down []float64
 	for k, left := 0, 1.0; k < min(len(shares), 96) && left > 0.005; k++ {
@@ -37,9 +38,9 @@ func (l *learner) sharpen(a *axes, runs *runs) dense.Matrix {
 	lead := turn.View(0, 0, turn.Rows, len(up)).T()
 	into, back := lead.Clone().ScaleRows(up), lead.ScaleRows(down)
 
-	before := dense.MulT(post.mean, into)
-	after := l.propagate(l.design(a, runs.points), dense.MulT(l.z, into), before.Clone())
-	change := dense.Mul(l.heredity.collapse(after.Add(-1, before)), back)
+	before := linalg.MulT(post.mean, into)
+	after := l.propagate(l.design(a, runs.points), linalg.MulT(l.z, into), before.Clone())
+	change := linalg.Mul(l.heredity.collapse(after.Add(-1, before)), back)
 	// A correction cannot rightly exceed the error by much, so then the passes have diverged.
 	if !(change.Energy() < 2*total/float64(l.z.Rows)) {
 		return l.coefficients
@@ -60,11 +61,11 @@ type cavity struct {
 // propagation. Each coefficient's prior is replaced by a normal site that gives
 // the same posterior mean and variance. A term's sites share one variance, so a
 // pass takes one solve, however many components there are.
-func (l *learner) propagate(phi, z, c dense.Matrix) dense.Matrix {
+func (l *learner) propagate(phi, z, c linalg.Matrix) linalg.Matrix {
 	const damping = 0.4
 	passes := min(max(10_000/z.Rows, 18), 40) // they go on gaining, but cost more with the runs
 	post, variances := l.post, l.heredity.variances(l.variances)
-	sites, centres := slices.Clone(variances), dense.New(c.Rows, c.Cols)
+	sites, centres := slices.Clone(variances), linalg.New(c.Rows, c.Cols)
 	noise := post.noise
 	var prior *mixture
 	for range passes {
@@ -90,7 +91,7 @@ func (l *learner) propagate(phi, z, c dense.Matrix) dense.Matrix {
 				centres.Row(cv.term)[k] = (old + damping*(means.Row(n)[k]-old) - ratio*cv.x[k]) / (1 - ratio)
 			}
 		}
-		post = solveByRuns(phi.Clone(), z.Clone().Add(-1, dense.TMul(phi, centres)), sites, noise)
+		post = solveByRuns(phi.Clone(), z.Clone().Add(-1, linalg.TMul(phi, centres)), sites, noise)
 		c, noise = post.mean.Add(1, centres), post.nextNoise/float64(c.Cols)
 	}
 	return c

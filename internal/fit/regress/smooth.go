@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // smooth looks for noise in new runs, whose design is phi. If the error has
@@ -15,7 +15,7 @@ import (
 //
 // While runs are few, a noisy model is best interpolated. Its noise then settles
 // in a long tail of small variances, and no gradual revision moves it out again.
-func (l *learner) smooth(phi dense.Matrix, values [][]float64) {
+func (l *learner) smooth(phi linalg.Matrix, values [][]float64) {
 	whole, n := l.meanMiss(phi, l.coefficients, values), float64(l.z.Rows)
 	// Four batches ago there were half the runs.
 	stalled := l.missed[0] > 0 && whole > 0.3*max(l.missed[0], l.missed[1])
@@ -59,8 +59,8 @@ func (l *learner) smooth(phi dense.Matrix, values [][]float64) {
 }
 
 // meanMiss is the mean squared error, in units of z, of the terms' coefficients c at some runs.
-func (l *learner) meanMiss(phi, c dense.Matrix, values [][]float64) (squared float64) {
-	z := dense.TMul(phi.View(0, 0, c.Rows, phi.Cols), c)
+func (l *learner) meanMiss(phi, c linalg.Matrix, values [][]float64) (squared float64) {
+	z := linalg.TMul(phi.View(0, 0, c.Rows, phi.Cols), c)
 	for i, r := range l.responses {
 		if r.scale > 0 {
 			squared += l.part(z, i).Add(-1, r.scores(values)).Energy()

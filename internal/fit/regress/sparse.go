@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // A sparse matrix X has entries[starts[i]:starts[i+1]] in row i.
@@ -48,20 +50,14 @@ func (x *sparse) solve(weights, ridge, b []float64) []float64 {
 			diagonal[e.column] += weight * e.value * e.value
 		}
 	}
-	v, residual := make([]float64, len(b)), slices.Clone(b)
-	z, image, rows := make([]float64, len(b)), make([]float64, len(b)), make([]float64, len(weights))
-	direction := slices.Clone(floats.DivTo(z, residual, diagonal))
-	size := floats.Dot(residual, z)
-	for goal, left := size*1e-4, 20; size > goal && left > 0; left-- {
-		x.mul(rows, direction)
+	v, rows := make([]float64, len(b)), make([]float64, len(weights))
+	apply := func(out, in []float64) {
+		x.mul(rows, in)
 		floats.Mul(rows, weights)
-		x.addMulT(floats.MulTo(image, ridge, direction), rows)
-		length := size / floats.Dot(direction, image)
-		floats.AddScaled(v, length, direction)
-		floats.AddScaled(residual, -length, image)
-		previous := size
-		size = floats.Dot(residual, floats.DivTo(z, residual, diagonal))
-		floats.AddScaledTo(direction, z, size/previous, direction)
+		x.addMulT(floats.MulTo(out, ridge, in), rows)
 	}
+	precondition := func(out, in []float64) { floats.DivTo(out, in, diagonal) }
+	const tolerance, steps = 1e-2, 20
+	_ = linalg.ConjugateGradients(v, b, apply, precondition, tolerance, steps) // the last iterate will do
 	return v
 }

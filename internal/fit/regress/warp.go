@@ -6,7 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 const (
@@ -27,13 +27,13 @@ func (c *candidate) rewarp(runs *runs) *axes {
 		return c.axes
 	}
 	from, to := slices.Clone(c.axes.warps), slices.Clone(c.axes.warps)
-	pull := dense.New(len(free), 1)
+	pull := linalg.New(len(free), 1)
 	for k, j := range free {
 		to[j] += h
 		pull.Row(k)[0] = -from[j]
 	}
 	nudged := c.axes.warped(to)
-	curvature := dense.New(len(free), len(free))
+	curvature := linalg.New(len(free), len(free))
 	for _, l := range c.active() {
 		n, rank := len(runs.points), min(l.z.Cols, 8)
 		var tops []term
@@ -42,14 +42,14 @@ func (c *candidate) rewarp(runs *runs) *axes {
 				tops = append(tops, term{newFactor(j, degree)})
 			}
 		}
-		g := dense.New(len(free)*rank, n)
+		g := linalg.New(len(free)*rank, n)
 		c.axes.tabulate(l.terms, runs.points).slopes(l.terms, nudged.tabulate(tops, runs.points), h, func(t, j int, slope []float64) {
 			first := slices.Index(free, j) * rank
 			for m, coefficient := range l.coefficients.Row(t)[:rank] {
 				floats.AddScaled(g.Row(first+m), coefficient, slope)
 			}
 		})
-		white, alpha := dense.MulUpper(g, l.post.root), l.post.alpha.View(0, 0, n, rank).T()
+		white, alpha := linalg.MulUpper(g, l.post.root), l.post.alpha.View(0, 0, n, rank).T()
 		for k := range free {
 			for m := range rank {
 				pull.Row(k)[0] += floats.Dot(g.Row(k*rank+m), alpha.Row(m))
@@ -59,8 +59,8 @@ func (c *candidate) rewarp(runs *runs) *axes {
 			}
 		}
 	}
-	root, _ := dense.InverseRoot(curvature, 1)
-	step, doubt := dense.Mul(root, dense.Mul(root.T(), pull)), root.Energies()
+	root, _ := linalg.InverseRoot(curvature, 1)
+	step, doubt := linalg.Mul(root, linalg.Mul(root.T(), pull)), root.Energies()
 	for k, j := range free {
 		s := from[j] + min(max(step.Row(k)[0], -warpStride), warpStride)
 		from[j] = min(max(s, -maxWarp), maxWarp)

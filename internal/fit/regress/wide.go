@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/internal/fit"
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -60,8 +60,8 @@ func restate(result *fit.Result, laws []surrogate.Distribution) {
 
 // connection returns the matrix whose row k has the coefficients of one basis's
 // p_k in another. It follows p's recurrence, in which y acts as the other's Jacobi matrix.
-func connection(from, to surrogate.Basis, degree int) dense.Matrix {
-	c := dense.New(degree+1, degree+1)
+func connection(from, to surrogate.Basis, degree int) linalg.Matrix {
+	c := linalg.New(degree+1, degree+1)
 	c.Row(0)[0] = 1
 	for k := range degree {
 		alpha, beta := from.Recurrence(k)
@@ -84,7 +84,7 @@ func connection(from, to surrogate.Basis, degree int) dense.Matrix {
 }
 
 // substitute changes the basis of coordinate j in a polynomial whose terms all have one length.
-func substitute(p *surrogate.Polynomial, j int32, change dense.Matrix) {
+func substitute(p *surrogate.Polynomial, j int32, change linalg.Matrix) {
 	var terms []surrogate.Term
 	places := map[string]int{}
 	for _, t := range p.Terms {

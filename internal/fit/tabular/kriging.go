@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // affordsKriging reports whether a search for each block's kernel takes seconds at most.
@@ -55,7 +55,7 @@ type process struct {
 	kernel
 	logs           []float64 // of each length and then the nugget
 	inverseLengths []float64
-	root           dense.Matrix // U, where U·Uᵀ is the inverse of the correlations
+	root           linalg.Matrix // U, where U·Uᵀ is the inverse of the correlations
 	nugget         float64
 	variance       float64
 	deviance       float64 // −2·log likelihood, up to a constant
@@ -67,7 +67,7 @@ const (
 	leastNugget, mostNugget = -32.0, 3.0
 )
 
-func newProcess(k kernel, logs []float64, ys [][]float64, z dense.Matrix) *process {
+func newProcess(k kernel, logs []float64, ys [][]float64, z linalg.Matrix) *process {
 	n, d := len(ys), len(logs)-1
 	p := &process{kernel: k, logs: slices.Clone(logs)}
 	for j := range d {
@@ -75,14 +75,14 @@ func newProcess(k kernel, logs []float64, ys [][]float64, z dense.Matrix) *proce
 		p.inverseLengths = append(p.inverseLengths, math.Exp(-p.logs[j]))
 	}
 	p.logs[d] = min(max(logs[d], leastNugget), mostNugget)
-	correlations := dense.New(n, n)
+	correlations := linalg.New(n, n)
 	for a := range n {
 		for b := a; b < n; b++ {
 			correlations.Row(a)[b] = k.between(ys[a], ys[b], p.inverseLengths)
 		}
 	}
-	p.root, p.nugget = dense.InverseRoot(correlations, math.Exp(p.logs[d]))
-	p.variance = dense.TMul(p.root, z).Energy() / float64(n)
+	p.root, p.nugget = linalg.InverseRoot(correlations, math.Exp(p.logs[d]))
+	p.variance = linalg.TMul(p.root, z).Energy() / float64(n)
 	p.deviance = float64(n) * math.Log(p.variance)
 	for i := range n {
 		p.deviance -= 2 * math.Log(p.root.Row(i)[i])
@@ -93,7 +93,7 @@ func newProcess(k kernel, logs []float64, ys [][]float64, z dense.Matrix) *proce
 // likeliest returns the most likely process with the kernel that a compass
 // search finds. It starts from the best of a coarse grid, since an oscillation
 // and noise are separate optima.
-func likeliest(k kernel, ys [][]float64, z dense.Matrix) (best *process) {
+func likeliest(k kernel, ys [][]float64, z linalg.Matrix) (best *process) {
 	d := len(ys[0])
 	try := func(logs []float64) (better bool) {
 		p := newProcess(k, logs, ys, z)
@@ -133,13 +133,12 @@ func (t *table) krige(b block) blockFit {
 	// The likelihood depends on z·zᵀ alone, which needs no more columns than rows.
 	narrow := b.z
 	if b.z.Cols > n {
-		gram := dense.Gram(b.z.T())
-		vectors := dense.Eigenvectors(gram)
-		lengths := dense.TMul(vectors, b.z).Energies()
+		_, vectors := linalg.Eigen(linalg.Gram(b.z.T()))
+		lengths := linalg.Mul(vectors, b.z).Energies()
 		for i, energy := range lengths {
 			lengths[i] = math.Sqrt(energy)
 		}
-		narrow = vectors.T().ScaleRows(lengths).T()
+		narrow = vectors.ScaleRows(lengths).T()
 	}
 	processes := make([]*process, len(kernels))
 	var group sync.WaitGroup
@@ -149,7 +148,7 @@ func (t *table) krige(b block) blockFit {
 	group.Wait()
 	p := slices.MinFunc(processes, func(p, q *process) int { return cmp.Compare(p.deviance, q.deviance) })
 
-	weights := dense.Mul(p.root, dense.TMul(p.root, b.z))
+	weights := linalg.Mul(p.root, linalg.TMul(p.root, b.z))
 	projected := t.project(weights, func(values []float64, place int, y float64) {
 		for i := range values {
 			values[i] = p.between([]float64{y}, ys[i][place:], p.inverseLengths[place:place+1])
@@ -161,11 +160,11 @@ func (t *table) krige(b block) blockFit {
 	left := floats.DivTo(make([]float64, n), weights.Energies(), squares(p.root.Energies()))
 	lost := projected.atRows.Add(-1, b.z).Add(p.nugget, weights).Energy()
 	deviation := func(x []float64) float64 {
-		y, correlations := t.apply(x), dense.New(n, 1)
+		y, correlations := t.apply(x), linalg.New(n, 1)
 		for i := range n {
 			correlations.Row(i)[0] = p.between(y, ys[i], p.inverseLengths)
 		}
-		unexplained := max(1-dense.TMul(p.root, correlations).Energy(), 0) + p.nugget
+		unexplained := max(1-linalg.TMul(p.root, correlations).Energy(), 0) + p.nugget
 		return b.scale * math.Sqrt(p.variance*unexplained+lost/float64(n))
 	}
 	squared := (floats.Sum(left) + lost) / float64(n)

@@ -5,7 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -20,8 +20,8 @@ type leastSquares struct {
 	*table
 	degree  int
 	indices []surrogate.Index
-	phi     dense.Matrix // terms × rows
-	root    dense.Matrix // U, where U·Uᵀ = (Φ·Φᵀ)⁻¹
+	phi     linalg.Matrix // terms × rows
+	root    linalg.Matrix // U, where U·Uᵀ = (Φ·Φᵀ)⁻¹
 }
 
 // lowDegrees are the problems whose terms the rows determine, with one to
@@ -36,7 +36,7 @@ func newLowDegrees(t *table) (problems lowDegrees) {
 			break
 		}
 		phi := t.design(indices, degree, t.points)
-		root, _ := dense.InverseRoot(dense.Gram(phi.T()), 1e-15*float64(n))
+		root, _ := linalg.InverseRoot(linalg.Gram(phi.T()), 1e-15*float64(n))
 		const undetermined = 1e12 // the shift alone keeps the inverse finite
 		if root.Energy()*float64(n) > undetermined {
 			break
@@ -57,15 +57,15 @@ func (problems lowDegrees) fit(b block) (best blockFit) {
 }
 
 func (p leastSquares) fit(b block) blockFit {
-	c, residual := dense.New(len(p.indices), b.z.Cols), b.z.Clone()
+	c, residual := linalg.New(len(p.indices), b.z.Cols), b.z.Clone()
 	for range 4 { // the later passes recover the digits that the normal equations lose
-		step := dense.Mul(p.root, dense.TMul(p.root, dense.Mul(p.phi, residual)))
+		step := linalg.Mul(p.root, linalg.TMul(p.root, linalg.Mul(p.phi, residual)))
 		c.Add(1, step)
-		residual.Add(-1, dense.TMul(p.phi, step))
+		residual.Add(-1, linalg.TMul(p.phi, step))
 	}
 	noise := math.Sqrt(residual.Energy() / float64(max(p.phi.Cols-p.phi.Rows, 1)))
 	deviation := func(x []float64) float64 {
-		leverage := dense.TMul(p.root, p.design(p.indices, p.degree, [][]float64{x})).Energy()
+		leverage := linalg.TMul(p.root, p.design(p.indices, p.degree, [][]float64{x})).Energy()
 		return b.scale * noise * math.Sqrt(1+leverage)
 	}
 	// The terms are orthonormal, so the mean leverage is the trace of (Φ·Φᵀ)⁻¹.

@@ -3,7 +3,7 @@ package tabular
 import (
 	"sort"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -18,13 +18,13 @@ const maxProjected = 6
 // only integrals in one variable.
 type projection struct {
 	indices      []surrogate.Index
-	coefficients dense.Matrix
-	atRows       dense.Matrix // its values
+	coefficients linalg.Matrix
+	atRows       linalg.Matrix // its values
 }
 
 // project is given g, which fills in g_ij(y) for all rows i, where j is the
 // varying coordinate of the given place.
-func (t *table) project(weights dense.Matrix, g func(values []float64, place int, y float64)) projection {
+func (t *table) project(weights linalg.Matrix, g func(values []float64, place int, y float64)) projection {
 	const maxTerms, maxCoefficients = 10_000, 4_000_000
 	most := max(min(maxTerms, maxCoefficients/weights.Cols), 1)
 	upTo := func(degree int) []surrogate.Index {
@@ -32,17 +32,17 @@ func (t *table) project(weights dense.Matrix, g func(values []float64, place int
 	}
 	degree := sort.Search(maxDegree, func(degree int) bool { return upTo(degree+1) == nil })
 
-	integrals := make([]dense.Matrix, len(t.coordinates))
+	integrals := make([]linalg.Matrix, len(t.coordinates))
 	for place, j := range t.varying {
 		nodes, masses := t.coordinates[j].Distribution.Quadrature()
-		values := dense.New(len(nodes), weights.Rows)
+		values := linalg.New(len(nodes), weights.Rows)
 		for q, x := range nodes {
 			g(values.Row(q), place, t.coordinates[j].Map.Apply(x))
 		}
-		integrals[j] = dense.Mul(t.basis(j, degree, nodes), values.ScaleRows(masses))
+		integrals[j] = linalg.Mul(t.basis(j, degree, nodes), values.ScaleRows(masses))
 	}
 	p := projection{indices: upTo(degree)}
-	p.coefficients = dense.Mul(t.products(p.indices, integrals, weights.Rows), weights)
-	p.atRows = dense.TMul(t.design(p.indices, degree, t.points), p.coefficients)
+	p.coefficients = linalg.Mul(t.products(p.indices, integrals, weights.Rows), weights)
+	p.atRows = linalg.TMul(t.design(p.indices, degree, t.points), p.coefficients)
 	return p
 }

@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // A grid is a table with one row for each combination of its coordinates'
@@ -61,12 +61,12 @@ func (g *grid) fit(b block) blockFit {
 
 // leaveOut returns the mean squared error at the inner levels of a coordinate,
 // each interpolated from its nearest others.
-func (g *grid) leaveOut(z dense.Matrix, place int) (squared float64) {
+func (g *grid) leaveOut(z linalg.Matrix, place int) (squared float64) {
 	const reach = 6 // a spline's memory falls nearly fourfold with each knot
 	knots, lines := g.knots[place], map[string]int{}
-	levels := make([]dense.Matrix, len(knots))
+	levels := make([]linalg.Matrix, len(knots))
 	for k := range levels {
-		levels[k] = dense.New(z.Rows/len(knots), z.Cols)
+		levels[k] = linalg.New(z.Rows/len(knots), z.Cols)
 	}
 	for i, y := range g.mapped {
 		key := fmt.Sprint(y[:place], y[place+1:])

@@ -7,7 +7,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/internal/fit"
-	"github.com/opgen/opgen/internal/fit/regress/dense"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -74,8 +74,8 @@ func (t *table) indices(degree, most int, limit func(j int) int) (all []surrogat
 
 // products returns a row for each index: the product of its factors' rows, where
 // factors[j] has a row for each degree in coordinate j.
-func (t *table) products(indices []surrogate.Index, factors []dense.Matrix, columns int) dense.Matrix {
-	products, degrees := dense.New(len(indices), columns), make([]int32, len(factors))
+func (t *table) products(indices []surrogate.Index, factors []linalg.Matrix, columns int) linalg.Matrix {
+	products, degrees := linalg.New(len(indices), columns), make([]int32, len(factors))
 	for i, ix := range indices {
 		clear(degrees)
 		for _, f := range ix {
@@ -90,8 +90,8 @@ func (t *table) products(indices []surrogate.Index, factors []dense.Matrix, colu
 }
 
 // basis returns coordinate j's polynomials, a row for each degree and a column for each x.
-func (t *table) basis(j, degree int, xs []float64) dense.Matrix {
-	c, values := t.coordinates[j], dense.New(len(xs), degree+1)
+func (t *table) basis(j, degree int, xs []float64) linalg.Matrix {
+	c, values := t.coordinates[j], linalg.New(len(xs), degree+1)
 	for i, x := range xs {
 		c.Basis.Values(values.Row(i), c.Map.Apply(x))
 	}
@@ -99,8 +99,8 @@ func (t *table) basis(j, degree int, xs []float64) dense.Matrix {
 }
 
 // design returns the terms' values, a row for each index and a column for each point.
-func (t *table) design(indices []surrogate.Index, degree int, points [][]float64) dense.Matrix {
-	factors, xs := make([]dense.Matrix, len(t.coordinates)), make([]float64, len(points))
+func (t *table) design(indices []surrogate.Index, degree int, points [][]float64) linalg.Matrix {
+	factors, xs := make([]linalg.Matrix, len(t.coordinates)), make([]float64, len(points))
 	for _, j := range t.varying {
 		for i, x := range points {
 			xs[i] = x[j]
@@ -116,7 +116,7 @@ type block struct {
 	start int // in a row of values
 	mean  []float64
 	scale float64 // 0 for a constant
-	z     dense.Matrix
+	z     linalg.Matrix
 }
 
 func (b block) of(row []float64) []float64 { return row[b.start:][:len(b.mean)] }
@@ -124,7 +124,7 @@ func (b block) of(row []float64) []float64 { return row[b.start:][:len(b.mean)] 
 func standardise(sizes []int, values [][]float64) (blocks []block) {
 	n, start := len(values), 0
 	for _, size := range sizes {
-		b := block{start: start, mean: make([]float64, size), z: dense.New(n, size)}
+		b := block{start: start, mean: make([]float64, size), z: linalg.New(n, size)}
 		first := b.of(values[0]) // summing the deviations from it is exact for a constant
 		for i, row := range values {
 			floats.AddScaled(b.mean, 1/float64(n), floats.SubTo(b.z.Row(i), b.of(row), first))
@@ -143,7 +143,7 @@ func standardise(sizes []int, values [][]float64) (blocks []block) {
 
 // polynomial returns the block's polynomial, given that of z, which it takes
 // over. The first index is the constant.
-func (b block) polynomial(indices []surrogate.Index, coefficients dense.Matrix) (p surrogate.Polynomial) {
+func (b block) polynomial(indices []surrogate.Index, coefficients linalg.Matrix) (p surrogate.Polynomial) {
 	floats.Add(coefficients.Scale(b.scale).Row(0), b.mean)
 	for i, ix := range indices {
 		p.Terms = append(p.Terms, surrogate.Term{Index: ix, Coefficients: coefficients.Row(i)})

@@ -8,8 +8,8 @@ import (
 	"gonum.org/v1/gonum/dsp/fourier"
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/integrate/quad"
-	"gonum.org/v1/gonum/mat"
 
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -153,24 +153,22 @@ func spectral(a Axis, barycentric []float64) Axis {
 	n := len(a.Nodes)
 	roots := tabulate(n, func(i int) float64 { return math.Sqrt(a.weights[i]) })
 	a.harmonics = func() harmonics {
-		derivative := mat.NewDense(n, n, nil) // transposed, and between values scaled by roots
+		derivative := linalg.New(n, n) // between values scaled by roots
 		for i := range n {
 			var diagonal float64
 			for j := range n {
 				if j != i {
 					entry := float64(1-(i+j)%2*2) * barycentric[j] / barycentric[i] / (a.Nodes[i] - a.Nodes[j])
-					derivative.Set(j, i, entry*roots[i]/roots[j])
+					derivative.Row(i)[j] = entry * roots[i] / roots[j]
 					diagonal -= entry
 				}
 			}
-			derivative.Set(i, i, diagonal)
+			derivative.Row(i)[i] = diagonal
 		}
-		var stiffness mat.SymDense
-		stiffness.SymOuterK(1, derivative)
-		energies, vectors := eigenpairs(&stiffness)
+		energies, vectors := linalg.Eigen(linalg.Gram(derivative))
 		energies[n-1] = 0 // of the constant
 		var functions, duals [][]float64
-		for _, v := range vectors {
+		for _, v := range vectors.Slices() {
 			functions, duals = append(functions, div(v, roots)), append(duals, mul(v, roots))
 		}
 		return harmonics{energies, multiplying(denseRows(duals)), multiplying(transposeMatrix(denseRows(functions)))}

@@ -6,8 +6,8 @@ import (
 	"sync"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -69,7 +69,7 @@ func (d *dense) Independent(amplitudes []float64, p float64) (Basis, []float64) 
 	for j, v := range scaled {
 		floats.Scale(max(amplitudes[j]/floats.Max(amplitudes), 1e-100), v)
 	}
-	_, kept := orthonormalise(scaled, dependence)
+	_, kept := linalg.Orthonormalise(nil, scaled, linalg.Longest(dependence))
 	if len(kept) == d.Size() {
 		return d, amplitudes
 	}
@@ -92,45 +92,11 @@ func (d *dense) Independent(amplitudes []float64, p float64) (Basis, []float64) 
 	return basis, append(wider, outside)
 }
 
-// orthonormalise turns vectors, in place, into an orthonormal basis of their
-// span. It takes next whichever has the most left, and none that has less than
-// the given share of itself left. It returns the basis and whom it came from.
-func orthonormalise(vectors [][]float64, least float64) (basis [][]float64, from []int) {
-	whole := tabulate(len(vectors), func(j int) float64 { return floats.Dot(vectors[j], vectors[j]) })
-	left := slices.Clone(whole)
-	for j := floats.MaxIdx(left); left[j] > 0; j = floats.MaxIdx(left) {
-		q := vectors[j]
-		normaliseAgainst(q, basis) // a second time, against cancellation
-		basis, from, left[j] = append(basis, q), append(from, j), 0
-		for k, v := range vectors {
-			if left[k] > 0 {
-				floats.AddScaled(v, -floats.Dot(v, q), q)
-				if left[k] = floats.Dot(v, v); left[k] < least*least*whole[k] {
-					left[k] = 0
-				}
-			}
-		}
-	}
-	return basis, from
-}
-
-// normaliseAgainst makes v a unit vector, orthogonal to an orthonormal basis.
-func normaliseAgainst(v []float64, basis [][]float64) {
-	for _, q := range basis {
-		floats.AddScaled(v, -floats.Dot(v, q), q)
-	}
-	floats.Scale(1/floats.Norm(v, 2), v)
-}
-
 // pseudoinverse returns the canonical duals of vectors, in the Euclidean norm.
 func pseudoinverse(vectors [][]float64) [][]float64 {
-	basis, _ := orthonormalise(each(slices.Clone, vectors), dependence)
-	q := stack(basis)
-	r := stack(product(q, stack(vectors).T()))
-	// R has full rank, so the only error is a warning of its condition.
-	var inverse mat.Dense
-	_ = inverse.Solve(r, mat.NewDiagDense(len(basis), slices.Repeat([]float64{1}, len(basis))))
-	return product(&inverse, q)
+	basis, _ := linalg.Orthonormalise(nil, each(slices.Clone, vectors), linalg.Longest(dependence))
+	q := linalg.Stack(basis)
+	return linalg.Mul(linalg.Inverse(linalg.MulT(q, linalg.Stack(vectors))), q).Slices()
 }
 
 func each(f func([]float64) []float64, vectors [][]float64) (results [][]float64) {

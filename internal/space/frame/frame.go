@@ -8,11 +8,10 @@ package frame
 import (
 	"math"
 	"math/rand/v2"
-	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -73,37 +72,21 @@ func bounds(s *Space, f Frame) (lower, upper float64) {
 		v, previous, beta = next, v, floats.Norm(next, 2)
 		diagonal, beside = append(diagonal, alpha), append(beside, beta)
 	}
-	t := mat.NewSymDense(len(diagonal), nil)
+	t := linalg.New(len(diagonal), len(diagonal))
 	for i, alpha := range diagonal {
-		t.SetSym(i, i, alpha)
+		t.Row(i)[i] = alpha
 		if i > 0 {
-			t.SetSym(i-1, i, beside[i-1])
+			t.Row(i - 1)[i] = beside[i-1]
 		}
 	}
-	values, vectors := eigenpairs(t)
+	values, vectors := linalg.Eigen(t)
 	for i, value := range values {
 		// Rounding leaks into the kernel of a redundant frame, but with no weight.
-		if math.Abs(vectors[i][0]) > 1e-9 {
+		if math.Abs(vectors.Row(i)[0]) > 1e-9 {
 			lower = math.Sqrt(value)
 		}
 	}
 	return lower, math.Sqrt(values[0])
-}
-
-// eigenpairs returns a matrix's eigenvalues, descending, and its eigenvectors.
-func eigenpairs(a mat.Symmetric) (values []float64, vectors [][]float64) {
-	var eigen mat.EigenSym
-	if !eigen.Factorize(a, true) {
-		panic("frame: a symmetric matrix is not finite")
-	}
-	var columns mat.Dense
-	eigen.VectorsTo(&columns)
-	values = eigen.Values(nil)
-	for j := range slices.Backward(values) {
-		vectors = append(vectors, mat.Col(nil, j, &columns))
-	}
-	slices.Reverse(values)
-	return values, vectors
 }
 
 func normals(random *rand.Rand, n int) []float64 {

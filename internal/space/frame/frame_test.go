@@ -122,7 +122,7 @@ func TestDualAndBoundsAgreeWithTheSingularValues(t *testing.T) {
 			functions = append(functions, s.Coordinates(synthesis.Apply(append(make([]float64, j), 1))))
 		}
 		var svd mat.SVD
-		svd.Factorize(stack(functions).T(), mat.SVDThin)
+		svd.Factorize(mat.NewDense(len(functions), len(functions[0]), slices.Concat(functions...)).T(), mat.SVDThin)
 		rank, values := svd.Rank(1e-10), svd.Values(nil)
 		lower, upper := f.Bounds()
 		near(t, "the lower bound", []float64{lower}, values[rank-1:rank], 1e-3)

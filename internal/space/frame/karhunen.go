@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -47,18 +47,20 @@ func GaussianCovariance(s *Space, length float64) Frame {
 // Snapshots returns up to count principal components of sample functions, as
 // deviations from zero. It returns nil if all are zero.
 func Snapshots(s *Space, samples [][]float64, count int) Frame {
-	x := stack(samples)
-	scale := max(mat.Max(x), -mat.Min(x))
+	var scale float64
+	for _, u := range samples {
+		scale = max(scale, floats.Norm(u, math.Inf(1)))
+	}
 	if scale == 0 {
 		return nil
 	}
-	x.Scale(1/scale/math.Sqrt(float64(len(samples))), x)
+	x := linalg.Stack(samples).Scale(1 / scale / math.Sqrt(float64(len(samples))))
 	var variance float64
 	for i := range samples {
-		variance += square(s.Norm(x.RawRowView(i)))
+		variance += square(s.Norm(x.Row(i)))
 	}
 	functions, deviations := expand(s, func(rows [][]float64) [][]float64 {
-		return product(stack(product(stack(rows), x.T())), x)
+		return linalg.Mul(linalg.MulT(linalg.Stack(rows), x), x).Slices()
 	}, min(count, len(samples)))
 	deviations = withRest(deviations, variance, s)
 	floats.Scale(scale, deviations)
@@ -92,7 +94,7 @@ func (s *Space) covariance(kernel Kernel, length float64) func(rows [][]float64)
 	}
 	return func(rows [][]float64) [][]float64 {
 		const panel = 128
-		in, out := stack(rows), make([][]float64, len(rows))
+		in, out := linalg.Stack(rows), make([][]float64, len(rows))
 		entries := make([]float64, 0, panel*len(points))
 		for some := range slices.Chunk(points, panel) {
 			entries = entries[:0]
@@ -106,7 +108,7 @@ func (s *Space) covariance(kernel Kernel, length float64) func(rows [][]float64)
 					entries = append(entries, max(kernel(min(math.Sqrt(distance)/length, 1e3)), 1e-100))
 				}
 			}
-			for i, part := range product(in, mat.NewDense(len(some), len(points), entries).T()) {
+			for i, part := range linalg.MulT(in, linalg.Over(entries, len(some), len(points))).Slices() {
 				out[i] = append(out[i], part...)
 			}
 		}
@@ -125,12 +127,11 @@ func expand(s *Space, covariance func([][]float64) [][]float64, count int) (func
 		rows[i] = normals(random, s.Size())
 	}
 	for range 2 {
-		rows, _ = orthonormalise(apply(rows), 1e-14)
+		rows, _ = linalg.Orthonormalise(nil, apply(rows), linalg.Longest(1e-14))
 	}
-	subspace := stack(rows)
-	projected := slices.Concat(product(stack(apply(rows)), subspace.T())...)
-	values, vectors := eigenpairs(mat.NewSymDense(len(rows), projected))
-	for j, c := range product(stack(vectors[:min(count, len(vectors))]), subspace) {
+	subspace := linalg.Stack(rows)
+	values, vectors := linalg.Eigen(linalg.MulT(linalg.Stack(apply(rows)), subspace))
+	for j, c := range linalg.Mul(vectors.View(0, 0, min(count, vectors.Rows), vectors.Cols), subspace).Slices() {
 		if values[j] < 1e-14*values[0] {
 			break
 		}

@@ -3,9 +3,6 @@ package frame
 import (
 	"slices"
 
-	"gonum.org/v1/gonum/mat"
-
-	"github.com/opgen/opgen/runtime"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -50,25 +47,4 @@ func denseRows(rows [][]float64) surrogate.Matrix {
 		m.Rows = append(m.Rows, surrogate.Row{Values: values})
 	}
 	return m
-}
-
-// stack copies rows into a matrix.
-func stack(rows [][]float64) *mat.Dense {
-	return mat.NewDense(len(rows), len(rows[0]), slices.Concat(rows...))
-}
-
-// product returns the rows of a·b, where b is dense or a transpose.
-func product(a *mat.Dense, b mat.Matrix) [][]float64 {
-	view := func(m mat.Matrix) runtime.View {
-		raw := m.(*mat.Dense).RawMatrix()
-		return runtime.NewView(raw.Data, raw.Rows, raw.Cols, raw.Stride)
-	}
-	_, cols := b.Dims()
-	p := mat.NewDense(a.RawMatrix().Rows, cols, nil)
-	if t, ok := b.(mat.Transpose); ok {
-		runtime.MatMul(view(p), view(a), view(t.Matrix).T())
-	} else {
-		runtime.MatMul(view(p), view(a), view(b))
-	}
-	return slices.Collect(slices.Chunk(p.RawMatrix().Data, cols))
 }

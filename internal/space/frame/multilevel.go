@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/opgen/opgen/builder/mesh"
-	"github.com/opgen/opgen/internal/krylov"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -119,7 +119,7 @@ func (m *multilevel) Analyse(u []float64) []float64 {
 	}
 	z, target := make([]float64, len(u)), make([]float64, len(u))
 	inner(target, func(v int) float64 { return u[v] })
-	err := krylov.Solve(z, target, frameOperator, func(out, in []float64) {
+	err := linalg.Solve(z, target, frameOperator, func(out, in []float64) {
 		inner(out, func(v int) float64 { return m.gram.Dot(v, in) })
 	})
 	if err != nil { // u is not finite, and its coefficients say so

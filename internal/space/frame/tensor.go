@@ -6,8 +6,8 @@ import (
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/mat"
 
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -168,16 +168,16 @@ func Legendre(s *Space) Frame {
 			count = min(n, int(3*math.Sqrt(float64(n))), 256)
 		}
 		line := OnGrid([]Axis{a}, 0)
-		values := mat.NewDense(n, count, nil)
+		values := linalg.New(n, count)
 		for i, x := range a.Nodes {
-			surrogate.Basis{}.Values(values.RawRowView(i), surrogate.Affine(a.Lo, a.Hi).Apply(x))
+			surrogate.Basis{}.Values(values.Row(i), surrogate.Affine(a.Lo, a.Hi).Apply(x))
 		}
 		var weighted [][]float64
-		for j := range count {
-			v := line.Coordinates(mat.Col(nil, j, values))
+		for j, polynomial := range values.T().Slices() {
+			v := line.Coordinates(polynomial)
 			if a.Kind == surrogate.Spectral && 2*j >= n {
 				// Chebyshev nodes integrate this square inexactly; keep the basis orthonormal.
-				normaliseAgainst(v, weighted)
+				linalg.Orthonormalise(weighted, [][]float64{v}, linalg.InOrder(0))
 			}
 			weighted = append(weighted, v)
 		}

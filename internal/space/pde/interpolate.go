@@ -6,7 +6,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/builder/mesh"
-	"github.com/opgen/opgen/runtime"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -17,12 +17,12 @@ func interpolation(axes []surrogate.Axis, m *mesh.Mesh) func([]float64) []float6
 	rows, cols := len(axes[0].Nodes), len(axes[1].Nodes)
 	across, along := cardinals(axes[0], m.X), cardinals(axes[1], m.Y)
 	return func(grid []float64) []float64 {
-		values, lines := make([]float64, len(m.X)), make([]float64, block*cols)
+		values := make([]float64, len(m.X))
 		for first := 0; first < len(values); first += block {
 			n := min(block, len(values)-first)
-			runtime.MatMul(runtime.NewView(lines, n, cols, cols), runtime.NewView(across[first*rows:], n, rows, rows), runtime.NewView(grid, rows, cols, cols))
+			lines := linalg.Mul(linalg.Over(across[first*rows:], n, rows), linalg.Over(grid, rows, cols))
 			for i := range n {
-				values[first+i] = floats.Dot(lines[i*cols:][:cols], along[(first+i)*cols:][:cols])
+				values[first+i] = floats.Dot(lines.Row(i), along[(first+i)*cols:][:cols])
 			}
 		}
 		return values

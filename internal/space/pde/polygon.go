@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/opgen/opgen/builder/mesh"
-	"github.com/opgen/opgen/internal/krylov"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // A Polygon solves the diffusion equation with P1 elements, for a coefficient
@@ -52,7 +52,7 @@ func (p *Polygon) Solve(u, a []float64) error {
 			}
 		}
 	}
-	return krylov.Solve(u, p.load, apply, func(out, in []float64) {
+	return linalg.Solve(u, p.load, apply, func(out, in []float64) {
 		top.x, top.load = out, in
 		p.cycle(levels)
 	})

@@ -8,7 +8,7 @@ import (
 
 	"gonum.org/v1/gonum/dsp/fourier"
 
-	"github.com/opgen/opgen/internal/krylov"
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // A Solver finds the solution of mean zero for a positive coefficient, by
@@ -82,7 +82,7 @@ func (t *Solver) Solve(u, a []float64) error {
 			out[i] = v * t.inverse[i]
 		}
 	}
-	if err := krylov.Solve(u, t.load, apply, precondition); err != nil {
+	if err := linalg.Solve(u, t.load, apply, precondition); err != nil {
 		return err
 	}
 	for i := range u {

@@ -1,9 +1,9 @@
-// Package dense is the linear algebra of regression, all of it cast as
-// matrix products so that it runs near the processor's peak.
+// Package linalg is the linear algebra that methods and function spaces share.
+// Its factorisations are cast as matrix products, which run near the processor's peak.
 //
 // Work is split in a way that depends only on the matrices' shapes, so results
 // do not depend on the number of processors.
-package dense
+package linalg
 
 import "gonum.org/v1/gonum/floats"
 
@@ -15,12 +15,22 @@ type Matrix struct {
 }
 
 // New returns a matrix of zeros.
-func New(rows, cols int) Matrix {
-	return Matrix{rows, cols, cols, make([]float64, rows*cols)}
-}
+func New(rows, cols int) Matrix { return Over(make([]float64, rows*cols), rows, cols) }
+
+// Over returns the matrix whose rows start the data, not a copy.
+func Over(data []float64, rows, cols int) Matrix { return Matrix{rows, cols, cols, data} }
 
 // Row returns row i, not a copy.
 func (a Matrix) Row(i int) []float64 { return a.data[i*a.stride:][:a.Cols] }
+
+// Slices returns all the rows, not copies.
+func (a Matrix) Slices() [][]float64 {
+	rows := make([][]float64, a.Rows)
+	for i := range rows {
+		rows[i] = a.Row(i)[:a.Cols:a.Cols]
+	}
+	return rows
+}
 
 // View returns the rows × cols matrix whose corner is entry (i, j), not a copy.
 func (a Matrix) View(i, j, rows, cols int) Matrix {
@@ -93,9 +103,13 @@ func (a Matrix) Energies() []float64 {
 // Energy returns the squared Frobenius norm.
 func (a Matrix) Energy() float64 { return floats.Sum(a.Energies()) }
 
-// Stack returns a matrix with copies of the given rows, of which there is at least one.
-func Stack(rows [][]float64) Matrix {
-	a := New(len(rows), len(rows[0]))
+// Stack returns a matrix with copies of the given rows, the shorter ones padded with zeros.
+func Stack[Row ~[]float64](rows []Row) Matrix {
+	width := 0
+	for _, row := range rows {
+		width = max(width, len(row))
+	}
+	a := New(len(rows), width)
 	for i, row := range rows {
 		copy(a.Row(i), row)
 	}

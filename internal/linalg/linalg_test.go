@@ -1,10 +1,12 @@
-package dense
+package linalg
 
 import (
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 )
@@ -76,9 +78,40 @@ func TestInverseRootRaisesTheShift(t *testing.T) {
 	}
 }
 
-func TestEigenvectors(t *testing.T) {
-	v := Eigenvectors(Stack([][]float64{{2, -1}, {0, 2}}))
-	if largest := v.T().Row(0); math.Abs(largest[0]*largest[1]+0.5) > 1e-12 {
-		t.Errorf("the first eigenvector is %v, want ±(1, −1)/√2", largest)
+func TestOrthonormaliseSpansDependentVectors(t *testing.T) {
+	const count, rank, width = 12, 5, 30
+	a := Mul(random(count, rank, 1), random(rank, width, 2))
+	for name, pivot := range map[string]Pivot{"InOrder": InOrder(1e-9), "Longest": Longest(1e-9), "FirstLong": FirstLong(1e-9)} {
+		vectors := a.Clone().Slices()
+		basis, _ := Orthonormalise(nil, vectors[:2], pivot)
+		basis, from := Orthonormalise(basis, vectors[2:], pivot)
+		if len(basis) != rank || len(from) != rank-2 {
+			t.Fatalf("%s: %d vectors, of which %d are new", name, len(basis), len(from))
+		}
+		var overlap, projected mat.Dense
+		q := gonum(Stack(basis))
+		overlap.Mul(q, q.T())
+		projected.Product(gonum(a), q.T(), q)
+		if !mat.EqualApprox(&overlap, mat.NewDiagDense(rank, slices.Repeat([]float64{1}, rank)), 1e-14) || !mat.EqualApprox(&projected, gonum(a), 1e-12) {
+			t.Errorf("%s gives no orthonormal basis of the span", name)
+		}
+	}
+}
+
+func TestConjugateGradientsEndInAsManyStepsAsEigenvalues(t *testing.T) {
+	diagonal, b, x := []float64{1, 2, 2, 4}, []float64{3, 2, -4, 1}, make([]float64, 4)
+	apply, identity := func(out, in []float64) { floats.MulTo(out, diagonal, in) }, func(out, in []float64) { copy(out, in) }
+	if ConjugateGradients(x, b, apply, identity, 1e-12, 2) == nil {
+		t.Error("two steps sufficed for three eigenvalues")
+	}
+	if err := ConjugateGradients(x, b, apply, identity, 1e-12, 3); err != nil || !floats.EqualApprox(x, []float64{3, 1, -2, 0.25}, 1e-12) {
+		t.Errorf("the solution is %v: %v", x, err)
+	}
+}
+
+func TestEigen(t *testing.T) {
+	values, vectors := Eigen(Stack([][]float64{{2, -1}, {0, 2}}))
+	if first := vectors.Row(0); !floats.EqualApprox(values, []float64{3, 1}, 1e-12) || math.Abs(first[0]*first[1]+0.5) > 1e-12 {
+		t.Errorf("the values are %v and the first vector is %v, want 3, 1 and ±(1, −1)/√2", values, first)
 	}
 }

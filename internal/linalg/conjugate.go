@@ -1,5 +1,4 @@
-// Package krylov solves large symmetric systems that are given as functions.
-package krylov
+package linalg
 
 import (
 	"fmt"
@@ -11,14 +10,16 @@ import (
 // An Operator sets out to a symmetric, positive semidefinite matrix times in.
 type Operator func(out, in []float64)
 
-const (
-	tolerance = 1e-13 // of the residual, in the preconditioner's norm
-	maxSteps  = 20_000
-)
-
-// Solve sets x to the solution of A·x = b, by conjugate gradients with a
-// preconditioner that approximates the inverse of A.
+// Solve is [ConjugateGradients] to working precision.
 func Solve(x, b []float64, a, precondition Operator) error {
+	const tolerance, maxSteps = 1e-13, 20_000
+	return ConjugateGradients(x, b, a, precondition, tolerance, maxSteps)
+}
+
+// ConjugateGradients sets x to the solution of A·x = b, given a preconditioner
+// that approximates the inverse of A. The tolerance is of the residual relative to
+// b, in the preconditioner's norm. If that is not reached, x is the last iterate.
+func ConjugateGradients(x, b []float64, a, precondition Operator, tolerance float64, maxSteps int) error {
 	clear(x)
 	residual := slices.Clone(b)
 	direction, work := make([]float64, len(b)), make([]float64, len(b))

@@ -1,7 +1,8 @@
-package dense
+package linalg
 
 import (
 	"math"
+	"slices"
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
@@ -83,13 +84,28 @@ func invert(r Matrix) {
 	b.Set(MulUpper(Mul(a, b), d).Scale(-1))
 }
 
-// Eigenvectors returns the eigenvectors of a symmetric matrix in columns, by
-// falling eigenvalue. It reads only the upper triangle.
-func Eigenvectors(k Matrix) Matrix {
+// Eigen returns the eigenvalues of a symmetric matrix, descending, and its
+// eigenvectors in rows. It reads only the upper triangle. If that is not finite,
+// there are no values, and the vectors are zero.
+func Eigen(k Matrix) (values []float64, vectors Matrix) {
 	var eigen mat.EigenSym
-	v := New(k.Rows, k.Rows)
-	if eigen.Factorize(mat.NewSymDense(k.Rows, k.Clone().Scale(-1).data), true) {
-		eigen.VectorsTo(mat.NewDense(v.Rows, v.Cols, v.data))
+	n := k.Rows
+	if !eigen.Factorize(mat.NewSymDense(n, k.Clone().data), true) {
+		return nil, New(n, n)
 	}
-	return v
+	columns := New(n, n)
+	eigen.VectorsTo(mat.NewDense(n, n, columns.data))
+	values, rows := eigen.Values(nil), columns.T().Slices()
+	slices.Reverse(values)
+	slices.Reverse(rows)
+	return values, Stack(rows)
+}
+
+// Inverse returns the inverse of a square matrix or, if it has full rank and is
+// not square, its pseudoinverse.
+func Inverse(a Matrix) Matrix {
+	inverse, identity := New(a.Cols, a.Rows), mat.NewDiagDense(a.Rows, slices.Repeat([]float64{1}, a.Rows))
+	// At full rank the only error is a warning of the condition.
+	_ = mat.NewDense(a.Cols, a.Rows, inverse.data).Solve(mat.NewDense(a.Rows, a.Cols, a.Clone().data), identity)
+	return inverse
 }

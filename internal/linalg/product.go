@@ -1,9 +1,8 @@
-package dense
+package linalg
 
 import (
 	goruntime "runtime"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/opgen/opgen/runtime"
 )
@@ -63,13 +62,14 @@ func (c Matrix) AddGram(s float64, a Matrix) Matrix {
 // multiply-adds for each index, makes that worth while.
 func Strips(n, work int, do func(start, size int)) {
 	width := max(96, n/8&^31)
-	var group errgroup.Group
-	group.SetLimit(goruntime.GOMAXPROCS(0))
+	var group sync.WaitGroup
+	busy := make(chan struct{}, goruntime.GOMAXPROCS(0))
 	for start := 0; start < n; start += width {
 		if size := min(width, n-start); n*work < 1<<23 {
 			do(start, size)
 		} else {
-			group.Go(func() error { do(start, size); return nil })
+			busy <- struct{}{}
+			group.Go(func() { do(start, size); <-busy })
 		}
 	}
 	group.Wait()
