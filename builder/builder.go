@@ -88,7 +88,7 @@ func attempt(ctx context.Context, s *spec.Spec, options Options) (*surrogate.Sur
 	b.record.Spec, b.record.Tolerance = b.fingerprints.Result, s.Tolerance
 
 	from := b.fromModel
-	if s.Model.Table != "" {
+	if !s.Model.Runnable() {
 		from = b.fromTable
 	}
 	result, err := from(ctx)

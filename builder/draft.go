@@ -85,7 +85,7 @@ func (b *build) uncompressed(d *draft) *surrogate.Surrogate {
 // of its rows. A model's runs are not typical, so the survey weighs them: the
 // fit fills in between them, but counts for no value beyond theirs.
 func (b *build) spreads(d *draft) []scale {
-	if b.spec.Model.Table != "" {
+	if !b.spec.Model.Runnable() {
 		return b.space.scales(b.fitted)
 	}
 	runs, survey := envelope.Of(valuesOf(b.fitted)), slices.Clone(d.survey)
@@ -107,7 +107,7 @@ func (b *build) judge(d *draft) (err error) {
 	const unlike = 0.2 // an error at which the fit no longer stands in for the model
 	observed := b.space.scales(b.holdout)
 	for k, varied := range b.space.scales(slices.Concat(b.fitted, b.checks)) {
-		if d.error(k) > unlike && (b.spec.Model.Table == "" || d.scales[k].spread == 0) {
+		if d.error(k) > unlike && (b.spec.Model.Runnable() || d.scales[k].spread == 0) {
 			if d.scales[k] = observed[k]; observed[k].spread == 0 {
 				d.scales[k] = varied
 			}

@@ -61,7 +61,7 @@ func (e *MissedError) advice(needed float64) string {
 	switch {
 	case s.Precision == surrogate.Float32 && b.Tolerance < 1e-6:
 		return "That is about what float32 can hold. Use precision: float64, or " + relax
-	case s.Model.Table != "":
+	case !s.Model.Runnable():
 		return "Add rows to the table, or " + relax
 	case s.Method == spec.APriori:
 		return "Raise size, or " + relax

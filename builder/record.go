@@ -44,7 +44,7 @@ func (b *build) describe(s *surrogate.Surrogate, d *draft) error {
 		}
 		s.Inputs[i].Encoder = f.Encoder(worst)
 		// A table's holdout rows have all of their modes; runs at chosen points do not.
-		if f.Truncation > max(worst, 1e-4) && b.spec.Model.Table == "" {
+		if f.Truncation > max(worst, 1e-4) && b.spec.Model.Runnable() {
 			s.Build.Notes = append(s.Build.Notes, fmt.Sprintf(
 				"The error was measured on %d modes of %q. The others carry %.2g%% of its variation; if your fields have them, raise modes.",
 				len(f.Distributions), s.Inputs[i].Name, 100*f.Truncation))

@@ -59,7 +59,7 @@ func (sp *space) addInput(s *spec.Spec, in *spec.Input) (err error) {
 			return err
 		}
 		// The error is measured on the kept modes, so leaving out more is the user's decision.
-		if in.Field.Modes == 0 && s.Model.Table == "" && f.Truncation > cmp.Or(s.Tolerance, 0.01) {
+		if in.Field.Modes == 0 && s.Model.Runnable() && f.Truncation > cmp.Or(s.Tolerance, 0.01) {
 			return s.Errorf(&in.Field, "the default of %d modes leaves out %.2g%% of the variation of %q, which the error would not count; state modes, as many as your fields have",
 				len(f.Distributions), 100*f.Truncation, in.Name)
 		}

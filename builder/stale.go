@@ -7,13 +7,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"slices"
 
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/run/model"
 	"github.com/opgen/opgen/internal/run/runner"
-	"github.com/opgen/opgen/internal/table"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -35,23 +32,10 @@ func Stale(s *spec.Spec, old *surrogate.Surrogate) (cause string, err error) {
 		return "the spec has changed", nil
 	case modelChanged:
 		return "the model has changed", nil
+	case !s.Model.Runnable():
+		err = checkUnits(s)
 	}
-	return "", checkUnits(s)
-}
-
-// checkUnits refuses units that a table's header contradicts, as a build would.
-// They are in no fingerprint.
-func checkUnits(s *spec.Spec) error {
-	if s.Model.Table == "" {
-		return nil
-	}
-	file, err := os.Open(s.Resolve(s.Model.Table))
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	_, err = table.NewReader(file.Name(), file, slices.Concat(model.Columns(s)))
-	return err
+	return "", err
 }
 
 // Cause returns why a surrogate cannot be relied on, or "" if it can: it is

@@ -6,6 +6,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"fmt"
+	"os"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -139,6 +140,18 @@ func (b *build) readRows(path string) ([]run, error) {
 	// Sorting by a hash shuffles the rows, the same way whatever their order in the file.
 	slices.SortFunc(rows, func(p, q run) int { return cmp.Or(cmp.Compare(p.id, q.id), slices.Compare(p.out, q.out)) })
 	return slices.CompactFunc(rows, func(p, q run) bool { return slices.Equal(p.x, q.x) && slices.Equal(p.out, q.out) }), nil
+}
+
+// checkUnits refuses units that a table's header contradicts, as a build would.
+// They are in no fingerprint.
+func checkUnits(s *spec.Spec) error {
+	file, err := os.Open(s.Resolve(s.Model.Table))
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	_, err = table.NewReader(file.Name(), file, slices.Concat(model.Columns(s)))
+	return err
 }
 
 func digest(values []float64) string {

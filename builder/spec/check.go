@@ -17,14 +17,14 @@ func (s *Spec) check(c *checker) {
 	s.checkVariables(c)
 	s.checkBudget(c)
 	s.checkMethod(c)
-	s.checkNames(c)
+	s.checkModelNames(c)
 }
 
 func (s *Spec) checkBudget(c *checker) {
 	between(c, "max_runs", &s.MaxRuns, 2, MaxRuns)
 	between(c, "batch", &s.Batch, 1, MaxRuns)
 	between(c, "noise", &s.Noise, 0, 1)
-	if s.Model.Table != "" {
+	if !s.Model.Runnable() {
 		s.MaxRuns = cmp.Or(s.MaxRuns, allRows)
 	}
 	s.MaxRuns = cmp.Or(s.MaxRuns, defaultMaxRuns)
@@ -49,7 +49,7 @@ func (s *Spec) checkMethod(c *checker) {
 	between(c, "size", &s.Size, 1, MaxTerms)
 
 	if s.Method == Interpolate || s.Method == APriori {
-		if s.Model.Table != "" {
+		if !s.Model.Runnable() {
 			c.errorf(&s.Method, "method %s chooses its own points, so it cannot fit a table; use auto", s.Method)
 		}
 		if s.OnFailure == Skip {
@@ -72,7 +72,7 @@ func (s *Spec) checkMethod(c *checker) {
 		c.errorf(&s.Method, "method apriori needs size, the number of coefficients")
 	}
 	switch {
-	case s.Smoothness == nil && s.Model.Builtin == "":
+	case s.Smoothness == nil && !s.Model.analysed():
 		c.errorf(&s.Method, "method apriori needs smoothness: {s: …, t: …}")
 	case s.Smoothness != nil && (s.Smoothness.S <= 1 || s.Smoothness.T <= 0):
 		c.errorf(&s.Smoothness, "smoothness needs s > 1 and t > 0")

@@ -88,35 +88,33 @@ func placed(path string) string {
 // PlacedDeck is where a filled template goes: its own place, less the suffix .tmpl.
 func PlacedDeck(path string) string { return strings.TrimSuffix(placed(path), ".tmpl") }
 
-func (s *Spec) checkExchange(c *checker) {
-	m, e := &s.Model, &s.Model.Exchange
-	keys := map[string]any{
+// refuse reports those of the keys that the spec gives.
+func (e *Exchange) refuse(c *checker, reason string, keys ...string) {
+	values := map[string]any{
 		"protocol": &e.Protocol, "decks": &e.Decks, "copy": &e.Copy, "link": &e.Link,
 		"stdin": &e.Stdin, "parameters": &e.Parameters, "result": &e.Result, "after": &e.After, "columns": &e.Columns,
 	}
-	refuse := func(reason string, names ...string) {
-		for _, name := range names {
-			if c.Given(keys[name]) {
-				c.errorf(keys[name], "%s %s", name, reason)
-			}
+	for _, key := range keys {
+		if c.Given(values[key]) {
+			c.errorf(values[key], "%s %s", key, reason)
 		}
 	}
-	if !c.Given(&m.Command) {
-		refuse("belongs to a model that is a command", "protocol", "decks", "copy", "link", "stdin", "parameters", "result", "after", "columns")
-		return
-	}
+}
+
+func (s *Spec) checkExchange(c *checker) {
+	m, e := &s.Model, &s.Model.Exchange
 	if len(m.Command) == 0 || m.Command[0] == "" {
 		c.errorf(&m.Command, "command must list a program and its arguments, as in [./solver, --fine]")
 	}
 	choose(c, "protocol", &e.Protocol, Once, Stream, Dakota, DakotaAprepro)
 	switch {
 	case e.Protocol == Stream:
-		refuse("has no use with protocol stream, which exchanges lines", "decks", "stdin", "parameters", "result", "after", "columns")
+		e.refuse(c, "has no use with protocol stream, which exchanges lines", "decks", "stdin", "parameters", "result", "after", "columns")
 	case e.Protocol.IsDakota():
-		refuse("has no use with a Dakota driver", "stdin", "after", "columns")
+		e.refuse(c, "has no use with a Dakota driver", "stdin", "after", "columns")
 		e.Parameters, e.Result = cmp.Or(e.Parameters, "params.in"), cmp.Or(e.Result, "results.out")
 	case e.Protocol == Once:
-		refuse("belongs to protocol dakota", "parameters")
+		e.refuse(c, "belongs to protocol dakota", "parameters")
 	}
 	for _, name := range []*string{&e.Stdin, &e.Parameters, &e.Result} {
 		if *name != "" && !filepath.IsLocal(*name) {
@@ -149,9 +147,6 @@ func (e *Exchange) Written() []string {
 // checkNames checks what a command says about the inputs and outputs.
 func (s *Spec) checkNames(c *checker) {
 	m := &s.Model
-	if len(m.Command) == 0 || len(c.errs) > 0 {
-		return
-	}
 	s.checkLabels(c)
 	if m.Protocol.IsDakota() {
 		for _, v := range s.variables() {

@@ -51,7 +51,7 @@ func (s *Spec) Fingerprints() (Fingerprints, error) {
 	add("method", s.Method)
 	add("on_failure", s.OnFailure)
 	add("tolerance", s.Tolerance)
-	switch table := s.Model.Table != ""; {
+	switch table := !s.Model.Runnable(); {
 	case table && s.MaxRuns == allRows:
 		add("max_runs", defaultMaxRuns) // as lock files have it
 	case table && s.MaxRuns == defaultMaxRuns && !s.Given(&s.MaxRuns):

@@ -44,36 +44,6 @@ func (m *Model) GoFunction() (importPath, name string) {
 	return m.Go[:max(i, 0)], m.Go[i+1:]
 }
 
-func (s *Spec) checkModel(c *checker) {
-	m := &s.Model
-	given := 0
-	for _, kind := range []any{&m.Go, &m.Command, &m.UMBridge, &m.Table, &m.Builtin} {
-		if c.Given(kind) {
-			given++
-		}
-	}
-	if m.Manual || c.refused(&m.Manual) {
-		given++
-	}
-	if given != 1 {
-		c.errorf(m, "model needs exactly one of go, command, umbridge, table, builtin or manual: true")
-	}
-	if c.Given(&m.Go) {
-		m.checkGo(c)
-	}
-	if m.UMBridge != nil && !c.refused(&m.UMBridge) {
-		m.UMBridge.check(c)
-	}
-	if c.Given(&m.Table) && m.Table == "" {
-		c.errorf(&m.Table, "table must name a file")
-	}
-	s.checkExchange(c)
-	s.checkPDE(c)
-	for i := range m.Sources {
-		s.checkSource(c, &m.Sources[i])
-	}
-}
-
 func (m *Model) checkGo(c *checker) {
 	switch importPath, name := m.GoFunction(); {
 	case module.CheckImportPath(importPath) != nil || !token.IsIdentifier(name):

@@ -24,12 +24,6 @@ type PDE struct {
 // before these are checked themselves.
 func (s *Spec) checkPDE(c *checker) {
 	m := &s.Model
-	if !c.Given(&m.Builtin) {
-		if c.Given(&m.Source) {
-			c.errorf(&m.Source, "source is the right-hand side of a builtin model; did you mean sources?")
-		}
-		return
-	}
 	if choose(c, "builtin", &m.Builtin, Torus, Polygon); c.refused(&m.Builtin, &s.Inputs, &s.Outputs) {
 		return
 	}
@@ -76,7 +70,7 @@ func (f *Field) onUnitTorus() bool {
 // Regularity returns the smoothness that the spec states or, for a built-in
 // model, that Propositions 7.1 and 7.2 prove. It is nil if there is neither.
 func (s *Spec) Regularity() *Smoothness {
-	if s.Smoothness != nil || s.Model.Builtin == "" {
+	if s.Smoothness != nil || !s.Model.analysed() {
 		return s.Smoothness
 	}
 	a := s.Inputs[0].Field

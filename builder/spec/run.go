@@ -38,7 +38,7 @@ func (r *Run) check(c *checker, m *Model) {
 	if r.Slurm == nil {
 		return
 	}
-	if m.UMBridge != nil || m.Manual || m.Table != "" {
+	if !m.local() {
 		c.errorf(&r.Slurm, "slurm runs commands, Go functions and built-in models only")
 	}
 	r.Slurm.check(c)

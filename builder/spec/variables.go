@@ -69,7 +69,7 @@ func (s *Spec) checkVariables(c *checker) {
 		if in.Field != nil {
 			coordinates += in.checkField(c, s)
 		} else {
-			in.checkLaw(c, s.Model.Table == "")
+			in.checkLaw(c, s.Model.Runnable())
 			coordinates += in.Size()
 		}
 	}

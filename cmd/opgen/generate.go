@@ -56,14 +56,14 @@ func runGenerate(ctx context.Context, args []string, rebuild bool) error {
 		builder.Relabel(s, locked)
 		return emitLocked(s.Dir(), locked)
 	}
-	if s.Model.Table != "" {
+	if !s.Model.Runnable() {
 		signal.Reset() // there is no run to save, so Ctrl-C need not wait for the fit
 	}
 
 	fmt.Fprintf(os.Stderr, "Building %s: %s.\n", s.Package, cause)
 	display := newProgress(s.MaxRuns)
 	built, err := builder.Build(ctx, s, builder.Options{
-		TrustFiles: !rebuild && s.Model.UMBridge == nil, // no file shows a change to a server
+		TrustFiles: !rebuild && !s.Model.Remote(),
 		Previous:   locked, Log: display, Progress: display.update,
 	})
 	display.close()

@@ -99,7 +99,7 @@ func (c *runsCall) load(args []string) (err error) {
 	if c.spec, err = loadSpec(args); err != nil {
 		return err
 	}
-	if m := &c.spec.Model; m.Table != "" {
+	if m := &c.spec.Model; !m.Runnable() {
 		return c.spec.Errorf(&m.Table, "this model's runs are the rows of %s; it has no run store", m.Table)
 	}
 	if c.fingerprint, err = model.Fingerprint(c.spec); err != nil {

@@ -47,7 +47,7 @@ func runStudy(ctx context.Context, args []string, options study.Options, plot st
 	if err != nil {
 		return err
 	}
-	if locked, err := loadLock(args); err == nil && options.Budgets == nil && s.Method != spec.APriori && s.Model.Table == "" {
+	if locked, err := loadLock(args); err == nil && options.Budgets == nil && s.Method != spec.APriori && s.Model.Runnable() {
 		options.Budgets = study.Budgets(max(len(locked.Build.Fitted), 2))
 	}
 	options.Log = os.Stderr

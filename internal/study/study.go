@@ -135,7 +135,7 @@ func extent(ctx context.Context, s *spec.Spec) (budget, holdout int, err error) 
 	switch {
 	case s.Method == spec.APriori:
 		return s.Size, 0, nil
-	case s.Model.Table == "":
+	case s.Model.Runnable():
 		return s.MaxRuns, 0, nil
 	case s.Holdout != nil && *s.Holdout == 0:
 		return 0, 0, s.Errorf(&s.Holdout, "a study of a table measures on its holdout rows, so holdout must not be 0")

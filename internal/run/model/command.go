@@ -27,49 +27,6 @@ type command struct {
 	started atomic.Int64
 }
 
-func commandWorkers(s *spec.Spec, p *Prepared) (func() worker, error) {
-	m := &s.Model
-	program, err := findProgram(s)
-	if err != nil {
-		return nil, cannotStart(s, err)
-	}
-	if _, err := placedPaths(s); err != nil {
-		return nil, err
-	}
-	l := &layout{Prepared: p, spec: s, copies: s.Placements(m.Copy...), links: s.Placements(m.Link...)}
-	c := &command{layout: l, program: program, located: map[int]string{}}
-	for i := range m.Command {
-		if prefix, name := argumentFile(s, i); name != "" {
-			c.located[i] = prefix + absolute(s, name)
-		}
-	}
-	if m.Protocol != spec.Stream {
-		return func() worker { return c }, nil
-	}
-	stream := func(requests, replies *os.File) (*exec.Cmd, error) {
-		cmd, err := c.commandLine(nil)
-		cmd.Stdin, cmd.Stdout = requests, replies
-		cmd.Env = append(os.Environ(), "PYTHONUNBUFFERED=1", "GFORTRAN_UNBUFFERED_PRECONNECTED=y") // or answers stay in a buffer
-		return cmd, err
-	}
-	return func() worker { return &resident{layout: l, command: stream, ask: askLine} }, nil
-}
-
-func cannotStart(s *spec.Spec, err error) error {
-	m := &s.Model
-	if len(m.Command) == 0 {
-		return s.Errorf(m, "cannot start the model: %v", err)
-	}
-	hint := ""
-	switch _, absent := os.Stat(s.Resolve(m.Command[0])); {
-	case absent != nil && strings.Contains(m.Command[0], " "):
-		hint = "; no shell is involved, so list the program and each argument separately"
-	case absent == nil && !isBinary(s.Resolve(m.Command[0])):
-		hint = "; a script must be executable, and begin with a #! line that has a Unix line end; or name its interpreter first"
-	}
-	return s.Errorf(&m.Command[0], "cannot start the solver: %v%s", err, hint)
-}
-
 // commandLine fills a point into the arguments.
 func (c *command) commandLine(point []float64) (*exec.Cmd, error) {
 	cmd := exec.Command(c.program)

@@ -25,6 +25,8 @@ type Environment struct {
 	settings map[string]string
 	texts    []text
 	folders  []string
+
+	ownsGo bool // the fingerprint covers the Go files that matter
 }
 
 // Limits on a scan, so that it takes a moment whatever lies beside a solver.
@@ -35,54 +37,12 @@ const (
 	maxHashed        = 64 << 20 // and so are all files after this many bytes
 )
 
-// searchPaths are where interpreters and the loader look for a solver's parts.
-var searchPaths = []string{"PYTHONPATH", "MATLABPATH", "OCTAVE_PATH", "JULIA_LOAD_PATH", "PERL5LIB", "AWKPATH", "LD_LIBRARY_PATH"}
-
 // NewEnvironment finds where a scan of a model's environment starts.
 func NewEnvironment(s *spec.Spec) (*Environment, error) {
 	m, e := &s.Model, &Environment{spec: s, settings: map[string]string{}}
 	listed, _ := matches(s, slices.Concat(m.Sources, m.Copy, m.Link))
 	e.texts = []text{{dir: absolute(s, "."), words: slices.Concat(listed, m.Decks), own: true}}
-	switch {
-	case m.Go != "":
-		return e, e.addGo()
-	case len(m.Command) > 0:
-		e.addCommand()
-	}
-	return e, nil
-}
-
-func (e *Environment) addCommand() {
-	s := e.spec
-	line := text{dir: absolute(s, "."), script: true, own: true}
-	if program, err := findProgram(s); err == nil {
-		e.folders = append(e.folders, filepath.Dir(realPath(program)))
-	}
-	for i, argument := range s.Model.Command {
-		_, value, _ := strings.Cut(argument, "=")
-		line.words = append(append(line.words, argument, value), splitWords(argument)...)
-		if _, name := argumentFile(s, i); name != "" {
-			e.folders = append(e.folders, filepath.Dir(absolute(s, name)))
-		}
-	}
-	if s.Model.Protocol.IsDakota() { // which puts it on the PATH
-		e.folders = append(e.folders, line.dir)
-	}
-	e.texts = append(e.texts, line)
-	for _, name := range searchPaths {
-		e.folders = append(e.folders, slices.DeleteFunc(filepath.SplitList(os.Getenv(name)), func(dir string) bool { return !filepath.IsAbs(dir) })...)
-	}
-}
-
-// Installed reports whether opgen can run the model on this machine, as far as
-// that shows without a run.
-func Installed(s *spec.Spec) bool {
-	if len(s.Model.Command) == 0 {
-		return !s.Model.Manual && s.Model.Table == ""
-	}
-	_, err := findProgram(s)
-	_, missing := placedPaths(s)
-	return err == nil && missing == nil
+	return e, kindOf(s).surroundings(e)
 }
 
 // Scan returns a stamp for each file and setting, which changes when that does.
@@ -90,7 +50,7 @@ func Installed(s *spec.Spec) bool {
 func (e *Environment) Scan() map[string]string {
 	c := &scan{
 		spec: e.spec, dir: absolute(e.spec, "."), stamps: maps.Clone(e.settings),
-		texts: slices.Clone(e.texts), seen: map[string]bool{realPath(absolute(e.spec, e.spec.Run.Store)): true},
+		ownsGo: e.ownsGo, texts: slices.Clone(e.texts), seen: map[string]bool{realPath(absolute(e.spec, e.spec.Run.Store)): true},
 	}
 	for i := 0; i < len(c.texts); i++ {
 		c.follow(c.texts[i])
@@ -113,7 +73,8 @@ type scan struct {
 	texts   []text          // whose mentions are to be followed
 	folders []string        // whose files are to be stamped
 	seen    map[string]bool // folders, by their real paths
-	callsGo bool            // if not, Go files are in the fingerprint or no part of the model
+	ownsGo  bool
+	callsGo bool // if not, Go files are in the fingerprint or no part of the model
 
 	entries, words int
 	hashed         int64

@@ -84,16 +84,11 @@ func placedPaths(s *spec.Spec) ([]string, error) {
 	return append(copies, links...), cmp.Or(err1, err2)
 }
 
-// sourceFiles lists the files under sources, and the table.
+// sourceFiles lists the files under sources, and those that count as such.
 func sourceFiles(s *spec.Spec) ([]string, error) {
-	names, err := matches(s, s.Model.Sources)
-	if m := &s.Model; m.Table != "" {
-		if _, err := os.Stat(s.Resolve(m.Table)); err != nil {
-			return nil, s.Errorf(&m.Table, "%v", err)
-		}
-		names = append(names, m.Table)
-	}
-	return expand(s, names), err
+	listed, missing := matches(s, s.Model.Sources)
+	own, err := kindOf(s).sources()
+	return expand(s, append(listed, own...)), cmp.Or(err, missing)
 }
 
 // namedFiles lists the files that a command names, copies or links by a

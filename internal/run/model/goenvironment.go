@@ -21,8 +21,9 @@ var (
 	cgoSettings = []string{"CC", "CXX", "FC", "CGO_CPPFLAGS", "CGO_CFLAGS", "CGO_CXXFLAGS", "CGO_FFLAGS", "CGO_LDFLAGS"}
 )
 
-// addGo starts from the strings and the C code of a Go model's local packages.
-func (e *Environment) addGo() error {
+// surroundings starts from the strings and the C code of a Go model's local packages.
+func (goModel) surroundings(e *Environment) error {
+	e.ownsGo = true
 	list, err := loadGo(e.spec)
 	if err != nil {
 		return err

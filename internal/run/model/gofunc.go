@@ -23,6 +23,11 @@ import (
 	"github.com/opgen/opgen/internal/run/model/process"
 )
 
+// A goModel is a function in the user's module.
+type goModel struct{ basic }
+
+func (m goModel) name() string { return m.spec.Model.Go }
+
 // driver is the main package that serves a Go model. It is a program of its
 // own, so that the model may print, exit or keep state as it pleases.
 //
@@ -36,15 +41,16 @@ const (
 
 var driverError = regexp.MustCompile(`(?m)^.*` + driverFolder + `.*\.go:\d+:\d+: (.*)$`)
 
-// compile builds the driver. An overlay places it, without writing there, below
+// prepare builds the driver. An overlay places it, without writing there, below
 // the model's package, from where internal packages can be imported.
-func compile(ctx context.Context, s *spec.Spec, dir string) error {
+func (m goModel) prepare(ctx context.Context, dir string) error {
+	s := m.spec
 	list, err := loadGo(s)
 	if err != nil {
 		return err
 	}
 	parent := absolute(s, ".")
-	if m := list[0].Module; m != nil && m.Main {
+	if module := list[0].Module; module != nil && module.Main {
 		parent = list[0].Dir
 	}
 	importPath, name := s.Model.GoFunction()
@@ -91,9 +97,10 @@ func uncached(list []*packages.Package) (flags []string) {
 	return flags
 }
 
-// goWorkers starts the compiled model, in folders from which its sources have
+// workers starts the compiled model, in folders from which its sources have
 // the same relative paths as from the spec.
-func goWorkers(s *spec.Spec, p *Prepared) (func() worker, error) {
+func (m goModel) workers(_ context.Context, p *Prepared) (func() worker, error) {
+	s := m.spec
 	sources, err := matches(s, s.Model.Sources)
 	slices.Sort(sources) // a folder before its files
 	l := &layout{Prepared: p, spec: s}
@@ -110,7 +117,8 @@ func goWorkers(s *spec.Spec, p *Prepared) (func() worker, error) {
 		cmd.Env = append(os.Environ(), fmt.Sprint("OPGEN_DRIVER=", from, to, s.NumInputs(), s.NumOutputs()))
 		return cmd, cmp.Or(err1, err2)
 	}
-	return func() worker { return &resident{layout: l, command: command, ask: askDriver} }, err
+	cannotStart := func(err error) error { return s.Errorf(&s.Model, "cannot start the model: %v", err) }
+	return func() worker { return &resident{layout: l, command: command, cannotStart: cannotStart, ask: askDriver} }, err
 }
 
 // askDriver sends the inputs' bits. The reply is the length of an error's text,

@@ -67,7 +67,8 @@ func isLocal(p *packages.Package) bool {
 	return p.Module != nil && cmp.Or(p.Module.Replace, p.Module).Version == ""
 }
 
-func (d *digest) addGo(s *spec.Spec) {
+func (m goModel) fingerprint(d *digest) {
+	s := m.spec
 	d.add("go", s.Model.Go)
 	list, err := loadGo(s)
 	d.fail(err)

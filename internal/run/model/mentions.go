@@ -86,7 +86,7 @@ func (c *scan) follow(t text) {
 		if t.script && filepath.Base(word) == word {
 			if path, err := exec.LookPath(word); err == nil {
 				c.visit(path, false)
-				c.callsGo = c.callsGo || word == "go" && c.spec.Model.Go == ""
+				c.callsGo = c.callsGo || word == "go" && !c.ownsGo
 			}
 		}
 	}

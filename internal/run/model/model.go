@@ -34,20 +34,6 @@ func (f *Failure) Error() string { return f.Cause }
 
 func failf(format string, args ...any) error { return &Failure{Cause: fmt.Sprintf(format, args...)} }
 
-// Name describes a spec's model in a few words.
-func Name(s *spec.Spec) string {
-	switch m := &s.Model; {
-	case len(m.Command) > 0:
-		return m.Command[0]
-	case m.UMBridge != nil:
-		return "umbridge " + m.UMBridge.Name
-	case m.Manual:
-		return "manual"
-	default:
-		return m.Go + m.Builtin + m.Table
-	}
-}
-
 // Columns lists a spec's inputs and its outputs, as a table has them.
 func Columns(s *spec.Spec) (inputs, outputs []table.Column) {
 	for _, in := range s.Inputs {

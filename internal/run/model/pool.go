@@ -12,7 +12,6 @@ import (
 	"time"
 
 	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/internal/space/pde"
 )
 
 // A Result is the outcome of a run, after its retries.
@@ -53,10 +52,8 @@ func Prepare(ctx context.Context, s *spec.Spec, dir string) (*Prepared, error) {
 	if err := os.MkdirAll(dir, 0o777); err != nil {
 		return nil, err
 	}
-	if s.Model.Go != "" {
-		if err := compile(ctx, s, dir); err != nil {
-			return nil, err
-		}
+	if err := kindOf(s).prepare(ctx, dir); err != nil {
+		return nil, err
 	}
 	files, err := snapshot(s)
 	return &Prepared{dir, files}, err
@@ -64,23 +61,10 @@ func Prepare(ctx context.Context, s *spec.Spec, dir string) (*Prepared, error) {
 
 // Start returns a pool for the spec's model.
 func (p *Prepared) Start(ctx context.Context, s *spec.Spec) (*Pool, error) {
-	var newWorker func() worker
-	err := p.checkFiles()
-	switch m := &s.Model; {
-	case err != nil:
-	case m.Go != "":
-		newWorker, err = goWorkers(s, p)
-	case len(m.Command) > 0:
-		newWorker, err = commandWorkers(s, p)
-	case m.UMBridge != nil:
-		newWorker, err = connect(ctx, s)
-	case m.Builtin != "":
-		var solve Func
-		solve, err = pde.New(s)
-		newWorker = func() worker { return inProcess{s, solve} }
-	default:
-		err = s.Errorf(m, "opgen cannot run this kind of model")
+	if err := p.checkFiles(); err != nil {
+		return nil, err
 	}
+	newWorker, err := kindOf(s).workers(ctx, p)
 	if err != nil {
 		return nil, err
 	}

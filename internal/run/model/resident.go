@@ -17,8 +17,9 @@ import (
 // streaming command. After a failure it starts afresh.
 type resident struct {
 	*layout
-	command func(requests, replies *os.File) (*exec.Cmd, error)
-	ask     func(requests io.Writer, replies *bufio.Reader, out, in []float64) error
+	command     func(requests, replies *os.File) (*exec.Cmd, error)
+	cannotStart func(error) error
+	ask         func(requests io.Writer, replies *bufio.Reader, out, in []float64) error
 
 	*session // nil until needed
 }
@@ -64,7 +65,7 @@ func (w *resident) start() (err error) {
 	cmd.Stdout = cmp.Or(cmd.Stdout, cmd.Stderr)
 	tree, err := process.Start(cmd)
 	if err != nil {
-		return cannotStart(w.spec, err)
+		return w.cannotStart(err)
 	}
 	var alive context.Context
 	alive, s.kill = context.WithCancel(context.Background())

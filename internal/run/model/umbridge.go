@@ -28,6 +28,16 @@ const (
 	lastPause  = 3200 * time.Millisecond
 )
 
+// A umbridgeModel is one that a server runs.
+type umbridgeModel struct{ basic }
+
+func (m umbridgeModel) name() string { return "umbridge " + m.spec.Model.UMBridge.Name }
+
+func (m umbridgeModel) fingerprint(d *digest) {
+	u := m.spec.Model.UMBridge
+	d.add("umbridge", strings.TrimRight(u.URL, "/"), u.Name, configOf(u))
+}
+
 // A server is a worker that speaks UM-Bridge 1.0.
 type server struct {
 	spec       *spec.Spec
@@ -45,9 +55,9 @@ func configOf(u *spec.UMBridge) map[string]any {
 	return u.Config
 }
 
-// connect checks that the server has the model, with the spec's sizes.
-func connect(ctx context.Context, s *spec.Spec) (func() worker, error) {
-	u := s.Model.UMBridge
+// workers checks that the server has the model, with the spec's sizes.
+func (m umbridgeModel) workers(ctx context.Context, _ *Prepared) (func() worker, error) {
+	s, u := m.spec, m.spec.Model.UMBridge
 	transport := http.DefaultTransport.(*http.Transport).Clone()
 	transport.MaxIdleConnsPerHost = Workers(s)
 	w := &server{spec: s, name: u.Name, headers: http.Header{"Content-Type": {"application/json"}}, client: http.Client{

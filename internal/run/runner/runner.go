@@ -219,7 +219,7 @@ const (
 	failedFolder = "failed"
 )
 
-func (r *Runner) byHand() bool { return r.spec.Model.Manual && r.options.Func == nil }
+func (r *Runner) byHand() bool { return r.spec.Model.ByHand() && r.options.Func == nil }
 
 // start readies the model, unless it is ready.
 func (r *Runner) start(ctx context.Context) error {

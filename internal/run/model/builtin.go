@@ -1,0 +1,19 @@
+package model
+
+import (
+	"context"
+
+	"github.com/opgen/opgen/internal/space/pde"
+)
+
+// A builtinModel is one of opgen's own PDE solvers.
+type builtinModel struct{ basic }
+
+func (m builtinModel) name() string { return m.spec.Model.Builtin }
+
+func (m builtinModel) fingerprint(d *digest) { d.add("builtin", m.name(), m.spec.Model.PDE) }
+
+func (m builtinModel) workers(context.Context, *Prepared) (func() worker, error) {
+	solve, err := pde.New(m.spec)
+	return func() worker { return inProcess{m.spec, solve} }, err
+}
