@@ -30,7 +30,7 @@ import (
 type Options struct {
 	// Func, if set, is called in place of the spec's model, from several
 	// goroutines. Stored runs still belong to the fingerprint of the spec's model.
-	Func model.Func
+	Func func(out, in []float64) error
 
 	// TrustFiles saves runs if the model can change only through its files. A
 	// build then starts by repeating stored runs only if one of those has changed.

@@ -1,12 +1,6 @@
-// Package mesh triangulates a convex polygon on nested levels, and assembles
-// the matrices of its piecewise linear (P1) finite elements.
+// Package mesh triangulates a convex polygon on nested levels. A model finds
+// here the places of the values of a field on a polygon.
 package mesh
-
-import (
-	"slices"
-
-	"github.com/opgen/opgen/surrogate"
-)
 
 // A Mesh is a hierarchy of triangulations. Level 0 joins each side of the
 // polygon to the mean of its corners, and each further level cuts every
@@ -24,9 +18,6 @@ type Mesh struct {
 type Level struct {
 	Vertices  int
 	Triangles [][3]int32 // anticlockwise
-
-	pattern Matrix     // of the pairs of vertices that share a triangle
-	slots   [][9]int32 // where each triangle's pairs lie in the pattern
 }
 
 // New triangulates a convex polygon, whose corners may run either way round,
@@ -48,7 +39,7 @@ func New(corners [][]float64, refinements int) *Mesh {
 		}
 		triangles = append(triangles, t)
 	}
-	m.Levels = []Level{newLevel(len(m.X), triangles)}
+	m.Levels = []Level{{len(m.X), triangles}}
 	for range refinements {
 		m.refine()
 	}
@@ -77,63 +68,13 @@ func (m *Mesh) refine() {
 		ab, bc, ca := halve(a, b), halve(b, c), halve(c, a)
 		triangles = append(triangles, [3]int32{a, ab, ca}, [3]int32{ab, b, bc}, [3]int32{ca, bc, c}, [3]int32{bc, ca, ab})
 	}
-	m.Levels = append(m.Levels, newLevel(len(m.X), triangles))
-}
-
-func newLevel(vertices int, triangles [][3]int32) Level {
-	neighbours := make([][]int32, vertices)
-	for _, t := range triangles {
-		for _, v := range t {
-			neighbours[v] = append(neighbours[v], t[:]...)
-		}
-	}
-	pattern := Matrix{Start: []int32{0}}
-	for _, row := range neighbours {
-		slices.Sort(row)
-		pattern.Columns = append(pattern.Columns, slices.Compact(row)...)
-		pattern.Start = append(pattern.Start, int32(len(pattern.Columns)))
-	}
-	slots := make([][9]int32, len(triangles))
-	for i, t := range triangles {
-		for pair := range slots[i] {
-			slots[i][pair] = pattern.slot(t[pair/3], t[pair%3])
-		}
-	}
-	return Level{Vertices: vertices, Triangles: triangles, pattern: pattern, slots: slots}
+	m.Levels = append(m.Levels, Level{len(m.X), triangles})
 }
 
 // Finest returns the last level, which has all the vertices.
 func (m *Mesh) Finest() *Level { return &m.Levels[len(m.Levels)-1] }
 
-// Domain describes the finest level to a surrogate.
-func (m *Mesh) Domain() *surrogate.Domain {
-	var triangles []int32
-	for _, t := range m.Finest().Triangles {
-		triangles = append(triangles, t[:]...)
-	}
-	return &surrogate.Domain{Mesh: &surrogate.Mesh{X: m.X, Y: m.Y, Triangles: triangles}}
-}
-
 // Area is negative for a clockwise triangle.
 func (m *Mesh) Area(t [3]int32) float64 {
 	return ((m.X[t[1]]-m.X[t[0]])*(m.Y[t[2]]-m.Y[t[0]]) - (m.X[t[2]]-m.X[t[0]])*(m.Y[t[1]]-m.Y[t[0]])) / 2
-}
-
-// Prolong adds to fine, on the next level, the function that coarse describes.
-func (m *Mesh) Prolong(fine, coarse []float64) {
-	for v, value := range coarse {
-		fine[v] += value
-	}
-	for v := len(coarse); v < len(fine); v++ {
-		fine[v] += (coarse[m.Parents[v][0]] + coarse[m.Parents[v][1]]) / 2
-	}
-}
-
-// Restrict sets coarse by the transpose of [Mesh.Prolong].
-func (m *Mesh) Restrict(coarse, fine []float64) {
-	copy(coarse, fine)
-	for v := len(coarse); v < len(fine); v++ {
-		coarse[m.Parents[v][0]] += fine[v] / 2
-		coarse[m.Parents[v][1]] += fine[v] / 2
-	}
 }

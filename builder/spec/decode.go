@@ -10,6 +10,8 @@ import (
 	"time"
 
 	"go.yaml.in/yaml/v4"
+
+	"github.com/opgen/opgen/internal/words"
 )
 
 // decode fills s from YAML text, and reports whether there is enough to check.
@@ -44,10 +46,10 @@ func (c *checker) decode(text []byte, s *Spec) bool {
 		return false
 	}
 	c.value("the spec", root, reflect.ValueOf(s).Elem())
-	if c.visits > MaxValues {
-		c.errs = Errors{c.Errorf(s, "the spec holds more than %d values, aliases included", MaxValues)}
+	if c.visits > maxValues {
+		c.errs = Errors{c.Errorf(s, "the spec holds more than %d values, aliases included", maxValues)}
 	}
-	return c.visits <= MaxValues && !c.refused(s)
+	return c.visits <= maxValues && !c.refused(s)
 }
 
 // explain replaces a syntax error by its usual cause, if that stands on its
@@ -78,7 +80,7 @@ func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.
 
 // value decodes the node into v, which key names in messages.
 func (c *checker) value(key string, node *yaml.Node, v reflect.Value) {
-	if c.visits++; c.visits > MaxValues {
+	if c.visits++; c.visits > maxValues {
 		return
 	}
 	pointer := v.Addr().Interface()
@@ -230,7 +232,7 @@ func suggest(word string, keys []string) string {
 	if best != "" {
 		return "did you mean " + best + "?"
 	}
-	return "expected " + alternatives(keys)
+	return "expected " + words.Alternatives(keys)
 }
 
 func editDistance(a, b string) int {

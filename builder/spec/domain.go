@@ -24,16 +24,16 @@ func (f *Field) checkGrid(c *checker) int {
 		c.errorf(&f.Grid, "a field needs a grid with the nodes on each of one to three axes, such as grid: [33, 33]")
 		return 0
 	}
-	most, count := MaxAxisNodes, 1.0
+	most, count := maxAxisNodes, 1.0
 	if f.Nodes == GaussNodes || f.Nodes == ChebyshevNodes {
-		most = MaxSpectralNodes
+		most = maxSpectralNodes
 	}
 	for k := range f.Grid {
 		between(c, "the number of nodes on an axis", &f.Grid[k], 2, most)
 		count *= float64(f.Grid[k])
 	}
-	if count > MaxSize {
-		c.errorf(&f.Grid, "the grid has %.4g values; the limit is %d", count, MaxSize)
+	if count > maxSize {
+		c.errorf(&f.Grid, "the grid has %.4g values; the limit is %d", count, maxSize)
 		return 0
 	}
 	if !c.Given(&f.Box) {
@@ -67,15 +67,15 @@ func (f *Field) checkPolygon(c *checker) int {
 	}
 	corners := len(f.Polygon)
 	switch {
-	case corners < 3 || corners > MaxCorners || slices.ContainsFunc(f.Polygon, func(p []float64) bool { return len(p) != 2 }):
-		c.errorf(&f.Polygon, "polygon needs 3 to %d corners [x, y], such as [[0, 0], [1, 0], [0, 1]]", MaxCorners)
+	case corners < 3 || corners > maxCorners || slices.ContainsFunc(f.Polygon, func(p []float64) bool { return len(p) != 2 }):
+		c.errorf(&f.Polygon, "polygon needs 3 to %d corners [x, y], such as [[0, 0], [1, 0], [0, 1]]", maxCorners)
 		return 0
 	case !convex(f.Polygon):
 		c.errorf(&f.Polygon, "polygon must be convex, with distinct corners in the order of its boundary")
 	}
 	vertices := func(levels int) int { return 1 + corners*(1<<levels)*(1<<levels+1)/2 }
 	most := 1
-	for vertices(most+1) <= MaxVertices {
+	for vertices(most+1) <= maxVertices {
 		most++
 	}
 	if f.Levels < 1 || f.Levels > most {

@@ -10,6 +10,7 @@ import (
 	"unicode"
 
 	"github.com/opgen/opgen/internal/deck"
+	"github.com/opgen/opgen/internal/paths"
 )
 
 // Exchange says how a command gets its inputs and gives its outputs.
@@ -59,35 +60,6 @@ func (e *Exchange) Round(point []float64) []float64 {
 	return seen
 }
 
-// A Placement takes a path relative to the spec to one in a run's folder.
-type Placement struct{ From, To string }
-
-// Placements says where files to copy or link go. As in cp, those that a
-// pattern such as case/* matches go to the top of the folder.
-func (s *Spec) Placements(patterns ...string) (all []Placement) {
-	for _, pattern := range patterns {
-		for _, name := range s.Match(pattern) {
-			if name == pattern {
-				all = append(all, Placement{name, placed(name)})
-			} else {
-				all = append(all, Placement{name, filepath.Base(name)})
-			}
-		}
-	}
-	return all
-}
-
-// placed keeps a path relative to the spec, unless it leads outside.
-func placed(path string) string {
-	if path = filepath.Clean(path); filepath.IsLocal(path) {
-		return path
-	}
-	return filepath.Base(path)
-}
-
-// PlacedDeck is where a filled template goes: its own place, less the suffix .tmpl.
-func PlacedDeck(path string) string { return strings.TrimSuffix(placed(path), ".tmpl") }
-
 // refuse reports those of the keys that the spec gives.
 func (e *Exchange) refuse(c *checker, reason string, keys ...string) {
 	values := map[string]any{
@@ -127,8 +99,8 @@ func (s *Spec) checkExchange(c *checker) {
 		}
 	}
 	for i, link := range e.Link {
-		for _, p := range s.Placements(link) {
-			if at := slices.IndexFunc(e.Written(), func(name string) bool { return Within(p.To, name) }); at >= 0 {
+		for _, p := range paths.Placements(s.Dir(), link) {
+			if at := slices.IndexFunc(e.Written(), func(name string) bool { return paths.Within(p.To, name) }); at >= 0 {
 				c.errorf(&e.Link[i], "each run writes %s, so %s cannot be shared; list it under copy", filepath.ToSlash(e.Written()[at]), link)
 			}
 		}
@@ -139,7 +111,7 @@ func (s *Spec) checkExchange(c *checker) {
 func (e *Exchange) Written() []string {
 	written := []string{e.Parameters, e.Result}
 	for _, path := range e.Decks {
-		written = append(written, PlacedDeck(path))
+		written = append(written, paths.PlacedDeck(path))
 	}
 	return slices.DeleteFunc(written, func(name string) bool { return name == "" })
 }

@@ -9,10 +9,10 @@ import (
 
 // Limits on a field.
 const (
-	MaxAxisNodes     = 65_537
-	MaxSpectralNodes = 1025 // on an axis with Gauss or Chebyshev nodes
-	MaxVertices      = 700_000
-	MaxCorners       = 100
+	maxAxisNodes     = 65_537
+	maxSpectralNodes = 1025 // on an axis with Gauss or Chebyshev nodes
+	maxVertices      = 700_000
+	maxCorners       = 100
 
 	MaxDenseModes   = 2000       // in a Karhunen–Loève or given basis
 	MaxDenseValues  = 50_000_000 // its functions times their values
@@ -91,8 +91,8 @@ func (f *Field) Dimension() int {
 	return len(f.Grid)
 }
 
-// FieldFiles returns the locations of the data files that the fields name.
-func (s *Spec) FieldFiles() (files []string) {
+// fieldFiles returns the locations of the data files that the fields name.
+func (s *Spec) fieldFiles() (files []string) {
 	add := func(names ...string) {
 		for _, name := range names {
 			if name != "" {
@@ -187,14 +187,14 @@ func (f *Field) check(c *checker, v *Variable, key any) bool {
 		c.errorf(&v.Count, "field %q has %d values, not %d; leave count out", v.Name, count, v.Count)
 	}
 	v.Count = count
-	between(c, "modes", &f.Modes, 1, min(count, MaxCoordinates))
+	between(c, "modes", &f.Modes, 1, min(count, maxCoordinates))
 	f.checkData(c, count)
 	return true
 }
 
 // Separable reports whether the covariance is a product over a grid's axes.
 func (f *Field) Separable() bool {
-	return f.Covariance != nil && f.Covariance.Kernel == "gaussian" && len(f.Grid) > 1 && slices.Max(f.Grid) <= MaxSpectralNodes
+	return f.Covariance != nil && f.Covariance.Kernel == "gaussian" && len(f.Grid) > 1 && slices.Max(f.Grid) <= maxSpectralNodes
 }
 
 // checkData checks the keys that belong to the bases kl and file.

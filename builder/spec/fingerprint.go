@@ -33,7 +33,7 @@ func (s *Spec) Fingerprints() (Fingerprints, error) {
 		out.Variable = Variable{Count: out.Size()}
 		add("output", out)
 	}
-	for _, path := range s.FieldFiles() {
+	for _, path := range s.fieldFiles() {
 		data, err := os.ReadFile(path)
 		if err != nil {
 			return Fingerprints{}, err

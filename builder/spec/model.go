@@ -2,15 +2,13 @@ package spec
 
 import (
 	"go/token"
-	"io/fs"
 	"net/url"
-	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"golang.org/x/mod/module"
 
+	"github.com/opgen/opgen/internal/paths"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -57,7 +55,7 @@ func (m *Model) checkGo(c *checker) {
 func (s *Spec) checkSource(c *checker, pattern *string) {
 	own, _ := filepath.Abs(s.Dir())
 	full, _ := filepath.Abs(s.Resolve(*pattern))
-	covers := Within(full, own)
+	covers := paths.Within(full, own)
 	for _, name := range []string{File, surrogate.LockFile, "\x00.go"} {
 		matched, _ := filepath.Match(filepath.Base(full), name)
 		covers = covers || matched && filepath.Dir(full) == own
@@ -65,34 +63,6 @@ func (s *Spec) checkSource(c *checker, pattern *string) {
 	if covers {
 		c.errorf(pattern, "%q covers the generated package itself; name the model's own files", *pattern)
 	}
-}
-
-// Match expands wildcards in the last element of a path. A path that exists,
-// or that matches nothing, stands for itself.
-func (s *Spec) Match(pattern string) (names []string) {
-	if _, err := os.Stat(s.Resolve(pattern)); err != nil {
-		folder, base := filepath.Split(pattern)
-		matches, _ := fs.Glob(os.DirFS(s.Resolve(folder)), base)
-		for _, name := range slices.DeleteFunc(matches, Incidental) {
-			names = append(names, folder+name)
-		}
-	}
-	if names == nil {
-		return []string{pattern}
-	}
-	return names
-}
-
-// Incidental reports whether editors, interpreters or systems leave files of
-// that name about.
-func Incidental(name string) bool {
-	return strings.HasPrefix(name, ".") || strings.HasSuffix(name, "~") || name == "__pycache__" || name == "Thumbs.db"
-}
-
-// Within reports whether a path is a folder, or lies in it.
-func Within(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 func (u *UMBridge) check(c *checker) {

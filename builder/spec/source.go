@@ -6,6 +6,9 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/opgen/opgen/internal/paths"
+	"github.com/opgen/opgen/internal/words"
 )
 
 // A source remembers where in its file each value of a spec stands.
@@ -29,12 +32,7 @@ func (s *source) Text() []byte { return s.text }
 func (s *source) Dir() string { return filepath.Dir(s.path) }
 
 // Resolve returns the location of a path that the spec names.
-func (s *source) Resolve(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(s.Dir(), filepath.FromSlash(path))
-}
+func (s *source) Resolve(path string) string { return paths.Resolve(s.Dir(), path) }
 
 // Errorf returns an error at the place of a value, which is given as a pointer
 // into the spec, such as &s.Model.Go.
@@ -110,7 +108,7 @@ func (c *checker) err() error {
 func choose[T ~string](c *checker, key string, value *T, choices ...T) {
 	*value = cmp.Or(T(strings.ToLower(string(*value))), choices[0])
 	if !slices.Contains(choices, *value) {
-		c.errorf(value, "%s must be %s, not %q", key, alternatives(choices), *value)
+		c.errorf(value, "%s must be %s, not %q", key, words.Alternatives(choices), *value)
 	}
 }
 
@@ -119,20 +117,4 @@ func between[T int | float64](c *checker, key string, value *T, lo, hi T) {
 	if c.Given(value) && (*value < lo || *value > hi) {
 		c.errorf(value, "%s must be between %v and %v, not %v", key, lo, hi, *value)
 	}
-}
-
-// alternatives writes a list as "a, b or c".
-func alternatives[T ~string](words []T) string {
-	var text strings.Builder
-	for i, word := range words {
-		switch {
-		case i == 0:
-		case i == len(words)-1:
-			text.WriteString(" or ")
-		default:
-			text.WriteString(", ")
-		}
-		text.WriteString(string(word))
-	}
-	return text.String()
 }

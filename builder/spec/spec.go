@@ -82,8 +82,8 @@ func Load(dir string) (*Spec, error) {
 	if err != nil {
 		return nil, err
 	}
-	if info.Size() > MaxFileSize {
-		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", path, MaxFileSize>>20)
+	if info.Size() > maxFileSize {
+		return nil, fmt.Errorf("%s: larger than the limit of %d MiB", path, maxFileSize>>20)
 	}
 	text, err := os.ReadFile(path)
 	if err != nil {

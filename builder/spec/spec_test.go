@@ -166,7 +166,7 @@ func FuzzParse(f *testing.F) {
 		if _, located := errors.AsType[Errors](err); err != nil && !located {
 			t.Fatalf("an error without a place: %v", err)
 		}
-		if err == nil && (s.NumInputs() > MaxSize || s.MaxRuns < 2 || s.Run.Timeout < time.Duration(0)) {
+		if err == nil && (s.NumInputs() > maxSize || s.MaxRuns < 2 || s.Run.Timeout < time.Duration(0)) {
 			t.Fatalf("accepted %+v", s)
 		}
 	})

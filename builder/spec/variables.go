@@ -86,19 +86,19 @@ func (s *Spec) checkVariables(c *checker) {
 	if len(c.errs) > 0 {
 		return
 	}
-	if coordinates > MaxCoordinates {
-		c.errorf(&s.Inputs, "the inputs have %d values and field modes; the limit is %d", coordinates, MaxCoordinates)
+	if coordinates > maxCoordinates {
+		c.errorf(&s.Inputs, "the inputs have %d values and field modes; the limit is %d", coordinates, maxCoordinates)
 	}
-	if s.NumInputs() > MaxSize {
-		c.errorf(&s.Inputs, "the inputs have %d values; the limit is %d", s.NumInputs(), MaxSize)
+	if s.NumInputs() > maxSize {
+		c.errorf(&s.Inputs, "the inputs have %d values; the limit is %d", s.NumInputs(), maxSize)
 	}
-	if s.NumOutputs() > MaxSize {
-		c.errorf(&s.Outputs, "the outputs have %d values; the limit is %d", s.NumOutputs(), MaxSize)
+	if s.NumOutputs() > maxSize {
+		c.errorf(&s.Outputs, "the outputs have %d values; the limit is %d", s.NumOutputs(), maxSize)
 	}
 }
 
 func (v *Variable) check(c *checker, kind string, names map[string]*Variable) {
-	between(c, "count", &v.Count, 1, MaxSize)
+	between(c, "count", &v.Count, 1, maxSize)
 	switch first := names[v.Name]; {
 	case strings.TrimSpace(v.Name) == "":
 		c.errorf(&v.Name, "this %s needs a name", kind)

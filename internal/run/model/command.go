@@ -15,7 +15,7 @@ import (
 	"strings"
 	"sync/atomic"
 
-	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/paths"
 	"github.com/opgen/opgen/internal/run/model/process"
 )
 
@@ -113,7 +113,7 @@ func (c *command) writeDecks(folder string, in []float64) error {
 		if err != nil {
 			return c.spec.Errorf(&m.Decks[i], "%v", err)
 		}
-		if err := writeFile(filepath.Join(folder, spec.PlacedDeck(m.Decks[i])), text); err != nil {
+		if err := writeFile(filepath.Join(folder, paths.PlacedDeck(m.Decks[i])), text); err != nil {
 			return err
 		}
 	}

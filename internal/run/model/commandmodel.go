@@ -10,6 +10,7 @@ import (
 
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/deck"
+	"github.com/opgen/opgen/internal/paths"
 )
 
 // A commandModel is a program, with a protocol for its inputs and outputs.
@@ -25,7 +26,7 @@ func (c commandModel) fingerprint(d *digest) {
 		d.addTemplate("argument", t)
 	}
 	for i, t := range decks {
-		d.addTemplate(filepath.ToSlash(spec.PlacedDeck(m.Decks[i])), t)
+		d.addTemplate(filepath.ToSlash(paths.PlacedDeck(m.Decks[i])), t)
 	}
 	for _, name := range slices.Concat(m.Copy, m.Link) {
 		d.add("placed", name)
@@ -118,7 +119,7 @@ func (c commandModel) workers(_ context.Context, p *Prepared) (func() worker, er
 	if _, err := placedPaths(s); err != nil {
 		return nil, err
 	}
-	l := &layout{Prepared: p, spec: s, copies: s.Placements(m.Copy...), links: s.Placements(m.Link...)}
+	l := &layout{Prepared: p, spec: s, copies: paths.Placements(s.Dir(), m.Copy...), links: paths.Placements(s.Dir(), m.Link...)}
 	each := &command{layout: l, program: program, located: map[int]string{}}
 	for i := range m.Command {
 		if prefix, name := argumentFile(s, i); name != "" {

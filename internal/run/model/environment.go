@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/paths"
 )
 
 // An Environment is what a model may depend on beyond its [Fingerprint] and its
@@ -141,7 +142,7 @@ func (c *scan) list(dir string) {
 		path := filepath.Join(dir, name)
 		switch info, err := os.Stat(path); {
 		case err != nil:
-		case info.IsDir() && !spec.Incidental(name):
+		case info.IsDir() && !paths.Incidental(name):
 			c.folders = append(c.folders, path)
 		case !unread.MatchString(name):
 			c.stamp(path, info)

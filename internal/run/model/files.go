@@ -16,6 +16,7 @@ import (
 	"time"
 
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/paths"
 )
 
 // A File is one that a model reads, as it was when the model was prepared.
@@ -68,7 +69,7 @@ func absolute(s *spec.Spec, name string) string {
 // matches expands a list of the spec's, and reports an entry that does not exist.
 func matches(s *spec.Spec, patterns []string) (names []string, err error) {
 	for i, pattern := range patterns {
-		found := s.Match(pattern)
+		found := paths.Match(s.Dir(), pattern)
 		if _, absent := os.Stat(s.Resolve(found[0])); absent != nil && err == nil {
 			err = s.Errorf(&patterns[i], "there is no file %s; paths are relative to the spec", pattern)
 		}
@@ -96,7 +97,7 @@ func sourceFiles(s *spec.Spec) ([]string, error) {
 func namedFiles(s *spec.Spec) []string {
 	names, _ := placedPaths(s)
 	for i := range s.Model.Command {
-		if _, name := argumentFile(s, i); name != "" && !spec.Within(absolute(s, name), absolute(s, ".")) {
+		if _, name := argumentFile(s, i); name != "" && !paths.Within(absolute(s, name), absolute(s, ".")) {
 			names = append(names, name)
 		}
 	}
@@ -113,12 +114,12 @@ func argumentFile(s *spec.Spec, i int) (prefix, name string) {
 		prefix, name = name[:at+1], name[at+1:]
 	}
 	own := m.Written()
-	for _, p := range s.Placements(slices.Concat(m.Copy, m.Link)...) {
+	for _, p := range paths.Placements(s.Dir(), slices.Concat(m.Copy, m.Link)...) {
 		own = append(own, p.To)
 	}
 	info, err := os.Stat(s.Resolve(name))
 	if err != nil || filepath.IsAbs(name) || filepath.Clean(name) == "." || info.IsDir() && !strings.Contains(name, "/") ||
-		i > 0 && slices.ContainsFunc(own, func(path string) bool { return spec.Within(path, name) }) {
+		i > 0 && slices.ContainsFunc(own, func(path string) bool { return paths.Within(path, name) }) {
 		return "", ""
 	}
 	return prefix, name
@@ -147,7 +148,7 @@ func expand(s *spec.Spec, names []string) (files []string) {
 		for _, entry := range entries {
 			child := filepath.Join(name, entry.Name())
 			target, err := os.Stat(s.Resolve(child))
-			if err == nil && !spec.Incidental(entry.Name()) && entry.IsDir() == target.IsDir() { // links to folders may loop
+			if err == nil && !paths.Incidental(entry.Name()) && entry.IsDir() == target.IsDir() { // links to folders may loop
 				files = append(files, expand(s, []string{child})...)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"sync"
 
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/paths"
 )
 
 // A layout says what a run's folder starts with.
@@ -18,7 +19,7 @@ type layout struct {
 	*Prepared
 	spec          *spec.Spec
 	inner         string // the working directory, within the folder
-	copies, links []spec.Placement
+	copies, links []paths.Placement
 }
 
 func (l *layout) workingDir(folder string) string { return filepath.Join(folder, l.inner) }

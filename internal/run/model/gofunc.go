@@ -19,7 +19,7 @@ import (
 
 	"golang.org/x/tools/go/packages"
 
-	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/paths"
 	"github.com/opgen/opgen/internal/run/model/process"
 )
 
@@ -108,7 +108,7 @@ func (m goModel) workers(_ context.Context, p *Prepared) (func() worker, error) 
 		if depth := strings.Count(filepath.Clean(name), ".."); depth > strings.Count(l.inner, "run") {
 			l.inner = strings.Repeat("run/", depth)
 		}
-		l.links = append(l.links, spec.Placement{From: name, To: name})
+		l.links = append(l.links, paths.Placement{From: name, To: name})
 	}
 	command := func(requests, replies *os.File) (*exec.Cmd, error) {
 		cmd := exec.Command(filepath.Join(p.Dir, executable))

@@ -10,8 +10,9 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/mesh"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/formula"
+	"github.com/opgen/opgen/internal/space/fem"
 	"github.com/opgen/opgen/internal/space/frame"
 	"github.com/opgen/opgen/internal/table"
 )
@@ -34,7 +35,7 @@ var (
 // given Sobolev order.
 func Space(f *spec.Field, order float64) *frame.Space {
 	if f.Polygon != nil {
-		return frame.OnMesh(mesh.New(f.Polygon, f.Levels), order)
+		return frame.OnMesh(fem.New(f.Polygon, f.Levels), order)
 	}
 	var grid []frame.Axis
 	for k, n := range f.Grid {
@@ -138,13 +139,13 @@ func Sample(s *spec.Spec, function *spec.Function, f *spec.Field) ([]float64, er
 		}
 		return values, nil
 	}
-	formula, err := function.Formula(f.Dimension())
+	at, err := formula.Parse(string(*function), f.Dimension())
 	if err != nil {
 		return nil, s.Errorf(function, "%v", err)
 	}
 	values := make([]float64, len(points))
 	for i, p := range points {
-		if values[i] = formula(p); !usable(values[i]) {
+		if values[i] = at(p); !usable(values[i]) {
 			return nil, s.Errorf(function, "%.60s is %v at %v", *function, values[i], p)
 		}
 	}

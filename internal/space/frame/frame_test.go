@@ -11,7 +11,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 	"pgregory.net/rapid"
 
-	"github.com/opgen/opgen/builder/mesh"
+	"github.com/opgen/opgen/internal/space/fem"
 )
 
 var pentagon = [][]float64{{0.5, 0.1}, {0.9, 0.4}, {0.75, 0.85}, {0.25, 0.85}, {0.1, 0.4}}
@@ -53,7 +53,7 @@ var families = map[string]func(level int, order float64) (*Space, Frame){
 		return with(grid(order, Uniform, 1<<l+1, 1<<l+1), Wavelets)
 	},
 	"multilevel": func(l int, order float64) (*Space, Frame) {
-		return with(OnMesh(mesh.New(pentagon, l), order), Multilevel)
+		return with(OnMesh(fem.New(pentagon, l), order), Multilevel)
 	},
 	"covariance": func(l int, order float64) (*Space, Frame) {
 		s := grid(order, Uniform, 2*l, 5)
@@ -64,7 +64,7 @@ var families = map[string]func(level int, order float64) (*Space, Frame){
 		return s, GaussianCovariance(s, 0.15)
 	},
 	"snapshots": func(l int, order float64) (*Space, Frame) {
-		s := OnMesh(mesh.New(pentagon, l), order)
+		s := OnMesh(fem.New(pentagon, l), order)
 		return s, Snapshots(s, noise(12, s.Size()), 100)
 	},
 	"given, redundant": func(l int, order float64) (*Space, Frame) {
@@ -224,7 +224,7 @@ func TestFourierBasisIsThatOfThePaper(t *testing.T) {
 
 func TestNormsMatchIntegrals(t *testing.T) {
 	wave := func(p []float64) float64 { return math.Sin(2*math.Pi*p[0]) * math.Cos(math.Pi*p[1]) }
-	rectangle := mesh.New([][]float64{{0, -1}, {0, 1}, {1, 1}, {1, -1}}, 6) // clockwise
+	rectangle := fem.New([][]float64{{0, -1}, {0, 1}, {1, 1}, {1, -1}}, 6) // clockwise
 	for order, want := range []float64{0.5, math.Sqrt((1 + 5*math.Pi*math.Pi) / 4)} {
 		o := float64(order)
 		for tolerance, spaces := range map[float64][]*Space{

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/opgen/opgen/builder/mesh"
 	"github.com/opgen/opgen/internal/linalg"
+	"github.com/opgen/opgen/internal/space/fem"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -13,7 +13,7 @@ import (
 type multilevel struct {
 	space *Space
 	hats  []levelHat
-	gram  *mesh.Matrix // of the finest level
+	gram  *fem.Matrix // of the finest level
 }
 
 type levelHat struct {

@@ -7,7 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/mesh"
+	"github.com/opgen/opgen/internal/space/fem"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -25,7 +25,7 @@ type Space struct {
 	adjoint func([]float64) []float64 // of Coordinates
 	order   float64
 	axes    []Axis
-	mesh    *mesh.Mesh
+	mesh    *fem.Mesh
 }
 
 // OnGrid returns the space of any order on a tensor grid, the slowest axis first.
@@ -58,7 +58,7 @@ func OnGrid(axes []Axis, order float64) *Space {
 }
 
 // OnMesh returns the space of order 0 or 1 on the finest level of a mesh.
-func OnMesh(m *mesh.Mesh, order float64) *Space {
+func OnMesh(m *fem.Mesh, order float64) *Space {
 	weights := m.Masses(m.Finest())
 	floats.Scale(1/floats.Sum(weights), weights)
 	s := newSpace(m.Domain(), weights, order)
@@ -85,7 +85,7 @@ func newSpace(domain *surrogate.Domain, weights []float64, order float64) *Space
 }
 
 // gram returns the inner products of the hat functions on a level of the mesh.
-func (s *Space) gram(l *mesh.Level) *mesh.Matrix {
+func (s *Space) gram(l *fem.Level) *fem.Matrix {
 	masses := s.mesh.Masses(l)
 	area := floats.Sum(masses)
 	g := s.mesh.Stiffness(l, slices.Repeat([]float64{s.order / area}, len(l.Triangles)))

@@ -5,14 +5,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/mesh"
 	"github.com/opgen/opgen/internal/linalg"
+	"github.com/opgen/opgen/internal/space/fem"
 	"github.com/opgen/opgen/surrogate"
 )
 
 // interpolation returns the map from values on a periodic grid to their
 // trigonometric interpolant at the vertices of a mesh.
-func interpolation(axes []surrogate.Axis, m *mesh.Mesh) func([]float64) []float64 {
+func interpolation(axes []surrogate.Axis, m *fem.Mesh) func([]float64) []float64 {
 	const block = 256 // vertices
 	rows, cols := len(axes[0].Nodes), len(axes[1].Nodes)
 	across, along := cardinals(axes[0], m.X), cardinals(axes[1], m.Y)

@@ -13,8 +13,8 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/mesh"
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/space/fem"
 	"github.com/opgen/opgen/internal/space/field"
 	"github.com/opgen/opgen/internal/space/pde/torus"
 )
@@ -46,7 +46,7 @@ func New(s *spec.Spec) (func(out, in []float64) error, error) {
 			return solver.Solve(u, a)
 		}
 	} else {
-		m := mesh.New(out.Polygon, out.Levels)
+		m := fem.New(out.Polygon, out.Levels)
 		polygon := NewPolygon(m, source)
 		solve = polygon.Solve
 		if a.Domain.Mesh == nil {

@@ -3,8 +3,8 @@ package pde
 import (
 	"slices"
 
-	"github.com/opgen/opgen/builder/mesh"
 	"github.com/opgen/opgen/internal/linalg"
+	"github.com/opgen/opgen/internal/space/fem"
 )
 
 // A Polygon solves the diffusion equation with P1 elements, for a coefficient
@@ -13,12 +13,12 @@ import (
 // It runs conjugate gradients with a multigrid V-cycle as preconditioner, so a
 // solution takes time in proportion to the number of vertices.
 type Polygon struct {
-	mesh *mesh.Mesh
+	mesh *fem.Mesh
 	load []float64
 }
 
 // NewPolygon returns the solver for a mesh and the source's values at its vertices.
-func NewPolygon(m *mesh.Mesh, source []float64) *Polygon {
+func NewPolygon(m *fem.Mesh, source []float64) *Polygon {
 	load := make([]float64, len(source))
 	for _, t := range m.Finest().Triangles {
 		for _, v := range t {
@@ -32,7 +32,7 @@ func NewPolygon(m *mesh.Mesh, source []float64) *Polygon {
 
 // A level is the problem on one triangulation, with room for a V-cycle.
 type level struct {
-	*mesh.Matrix
+	*fem.Matrix
 	inverse           []float64 // of the diagonal, and 0 on the boundary
 	x, load, residual []float64
 }

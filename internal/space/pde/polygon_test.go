@@ -8,20 +8,20 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
-	"github.com/opgen/opgen/builder/mesh"
+	"github.com/opgen/opgen/internal/space/fem"
 	"github.com/opgen/opgen/internal/table"
 )
 
 var pentagon = [][]float64{{0.5, 0.1}, {0.9, 0.4}, {0.75, 0.85}, {0.25, 0.85}, {0.1, 0.4}}
 
-func atVertices(m *mesh.Mesh, f func(x, y float64) float64) (values []float64) {
+func atVertices(m *fem.Mesh, f func(x, y float64) float64) (values []float64) {
 	for v, x := range m.X {
 		values = append(values, f(x, m.Y[v]))
 	}
 	return values
 }
 
-func solvePolygon(t testing.TB, m *mesh.Mesh, a, f func(x, y float64) float64) []float64 {
+func solvePolygon(t testing.TB, m *fem.Mesh, a, f func(x, y float64) float64) []float64 {
 	u := make([]float64, len(m.X))
 	if err := NewPolygon(m, atVertices(m, f)).Solve(u, atVertices(m, a)); err != nil {
 		t.Fatal(err)
@@ -48,7 +48,7 @@ func TestPolygonConvergesAtOrdersTwoAndOne(t *testing.T) {
 		return f
 	}
 	errors := func(level int) (l2, h1 float64) {
-		m := mesh.New(pentagon, level)
+		m := fem.New(pentagon, level)
 		u := solvePolygon(t, m, a, source)
 		for _, tri := range m.Finest().Triangles {
 			var x, y, value, dx, dy float64
@@ -76,7 +76,7 @@ func TestPolygonAgreesWithScikitFEM(t *testing.T) {
 	if err != nil || len(rows) != 30 {
 		t.Fatalf("%d rows, %v", len(rows), err)
 	}
-	m := mesh.New(pentagon, 4)
+	m := fem.New(pentagon, 4)
 	u := solvePolygon(t, m, func(x, y float64) float64 { return 2 + math.Sin(5*x*y) }, func(x, y float64) float64 { return math.Exp(x) - 3*y })
 	for _, row := range rows {
 		v := floats.MinIdx(atVertices(m, func(x, y float64) float64 { return math.Hypot(x-row[0], y-row[1]) }))
@@ -88,7 +88,7 @@ func TestPolygonAgreesWithScikitFEM(t *testing.T) {
 
 func BenchmarkPolygon(b *testing.B) {
 	for _, level := range []int{5, 6, 7} {
-		m := mesh.New(pentagon, level)
+		m := fem.New(pentagon, level)
 		b.Run(fmt.Sprint(len(m.X)), func(b *testing.B) {
 			a := atVertices(m, func(x, y float64) float64 { return 2 + math.Sin(5*x*y) })
 			solver, u := NewPolygon(m, slices.Repeat([]float64{1}, len(a))), make([]float64, len(a))
