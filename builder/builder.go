@@ -11,7 +11,8 @@
 // in doubt join each batch (examine.go). When the method's estimate nears the
 // tolerance, or the budget is spent, its fit is judged (draft.go) on runs that
 // it has not seen (holdout.go, gaps.go), compressed to what will be emitted
-// (finish.go), and recorded with its error (record.go).
+// (finish.go), and recorded with its error (record.go). What the user should
+// know is found as typed values (diagnostic.go), and worded last (wording.go).
 package builder
 
 import (
@@ -66,7 +67,7 @@ func Build(ctx context.Context, s *spec.Spec, options Options) (*surrogate.Surro
 	}
 	result, err := attempt(ctx, s, options)
 	if changed, ok := errors.AsType[*runner.ChangedError](err); ok {
-		fmt.Fprintf(options.Log, "Starting again, as %v.\n", changed)
+		notify(options.Log, restarted{changed})
 		options.TrustFiles = true // what the store now holds has just been repeated
 		result, err = attempt(ctx, s, options)
 	}

@@ -1,52 +1,46 @@
 package builder
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/internal/fit"
 )
 
-// explain returns a sentence for each thing that limits a draft.
-func (b *build) explain(d *draft) (notes []string) {
-	say := func(k int, format string, args ...any) {
-		notes = append(notes, fmt.Sprintf("Output %q ", b.spec.Outputs[k].Name)+fmt.Sprintf(format, args...))
-	}
+// explain returns what limits a draft.
+func (b *build) explain(d *draft) (limits []diagnostic) {
 	for _, o := range d.Obstacles {
-		// A solver that stops at a threshold is as good as one that rounds.
-		const minute = 1e-5
-		switch rounding := d.spreads[o.Block].relative(b.rounding(o.Block)); {
-		case o.Kind == fit.Saturated:
-			say(o.Block, "uses all the terms that regression allows for this many runs, so more runs will not help.")
-		case o.Now.Error < 3*rounding:
-			say(o.Block, "is fitted to the last digit that the model gives. Rounding keeps its error near %.1g.", rounding)
-		case o.Kind == fit.Noisy && o.Now.Error < minute:
-			say(o.Block, "is fitted to about %.1g of its spread, which seems to be the precision of the model itself.", o.Now.Error)
-		case o.Kind == fit.Noisy:
-			say(o.Block, "seems noisy, or too rough for these runs to resolve, by about %.1g of its spread. "+
-				"The fit smooths over that, and its error against the model stays near this level.", o.Now.Error)
-		default:
-			say(o.Block, "is approximated slowly: its estimated error went from %.2g at %d runs to %.2g at %d. "+
-				"Kinks, jumps, noise or many inputs of equal weight have this effect.", o.Then.Error, o.Then.Runs, o.Now.Error, o.Now.Runs)
-		}
+		limits = append(limits, b.diagnose(o, d.spreads[o.Block]))
 	}
-	for k := range d.Blocks {
+	for k, out := range b.spec.Outputs {
 		if i := slices.IndexFunc(d.doubts, func(p doubt) bool { return p.output == k && p.unsure }); i >= 0 {
-			say(k, "may be far off at extreme inputs that no run is near%s.", b.such(d.doubts[i].x))
+			unsure := unsureExtremes{output: out.Name}
+			if !b.space.hasFields() {
+				unsure.example = d.doubts[i].x
+			}
+			limits = append(limits, unsure)
 		}
 	}
-	return notes
+	return limits
 }
 
-// such names a point as an example, if it is short enough to read.
-func (b *build) such(x []float64) string {
-	if b.space.hasFields() || len(x) > 8 {
-		return ""
+// diagnose finds the cause of a method's obstacle in the model's values.
+func (b *build) diagnose(o fit.Obstacle, spread scale) diagnostic {
+	// A solver that stops at a threshold is as good as one that rounds.
+	const minute = 1e-5
+	switch name, rounding := b.spec.Outputs[o.Block].Name, spread.relative(b.rounding(o.Block)); {
+	case o.Kind == fit.Saturated:
+		return saturated{name}
+	case o.Now.Error < 3*rounding:
+		return rounded{name, rounding}
+	case o.Kind == fit.Noisy && o.Now.Error < minute:
+		return imprecise{name, o.Now.Error}
+	case o.Kind == fit.Noisy:
+		return noisy{name, o.Now.Error}
+	default:
+		return slow{name, o.Then, o.Now}
 	}
-	return ", such as (" + strings.ReplaceAll(strings.Trim(fmt.Sprintf("%.3g", x), "[]"), " ", ", ") + ")"
 }
 
 // rounding returns the norm of the error that output k has from being written

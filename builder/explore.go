@@ -36,7 +36,7 @@ func (e *explorer) search(ctx context.Context, stages []stage) (*surrogate.Surro
 	}
 	short := tolerance > 0 && !acceptable(result) || tolerance == 0 && len(e.fitted) >= regressionRuns
 	if relieved && short && e.worthRestarting(stages[0]) {
-		fmt.Fprintf(e.Log, "Method %s takes over after %d runs.\n", stages[1].name, len(e.fitted))
+		notify(e.Log, handedOver{stages[1].name, len(e.fitted)})
 		var second *draft
 		if second, result, err = e.explore(ctx, stages[1], func() bool { return false }); err != nil {
 			return nil, err
@@ -52,7 +52,7 @@ func (e *explorer) search(ctx context.Context, stages []stage) (*surrogate.Surro
 		}
 	}
 	if failed := len(e.record.Failed); failed > 0 {
-		fmt.Fprintf(e.Log, "%d of %d runs failed; the surrogate and its error rest on the others.\n", failed, e.spent())
+		notify(e.Log, runsFailed{failed, e.spent()})
 	}
 	return result, nil
 }
@@ -170,10 +170,10 @@ func (e *explorer) readImported() error {
 	}
 	runs, outside := e.space.adopt(given)
 	if outside > 0 {
-		fmt.Fprintf(e.Log, "%d imported runs lie outside the inputs' ranges and are not used.\n", outside)
+		notify(e.Log, importsOutside{outside})
 	}
 	if room := max(e.remaining(), 0); len(runs) > room {
-		fmt.Fprintf(e.Log, "Only %d of %d imported runs fit within max_runs; raise it to use them all.\n", room, len(runs))
+		notify(e.Log, importsCut{room, len(runs)})
 		runs = runs[:room]
 	}
 	e.imported = runs

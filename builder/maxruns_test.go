@@ -30,7 +30,7 @@ func TestMaxRunsFromGoLimitsATable(t *testing.T) {
 		t.Errorf("the fingerprint is %s, but existing lock files have %s", whole.Build.Spec, want)
 	}
 	for _, s.MaxRuns = range []int{1000, 20} {
-		if cause, err := builder.Stale(s, whole); cause == "" || err != nil {
+		if change, err := builder.Inspect(s, whole); !change.Spec || err != nil {
 			t.Errorf("with MaxRuns %d the lock is current: %v", s.MaxRuns, err)
 		}
 	}

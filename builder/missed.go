@@ -1,16 +1,12 @@
 package builder
 
 import (
-	"fmt"
 	"math"
 	"slices"
-	"strings"
 
 	"gonum.org/v1/gonum/stat"
 
 	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/internal/decimal"
-	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -28,50 +24,6 @@ func missed(b *surrogate.Build, a surrogate.Accuracy) bool {
 type MissedError struct {
 	Best *surrogate.Surrogate // what it reached
 	spec *spec.Spec
-}
-
-func (e *MissedError) Error() string {
-	b := &e.Best.Build
-	var text strings.Builder
-	fmt.Fprintf(&text, "tolerance %g was not met with %d runs:\n", b.Tolerance, b.Runs())
-	var needed float64
-	for k, out := range e.Best.Outputs {
-		a := out.Accuracy
-		if !missed(b, a) {
-			continue
-		}
-		if b.Measured() {
-			fmt.Fprintf(&text, "  %s: error %.2g on runs that were not fitted, and up to %.2g at 95%% confidence\n", words.Printable(out.Name), a.Error, a.Bound)
-		} else {
-			fmt.Fprintf(&text, "  %s: estimated error %.2g\n", words.Printable(out.Name), a.Error)
-		}
-		needed = max(needed, runsNeeded(b, k, max(a.Bound, a.Error)))
-	}
-	for _, note := range b.Notes {
-		fmt.Fprintln(&text, note)
-	}
-	text.WriteString(e.advice(needed))
-	return text.String()
-}
-
-func (e *MissedError) advice(needed float64) string {
-	const relax = "raise tolerance, or remove it to accept what was reached."
-	const farthest = 20 // times the runs so far, beyond which no trend can be trusted
-	s, b := e.spec, &e.Best.Build
-	switch {
-	case s.Precision == surrogate.Float32 && b.Tolerance < 1e-6:
-		return "That is about what float32 can hold. Use precision: float64, or " + relax
-	case !s.Model.Runnable():
-		return "Add rows to the table, or " + relax
-	case s.Method == spec.APriori:
-		return "Raise size, or " + relax
-	case b.Runs()+len(b.Failed) < s.MaxRuns*4/5:
-		return "The build stopped early, as the method found nothing more to gain from runs.\nCheck the model for noise, jumps and narrow peaks, or " + relax
-	case needed > max(farthest*float64(b.Runs()), 10_000):
-		return "The error falls very slowly, as it does when a model is noisy or has jumps or kinks.\nNo practical budget would do: narrow the ranges, or " + relax
-	}
-	advice := fmt.Sprintf("It would take about %.0f runs. Raise max_runs; ", decimal.Digits(needed, 2))
-	return advice + "the runs so far are stored and will be reused."
 }
 
 // runsNeeded extrapolates an output's error to the tolerance, at the algebraic

@@ -3,12 +3,9 @@ package builder
 import (
 	"context"
 	"errors"
-	"fmt"
 	"strings"
-	"time"
 
 	"github.com/opgen/opgen/builder/spec"
-	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/internal/run/runner"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -51,17 +48,10 @@ func (b *build) fromModel(ctx context.Context) (result *surrogate.Surrogate, err
 // announce states what the build may cost, before it runs the model.
 func (e *explorer) announce(first spec.Method) {
 	stored, typical := e.runner.Stored()
-	cost := fmt.Sprintf("Method %s takes at most %d runs", first, e.spec.MaxRuns)
-	if typical >= 10*time.Millisecond {
-		cost += fmt.Sprintf(" of about %v each", time.Duration(decimal.Digits(float64(typical), 2)))
-	}
-	if stored > 0 {
-		cost += fmt.Sprintf("; the store holds %d of this model", stored)
-	}
-	fmt.Fprintln(e.Log, cost+".")
+	notify(e.Log, planned{first, e.spec.MaxRuns, stored, typical})
 
 	if workers := e.spec.Run.Workers; workers > 16 && e.spec.Batch < workers {
-		fmt.Fprintf(e.Log, "Most of the %d workers will wait for narrow batches; batch: %d would keep them busy.\n", workers, 4*workers)
+		notify(e.Log, idleWorkers{workers})
 	}
 
 	if e.Previous == nil {
@@ -69,12 +59,12 @@ func (e *explorer) announce(first spec.Method) {
 	}
 	switch old := e.Previous.Build; {
 	case old.Model != e.record.Model:
-		fmt.Fprintln(e.Log, "The old model's runs will not be used. If its results are unchanged, stop now and run: opgen runs adopt")
+		notify(e.Log, otherModel{})
 	case stored == 0:
-		fmt.Fprintln(e.Log, "The store has no run of this model and solver, so none can be reused.")
+		notify(e.Log, emptyStore{})
 	case !strings.HasPrefix(old.Spec, e.fingerprints.Problem):
-		fmt.Fprintln(e.Log, "The change moves the points, so few of the previous build's runs can be reused.")
+		notify(e.Log, otherPoints{})
 	case old.Method != string(first) && (e.spec.Method != spec.Auto || len(old.Fitted) < regressionRuns):
-		fmt.Fprintf(e.Log, "The previous build's runs were chosen by method %s, and cannot be reused; set method: %[1]s to build on them.\n", old.Method)
+		notify(e.Log, otherMethod{old.Method})
 	}
 }

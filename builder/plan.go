@@ -1,8 +1,6 @@
 package builder
 
 import (
-	"fmt"
-
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/fit"
 	"github.com/opgen/opgen/internal/fit/apriori"
@@ -29,7 +27,7 @@ type stage struct {
 func (e *explorer) plan() ([]stage, error) {
 	s, problem := e.spec, e.space.problem
 	if len(e.imported) > 0 && (s.Method == spec.Interpolate || s.Method == spec.APriori) {
-		fmt.Fprintf(e.Log, "Method %s chooses its own points, so the %d imported runs are not used.\n", s.Method, len(e.imported))
+		notify(e.Log, importsUnused{s.Method, len(e.imported)})
 		e.imported = nil
 	}
 	// Interpolation needs every one of its own nodes, exactly and without noise.
@@ -47,8 +45,8 @@ func (e *explorer) plan() ([]stage, error) {
 }
 
 // worthRestarting reports whether interpolation could overtake a regression.
-// It cannot if that has noted noise or roughness, which interpolation magnifies,
-// or if the model has failed on the rim, where its nodes lie.
+// It cannot if that has met any obstacle: interpolation magnifies noise and
+// roughness. Nor can it if the model has failed on the rim, where its nodes lie.
 func (e *explorer) worthRestarting(s stage) bool {
 	return e.remaining() >= catchUp*len(e.fitted) && len(e.failures) == 0 && len(s.method.Fit().Obstacles) == 0
 }

@@ -1,7 +1,6 @@
 package builder
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -28,7 +27,7 @@ func (b *build) describe(s *surrogate.Surrogate, d *draft) error {
 	s.Build.Method = string(d.method)
 	s.Build.Fitted, s.Build.Holdout = identify(b.fitted), identify(slices.Concat(b.holdout, b.checks))
 	s.Build.History = thin(b.record.History, maxHistory)
-	s.Build.Notes = slices.Concat(b.record.Notes, b.explain(d))
+	notes := slices.Concat(b.notes, b.explain(d))
 	if err := b.assess(s, d); err != nil {
 		return err
 	}
@@ -45,10 +44,11 @@ func (b *build) describe(s *surrogate.Surrogate, d *draft) error {
 		s.Inputs[i].Encoder = f.Encoder(worst)
 		// A table's holdout rows have all of their modes; runs at chosen points do not.
 		if f.Truncation > max(worst, 1e-4) && b.spec.Model.Runnable() {
-			s.Build.Notes = append(s.Build.Notes, fmt.Sprintf(
-				"The error was measured on %d modes of %q. The others carry %.2g%% of its variation; if your fields have them, raise modes.",
-				len(f.Distributions), s.Inputs[i].Name, 100*f.Truncation))
+			notes = append(notes, truncated{b.spec.Inputs[i].Name, len(f.Distributions), f.Truncation})
 		}
+	}
+	for _, note := range notes {
+		s.Build.Notes = append(s.Build.Notes, note.sentence())
 	}
 	return b.keepSamples(s)
 }

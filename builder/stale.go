@@ -14,87 +14,83 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// Stale returns why the spec no longer describes the surrogate's numbers, or
-// "" if it does. It reads only the project's text: no solver and no store.
-func Stale(s *spec.Spec, old *surrogate.Surrogate) (cause string, err error) {
+// A Change is what has happened to a spec and its model since a surrogate was built.
+type Change struct {
+	Spec, Model bool     // their fingerprints differ
+	Solver      bool     // the solver is another binary
+	Results     bool     // the model was found to give other results
+	Files       []string // these have changed, and the model may have with them
+}
+
+// Stale reports whether the surrogate can no longer be relied on.
+func (c Change) Stale() bool { return c.Spec || c.Model || c.Solver || c.Results || len(c.Files) > 0 }
+
+// edits reads only the project's text: no solver and no store.
+func edits(s *spec.Spec, old *surrogate.Surrogate) (c Change, err error) {
 	fingerprints, err := s.Fingerprints()
 	if err != nil {
-		return "", err
+		return c, err
 	}
 	modelPrint, err := model.Fingerprint(s)
 	if err != nil {
-		return "", err
+		return c, err
 	}
-	switch specChanged, modelChanged := fingerprints.Result != old.Build.Spec, modelPrint != old.Build.Model; {
-	case specChanged && modelChanged:
-		return "the spec and the model have changed", nil
-	case specChanged:
-		return "the spec has changed", nil
-	case modelChanged:
-		return "the model has changed", nil
-	case !s.Model.Runnable():
+	c = Change{Spec: fingerprints.Result != old.Build.Spec, Model: modelPrint != old.Build.Model}
+	if !c.Stale() && !s.Model.Runnable() {
 		err = checkUnits(s)
 	}
-	return "", err
+	return c, err
 }
 
-// Cause returns why a surrogate cannot be relied on, or "" if it can: it is
-// [Stale], or the run store shows that the model has changed or may have. It
+// Inspect returns the change that the project's text and the run store show. It
 // runs no model and writes nothing.
-func Cause(s *spec.Spec, old *surrogate.Surrogate) (string, error) {
-	cause, drift, err := inspect(s, old)
-	if len(drift.Files) > 0 {
-		cause = "the model may have changed along with " + runner.Names(drift.Files)
-	}
-	return cause, err
+func Inspect(s *spec.Spec, old *surrogate.Surrogate) (Change, error) {
+	c, drift, err := inspect(s, old)
+	c.Files = drift.Files
+	return c, err
 }
 
-// Verify is like [Cause], but where the model may have changed, it repeats a few
+// Verify is like [Inspect], but where the model may have changed, it repeats a few
 // stored runs to find out. Notices go to log, which may be nil.
-func Verify(ctx context.Context, s *spec.Spec, old *surrogate.Surrogate, log io.Writer) (cause string, err error) {
-	cause, drift, err := inspect(s, old)
+func Verify(ctx context.Context, s *spec.Spec, old *surrogate.Surrogate, log io.Writer) (c Change, err error) {
+	c, drift, err := inspect(s, old)
 	if len(drift.Files) == 0 && !drift.Unknown || err != nil {
-		return cause, err
+		return c, err
 	}
 	if log == nil {
 		log = io.Discard
 	}
 	r, err := runner.Open(ctx, s, old.Build.Model, runner.Options{Log: log})
 	if err != nil && drift.Unknown { // a current lock file needs no store, let alone a writable one
-		return "", context.Cause(ctx)
+		return c, context.Cause(ctx)
 	} else if err != nil {
-		return "", err
+		return c, err
 	}
 	defer func() { err = errors.Join(err, r.Close()) }()
 	if err := r.Built(surrogateID(old)); err != nil {
-		return "", err
+		return c, err
 	}
 	if drift.Unknown {
-		return "", r.Assume()
+		return c, r.Assume()
 	}
 	err = r.Verify(ctx, false)
 	if changed, ok := errors.AsType[*runner.ChangedError](err); ok {
-		fmt.Fprintf(log, "At %s, %s.\n", changed.Point, changed.Difference)
-		cause, _, err = inspect(s, old) // the change may lead back to the runs that it rests on
+		notify(log, runDiffers{changed.Point, changed.Difference})
+		c, _, err = inspect(s, old) // the change may lead back to the runs that it rests on
 	} else if _, ok := errors.AsType[*runner.UncheckedError](err); ok { // nor does it need a solver
-		fmt.Fprintf(log, "The lock file stays as it is; opgen %v\n", err)
+		notify(log, unconfirmed{err})
 		err = nil
 	}
-	return cause, err
+	return c, err
 }
 
-// inspect returns a cause that is certain, or else the drift that may be one.
-func inspect(s *spec.Spec, old *surrogate.Surrogate) (cause string, drift runner.Drift, err error) {
-	if cause, err = Stale(s, old); cause != "" || err != nil {
-		return cause, drift, err
+// inspect returns the change that is certain, and the drift that may be one.
+func inspect(s *spec.Spec, old *surrogate.Surrogate) (c Change, drift runner.Drift, err error) {
+	if c, err = edits(s, old); c.Stale() || err != nil {
+		return c, drift, err
 	}
-	switch drift, err = runner.Inspect(s, old.Build.Model, surrogateID(old)); {
-	case drift.Solver:
-		cause = "the solver's binary has changed"
-	case drift.Results:
-		cause = "the model's results have changed"
-	}
-	return cause, drift, err
+	drift, err = runner.Inspect(s, old.Build.Model, surrogateID(old))
+	return Change{Solver: drift.Solver, Results: drift.Results}, drift, err
 }
 
 // surrogateID identifies a surrogate in the run store, whatever its labels.
@@ -109,7 +105,7 @@ func surrogateID(s *surrogate.Surrogate) string {
 	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }
 
-// Relabel gives a surrogate that is not [Stale] the spec's package name,
+// Relabel gives a surrogate that is not stale the spec's package name,
 // names, units and descriptions.
 func Relabel(s *spec.Spec, current *surrogate.Surrogate) {
 	current.Package = s.Package

@@ -1,8 +1,6 @@
 package builder
 
 import (
-	"fmt"
-
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -15,6 +13,7 @@ type build struct {
 	space        *space
 
 	record   surrogate.Build // so far
+	notes    []diagnostic
 	fitted   []run
 	holdout  []run
 	checks   []run       // held out too, but in the gaps between the others and not at random
@@ -28,11 +27,6 @@ type run struct {
 	x, out []float64 // out is nil if the run failed
 	weight float64   // in a mean over runs
 	line   int       // in a table
-}
-
-// note records a sentence that the user and the reviewer should read.
-func (b *build) note(format string, args ...any) {
-	b.record.Notes = append(b.record.Notes, fmt.Sprintf(format, args...))
 }
 
 // surveySize is enough points to measure a spread within a few percent, or

@@ -17,7 +17,6 @@ import (
 	"github.com/opgen/opgen/internal/fit/tabular"
 	"github.com/opgen/opgen/internal/run/model"
 	"github.com/opgen/opgen/internal/table"
-	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -40,7 +39,7 @@ func (b *build) fromTable(ctx context.Context) (*surrogate.Surrogate, error) {
 	b.space.takeRanges(rows)
 	runs, outside := b.space.adopt(rows)
 	if outside > 0 {
-		b.note("%d rows of the table lie outside the inputs' ranges and were left out.", outside)
+		b.note(rowsOutside{outside})
 	}
 	if len(runs) == 0 {
 		return nil, fmt.Errorf("%s: no row lies within the inputs' ranges", path)
@@ -110,8 +109,7 @@ func (b *build) nameOutliers(path string, d *draft) error {
 		// A model that is merely hard has many large errors, not a few alone.
 		others := own[max(len(own)-most-1, 0)]
 		for i := len(own) - 1; i >= 0 && own[i] > max(factor*others, 1e-6); i-- {
-			fmt.Fprintf(b.Log, "%s:%d: %s misses the fit far more than in other rows; check that this row is a valid run\n",
-				path, rows[order[i]].line, words.Printable(b.spec.Outputs[k].Name))
+			notify(b.Log, outlier{path, rows[order[i]].line, b.spec.Outputs[k].Name})
 		}
 	}
 	return nil
@@ -128,10 +126,10 @@ func (b *build) readRows(path string) ([]run, error) {
 		return nil, fmt.Errorf("%w; %d of %d rows have such gaps, so mend or remove them", t.Skipped[0], len(t.Skipped), len(t.Skipped)+len(t.Rows))
 	}
 	for _, skipped := range t.Skipped[:min(len(t.Skipped), 10)] {
-		fmt.Fprintln(b.Log, skipped)
+		notify(b.Log, rowSkipped{skipped})
 	}
 	if len(t.Skipped) > 0 {
-		b.note("%d of the table's %d rows are incomplete or are summaries, and were left out.", len(t.Skipped), len(t.Skipped)+len(t.Rows))
+		b.note(rowsSkipped{len(t.Skipped), len(t.Skipped) + len(t.Rows)})
 	}
 	rows, n := make([]run, len(t.Rows)), b.spec.NumInputs()
 	for i, row := range t.Rows {

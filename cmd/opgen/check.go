@@ -66,13 +66,13 @@ func check(args []string) ([]finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	cause, err := builder.Cause(s, locked)
+	cause, err := builder.Inspect(s, locked)
 	if err != nil {
 		return nil, err
 	}
 	var findings []finding
-	if cause != "" {
-		findings = append(findings, finding{filepath.Join(s.Dir(), surrogate.LockFile), "is stale: " + cause})
+	if cause.Stale() {
+		findings = append(findings, finding{filepath.Join(s.Dir(), surrogate.LockFile), "is stale: " + cause.String()})
 	} else {
 		builder.Relabel(s, locked)
 	}

@@ -39,7 +39,7 @@ func runGenerate(ctx context.Context, args []string, rebuild bool) error {
 		return err
 	}
 	locked, err := loadLock(args)
-	cause := ""
+	var cause string
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
 		cause, err = "there is no lock file yet", nil
@@ -47,14 +47,15 @@ func runGenerate(ctx context.Context, args []string, rebuild bool) error {
 	case rebuild:
 		cause = "--rebuild was given"
 	default:
-		cause, err = builder.Verify(ctx, s, locked, os.Stderr)
+		var change builder.Change
+		if change, err = builder.Verify(ctx, s, locked, os.Stderr); err == nil && !change.Stale() {
+			builder.Relabel(s, locked)
+			return emitLocked(s.Dir(), locked)
+		}
+		cause = change.String()
 	}
 	if err != nil {
 		return err
-	}
-	if cause == "" {
-		builder.Relabel(s, locked)
-		return emitLocked(s.Dir(), locked)
 	}
 	if !s.Model.Runnable() {
 		signal.Reset() // there is no run to save, so Ctrl-C need not wait for the fit

@@ -106,7 +106,7 @@ func TestAStudyLeavesAChangedSolverStale(t *testing.T) {
 	}
 	install("\x00two")
 	run(t, s, Options{Tests: 10, Func: f})
-	if cause, err := builder.Cause(s, locked); cause != "the solver's binary has changed" {
+	if cause, err := builder.Inspect(s, locked); !cause.Solver {
 		t.Errorf("got %q, %v", cause, err)
 	}
 }

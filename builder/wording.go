@@ -1,0 +1,188 @@
+package builder
+
+import (
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/run/runner"
+	"github.com/opgen/opgen/internal/words"
+	"github.com/opgen/opgen/surrogate"
+)
+
+func (d saturated) sentence() string {
+	return fmt.Sprintf("Output %q uses all the terms that regression allows for this many runs, so more runs will not help.", d.output)
+}
+
+func (d rounded) sentence() string {
+	return fmt.Sprintf("Output %q is fitted to the last digit that the model gives. Rounding keeps its error near %.1g.", d.output, d.error)
+}
+
+func (d imprecise) sentence() string {
+	return fmt.Sprintf("Output %q is fitted to about %.1g of its spread, which seems to be the precision of the model itself.", d.output, d.error)
+}
+
+func (d noisy) sentence() string {
+	return fmt.Sprintf("Output %q seems noisy, or too rough for these runs to resolve, by about %.1g of its spread. "+
+		"The fit smooths over that, and its error against the model stays near this level.", d.output, d.error)
+}
+
+func (d slow) sentence() string {
+	return fmt.Sprintf("Output %q is approximated slowly: its estimated error went from %.2g at %d runs to %.2g at %d. "+
+		"Kinks, jumps, noise or many inputs of equal weight have this effect.", d.output, d.then.Error, d.then.Runs, d.now.Error, d.now.Runs)
+}
+
+func (d unsureExtremes) sentence() string {
+	const readable = 8 // coordinates
+	text := fmt.Sprintf("Output %q may be far off at extreme inputs that no run is near", d.output)
+	if d.example != nil && len(d.example) <= readable {
+		text += ", such as (" + strings.ReplaceAll(strings.Trim(fmt.Sprintf("%.3g", d.example), "[]"), " ", ", ") + ")"
+	}
+	return text + "."
+}
+
+func (d truncated) sentence() string {
+	return fmt.Sprintf("The error was measured on %d modes of %q. The others carry %.2g%% of its variation; if your fields have them, raise modes.",
+		d.modes, d.input, 100*d.share)
+}
+
+func (d rowsOutside) sentence() string {
+	return fmt.Sprintf("%d rows of the table lie outside the inputs' ranges and were left out.", d.count)
+}
+
+func (d rowsSkipped) sentence() string {
+	return fmt.Sprintf("%d of the table's %d rows are incomplete or are summaries, and were left out.", d.count, d.total)
+}
+
+func (d rowSkipped) sentence() string { return d.cause.Error() }
+
+func (d outlier) sentence() string {
+	return fmt.Sprintf("%s:%d: %s misses the fit far more than in other rows; check that this row is a valid run", d.path, d.line, words.Printable(d.output))
+}
+
+func (d planned) sentence() string {
+	text := fmt.Sprintf("Method %s takes at most %d runs", d.method, d.maxRuns)
+	if d.typical >= 10*time.Millisecond {
+		text += fmt.Sprintf(" of about %v each", time.Duration(decimal.Digits(float64(d.typical), 2)))
+	}
+	if d.stored > 0 {
+		text += fmt.Sprintf("; the store holds %d of this model", d.stored)
+	}
+	return text + "."
+}
+
+func (d idleWorkers) sentence() string {
+	return fmt.Sprintf("Most of the %d workers will wait for narrow batches; batch: %d would keep them busy.", d.workers, 4*d.workers)
+}
+
+func (d handedOver) sentence() string {
+	return fmt.Sprintf("Method %s takes over after %d runs.", d.to, d.runs)
+}
+
+func (d runsFailed) sentence() string {
+	return fmt.Sprintf("%d of %d runs failed; the surrogate and its error rest on the others.", d.count, d.total)
+}
+
+func (d importsOutside) sentence() string {
+	return fmt.Sprintf("%d imported runs lie outside the inputs' ranges and are not used.", d.count)
+}
+
+func (d importsCut) sentence() string {
+	return fmt.Sprintf("Only %d of %d imported runs fit within max_runs; raise it to use them all.", d.used, d.total)
+}
+
+func (d importsUnused) sentence() string {
+	return fmt.Sprintf("Method %s chooses its own points, so the %d imported runs are not used.", d.method, d.count)
+}
+
+func (d restarted) sentence() string {
+	return fmt.Sprintf("Starting again, as %v.", d.cause)
+}
+
+func (d runDiffers) sentence() string {
+	return fmt.Sprintf("At %s, %s.", d.point, d.difference)
+}
+
+func (d unconfirmed) sentence() string {
+	return fmt.Sprintf("The lock file stays as it is; opgen %v", d.cause)
+}
+
+func (otherModel) sentence() string {
+	return "The old model's runs will not be used. If its results are unchanged, stop now and run: opgen runs adopt"
+}
+
+func (emptyStore) sentence() string {
+	return "The store has no run of this model and solver, so none can be reused."
+}
+
+func (otherPoints) sentence() string {
+	return "The change moves the points, so few of the previous build's runs can be reused."
+}
+
+func (d otherMethod) sentence() string {
+	return fmt.Sprintf("The previous build's runs were chosen by method %s, and cannot be reused; set method: %[1]s to build on them.", d.previous)
+}
+
+func (c Change) String() string {
+	switch {
+	case c.Spec && c.Model:
+		return "the spec and the model have changed"
+	case c.Spec:
+		return "the spec has changed"
+	case c.Model:
+		return "the model has changed"
+	case c.Solver:
+		return "the solver's binary has changed"
+	case c.Results:
+		return "the model's results have changed"
+	case len(c.Files) > 0:
+		return "the model may have changed along with " + runner.Names(c.Files)
+	}
+	return "nothing has changed"
+}
+
+func (e *MissedError) Error() string {
+	b := &e.Best.Build
+	var text strings.Builder
+	fmt.Fprintf(&text, "tolerance %g was not met with %d runs:\n", b.Tolerance, b.Runs())
+	var needed float64
+	for k, out := range e.Best.Outputs {
+		a := out.Accuracy
+		if !missed(b, a) {
+			continue
+		}
+		if b.Measured() {
+			fmt.Fprintf(&text, "  %s: error %.2g on runs that were not fitted, and up to %.2g at 95%% confidence\n", words.Printable(out.Name), a.Error, a.Bound)
+		} else {
+			fmt.Fprintf(&text, "  %s: estimated error %.2g\n", words.Printable(out.Name), a.Error)
+		}
+		needed = max(needed, runsNeeded(b, k, max(a.Bound, a.Error)))
+	}
+	for _, note := range b.Notes {
+		fmt.Fprintln(&text, note)
+	}
+	text.WriteString(e.advice(needed))
+	return text.String()
+}
+
+func (e *MissedError) advice(needed float64) string {
+	const relax = "raise tolerance, or remove it to accept what was reached."
+	const farthest = 20 // times the runs so far, beyond which no trend can be trusted
+	s, b := e.spec, &e.Best.Build
+	switch {
+	case s.Precision == surrogate.Float32 && b.Tolerance < 1e-6:
+		return "That is about what float32 can hold. Use precision: float64, or " + relax
+	case !s.Model.Runnable():
+		return "Add rows to the table, or " + relax
+	case s.Method == spec.APriori:
+		return "Raise size, or " + relax
+	case b.Runs()+len(b.Failed) < s.MaxRuns*4/5:
+		return "The build stopped early, as the method found nothing more to gain from runs.\nCheck the model for noise, jumps and narrow peaks, or " + relax
+	case needed > max(farthest*float64(b.Runs()), 10_000):
+		return "The error falls very slowly, as it does when a model is noisy or has jumps or kinks.\nNo practical budget would do: narrow the ranges, or " + relax
+	}
+	advice := fmt.Sprintf("It would take about %.0f runs. Raise max_runs; ", decimal.Digits(needed, 2))
+	return advice + "the runs so far are stored and will be reused."
+}
