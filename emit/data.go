@@ -11,6 +11,9 @@ import (
 
 // tables adds the surrogate as the runtime evaluates it.
 func (g *generator) tables() error {
+	if g.Unrolled {
+		return nil
+	}
 	return g.data("tables", declaration{"tables", "is the surrogate in the form that the kernels evaluate", g.Evaluator()})
 }
 

@@ -15,7 +15,6 @@ package emit
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
 	"go/format"
 	"go/token"
@@ -24,8 +23,6 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
-	"github.com/opgen/opgen/emit/rounding"
-	"github.com/opgen/opgen/emit/unroll"
 	"github.com/opgen/opgen/surrogate"
 	"github.com/opgen/opgen/templates"
 )
@@ -54,7 +51,7 @@ func Package(s *surrogate.Surrogate) (map[string][]byte, error) {
 		return nil, err
 	}
 	g := newGenerator(s)
-	for _, step := range []func() error{g.doc, g.api, g.typed, g.fields, g.unrolled, g.tables, g.test, g.runtime, g.rename, g.verify} {
+	for _, step := range []func() error{g.doc, g.typed, g.info, g.fields, g.coefficients, g.unrolled, g.api, g.tables, g.test, g.runtime, g.rename, g.verify} {
 		if err := step(); err != nil {
 			return nil, fmt.Errorf("emitting package %s: %w", s.Package, err)
 		}
@@ -65,19 +62,15 @@ func Package(s *surrogate.Surrogate) (map[string][]byte, error) {
 // A generator collects the files of one package. Templates read its exported part.
 type generator struct {
 	*surrogate.Surrogate
-	Plan            *unroll.Plan // nil unless single points are unrolled
+	plan
 	Inputs, Outputs []variable
 
 	files map[string][]byte
 }
 
 func newGenerator(s *surrogate.Surrogate) *generator {
-	g := &generator{Surrogate: s, Plan: unroll.New(s, mention), files: map[string][]byte{}}
-	extra := make([]float64, len(s.Outputs))
-	if g.Plan != nil {
-		extra = g.Plan.Rounding(len(s.Outputs))
-	}
-	g.Inputs, g.Outputs = inputs(s), outputs(s, rounding.Bounds(s, extra))
+	g := &generator{Surrogate: s, plan: newPlan(s), files: map[string][]byte{}}
+	g.Inputs, g.Outputs = inputs(s), outputs(s, g.bounds)
 	return g
 }
 
@@ -113,15 +106,4 @@ func (g *generator) api() error { return g.execute("api.go") }
 
 func (g *generator) typed() error { return g.execute("named.go") }
 
-// unrolled adds the straight-line code, if there is any, apart from its numbers.
-func (g *generator) unrolled() error {
-	if g.Plan == nil {
-		return nil
-	}
-	if g.Plan.Elementary() {
-		if err := g.execute("elementary.go"); err != nil {
-			return err
-		}
-	}
-	return errors.Join(g.build("coefficients.go", g.Plan.Coefficients), g.build("unrolled.go", g.Plan.Functions))
-}
+func (g *generator) info() error { return g.execute("info.go") }

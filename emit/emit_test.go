@@ -110,7 +110,7 @@ func checkGo(t *testing.T, name string, content []byte) {
 	if line := directive.Find(content); line != nil {
 		t.Errorf("%s holds the directive %q", name, line)
 	}
-	if !strings.Contains(name, "runtime") && nonFinite.Match(content) {
+	if !strings.Contains(name, "runtime") && !strings.Contains(name, "info") && nonFinite.Match(content) {
 		t.Errorf("%s holds a number that is not finite", name)
 	}
 	file, err := parser.ParseFile(token.NewFileSet(), name, content, parser.ImportsOnly)
@@ -167,19 +167,9 @@ func TestRefitLeavesCodeAlone(t *testing.T) {
 			term.Coefficients[0] *= 1.01
 		}
 		for name, content := range mustEmit(t, s) {
-			if regexp.MustCompile("runtime|api|named|unrolled").MatchString(name) && !bytes.Equal(content, before[name]) {
+			if regexp.MustCompile("runtime|api|named|unrolled|derivatives|batch").MatchString(name) && !bytes.Equal(content, before[name]) {
 				t.Errorf("%s/%s changed", s.Package, name)
 			}
-		}
-	}
-}
-
-func TestRefitLeavesKernelsAlone(t *testing.T) {
-	small := mustEmit(t, random("same", 1, surrogatetest.Shape{Terms: 1}))
-	large := mustEmit(t, random("same", 2, surrogatetest.Shape{Terms: 600, Links: true, Maps: true}))
-	for name, content := range large {
-		if strings.Contains(name, "runtime") && !bytes.Equal(content, small[name]) {
-			t.Errorf("%s changed", name)
 		}
 	}
 }

@@ -36,6 +36,11 @@ func (g *generator) fields() error {
 	return g.execute("fields.go")
 }
 
+// HasInputField reports whether some input is a field.
+func (g *generator) HasInputField() bool {
+	return slices.ContainsFunc(g.Inputs, func(v variable) bool { return v.Field != nil })
+}
+
 // NumComponents counts the components of all outputs.
 func (g *generator) NumComponents() (n int) {
 	for i := range g.Surrogate.Outputs {

@@ -68,15 +68,6 @@ func inert(text string) string {
 	return strconv.QuoteToGraphic(text)
 }
 
-// mention is inert for a name, which may open a comment or stand in a formula,
-// and so is quoted unless it is a single word.
-func mention(name string) string {
-	if token.IsIdentifier(name) || token.IsKeyword(name) {
-		return name
-	}
-	return strconv.QuoteToGraphic(name)
-}
-
 // wrap breaks inert text into comment lines, the first behind one prefix and
 // the rest behind another. It breaks only before a plain word, so that no line
 // can read as a build constraint, a directive or a list item.

@@ -17,7 +17,7 @@ import (
 func kinds() []*surrogate.Surrogate {
 	return []*surrogate.Surrogate{
 		awkward(), exact(), constant(),
-		random("tabled", 2, surrogatetest.Shape{Inputs: 10, Terms: 100, Size: 20, Rank: 5, Maps: true}),
+		random("tabled", 2, surrogatetest.Shape{Inputs: 10, Terms: 200, Size: 40, Rank: 8, Maps: true}),
 		random("embedded", 3, surrogatetest.Shape{Inputs: 300, Terms: 600, Maps: true, Links: true}),
 		random("fields", 4, surrogatetest.Shape{Fields: true, Float32: true, Signs: true}),
 		random("network", 5, surrogatetest.Shape{Terms: 100, Layers: 4}),
@@ -77,7 +77,7 @@ func exact() *surrogate.Surrogate {
 				Terms: line(1, 0.2, 0.1), Link: surrogate.Link{Kind: surrogate.Exponential, Sign: 1, Lo: -1, Hi: 1},
 			}},
 			{Label: surrogate.Label{Name: "steep"}, Polynomial: surrogate.Polynomial{
-				Terms: line(0, 0, 700), Link: surrogate.Link{Kind: surrogate.Exponential, Sign: -1, Lo: -705, Hi: 705},
+				Terms: line(0, 0, 700), Link: surrogate.Link{Kind: surrogate.Exponential, Sign: -1, Lo: -700, Hi: 700},
 			}},
 			{Label: surrogate.Label{Name: "log"}, Polynomial: surrogate.Polynomial{Terms: line(2, wide.Map().Centre, 1/wide.Map().Scale)}},
 		},

@@ -23,14 +23,10 @@ func (g *generator) runtime() error {
 	if err != nil {
 		return err
 	}
-	roots := append([]string{".Eval", ".Jacobian"}, runtimeAPI...) // the unrolled code calls these two
-	if g.Network == nil {
-		// A refit may come to need any of these, and must not change the copy.
-		roots = append(roots, "Products", "Bilinear", "Jagged", "Exponential", "Reciprocal")
-	}
+	roots := slices.Clone(runtimeAPI)
 	for name := range g.files {
 		// Kernels come in through the API and the tables.
-		if slices.Contains([]string{"api.go", "fields.go", "tables.go", "domains.go"}, strings.TrimPrefix(name, Prefix)) {
+		if slices.Contains([]string{"api.go", "unrolled.go", "derivatives.go", "fields.go", "tables.go", "domains.go"}, strings.TrimPrefix(name, Prefix)) {
 			syntax, err := parser.ParseFile(token.NewFileSet(), name, g.files[name], parser.SkipObjectResolution)
 			if err != nil {
 				return err
@@ -44,7 +40,7 @@ func (g *generator) runtime() error {
 		unused = "float64_"
 	}
 	both := g.Precision == surrogate.Float32 && slices.Contains(roots, "Linear")
-	files, err := source.Copy(g.Package, roots, func(file string) bool { return both || !strings.HasPrefix(file, unused) })
+	files, err := source.Copy(g.Package, roots, func(file string) bool { return !g.Unrolled && both || !g.Unrolled && !strings.HasPrefix(file, unused) })
 	for name, text := range files {
 		g.add("runtime"+name, text)
 	}

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"bytes"
 	"go/token"
 	"regexp"
 	"slices"
@@ -11,7 +12,7 @@ import (
 
 // coefficient matches the constants of unrolled code. Nobody writes such names
 // by hand, and a prefix would bury the formulas.
-var coefficient = regexp.MustCompile(`^c\d+_(const|y\d)`)
+var coefficient = regexp.MustCompile(`^c\d+_(const|y\d|(pole|centre|scale|lo|hi|offset|bias|weight|alpha|beta|gamma)\d*$)`)
 
 // rename leaves all ordinary names to the user's files in the package's folder.
 func (g *generator) rename() error {
@@ -24,6 +25,16 @@ func (g *generator) rename() error {
 		}
 		return token.IsExported(name) || coefficient.MatchString(name)
 	})
+}
+
+// Calls reports whether the Go files so far may call a function.
+func (g *generator) Calls(function string) bool {
+	for name, text := range g.files {
+		if strings.HasSuffix(name, ".go") && bytes.Contains(text, []byte(function+"(")) {
+			return true
+		}
+	}
+	return false
 }
 
 // Clash returns an error that names a declaration in the user's Go files with

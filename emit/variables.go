@@ -8,14 +8,15 @@ import (
 	"strings"
 	"text/template"
 
-	"github.com/opgen/opgen/emit/rounding"
 	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/program"
 	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )
 
 var templateFunctions = template.FuncMap{
 	"inert":     inert,
+	"quote":     strconv.Quote,
 	"count":     words.Count,
 	"unseen":    words.Unseen,
 	"short":     short,
@@ -24,8 +25,9 @@ var templateFunctions = template.FuncMap{
 }
 
 // A variable is an input or an output as the generated package shows it. Its
-// text is inert.
+// text is inert, but for the Label.
 type variable struct {
+	Label    surrogate.Label
 	ID       string // its field in Inputs or Outputs
 	Name     string
 	Title    string // the name and the unit
@@ -37,9 +39,12 @@ type variable struct {
 	About       string // what values it takes
 	Description string
 
+	Lo, Hi float64      // of an input's values
+	Ranges [][2]float64 // of each, if they differ
+
 	Sign     float64
 	Accuracy surrogate.Accuracy
-	Rounding rounding.Bound
+	Rounding program.Bound
 }
 
 // Place says where the variable lies in a flattened point or result.
@@ -66,7 +71,7 @@ func (v variable) Text() string {
 }
 
 func newVariable(label surrogate.Label, count int, field *surrogate.Domain) variable {
-	v := variable{Name: mention(label.Name), Count: count, Field: field, Description: inert(label.Description)}
+	v := variable{Label: label, Name: program.Mention(label.Name), Count: count, Field: field, Description: inert(label.Description)}
 	if v.Title = v.Name; label.Unit != "" {
 		v.Title += " (" + inert(label.Unit) + ")"
 	}
@@ -92,6 +97,7 @@ func inputs(s *surrogate.Surrogate) (variables []variable) {
 	var names []string
 	for _, in := range s.Inputs {
 		v := newVariable(in.Label, in.Count, in.Field)
+		v.setRanges(in.Coordinates)
 		switch first := in.Coordinates; {
 		case in.Encoder != nil:
 			v.About += fmt.Sprintf(", represented by %s; what they leave out must have a norm of at most %s",
@@ -108,12 +114,24 @@ func inputs(s *surrogate.Surrogate) (variables []variable) {
 	return place(variables, names)
 }
 
-func outputs(s *surrogate.Surrogate, bounds []rounding.Bound) (variables []variable) {
+func (v *variable) setRanges(coordinates []surrogate.Coordinate) {
+	v.Lo, v.Hi = math.Inf(1), math.Inf(-1)
+	for _, c := range coordinates {
+		d := c.Distribution
+		v.Lo, v.Hi, v.Ranges = min(v.Lo, d.Lo), max(v.Hi, d.Hi), append(v.Ranges, [2]float64{d.Lo, d.Hi})
+	}
+	if v.Field != nil || !slices.ContainsFunc(v.Ranges, func(r [2]float64) bool { return r != v.Ranges[0] }) {
+		v.Ranges = nil
+	}
+}
+
+func outputs(s *surrogate.Surrogate, bounds []program.Bound) (variables []variable) {
 	var names []string
-	for i, out := range s.Outputs {
+	for _, out := range s.Outputs {
 		v := newVariable(out.Label, out.Count, out.Field)
 		v.Sign, v.Accuracy = out.Sign, out.Accuracy
-		v.Rounding = rounding.Bound{Absolute: roundUp(bounds[i].Absolute), Relative: roundUp(bounds[i].Relative)}
+		v.Rounding, bounds = widest(bounds[:out.Size()]...), bounds[out.Size():]
+		v.Rounding.Absolute, v.Rounding.Relative = roundUp(v.Rounding.Absolute), roundUp(v.Rounding.Relative)
 		variables, names = append(variables, v), append(names, out.Name)
 	}
 	return place(variables, names)

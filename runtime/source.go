@@ -21,6 +21,6 @@ import "embed"
 //
 //go:embed program.go coordinate.go output.go errors.go derivative.go stages.go memory.go signed.go
 //go:embed products.go bilinear.go jagged.go network.go link.go matrix.go transpose.go dense.go
-//go:embed linear.go encoder.go domain.go mesh.go kernels.go portable.go
+//go:embed linear.go encoder.go domain.go mesh.go kernels.go portable.go scalar.go
 //go:embed *_amd64.go *_arm64.go *.s
 var Source embed.FS

@@ -121,5 +121,9 @@ func writePackage(dir string, s *surrogate.Surrogate) (changed bool, err error) 
 	if err != nil || len(list) == 0 {
 		return false, err
 	}
-	return true, apply(list)
+	marks, err := markFolded(dir)
+	if err != nil {
+		return false, err
+	}
+	return true, apply(append(list, marks...))
 }

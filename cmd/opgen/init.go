@@ -63,13 +63,15 @@ func runInit(_ context.Context, args []string) error {
 	if _, err := spec.Parse(list[0].path, list[0].content); err != nil {
 		return fmt.Errorf("%q cannot be the package's name; name another folder, as in: opgen init surrogate", s.Package)
 	}
-	for _, file := range [][2]string{{".gitattributes", attributes}, {".gitignore", "/" + reportFile + "\n"}} {
-		c, err := appendLines(filepath.Join(dir, file[0]), file[1])
-		if err != nil {
-			return err
-		}
-		list = append(list, c)
+	marks, err := markFolded(dir)
+	if err != nil {
+		return err
 	}
+	ignored, err := appendLines(filepath.Join(dir, ".gitignore"), []string{"/" + reportFile})
+	if err != nil {
+		return err
+	}
+	list = slices.Concat(list, marks, ignored)
 	if err := os.MkdirAll(filepath.Join(dir, "model"), 0o777); err != nil {
 		return err
 	}
@@ -131,22 +133,4 @@ func generateLine(root, dir string) string {
 		return "go tool " + flag + " opgen"
 	}
 	return "opgen"
-}
-
-const attributes = `# A review folds these away; opgen diff says what changed in them.
-opgen.lock linguist-generated
-opgen_tables.* linguist-generated
-opgen_*.bin linguist-generated binary
-`
-
-// appendLines adds to a file that the user may have already.
-func appendLines(path, lines string) (change, error) {
-	text, err := os.ReadFile(path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return change{}, err
-	}
-	if len(text) > 0 && !bytes.HasSuffix(text, []byte("\n")) {
-		text = append(text, '\n')
-	}
-	return change{path: path, content: append(text, lines...)}, nil
 }

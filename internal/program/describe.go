@@ -2,28 +2,33 @@ package program
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 )
 
-// describe says for each entry of each value what it is in the user's names, up
-// to a shift, a scale and a clamp: "radius", "log(radius)" or "1/flow". It is ""
-// for what is a function of several inputs and feeds several outputs. A constant
-// has the description of what it is applied to.
-func describe(p *Program) [][]string {
-	about := make([][]string, len(p.Ops))
+// A subject is what a number is in the user's names, up to a shift, a scale and a
+// clamp: "radius", "log(radius)" or "1/flow". The text is empty for a function of
+// several inputs that feeds several outputs.
+type subject struct {
+	text  string
+	place int // of the input or the output
+}
+
+// describe returns the subject of each entry of each value. A constant has that
+// of what it is applied to.
+func describe(p *Program) [][]subject {
+	about := make([][]subject, len(p.Ops))
 	for v, op := range p.Ops {
-		about[v] = make([]string, op.Size)
+		about[v] = make([]subject, op.Size)
 	}
-	about[0] = mentions(p.Inputs, p.Size(0))
+	about[0] = subjects(p.Inputs, p.Size(0))
 	for v, op := range p.Ops {
-		op.links(p, func(i int, from Value, k int) {
-			about[v][i] = applied(op.Kind, Log, about[from][k])
-		})
+		op.links(p, func(i int, from Value, k int) { about[v][i] = about[from][k].across(op.Kind, Log) })
 	}
-	inherit(about[p.Result], mentions(p.Outputs, p.Size(p.Result)))
+	inherit(about[p.Result], subjects(p.Outputs, p.Size(p.Result)))
 	for v, op := range slices.Backward(p.Ops) {
 		op.links(p, func(i int, from Value, k int) {
-			about[from][k] = cmp.Or(about[from][k], applied(op.Kind, Exp, about[v][i]))
+			about[from][k] = cmp.Or(about[from][k], about[v][i].across(op.Kind, Exp))
 		})
 		for _, a := range op.Args {
 			if op.Kind.Elementwise() && p.Ops[a].Kind == Constant {
@@ -34,26 +39,39 @@ func describe(p *Program) [][]string {
 	return about
 }
 
-func inherit(to, from []string) {
+// subjects returns those of n values, which are empty where the labels end.
+func subjects(labels []Label, n int) []subject {
+	all := make([]subject, 0, n)
+	for _, l := range labels {
+		if l.Count == 0 {
+			all = append(all, subject{Mention(l.Name), len(all)})
+		}
+		for k := range l.Count {
+			all = append(all, subject{fmt.Sprintf("%s[%d]", Mention(l.Name), k), len(all)})
+		}
+	}
+	return all[:n]
+}
+
+func inherit(to, from []subject) {
 	for i := range to {
 		to[i] = cmp.Or(to[i], from[i])
 	}
 }
 
-// applied describes the other side of an operation. Going forward a Log takes the
-// logarithm, and going backward an Exp does.
-func applied(kind, logarithm Kind, about string) string {
+// across returns the subject on the other side of an operation. Going forward a
+// Log takes the logarithm, and going backward an Exp does.
+func (s subject) across(kind, logarithm Kind) subject {
 	switch {
-	case about == "":
-		return ""
+	case s.text == "":
 	case kind == logarithm:
-		return "log(" + about + ")"
+		s.text = "log(" + s.text + ")"
 	case kind == Log || kind == Exp:
-		return "exp(" + about + ")"
+		s.text = "exp(" + s.text + ")"
 	case kind == Div:
-		return "1/" + about
+		s.text = "1/" + s.text
 	}
-	return about
+	return s
 }
 
 // links visits the entries i of the result that are a function of one entry k

@@ -9,8 +9,8 @@ func Gradient(p *Program, by Value) *Program {
 	n := p.NumArguments()
 	name := [...]string{"weights", "direction"}[min(n-1, 1)]
 	var weights Value
-	return differentiate(p, func(b *Builder) { weights = b.Argument(name, p.Size(p.Result)) },
-		func(s *sweep) Value { return s.adjoint(weights, by) })
+	d := newDerivation(p, by, func(b *Builder) { weights = b.Argument(name, p.Size(p.Result)) })
+	return d.program(d.gradient(d.result, weights))
 }
 
 // Tangent returns the program that takes p's one argument and a direction, and
@@ -30,62 +30,97 @@ func Tangent(p *Program) *Program {
 // its gradient by the first argument. It grows with the product of their sizes,
 // and so suits only programs that will be unrolled.
 func Jacobian(p *Program) *Program {
-	return differentiate(p, func(*Builder) {}, func(s *sweep) Value {
-		rows := make([]Value, p.Size(p.Result))
-		for i := range rows {
-			rows[i] = s.adjoint(s.Scatter(s.Literal(1, 1), Span(i, 1), len(rows)), 0)
+	d, rows := newDerivation(p, 0, func(*Builder) {}), make([]Value, p.Size(p.Result))
+	for i := range rows {
+		rows[i] = d.gradient(d.result, d.Scatter(d.Literal(1, 1), Span(i, 1), len(rows)))
+	}
+	return d.program(d.Concat(rows...))
+}
+
+// Hessian returns the program that takes p's one argument and weights, and gives
+// the second derivatives of Σ weights[i]·result[i] in rows. Only those from the
+// diagonal on are computed. Like [Jacobian], it is for unrolling.
+func Hessian(p *Program) *Program {
+	n, full := p.Size(0), Jacobian(Gradient(p, 0))
+	mirrored := make([]int32, n*n)
+	for i := range mirrored {
+		mirrored[i] = int32(min(i/n, i%n)*n + max(i/n, i%n))
+	}
+	return Rewrite(full, func(b *Builder, v Value, op Op) Value {
+		if v == full.Result {
+			return b.Gather(b.Append(op), mirrored)
 		}
-		return s.Concat(rows...)
+		return b.Append(op)
 	})
 }
 
-// A sweep adds derivatives to a copy of a program.
-type sweep struct {
+// A derivation adds derivatives by one argument to a copy of a program.
+type derivation struct {
 	*Builder
-	result Value
-	active []bool   // whether a value depends on the argument
-	shares []shares // of each value's adjoint
+	inputs         []Label
+	by, result     Value
+	active         []bool          // whether a value depends on the argument
+	preaccumulated map[Value]Value // gradients
+}
+
+// newDerivation lets a function declare more arguments.
+func newDerivation(p *Program, by Value, declare func(*Builder)) *derivation {
+	d := &derivation{Builder: &Builder{}, inputs: p.Inputs, by: by, preaccumulated: map[Value]Value{}}
+	moved, n := make([]Value, len(p.Ops)), p.NumArguments()
+	for v, op := range p.Ops {
+		op.Args = pick(moved, op.Args)
+		if moved[v] = d.Append(op); v == n-1 {
+			declare(d.Builder)
+		}
+	}
+	d.result = moved[p.Result]
+	for v, op := range d.ops {
+		if op.Kind == Select {
+			op.Args = op.Args[2:]
+		}
+		d.active = append(d.active, Value(v) == by || slices.ContainsFunc(op.Args, func(a Value) bool { return d.active[a] }))
+	}
+	return d
+}
+
+func (d *derivation) program(result Value) *Program {
+	p := d.Program(result)
+	p.Inputs = d.inputs
+	return p
+}
+
+// gradient returns that of seed·of.
+func (d *derivation) gradient(of, seed Value) Value {
+	s := sweep{d, make([]shares, max(of, d.by)+1)}
+	s.add(of, seed)
+	for v := of; v > d.by; v-- {
+		if !d.active[v] {
+			continue
+		}
+		switch adjoint := s.total(v); {
+		case d.is(adjoint, 0):
+		case d.ops[v].Preaccumulate && !(v == of && d.is(seed, 1)):
+			if _, ok := d.preaccumulated[v]; !ok {
+				d.preaccumulated[v] = d.gradient(v, d.Literal(1, 1))
+			}
+			s.add(d.by, d.Mul(d.Gather(adjoint, make([]int32, d.Size(d.by))), d.preaccumulated[v]))
+		default:
+			s.pullBack(v, adjoint)
+		}
+	}
+	return s.total(d.by)
+}
+
+// A sweep collects the adjoints of one gradient.
+type sweep struct {
+	*derivation
+	shares []shares // of each value
 }
 
 // shares add up to an adjoint. Those of a few entries are scattered all at once.
 type shares struct {
 	whole, parts []Value
 	indices      []int32
-}
-
-func differentiate(p *Program, declare func(*Builder), derive func(*sweep) Value) *Program {
-	s, n := sweep{Builder: &Builder{}}, p.NumArguments()
-	moved := make([]Value, len(p.Ops))
-	for v, op := range p.Ops {
-		op.Args = pick(moved, op.Args)
-		if moved[v] = s.Append(op); v == n-1 {
-			declare(s.Builder)
-		}
-	}
-	s.result = moved[p.Result]
-	q := s.Program(derive(&s))
-	q.Inputs = p.Inputs
-	return q
-}
-
-// adjoint returns the gradient of seed·result by an argument.
-func (s *sweep) adjoint(seed, by Value) Value {
-	s.active, s.shares = make([]bool, max(s.result, by)+1), make([]shares, max(s.result, by)+1)
-	for v := range s.active {
-		op := &s.ops[v]
-		args := op.Args
-		if op.Kind == Select {
-			args = args[2:]
-		}
-		s.active[v] = Value(v) == by || slices.ContainsFunc(args, func(a Value) bool { return s.active[a] })
-	}
-	s.add(s.result, seed)
-	for v := s.result; v > by; v-- {
-		if d := s.total(v); s.active[v] && !s.is(d, 0) {
-			s.pullBack(v, d)
-		}
-	}
-	return s.total(by)
 }
 
 func (s *sweep) add(v, d Value) { s.shares[v].whole = append(s.shares[v].whole, d) }
@@ -129,7 +164,7 @@ func (s *sweep) pullBack(v, d Value) {
 	case Select:
 		either(a[0], a[1], a[2], a[3])
 	case Log:
-		s.add(a[0], s.Apply(Div, d, a[0]))
+		s.add(a[0], s.Mul(d, s.Apply(Div, s.Literal(1, op.Size), a[0])))
 	case Exp:
 		s.add(a[0], s.Mul(d, v))
 	case Sqrt:

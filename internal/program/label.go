@@ -1,7 +1,6 @@
 package program
 
 import (
-	"fmt"
 	"go/token"
 	"strconv"
 )
@@ -20,18 +19,4 @@ func Mention(name string) string {
 		return name
 	}
 	return strconv.QuoteToGraphic(name)
-}
-
-// mentions returns the name of each of n values, or "" where the labels end.
-func mentions(labels []Label, n int) []string {
-	names := make([]string, 0, n)
-	for _, l := range labels {
-		if l.Count == 0 {
-			names = append(names, Mention(l.Name))
-		}
-		for k := range l.Count {
-			names = append(names, fmt.Sprintf("%s[%d]", Mention(l.Name), k))
-		}
-	}
-	return names[:n]
 }

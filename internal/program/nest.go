@@ -29,7 +29,7 @@ func Nest(p *Program) *Program {
 		}
 		for j := range op.Size {
 			c := newComponent(op.Polynomial, j)
-			c.id, c.about = fmt.Sprint(numComponents), cmp.Or(about[v][j], fmt.Sprint("component ", numComponents))
+			c.id, c.about = fmt.Sprint(numComponents), cmp.Or(about[v][j].text, fmt.Sprint("component ", numComponents))
 			own[Value(v)], groups[y].components = append(own[Value(v)], c), append(groups[y].components, c)
 			numComponents++
 		}
@@ -45,6 +45,7 @@ func Nest(p *Program) *Program {
 		sums := make([]Value, op.Size)
 		for j, c := range own[v] {
 			sums[j] = n.sum(c, c.terms, 0)
+			b.ops[sums[j]].Preaccumulate = true
 		}
 		return b.Concat(sums...)
 	})
@@ -54,8 +55,8 @@ func Nest(p *Program) *Program {
 type nesting struct {
 	*Builder
 	argument   Value
-	first      int      // the number in the first variable's name
-	about      []string // each variable
+	first      int       // the number in the first variable's name
+	about      []subject // each variable
 	bases      []Recurrence
 	components []*component
 
@@ -125,7 +126,7 @@ func (n *nesting) factor(f Factor) Value {
 
 func (n *nesting) variable(j int32) Value {
 	name := fmt.Sprint("y", n.first+int(j))
-	return n.Name(n.Slice(n.argument, int(j), 1), name, "⟨"+cmp.Or(n.about[j], name)+"⟩")
+	return n.Name(n.Slice(n.argument, int(j), 1), name, "⟨"+cmp.Or(n.about[j].text, name)+"⟩")
 }
 
 // suffix spells factors as part of a name.

@@ -6,7 +6,7 @@
 //	stages ─► p ─┤
 //	             └─ Tabulate ──────► kernel calls, loops in C, ONNX
 //
-// [Gradient], [Jacobian] and [Rounding] apply on either path.
+// [Gradient], [Tangent] and [Analyse] apply on either path.
 //
 // Passes give the same bits on every platform. For that they call neither
 // math.Log nor math.Exp, and wrap in float64() each product that meets a sum,
@@ -75,6 +75,10 @@ type Op struct {
 	// constant with a Name is fitted: no pass looks at its value, so that a refit
 	// changes numbers and no code. One without is a literal.
 	Name, Note string
+
+	// Preaccumulate marks a scalar that sums up much work. Its gradient is computed
+	// once and then scaled, so that all rows of a Jacobian or a Hessian share it.
+	Preaccumulate bool
 
 	// Slack bounds the error of a constant that a pass has computed.
 	Slack float64

@@ -49,7 +49,7 @@ func TestPassesKeepValuesWithinTheBound(t *testing.T) {
 	each(t, func(t *testing.T, s *surrogate.Surrogate, points [][]float64) {
 		p := s.Program()
 		nested := program.Nest(p)
-		unrolled, bounds := program.Unroll(nested), program.Rounding(nested, points)
+		unrolled, bounds := program.Unroll(nested), program.Analyse(nested, points).Bounds
 		encode, core, decode := s.Parts()
 		for _, point := range points {
 			want := surrogatetest.Naive(s, point)

@@ -31,11 +31,21 @@ func (a amount) size() float64  { return max(-a.lo, a.hi) }
 func (a amount) least() float64 { return max(a.lo, -a.hi, 0) }
 func (a amount) error() float64 { return a.Absolute + float64(a.Relative*a.size()) }
 
-// Rounding bounds the error in each entry of the result, to first order, for any
-// order of the sums in a product and with or without fused multiply-adds. The
-// program has one argument and no Series. The points, at which it must not fail,
-// give the scale of what it does not check.
-func Rounding(p *Program, points [][]float64) []Bound {
+// An Analysis is what holds of a program at all arguments that it accepts.
+type Analysis struct {
+	// Bounds has the rounding error of each entry of the result, to first order, for
+	// any order of the sums in a product and with or without fused multiply-adds.
+	Bounds []Bound
+
+	// Ordinary is set if all values are finite, each Log is of a normal number and
+	// each Exp is of at most 700 in size. Quick forms of the two need that.
+	Ordinary bool
+}
+
+// Analyse carries ranges and errors through a program that has one argument and
+// no Series. The points give the scale of what it does not check.
+func Analyse(p *Program, points [][]float64) Analysis {
+	analysis := Analysis{Bounds: make([]Bound, p.Size(p.Result)), Ordinary: true}
 	amounts := make([][]amount, len(p.Ops))
 	amounts[0] = spread(points)
 	traced := trace(p, points)
@@ -47,14 +57,19 @@ func Rounding(p *Program, points [][]float64) []Bound {
 				amounts[v][i] = estimate
 			}
 		}
-	}
-	bounds := make([]Bound, p.Size(p.Result))
-	for i, a := range amounts[p.Result] {
-		if bounds[i] = a.Bound; a.Absolute != 0 {
-			bounds[i].Absolute, bounds[i].Relative = a.error(), 0
+		if op.Kind == Log && slices.ContainsFunc(amounts[op.Args[0]], func(a amount) bool { return a.lo < 0x1p-1022 }) ||
+			op.Kind == Exp && slices.ContainsFunc(amounts[op.Args[0]], func(a amount) bool { return a.size() > 700 }) ||
+			slices.ContainsFunc(amounts[v], func(a amount) bool { return !(a.size() <= math.MaxFloat64) }) {
+			analysis.Ordinary = false
 		}
 	}
-	return bounds
+	for i, a := range amounts[p.Result] {
+		if a.Absolute != 0 {
+			a.Absolute, a.Relative = a.error(), 0
+		}
+		analysis.Bounds[i] = a.Bound
+	}
+	return analysis
 }
 
 // spread returns generous ranges around some points.

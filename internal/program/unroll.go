@@ -9,13 +9,13 @@ import (
 // Concat of the results, each operation then has size 1 and is a Constant,
 // elementwise, or a Gather from an argument. The program must hold no Series.
 func Unroll(p *Program) *Program {
-	u := unroller{Builder: &Builder{}, entries: make([][]Value, len(p.Ops)), weights: map[*Matrix][][]Value{}}
+	u := unroller{Builder: &Builder{}, entries: make([][]Value, len(p.Ops)), weights: map[*Matrix][][]Value{}, counts: map[string]int{}}
 	for _, op := range p.Ops[:p.NumArguments()] {
 		u.Append(op)
 	}
 	about := describe(p)
 	for v, op := range p.Ops {
-		u.entries[v] = u.unroll(Value(v), &op, about[v])
+		u.entries[v] = u.unroll(Value(v), &op, about)
 	}
 	q := u.Program(u.Concat(u.entries[p.Result]...))
 	q.Inputs, q.Outputs = p.Inputs, p.Outputs
@@ -34,10 +34,10 @@ type unroller struct {
 	*Builder
 	entries [][]Value             // of each value of the old program
 	weights map[*Matrix][][]Value // by row
-	counts  map[string]int        // of the constants that have each role
+	counts  map[string]int        // of the constants that have had each name
 }
 
-func (u *unroller) unroll(v Value, op *Op, about []string) []Value {
+func (u *unroller) unroll(v Value, op *Op, about [][]subject) []Value {
 	r, args := make([]Value, op.Size), pick(u.entries, op.Args)
 	switch op.Kind {
 	case Gather:
@@ -59,21 +59,24 @@ func (u *unroller) unroll(v Value, op *Op, about []string) []Value {
 	case Basis:
 		r = r[:0]
 		for j, recurrence := range op.Bases {
-			r = append(r, u.recurrence(recurrence, op.Order, args[0][j])...)
+			r = append(r, u.recurrence(recurrence, op.Order, args[0][j], about[op.Args[0]][j])...)
 		}
 	default:
 		for i := range r {
-			r[i] = u.entry(v, op, args, i, about[i])
+			r[i] = u.entry(v, op, args, i, about[v][i])
 		}
 	}
 	if op.Size == 1 && op.Name != "" && op.Kind != Argument {
 		u.Name(r[0], op.Name, op.Note)
 	}
+	if op.Preaccumulate {
+		u.ops[r[0]].Preaccumulate = true
+	}
 	return r
 }
 
 // entry returns entry i of an argument, a constant or an elementwise operation.
-func (u *unroller) entry(v Value, op *Op, args [][]Value, i int, about string) Value {
+func (u *unroller) entry(v Value, op *Op, args [][]Value, i int, about subject) Value {
 	switch {
 	case op.Kind == Argument:
 		return u.Append(Op{Kind: Gather, Size: 1, Args: []Value{v}, Indices: Span(i, 1)})
@@ -93,14 +96,14 @@ func (u *unroller) entry(v Value, op *Op, args [][]Value, i int, about string) V
 	return u.Apply(op.Kind, entries...)
 }
 
-// constant returns a fitted number, named by its role and by how many had that before.
-func (u *unroller) constant(role string, number float64, about string) Value {
-	if u.counts == nil {
-		u.counts = map[string]int{}
+// constant returns a fitted number, named by its subject's place and by its role.
+func (u *unroller) constant(role string, number float64, about subject) Value {
+	name, note := fmt.Sprintf("c%d_%s", about.place, role), role
+	if u.counts[name]++; u.counts[name] > 1 {
+		name += fmt.Sprint(u.counts[name])
 	}
-	name, note := fmt.Sprintf("c%d_%s", u.counts[role], role), role
-	if u.counts[role]++; about != "" {
-		note += " of " + about
+	if about.text != "" {
+		note += " of " + about.text
 	}
 	return u.Append(Op{Kind: Constant, Size: 1, Numbers: []float64{number}, Name: name, Note: note})
 }
@@ -121,7 +124,8 @@ func (u *unroller) matrix(m *Matrix) [][]Value {
 		rows := make([][]Value, len(m.Rows))
 		for i, row := range m.Rows {
 			for k, weight := range row.Values {
-				rows[i] = append(rows[i], u.constant("weight", weight, fmt.Sprintf("matrix %d at (%d, %d)", len(u.weights), i, row.Column(k))))
+				about := subject{fmt.Sprintf("matrix %d at (%d, %d)", len(u.weights), i, row.Column(k)), len(u.weights)}
+				rows[i] = append(rows[i], u.constant("weight", weight, about))
 			}
 		}
 		u.weights[m] = rows
@@ -131,14 +135,14 @@ func (u *unroller) matrix(m *Matrix) [][]Value {
 
 // recurrence returns the derivatives of an order of p_1, p_2, … at y, as
 // [Recurrence.values] does.
-func (u *unroller) recurrence(r Recurrence, order int, y Value) []Value {
+func (u *unroller) recurrence(r Recurrence, order int, y Value, about subject) []Value {
 	zero, variable := u.Literal(0, 1), u.Op(y)
 	// Monic polynomials and symmetric laws spare operations.
 	number := func(role string, value float64) Value {
 		if value == 0 || value == 1 {
 			return u.Literal(value, 1)
 		}
-		return u.constant(role, value, "a step in the polynomials of "+variable.Note)
+		return u.constant(role, value, subject{"a step in the polynomials of " + variable.Note, about.place})
 	}
 	rows := make([][]Value, order+1) // of each order: p_{−1}, p_0, p_1, …
 	for m := range rows {

@@ -27,7 +27,7 @@ func Constants(p *program.Program) (groups [][]program.Op) {
 			continue
 		}
 		component, role, _ := strings.Cut(op.Name, "_")
-		if role == "const" || role[0] == 'y' {
+		if role = strings.TrimRight(role, "0123456789"); role == "const" || role[0] == 'y' {
 			role = component
 		}
 		if _, ok := places[role]; !ok {

@@ -1,0 +1,56 @@
+package emit
+
+import (
+	"github.com/dave/jennifer/jen"
+
+	"github.com/opgen/opgen/internal/program"
+	"github.com/opgen/opgen/internal/target/golang"
+)
+
+// coefficients adds the fitted numbers of straight-line code, if there is any.
+func (g *generator) coefficients() error {
+	if g.scalar == nil {
+		return nil
+	}
+	return g.build("coefficients.go", func(file *jen.File) { golang.Constants(file, g.scalar) })
+}
+
+// unrolled adds the straight-line Go, if the plan has it.
+func (g *generator) unrolled() error {
+	if !g.Unrolled {
+		return nil
+	}
+	if err := g.build("unrolled.go", func(file *jen.File) {
+		golang.Checks(file, g.scalar)
+		file.Line().Comment("unrolledEval is Eval as straight-line code. Here y3 is a variable of a polynomial,")
+		file.Comment("y3p2 its square or its polynomial of degree 2, c0_y3p2 the coefficient of that in")
+		file.Comment("component 0, and s0_y3p2 the sum of the terms that begin with that factor, without it.")
+		golang.Function(file, "unrolledEval", "out", g.scalar)
+	}); err != nil {
+		return err
+	}
+	return g.build("derivatives.go", g.derivatives)
+}
+
+func (g *generator) derivatives(file *jen.File) {
+	gradient := program.Unroll(program.Gradient(g.scalar, 0))
+	file.Comment("unrolledGradient differentiates the straight-line code in reverse. A leading d marks")
+	file.Comment("the derivative by a value.")
+	golang.Function(file, "unrolledGradient", "gradient", gradient)
+
+	// A whole matrix shares more work than its rows do, but must not bury the rest.
+	const mostGrowth = 2
+	jacobian := program.Unroll(program.Jacobian(g.scalar))
+	if g.JacobianByRows = g.NumOutputs() == 1 || jacobian.Cost() > mostGrowth*gradient.Cost(); !g.JacobianByRows {
+		file.Comment("unrolledJacobian does the same for each output.")
+		golang.Function(file, "unrolledJacobian", "jac", jacobian)
+	}
+	row, hessian := program.Unroll(program.Gradient(gradient, 0)), program.Unroll(program.Hessian(g.scalar))
+	if g.HessianByRows = hessian.Cost() > mostGrowth*row.Cost(); g.HessianByRows {
+		file.Comment("unrolledCurvature differentiates the gradient: it is the Hessian times a direction.")
+		golang.Function(file, "unrolledCurvature", "product", row)
+	} else {
+		file.Comment("unrolledHessian differentiates each entry of the gradient.")
+		golang.Function(file, "unrolledHessian", "h", hessian)
+	}
+}

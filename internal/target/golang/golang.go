@@ -1,0 +1,148 @@
+// Package golang prints unrolled programs as straight-line Go.
+//
+// The code calls functions of package runtime.
+package golang
+
+import (
+	"slices"
+
+	"github.com/dave/jennifer/jen"
+
+	"github.com/opgen/opgen/internal/program"
+	"github.com/opgen/opgen/internal/target/formula"
+)
+
+// Constants declares a program's fitted numbers, which the programs derived from it share.
+func Constants(file *jen.File, p *program.Program) {
+	for _, line := range formula.Legend {
+		file.Comment(line)
+	}
+	for _, group := range formula.Constants(p) {
+		file.Line().Const().DefsFunc(func(g *jen.Group) {
+			for _, c := range group {
+				g.Id(c.Name).Op("=").Op(formula.Number(c.Numbers[0])).Comment("// " + c.Note)
+			}
+		})
+	}
+}
+
+// Checks declares the ranges and the labels of a program, which the programs derived from it share.
+func Checks(file *jen.File, p *program.Program) {
+	lines := jen.Options{Open: "{", Close: "}", Separator: ",", Multi: true}
+	file.Comment("ranges holds for each check what it accepts, the range as stated, and the input's position.")
+	file.Var().Id("ranges").Op("=").Index(jen.Op("...")).Id("Range").CustomFunc(lines, func(g *jen.Group) {
+		for _, op := range p.Ops {
+			for _, r := range op.Ranges {
+				g.Values(jen.Lit(r.Min), jen.Lit(r.Max), jen.Lit(r.Lo), jen.Lit(r.Hi), jen.Lit(r.Input), jen.Lit(r.Field))
+			}
+		}
+	})
+	file.Line().Var().Id("labels").Op("=").Index().Id("Label").CustomFunc(lines, func(g *jen.Group) {
+		for _, l := range p.Inputs {
+			g.Values(jen.Lit(l.Name), jen.Lit(l.Count))
+		}
+	})
+}
+
+// Function declares
+//
+//	func name(result, arguments… []float64) error
+//
+// Its comment is for the caller to begin.
+func Function(file *jen.File, name, result string, p *program.Program) {
+	parameters, body := []jen.Code{jen.Id(result)}, lengthChecks(result, p)
+	for _, op := range p.Ops[:p.NumArguments()] {
+		parameters = append(parameters, jen.Id(op.Name))
+	}
+	statements, results := formula.Statements(p, syntax{})
+	postponeChecks(statements)
+	for checked := 0; len(statements) > 0; {
+		s, n := statements[0], 1
+		switch {
+		case s.Range != nil:
+			values := jen.Index().Float64().Values(s.Value)
+			if s.Input >= 0 { // neighbouring inputs share a call
+				for n < len(statements) && statements[n].Range != nil && statements[n].Input == s.Input+n {
+					n++
+				}
+				values = jen.Id(p.Ops[0].Name).Index(jen.Lit(s.Input), jen.Lit(s.Input+n))
+			}
+			ranges := jen.Id("ranges").Index(jen.Lit(checked), jen.Lit(checked+n))
+			body = append(body, jen.If(jen.Op("!").Id("accepted").Call(values, ranges)).Block(
+				jen.Return(jen.Id("checkRanges").Call(values, ranges, jen.Id("labels")))))
+			checked += n
+		case s.Note != "":
+			body = append(body, jen.Id(s.Name).Op(":=").Add(s.Value).Comment("// "+s.Note))
+		default:
+			body = append(body, jen.Id(s.Name).Op(":=").Add(s.Value))
+		}
+		statements = statements[n:]
+	}
+	for i, value := range results {
+		body = append(body, jen.Id(result).Index(jen.Lit(i)).Op("=").Add(value))
+	}
+	file.Comment("//")
+	file.Comment(formula.Count(p))
+	file.Func().Id(name).Params(jen.List(parameters...).Index().Float64()).Error().Block(append(body, jen.Return(jen.Nil()))...).Line()
+}
+
+// postponeChecks moves the checks behind the polynomials' variables, which cannot
+// panic. Their branches then keep the compiler from starting on the sums early
+// and spilling them, which takes a third longer.
+func postponeChecks(statements []statement) {
+	end := len(statements)
+	for end > 0 && !(statements[end-1].Note != "" && statements[end-1].Name[0] == 'y') {
+		end--
+	}
+	rank := map[bool]int{true: 1}
+	slices.SortStableFunc(statements[:end], func(a, b statement) int { return rank[a.Range != nil] - rank[b.Range != nil] })
+}
+
+type statement = formula.Statement[jen.Code]
+
+func lengthChecks(result string, p *program.Program) []jen.Code {
+	length := func(name string) *jen.Statement { return jen.Len(jen.Id(name)) }
+	in, numIn, numOut := p.Ops[0].Name, jen.Lit(p.Size(0)), jen.Lit(p.Size(p.Result))
+	checks := []jen.Code{jen.If(length(in).Op("!=").Add(numIn).Op("||").Add(length(result)).Op("!=").Add(numOut)).Block(
+		jen.Return(jen.Id("lengthError").Call(length(result), length(in), numOut, numIn)))}
+	for _, op := range p.Ops[1:p.NumArguments()] {
+		checks = append(checks, jen.If(length(op.Name).Op("!=").Lit(op.Size)).Block(
+			jen.Return(jen.Id("countError").Call(length(op.Name), jen.Lit(op.Size), jen.Lit(op.Name)))))
+	}
+	return checks
+}
+
+// syntax is Go's. Its functions never change a statement that they are given.
+type syntax struct{}
+
+var zero jen.Code = jen.Lit(0)
+
+func (syntax) Word(text string) jen.Code {
+	if text == formula.Number(0) {
+		return zero
+	}
+	return jen.Id(text)
+}
+
+func (syntax) Entry(argument string, i int) jen.Code { return jen.Id(argument).Index(jen.Lit(i)) }
+func (syntax) Negative(x jen.Code) jen.Code          { return jen.Op("-").Add(x) }
+func (syntax) Parens(x jen.Code) jen.Code            { return jen.Parens(x) }
+
+func (syntax) Infix(x jen.Code, operator string, y jen.Code, broken bool) jen.Code {
+	if broken {
+		return jen.Add(x).Op(operator).Line().Add(y)
+	}
+	return jen.Add(x).Op(operator).Add(y)
+}
+
+func (syntax) Call(kind program.Kind, args []jen.Code) jen.Code {
+	switch {
+	case kind == program.Sqrt:
+		return jen.Qual("math", "Sqrt").Call(args...)
+	case kind == program.Max && args[1] == zero:
+		return jen.Id("positive").Call(args[0])
+	}
+	return jen.Id(map[program.Kind]string{
+		program.Min: "lesser", program.Max: "greater", program.Select: "choose", program.Log: "log", program.Exp: "exp",
+	}[kind]).Call(args...)
+}
