@@ -11,6 +11,7 @@ import (
 	"testing"
 	"text/template"
 
+	"github.com/opgen/opgen/internal/program"
 	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -73,10 +74,10 @@ func (m module) command(environment []string, program string, arguments ...strin
 // to within the rounding that the package states.
 func answers(t testing.TB, s *surrogate.Surrogate) []byte {
 	var a struct {
-		Points, Values, Rounding []float64
-		Jacobians                []float64
-		JacobianTolerance        float64
-		LastInput                string
+		Points, Values, Rounding     []float64
+		Weights, Jacobians, Hessians []float64
+		JacobianTolerance            float64
+		LastInput                    string
 	}
 	a.Points, a.LastInput = surrogatetest.Points(s, 1, 100), s.Inputs[len(s.Inputs)-1].Name
 	outputs := newGenerator(s).Outputs
@@ -89,13 +90,23 @@ func answers(t testing.TB, s *surrogate.Surrogate) []byte {
 			}
 		}
 	}
+	for k := range s.NumOutputs() {
+		a.Weights = append(a.Weights, math.Cos(float64(k+1))/float64(s.NumOutputs()))
+	}
+	// Package program tests this gradient against differences of the definition.
+	gradient := program.Gradient(program.Tabulate(s.Program()), 0)
 	a.JacobianTolerance = 1e-6
 	if s.Precision == surrogate.Float32 {
 		a.JacobianTolerance = 1e-4
 	}
 	for point := range slices.Chunk(a.Points[:min(1+20/s.NumInputs(), 100)*s.NumInputs()], s.NumInputs()) {
 		if s.Package != "exact" { // whose scales are beyond differences
-			a.Jacobians = append(a.Jacobians, differences(s, point)...)
+			a.Jacobians = append(a.Jacobians, differences(func(in []float64) []float64 { return surrogatetest.Naive(s, in) }, point)...)
+			a.Hessians = append(a.Hessians, differences(func(in []float64) []float64 {
+				slopes, err := gradient.Run(in, a.Weights)
+				check(t, err)
+				return slopes
+			}, point)...)
 		}
 	}
 	var encoded bytes.Buffer
@@ -104,14 +115,14 @@ func answers(t testing.TB, s *surrogate.Surrogate) []byte {
 }
 
 // differences returns the Jacobian by central differences.
-func differences(s *surrogate.Surrogate, point []float64) []float64 {
+func differences(f func([]float64) []float64, point []float64) []float64 {
 	const step = 1e-6
-	jac := make([]float64, s.NumOutputs()*len(point))
+	jac := make([]float64, len(f(point))*len(point))
 	for j := range point {
 		above, below := slices.Clone(point), slices.Clone(point)
 		above[j], below[j] = point[j]+step, point[j]-step
-		low := surrogatetest.Naive(s, below)
-		for i, high := range surrogatetest.Naive(s, above) {
+		low := f(below)
+		for i, high := range f(above) {
 			jac[i*len(point)+j] = (high - low[i]) / (above[j] - below[j])
 		}
 	}

@@ -3,6 +3,7 @@ package driver
 import (
 	"errors"
 	"math"
+	"strings"
 	"testing"
 
 	"example.com/service/constant"
@@ -38,6 +39,23 @@ func TestConstant(t *testing.T) {
 	var out constant.Outputs
 	if err := constant.Predict(&out, &constant.Inputs{X: -3}); err != nil || out != (constant.Outputs{Y: 42}) {
 		t.Errorf("got %v, %v", out, err)
+	}
+}
+
+func TestInfo(t *testing.T) {
+	info := exact.Info()
+	if w := info.Inputs[1]; w.Name != "w" || w.Position != 1 || w.Size != 1 || w.Lo != 0.1 || w.Hi != 0.3 || len(info.Outputs) != 4 || info.Measured {
+		t.Errorf("got %+v", info)
+	}
+	if info.Inputs[1].Name = "changed"; exact.Info().Inputs[1].Name != "w" {
+		t.Error("a caller changed the package's own metadata")
+	}
+	withFields := fields.Info()
+	if a := withFields.Inputs[1]; a.Size != len(fields.Inputs{}.A) || !math.IsInf(a.Hi, 1) || withFields.Outputs[0].Bound != 2e-4 || withFields.Runs != 110 {
+		t.Errorf("got %+v", withFields)
+	}
+	if unit := unrolled.Info().Inputs[0].Unit; !strings.HasSuffix(unit, "\x00\xff`\"{{.}}") {
+		t.Errorf("the unit is %q", unit)
 	}
 }
 

@@ -22,6 +22,7 @@ type api struct {
 	eval, evalBatch, predict function
 	jacobian                 function
 	vectorJacobian           func(gradient, weights, in []float64) error
+	hessian                  func(h, weights, in []float64) error
 	errOutOfRange            error
 	rangeError               func(error) (row, input int, name string)
 }
@@ -31,6 +32,8 @@ type answers struct {
 	Points, Values    []float64
 	Rounding          []float64 // the stated bound, for each value
 	Jacobians         []float64 // at the first few points, by differences
+	Weights           []float64 // of the outputs
+	Hessians          []float64 // of the weighted sum, likewise
 	JacobianTolerance float64
 	LastInput         string // its name
 }
@@ -128,15 +131,28 @@ func TestDerivatives(t *testing.T) {
 			in, jac := row(want.Points, p.inputs, i), row(want.Jacobians, size, i)
 			near(t, "Jacobian", call(t, p.jacobian, size, in), jac, tolerance)
 
-			weights, product := make([]float64, p.outputs), make([]float64, p.inputs)
+			weights, product := want.Weights, make([]float64, p.inputs)
 			for k := range weights {
-				weights[k] = math.Cos(float64(k+1)) / float64(p.outputs)
 				for j := range product {
 					product[j] += weights[k] * jac[k*p.inputs+j]
 				}
 			}
 			weighted := func(gradient, in []float64) error { return p.vectorJacobian(gradient, weights, in) }
 			near(t, "VectorJacobian", call(t, weighted, p.inputs, in), product, tolerance)
+		}
+	})
+}
+
+func TestHessian(t *testing.T) {
+	each(t, func(t *testing.T, p api, want answers) {
+		size := p.inputs * p.inputs
+		for i := range len(want.Hessians) / size {
+			var tolerance []float64
+			for _, v := range row(want.Hessians, size, i) {
+				tolerance = append(tolerance, 10*want.JacobianTolerance*(1+math.Abs(v)))
+			}
+			hessian := func(h, in []float64) error { return p.hessian(h, want.Weights, in) }
+			near(t, "Hessian", call(t, hessian, size, row(want.Points, p.inputs, i)), row(want.Hessians, size, i), tolerance)
 		}
 	})
 }
@@ -156,6 +172,9 @@ func TestWrongLengths(t *testing.T) {
 		}
 		if p.vectorJacobian(make([]float64, p.inputs), nil, want.Points[:p.inputs]) == nil {
 			t.Error("VectorJacobian took no weights")
+		}
+		if h := make([]float64, p.inputs*p.inputs); p.hessian(h, nil, want.Points[:p.inputs]) == nil || p.hessian(h[1:], want.Weights, want.Points[:p.inputs]) == nil {
+			t.Error("Hessian took no weights, or a short slice")
 		}
 	})
 }
@@ -211,11 +230,13 @@ func TestConcurrentCallsGiveTheSameBits(t *testing.T) {
 func TestNoAllocation(t *testing.T) {
 	each(t, func(t *testing.T, p api, want answers) {
 		out, jac, in := make([]float64, len(want.Values)), make([]float64, p.inputs*p.outputs), want.Points
+		h := make([]float64, p.inputs*p.inputs)
 		if n := testing.AllocsPerRun(3, func() {
 			_ = p.eval(out[:p.outputs], in[:p.inputs])
 			_ = p.predict(out[:p.outputs], in[:p.inputs])
 			_ = p.evalBatch(out, in)
 			_ = p.jacobian(jac, in[:p.inputs])
+			_ = p.hessian(h, want.Weights, in[:p.inputs])
 			_ = p.vectorJacobian(jac[:p.inputs], out[:p.outputs], in[:p.inputs])
 		}); n > 0 {
 			t.Errorf("%v allocations", n)
