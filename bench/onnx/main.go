@@ -15,12 +15,12 @@ import (
 
 	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
+	"github.com/opgen/opgen/emit"
 	"github.com/opgen/opgen/internal/fit"
 	"github.com/opgen/opgen/internal/fit/compress"
 	"github.com/opgen/opgen/internal/fit/interpolate"
 	"github.com/opgen/opgen/internal/fit/relu"
 	"github.com/opgen/opgen/internal/surrogatetest"
-	"github.com/opgen/opgen/internal/target/onnx"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -85,9 +85,9 @@ func compare(polynomial, network *surrogate.Surrogate) [][]float64 {
 	defer module.Remove()
 	module.Write("batch", harness.Must(binary.Append(nil, binary.NativeEndian, surrogatetest.Points(network, 1, batch))))
 	module.Write("timing.py", pythonTiming)
-	module.Write("idle.onnx", harness.Must(onnx.Dense(surrogatetest.Random(1, surrogatetest.Shape{Inputs: 1, Layers: 1}))))
-	module.Write("dense.onnx", harness.Must(onnx.Dense(network)))
-	module.Write("default.onnx", harness.Must(onnx.Model(network)))
+	module.Write("idle.onnx", harness.Must(emit.ONNXDense(surrogatetest.Random(1, surrogatetest.Shape{Inputs: 1, Layers: 1}))))
+	module.Write("dense.onnx", harness.Must(emit.ONNXDense(network)))
+	module.Write("default.onnx", harness.Must(emit.ONNX(network)))
 	peer := harness.Numbers(module.Run("python3", "timing.py", "idle.onnx", "batch", "dense.onnx", "default.onnx"))
 	rows := strconv.Itoa(batch)
 	return [][]float64{plain.Time("", "Eval", rows), module.Time("", "Eval", rows), peer[:2], peer[2:]}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/opgen/opgen/internal/target/onnx"
+	"github.com/opgen/opgen/emit"
 )
 
 var exportCommand = &command{
@@ -30,9 +30,9 @@ func setupExport(flags *pflag.FlagSet) action {
 		if err != nil {
 			return err
 		}
-		write := onnx.Model
+		write := emit.ONNX
 		if *dense {
-			write = onnx.Dense
+			write = emit.ONNXDense
 		}
 		model, err := write(s)
 		if err != nil {

@@ -22,9 +22,6 @@ type vector struct {
 
 	// A folded vector has other axes in its batch, and had best stay in columns.
 	folded bool
-
-	// places, unless nil, says where in the tensor each entry lies.
-	places []int
 }
 
 // axis is the one along which the entries lie.
@@ -33,13 +30,6 @@ func (v vector) axis() int {
 		return 0
 	}
 	return 1
-}
-
-func (v vector) place(entry int) int {
-	if v.places == nil {
-		return entry
-	}
-	return v.places[entry]
 }
 
 // op adds an operator, and returns the name of its result. An argument is the
@@ -86,8 +76,11 @@ func convert[To float32 | int64, From float64 | int](values []From) []To {
 	return converted
 }
 
-// encode returns the graph's constants and nodes. The last node gives the output.
-func (g *graph) encode(output string) message {
+// encode returns the graph's constants and nodes, with a name for one vector.
+func (g *graph) encode(v vector, output string) message {
+	if v.name != result(len(g.nodes)-1) {
+		g.op("Identity", v.name)
+	}
 	m := g.constants
 	for i, node := range g.nodes {
 		name := result(i)
@@ -114,18 +107,9 @@ func (g *graph) transposed(v vector, columns bool) vector {
 	return v
 }
 
-// ordered returns v with its entries in their places.
-func (g *graph) ordered(v vector) vector {
-	if v.places != nil {
-		v = g.apply("Gather", v, g.ints(v.places...), intAttribute("axis", v.axis()))
-		v.places = nil
-	}
-	return v
-}
-
 // combine applies an operator to two vectors, of which b may have one entry.
 func (g *graph) combine(operator string, a, b vector) vector {
-	return g.apply(operator, g.ordered(a), g.transposed(g.ordered(b), a.columns).name)
+	return g.apply(operator, a, g.transposed(b, a.columns).name)
 }
 
 // like returns a constant, laid out like v, that is the same for every point.
@@ -138,10 +122,30 @@ func (g *graph) like(v vector, values ...float64) vector {
 // slice returns size entries of v, from first on.
 func (g *graph) slice(v vector, first, size int) vector {
 	if size < v.size {
-		v = g.apply("Slice", g.ordered(v), g.ints(first), g.ints(first+size), g.ints(v.axis()))
+		v = g.apply("Slice", v, g.ints(first), g.ints(first+size), g.ints(v.axis()))
 		v.size = size
 	}
 	return v
+}
+
+// gather returns the entries of v at some places.
+func (g *graph) gather(v vector, places []int) vector {
+	if isSpan(places) {
+		return g.slice(v, places[0], len(places))
+	}
+	v = g.apply("Gather", g.transposed(v, true), g.ints(places...))
+	v.size = len(places)
+	return v
+}
+
+// isSpan reports whether each place follows the one before.
+func isSpan(places []int) bool {
+	for i, place := range places {
+		if place != places[0]+i {
+			return false
+		}
+	}
+	return true
 }
 
 func (g *graph) concat(parts []vector) vector {
@@ -152,7 +156,7 @@ func (g *graph) concat(parts []vector) vector {
 	arguments := []any{intAttribute("axis", whole.axis())}
 	for _, part := range parts {
 		whole.size += part.size
-		arguments = append(arguments, g.transposed(g.ordered(part), whole.columns).name)
+		arguments = append(arguments, g.transposed(part, whole.columns).name)
 	}
 	whole.name = g.op("Concat", arguments...)
 	return whole

@@ -5,7 +5,7 @@ import (
 	"math/bits"
 	"slices"
 
-	"github.com/opgen/opgen/surrogate"
+	"github.com/opgen/opgen/internal/program"
 )
 
 // What ONNX Runtime takes for a layer, in units of one dense float32 weight.
@@ -16,15 +16,49 @@ const (
 	groupCost  = 100_000 // for the operators of a group of rows
 )
 
-// affine returns m · v + bias. Rows of like length form a group. A group is
+// affine returns a vector that holds the units of x before their clamps, and
+// the place of each in it.
+func (g *graph) affine(x layer) (v vector, places []int) {
+	places = x.places()
+	selects := places != nil && !x.any(func(u unit) bool { return u.row.Values[0] != 1 || u.bias != 0 })
+	switch chained := g.dense && x.weighted; {
+	case selects && (!chained || len(places) == x.source.size && isSpan(places)):
+		return x.source, places
+	case places != nil && !x.weighted:
+		weights := x.each(func(u unit) float64 { return u.row.Values[0] })
+		v = g.scaled(g.gather(x.source, places), weights, x.each(unit.shift))
+		return v, identity(v).places()
+	}
+	return g.product(x)
+}
+
+func (u unit) shift() float64 { return u.bias }
+
+// scaled returns weights · v + biases, entry by entry.
+func (g *graph) scaled(v vector, weights, biases []float64) vector {
+	if !allAre(weights, 1) {
+		v = g.combine("Mul", v, g.like(v, weights...))
+	}
+	if !allAre(biases, 0) {
+		v = g.combine("Add", v, g.like(v, biases...))
+	}
+	return v
+}
+
+func allAre(values []float64, want float64) bool {
+	return !slices.ContainsFunc(values, func(v float64) bool { return v != want })
+}
+
+// product is affine for any rows. Those of like length form a group. A group is
 // gathered or, if that is no faster, multiplied densely with the other such.
-func (g *graph) affine(v vector, m surrogate.Matrix, bias []float64) vector {
+func (g *graph) product(x layer) (v vector, places []int) {
 	groups := map[int][]int{}
-	for r, row := range m.Rows {
-		class := bits.Len(uint(max(len(row.Values)-1, 0) / 4))
+	for r, u := range x.units {
+		class := bits.Len(uint(max(len(u.row.Values)-1, 0) / 4))
 		groups[class] = append(groups[class], r)
 	}
-	rowCost := v.size
+	v = x.source
+	rowCost := int64(v.size)
 	if g.element == elementDouble {
 		rowCost *= doubleCost
 	}
@@ -33,107 +67,89 @@ func (g *graph) affine(v vector, m surrogate.Matrix, bias []float64) vector {
 	for _, class := range slices.Sorted(maps.Keys(groups)) {
 		rows, length := groups[class], 1
 		for _, r := range rows {
-			length = max(length, len(m.Rows[r].Values))
+			length = max(length, len(x.units[r].row.Values))
 		}
-		if g.dense || len(rows)*(rowCost-length*gatherCost) <= groupCost {
+		if g.dense || int64(len(rows))*(rowCost-int64(length)*gatherCost) <= groupCost {
 			rest = append(rest, rows...)
 			continue
 		}
 		v = g.transposed(v, true)
-		order, parts = append(order, rows...), append(parts, g.gathered(v, m, bias, rows, length))
+		order, parts = append(order, rows...), append(parts, g.gathered(layer{source: v, units: pick(x.units, rows)}, length))
 	}
-	slices.Sort(rest)
 	if len(parts) == 0 {
-		return g.gemm(g.transposed(v, v.folded), m, bias, rest) // in rows, the runtime packs the weights once
+		v = g.transposed(v, v.folded) // in rows, the runtime packs the weights once
 	}
-	if len(rest) > 0 {
-		order, parts = append(order, rest...), append(parts, g.gemm(v, m, bias, rest))
+	if slices.Sort(rest); len(rest) > 0 {
+		order, parts = append(order, rest...), append(parts, g.gemm(layer{source: v, units: pick(x.units, rest)}))
 	}
-	v = g.concat(parts)
-	if !slices.IsSorted(order) {
-		v.places = make([]int, len(order))
-		for place, r := range order {
-			v.places[r] = place
-		}
+	places = make([]int, len(order))
+	for place, r := range order {
+		places[r] = place
 	}
-	return v
+	return g.concat(parts), places
 }
 
-// gathered returns some rows of m · v + bias, each padded to the same length.
-func (g *graph) gathered(v vector, m surrogate.Matrix, bias []float64, rows []int, length int) vector {
-	places, weights := make([]int64, length*len(rows)), make([]float64, length*len(rows))
-	for i, r := range rows {
-		for k, weight := range m.Rows[r].Values {
-			places[k*len(rows)+i], weights[k*len(rows)+i] = int64(v.place(m.Rows[r].Column(k))), weight
+// gathered returns the affine part of x, with each row padded to the same length.
+func (g *graph) gathered(x layer, length int) vector {
+	n := len(x.units)
+	places, weights := make([]int64, length*n), make([]float64, length*n)
+	for i, u := range x.units {
+		for k, weight := range u.row.Values {
+			places[k*n+i], weights[k*n+i] = int64(u.row.Column(k)), weight
 		}
 	}
-	name := g.op("Gather", v.name, g.constant(elementInt64, places, length, len(rows)))
-	name = g.op("Mul", name, g.floats(weights, length, len(rows), 1))
+	name := g.op("Gather", x.source.name, g.constant(elementInt64, places, length, n))
+	name = g.op("Mul", name, g.floats(weights, length, n, 1))
 	name = g.op("ReduceSum", name, g.ints(0), intAttribute("keepdims", 0))
-	if bias != nil {
-		name = g.op("Add", name, g.like(v, pick(bias, rows)...).name)
-	}
-	return vector{name: name, size: len(rows), columns: true}
+	return g.scaled(vector{name: name, size: n, columns: true}, nil, x.each(unit.shift))
 }
 
-// gemm returns some rows of m · v + bias by a dense product.
-func (g *graph) gemm(v vector, m surrogate.Matrix, bias []float64, rows []int) vector {
-	weights := make([]float64, len(rows)*v.size)
-	for i, r := range rows {
-		for k, weight := range m.Rows[r].Values {
-			weights[i*v.size+v.place(m.Rows[r].Column(k))] = weight
+// gemm returns the affine part of x by a dense product.
+func (g *graph) gemm(x layer) vector {
+	v, n := x.source, len(x.units)
+	weights := make([]float64, n*v.size)
+	for i, u := range x.units {
+		for k, weight := range u.row.Values {
+			weights[i*v.size+u.row.Column(k)] += weight
 		}
 	}
-	matrix := g.floats(weights, len(rows), v.size)
-	arguments, dims := []any{v.name, matrix, intAttribute("transB", 1)}, []int{len(rows)}
+	matrix := g.floats(weights, n, v.size)
+	arguments, dims := []any{v.name, matrix, intAttribute("transB", 1)}, []int{n}
 	if v.columns {
-		arguments, dims = []any{matrix, v.name}, []int{len(rows), 1}
+		arguments, dims = []any{matrix, v.name}, []int{n, 1}
 	}
-	if bias != nil {
-		arguments = append(arguments, g.floats(pick(bias, rows), dims...))
+	if biases := x.each(unit.shift); g.dense && !v.folded || !allAre(biases, 0) {
+		arguments = append(arguments, g.floats(biases, dims...))
 	}
-	return vector{name: g.op("Gemm", arguments...), size: len(rows), columns: v.columns}
+	return vector{name: g.op("Gemm", arguments...), size: n, columns: v.columns}
 }
 
-func pick(values []float64, positions []int) (picked []float64) {
-	for _, i := range positions {
-		picked = append(picked, values[i])
+// alongAxis applies a matrix along the middle axis of v. It brings that axis to
+// the front, and treats the others as part of the batch.
+func (g *graph) alongAxis(rows []program.Row, outer, inner int, v vector) vector {
+	swap := func(v vector, first, second, size int) vector {
+		if v = g.transposed(v, true); outer > 1 {
+			v = g.apply("Transpose", g.apply("Reshape", v, g.ints(first, second, -1)), intsAttribute("perm", 1, 0, 2))
+		}
+		v.size, v.folded = size, false
+		return g.apply("Reshape", v, g.ints(size, -1))
 	}
-	return picked
+	cols := v.size / (outer * inner)
+	v = swap(v, outer, cols, cols)
+	v.folded = true
+	return swap(g.tensor(g.multiply(rows, identity(v))), len(rows), outer, outer*len(rows)*inner)
 }
 
-// linear applies each stage of l in turn.
-func (g *graph) linear(v vector, l surrogate.Linear) vector {
-	for _, s := range l {
-		if v.size != s.In() {
-			v = g.affine(v, selection(s.In(), 0, v.size), nil)
+func transpose(rows []program.Row, cols int) []program.Row {
+	transposed := make([]program.Row, cols)
+	for i, row := range rows {
+		for k, weight := range row.Values {
+			transposed[row.Column(k)] = appendEntry(transposed[row.Column(k)], i, weight)
 		}
-		if s.Outer*s.Inner == 1 {
-			v = g.affine(v, s.Matrix, nil)
-			continue
-		}
-		// Bring the stage's axis to the front, and treat the others as part of the batch.
-		swap := func(v vector, first, second, size int) vector {
-			v = g.ordered(g.transposed(v, true))
-			if s.Outer > 1 {
-				v = g.apply("Transpose", g.apply("Reshape", v, g.ints(first, second, -1)), intsAttribute("perm", 1, 0, 2))
-			}
-			v.size = size
-			return g.apply("Reshape", v, g.ints(size, -1))
-		}
-		v = swap(v, s.Outer, s.Cols, s.Cols)
-		v.folded = true
-		v = swap(g.affine(v, s.Matrix, nil), len(s.Rows), s.Outer, s.Out())
 	}
-	return v
+	return transposed
 }
 
-// selection returns the matrix of so many rows that gives count entries, from
-// first on, and then zeros.
-func selection(rows, first, count int) surrogate.Matrix {
-	m := surrogate.Matrix{Rows: make([]surrogate.Row, rows)}
-	for r := range min(rows, count) {
-		m.Rows[r] = surrogate.Row{Columns: []int32{int32(first + r)}, Values: []float64{1}}
-	}
-	return m
+func appendEntry(row program.Row, column int, weight float64) program.Row {
+	return program.Row{Columns: append(row.Columns, int32(column)), Values: append(row.Values, weight)}
 }
