@@ -14,7 +14,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"opgen": main})
+	testscript.Main(m, map[string]func(){"opgen": main, "profiled-opgen": profiledMain, "large-model": largeModel})
 }
 
 // TestScripts runs the end-to-end scripts. Each is a folder of files and the
