@@ -13,13 +13,18 @@ func (b *build) explain(d *draft) (limits []diagnostic) {
 	for _, o := range d.Obstacles {
 		limits = append(limits, b.diagnose(o, d.spreads[o.Block]))
 	}
-	for k, out := range b.spec.Outputs {
-		if i := slices.IndexFunc(d.doubts, func(p doubt) bool { return p.output == k && p.unsure }); i >= 0 {
-			unsure := unsureExtremes{output: out.Name}
-			if !b.space.hasFields() {
-				unsure.example = d.doubts[i].x
-			}
-			limits = append(limits, unsure)
+	worst := make([][]float64, len(d.Blocks)) // of the points at which each output is unsure
+	for _, p := range slices.Backward(d.doubts) {
+		if p.unsure {
+			worst[p.output] = p.x
+		}
+	}
+	fields := b.space.hasFields()
+	for k, x := range worst {
+		if x != nil && fields {
+			limits = append(limits, unsureExtremes{output: b.spec.Outputs[k].Name})
+		} else if x != nil {
+			limits = append(limits, unsureExtremes{b.spec.Outputs[k].Name, x})
 		}
 	}
 	return limits

@@ -29,6 +29,7 @@ func (e *explorer) checkGaps(ctx context.Context, d *draft) error {
 	total, runs := e.spent()+n, slices.Concat(e.fitted, e.holdout, e.checks)
 	runs = runs[max(len(runs)-manyRuns, 0):]
 	laws, taken, candidates := e.space.problem.Distributions, append(coordinatesOf(runs), e.failures...), coordinatesOf(d.survey)
+	candidates = candidates[:min(len(candidates), max(e.affordable(), n))]
 	key := func(kind string) string { return digestOf(e.fingerprints.Problem, kind, identify(runs), n) }
 	corners, err := e.runner.Batch(key("corners"), func() [][]float64 { return sample.Corners(laws, taken, candidates, (2*n+4)/5) })
 	if err != nil {
@@ -44,11 +45,12 @@ func (e *explorer) checkGaps(ctx context.Context, d *draft) error {
 	if err != nil {
 		return err
 	}
+	shares := sample.CornerShares(laws, taken, coordinatesOf(checks[:len(corners)]))
 	for i, r := range checks {
 		// A corner's error is many times the typical one, and stands for little of the box.
 		const cornerWeight = 1.0 / 16
 		if i < len(corners) {
-			r.weight = min(cornerWeight, float64(total)*sample.CornerShare(laws, taken, r.x))
+			r.weight = min(cornerWeight, float64(total)*shares[i])
 		}
 		// A deck may round the point to one that has been run.
 		if r.out != nil && !slices.ContainsFunc(slices.Concat(runs, e.checks), func(other run) bool { return other.id == r.id }) {
@@ -91,7 +93,8 @@ func leastRuns(tolerance, estimate float64) int {
 // run to meet it 95 times in 100: that of the largest ball without a run, around
 // each of some random points.
 func (e *explorer) unseen(d *draft) float64 {
-	const centres, confidence = 200, 0.95
+	const confidence = 0.95
+	centres := min(200, e.affordable())
 	runs, total := coordinatesOf(slices.Concat(e.fitted, e.holdout, e.checks)), floats.Sum(weightsOf(d.survey))
 	chance := unseenByChance(len(runs))
 	runs = runs[max(len(runs)-manyRuns, 0):]

@@ -36,4 +36,9 @@ func (b *build) surveySize() int {
 }
 
 // extremesSize is few enough points to examine a fit at after every batch.
-func (b *build) extremesSize() int { return min(b.surveySize(), 512) }
+func (b *build) extremesSize() int { return min(b.surveySize(), 512, b.affordable()) }
+
+// affordable limits the points of a search for extremes or gaps, which passes
+// over their coordinates many times. It binds only past 10,000 coordinates, where
+// all points lie about equally far apart and more of them show little more.
+func (b *build) affordable() int { return max(2_000_000/len(b.space.problem.Distributions), 20) }

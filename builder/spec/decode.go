@@ -5,8 +5,10 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"time"
 
 	"go.yaml.in/yaml/v4"
@@ -143,35 +145,46 @@ func (c *checker) omit(v reflect.Value, parent place) {
 	}
 }
 
-func keyedFields(t reflect.Type) (fields []reflect.StructField) {
+// A keyedField is one that a spec may give.
+type keyedField struct {
+	key string
+	reflect.StructField
+}
+
+var fieldsByType sync.Map
+
+func keyedFields(t reflect.Type) (fields []keyedField) {
+	if known, ok := fieldsByType.Load(t); ok {
+		return known.([]keyedField)
+	}
 	for _, field := range reflect.VisibleFields(t) {
-		if field.Tag.Get("yaml") != "" {
-			fields = append(fields, field)
+		if key := field.Tag.Get("yaml"); key != "" {
+			fields = append(fields, keyedField{key, field})
 		}
 	}
+	fieldsByType.Store(t, fields)
 	return fields
 }
 
 // mapping decodes the keys of a struct, in any letter case.
 func (c *checker) mapping(node *yaml.Node, v reflect.Value) {
-	var keys []string
-	fields := map[string]reflect.Value{}
-	for _, field := range keyedFields(v.Type()) {
-		keys = append(keys, field.Tag.Get("yaml"))
-		fields[field.Tag.Get("yaml")] = v.FieldByIndex(field.Index)
+	fields := keyedFields(v.Type())
+	keys := make([]string, len(fields))
+	for i, field := range fields {
+		keys[i] = field.key
 	}
 	seen := map[string]int{}
 	for i := 0; i < len(node.Content); i += 2 {
 		name, value := node.Content[i], node.Content[i+1]
 		key := strings.ReplaceAll(strings.ToLower(name.Value), "-", "_")
-		switch field, known := fields[key]; {
-		case !known:
+		switch at := slices.Index(keys, key); {
+		case at < 0:
 			c.errorAt(name, "unknown key %q; %s", name.Value, suggest(key, keys))
 		case seen[key] > 0:
 			c.errorAt(name, "%s is already given on line %d", key, seen[key])
 		default:
 			seen[key] = name.Line
-			c.value(key, value, field)
+			c.value(key, value, v.FieldByIndex(fields[at].Index))
 		}
 	}
 }

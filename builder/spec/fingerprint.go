@@ -75,7 +75,7 @@ func canonical(w io.Writer, key string, v reflect.Value) {
 	switch v = reflect.Indirect(v); v.Kind() {
 	case reflect.Struct:
 		for _, field := range keyedFields(v.Type()) {
-			canonical(w, field.Tag.Get("yaml"), v.FieldByIndex(field.Index))
+			canonical(w, field.key, v.FieldByIndex(field.Index))
 		}
 	case reflect.Slice:
 		for i := range v.Len() {

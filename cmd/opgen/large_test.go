@@ -4,13 +4,17 @@ import (
 	"bufio"
 	"fmt"
 	"log"
+	"math"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"runtime/pprof"
+	"slices"
 	"strconv"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
 )
@@ -20,7 +24,8 @@ import (
 //
 // Beside the seconds that pass and the peak, it splits the processor's seconds into
 // those of the model, of the fitting methods, and the rest, which has all
-// collection of garbage. With -artifacts, the profiles are kept.
+// collection of garbage. Of the memory, it gives the rest's largest live heap; the
+// collector may hold as much again. With -artifacts, the profiles are kept.
 func BenchmarkLargeSpecs(b *testing.B) {
 	list := func(format string, n int) (text []byte) {
 		for i := range n {
@@ -61,6 +66,9 @@ func BenchmarkLargeSpecs(b *testing.B) {
 	}
 }
 
+// methods matches the functions of the fitting methods.
+var methods = regexp.MustCompile(`internal/fit/(regress|interpolate|apriori|tabular)\.`)
+
 // measure runs opgen once, and reports what that took.
 func measure(b *testing.B, dir string, args ...string) {
 	profile := filepath.Join(b.ArtifactDir(), args[0]+".pprof")
@@ -80,13 +88,13 @@ func measure(b *testing.B, dir string, args ...string) {
 		number, _ := strconv.ParseFloat(string(match[1]), 64)
 		return number
 	}
-	const methods = `internal/fit/(regress|interpolate|apriori|tabular)\.`
-	top, _ := exec.Command("go", "tool", "pprof", "-top", "-unit=s", "-nodefraction=0", "-focus="+methods, profile).CombinedOutput()
+	top, _ := exec.Command("go", "tool", "pprof", "-top", "-unit=s", "-nodefraction=0", "-focus="+methods.String(), profile).CombinedOutput()
 	fit, own := find(`accounting for ([\d.]+)`, top), find(`of ([\d.]+)s? total`, top)
 	all := (command.ProcessState.UserTime() + command.ProcessState.SystemTime()).Seconds()
 	b.ReportMetric(0, "ns/op")
 	b.ReportMetric(elapsed.Seconds(), "s")
 	b.ReportMetric(find(`VmHWM:\s*(\d+) kB`, output)/1024, "MB")
+	b.ReportMetric(find(`rest of the heap: (\d+)`, output)/(1<<20), "rest-live-MB")
 	b.ReportMetric(max(all-own, 0), "model-cpu-s")
 	b.ReportMetric(fit, "fit-cpu-s")
 	b.ReportMetric(own-fit, "rest-cpu-s")
@@ -98,10 +106,31 @@ func profiledMain() {
 	if err != nil || pprof.StartCPUProfile(file) != nil {
 		log.Fatal("cannot profile: ", err)
 	}
+	var most atomic.Int64
+	go func() {
+		for range time.Tick(100 * time.Millisecond) {
+			most.Store(max(most.Load(), heapOutsideMethods()))
+		}
+	}()
 	main()
 	pprof.StopCPUProfile()
 	status, _ := os.ReadFile("/proc/self/status")
-	os.Stderr.Write(status)
+	fmt.Fprintf(os.Stderr, "%srest of the heap: %d\n", status, most.Load())
+}
+
+// heapOutsideMethods estimates the bytes that were live at the last collection,
+// and that no fitting method had allocated.
+func heapOutsideMethods() (bytes int64) {
+	n, _ := runtime.MemProfile(nil, false)
+	records := make([]runtime.MemProfileRecord, 2*n)
+	n, _ = runtime.MemProfile(records, false)
+	for _, r := range records[:min(n, len(records))] {
+		if r.InUseObjects() > 0 && !slices.ContainsFunc(r.Stack(), func(pc uintptr) bool { return methods.MatchString(runtime.FuncForPC(pc).Name()) }) {
+			sampled := -math.Expm1(-float64(r.InUseBytes()/r.InUseObjects()) / float64(runtime.MemProfileRate))
+			bytes += int64(float64(r.InUseBytes()) / sampled)
+		}
+	}
+	return bytes
 }
 
 // largeModel streams as many outputs as its argument says. They depend on four inputs.

@@ -10,8 +10,27 @@ import (
 
 // Digits returns the nearest decimal of so many significant digits, or v for −1.
 func Digits(v float64, digits int) float64 {
+	if rounded, ok := scaledDigits(v, digits); ok {
+		return rounded
+	}
 	rounded, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'g', digits, 64), 64)
 	return rounded
+}
+
+// scaledDigits is Digits without text, where that gives the same: the power of
+// ten is exact, and the scaled number is too far from a tie for rounding to matter.
+func scaledDigits(v float64, digits int) (rounded float64, ok bool) {
+	_, exponent := math.Frexp(v)
+	places := digits - 1 - int(math.Floor(float64(exponent-1)*(math.Ln2/math.Ln10))) // or one fewer
+	if digits < 1 || digits > 9 || places < 1 || places > 22 {
+		return 0, false
+	}
+	if math.Abs(v)*math.Pow10(places) >= math.Pow10(digits) {
+		places--
+	}
+	scaled := float64(v * math.Pow10(places))
+	whole := math.Round(scaled)
+	return whole / math.Pow10(places), math.Abs(scaled-whole) < 0.499
 }
 
 // Above returns the least decimal of so many significant digits that is at

@@ -3,6 +3,7 @@ package decimal
 import (
 	"math"
 	"math/rand/v2"
+	"strconv"
 	"testing"
 )
 
@@ -50,6 +51,20 @@ func TestWithin(t *testing.T) {
 	} {
 		if got := Within(c.v, c.step); math.Float64bits(got) != math.Float64bits(c.want) {
 			t.Errorf("Within(%v, %v) = %v, want %v", c.v, c.step, got, c.want)
+		}
+	}
+}
+
+func TestDigitsAgreeWithText(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 100_000 {
+		digits, v := 1+random.IntN(10), random.NormFloat64()*math.Pow10(random.IntN(50)-30)
+		tie, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits, 64), 64) // one time in ten
+		for _, v := range []float64{v, tie, math.Nextafter(math.Pow10(random.IntN(40)-25), v), 0, math.Inf(1)} {
+			want, _ := strconv.ParseFloat(strconv.FormatFloat(v, 'e', digits-1, 64), 64)
+			if got := Digits(v, digits); got != want {
+				t.Fatalf("%v to %d digits is %v, want %v", v, digits, got, want)
+			}
 		}
 	}
 }

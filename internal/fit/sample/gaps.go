@@ -21,18 +21,21 @@ func Gaps(laws []surrogate.Distribution, runs, candidates [][]float64, n int) []
 	for i, p := range f.options {
 		f.room[i] = min(f.room[i], 0.02*math.Sqrt(d)+max(d-1, 1)*min(floats.Min(p), 1-floats.Max(p)))
 	}
-	taken := make([][]float64, len(laws)) // by coordinate
-	for _, p := range Probabilities(laws, runs) {
-		for j, v := range p {
-			taken[j] = append(taken[j], v)
+	taken := make([][]float64, len(laws)) // by coordinate, ascending from 0 to 1
+	for j, law := range laws {
+		taken[j] = append(make([]float64, 0, 2+len(runs)+n), 0, 1)
+		for _, x := range runs {
+			taken[j] = append(taken[j], law.Probability(x[j]))
 		}
+		slices.Sort(taken[j])
 	}
 	// In few coordinates the runs can leave no large ball, which a move would spoil.
 	reach := min(0.25*max(d-2, 0)+0.1, 1)
 	return f.fill(n, func(p []float64, room float64) {
 		for j := range p {
 			p[j] = widestGap(taken[j], p[j], reach*room)
-			taken[j] = append(taken[j], p[j])
+			at, _ := slices.BinarySearch(taken[j], p[j])
+			taken[j] = slices.Insert(taken[j], at, p[j])
 		}
 	})
 }
@@ -53,10 +56,12 @@ func Corners(laws []surrogate.Distribution, runs, candidates [][]float64, n int)
 	return newFiller(laws, runs, corners).fill(n, func([]float64, float64) {})
 }
 
-// CornerShare returns about how much of the probability lies nearer to a corner than to any run.
-func CornerShare(laws []surrogate.Distribution, runs [][]float64, corner []float64) float64 {
-	room := newFiller(laws, runs, Probabilities(laws, [][]float64{corner})).room[0]
-	return math.Pow(room/2, float64(len(laws)))
+// CornerShares returns, for each corner, about how much of the probability lies nearer to it than to any run.
+func CornerShares(laws []surrogate.Distribution, runs, corners [][]float64) (shares []float64) {
+	for _, room := range newFiller(laws, runs, Probabilities(laws, corners)).room {
+		shares = append(shares, math.Pow(room/2, float64(len(laws))))
+	}
+	return shares
 }
 
 // A filler takes the farthest of its options again and again. It measures in probability.
@@ -68,8 +73,8 @@ type filler struct {
 
 func newFiller(laws []surrogate.Distribution, runs, options [][]float64) *filler {
 	f := &filler{laws, options, slices.Repeat([]float64{math.Inf(1)}, len(options))}
-	for _, p := range Probabilities(laws, runs) {
-		f.occupy(p)
+	for run := range slices.Chunk(runs, 1) {
+		f.occupy(Probabilities(laws, run)[0])
 	}
 	return f
 }
@@ -99,17 +104,17 @@ func (f *filler) fill(n int, adjust func(p []float64, room float64)) (points [][
 func Probabilities(laws []surrogate.Distribution, points [][]float64) [][]float64 {
 	all := make([][]float64, len(points))
 	for i, x := range points {
+		all[i] = make([]float64, len(laws))
 		for j, law := range laws {
-			all[i] = append(all[i], law.Probability(x[j]))
+			all[i][j] = law.Probability(x[j])
 		}
 	}
 	return all
 }
 
-// widestGap returns the middle of the widest gap between probabilities that has
-// its middle within reach of v, or v if there is none.
+// widestGap returns the middle of the widest gap between ascending values that
+// has its middle within reach of v, or v if there is none.
 func widestGap(values []float64, v, reach float64) float64 {
-	values = slices.Sorted(slices.Values(append([]float64{0, 1}, values...)))
 	best, widest := v, 0.0
 	for i := 1; i < len(values); i++ {
 		if width, middle := values[i]-values[i-1], (values[i]+values[i-1])/2; width > widest && math.Abs(middle-v) <= reach {

@@ -34,7 +34,7 @@ func stratified(n, d int, seed uint64, stream Stream) [][]float64 {
 	samplemv.Halton{Kind: samplemv.Owen, Q: distmv.NewUnitUniform(even, nil), Src: source}.Sample(halton)
 	random, points := rand.New(source), make([][]float64, n)
 	for i := range points {
-		points[i] = mat.Row(nil, i, halton)
+		points[i] = append(make([]float64, 0, d), halton.RawRowView(i)...)
 		for range d - even {
 			points[i] = append(points[i], random.Float64())
 		}
@@ -52,10 +52,10 @@ func Weighted(laws []surrogate.Distribution, n int, seed uint64, stream Stream) 
 	for i, x := range points {
 		for j, u := range x {
 			u = min(max(u, 1e-9), 1-1e-9)
-			below, above := math.Pow(u, a), math.Pow(1-u, a)
-			sum := below + above
-			weights[i] *= a * below * above / (u * (1 - u) * sum * sum)
-			x[j] = shorten(laws[j], laws[j].Quantile(below/sum))
+			odds := math.Exp(a * math.Log((1-u)/u))
+			p := 1 / (1 + odds)
+			weights[i] *= a * p * p * odds / (u * (1 - u))
+			x[j] = shorten(laws[j], laws[j].Quantile(p))
 		}
 	}
 	return points, weights
@@ -94,7 +94,10 @@ func flat(d surrogate.Distribution) bool {
 // shorten rounds x to about a millionth of its range, or of itself if that is
 // less. Every processor agrees on such a decimal.
 func shorten(d surrogate.Distribution, x float64) float64 {
-	digits := 7 + max(0, int(math.Log10(1+math.Abs(x)/(d.Hi-d.Lo))))
+	digits := 7
+	for size := 1 + math.Abs(x)/(d.Hi-d.Lo); size >= 10 && digits < 17; size /= 10 {
+		digits++
+	}
 	return min(max(decimal.Digits(x, digits), d.Lo), d.Hi)
 }
 
