@@ -24,6 +24,7 @@ type draft struct {
 	survey   []run                // whole's values over the input distribution, where the model works
 	extremes []run                // and at the extreme points there
 	spreads  []scale
+	signs    []float64 // that the outputs are to keep
 	doubts   []doubt
 
 	aims      []float64   // of the holdout, once it has been drawn for this draft
@@ -41,7 +42,8 @@ type draft struct {
 func (b *build) newDraft(name spec.Method, result fit.Result, estimates []float64, survey []run) (d *draft, err error) {
 	d = &draft{Result: b.withDeviations(result, estimates), method: name, estimates: estimates}
 	examined := b.examined()
-	d.whole, d.doubts = b.uncompressed(d), b.examine(d.Result, estimates, examined)
+	whole := b.uncompressed(d)
+	d.whole, d.doubts = whole.Surrogate(), b.examine(d.Result, estimates, examined)
 	if working := slices.DeleteFunc(slices.Clone(survey), func(r run) bool { return !b.works(r.x) }); len(working) > 1 {
 		survey = working
 	}
@@ -55,13 +57,14 @@ func (b *build) newDraft(name spec.Method, result fit.Result, estimates []float6
 		return nil, err
 	}
 	d.spreads = b.spreads(d)
-	signs := b.signs(d, floats.AddTo(make([]float64, len(estimates)), estimates, b.allowances(d)))
-	if floats.Norm(signs, 1) == 0 {
+	d.signs = b.signs(d, floats.AddTo(make([]float64, len(estimates)), estimates, b.allowances(d)))
+	if floats.Norm(d.signs, 1) == 0 {
 		return d, nil
 	}
-	for k, sign := range signs {
-		d.whole.Outputs[k].Sign = sign
+	for k, sign := range d.signs {
+		whole.Outputs[k].Sign = sign
 	}
+	d.whole = whole.Surrogate()
 	if d.survey, err = predict(d.whole, d.survey); err != nil {
 		return nil, err
 	}
@@ -70,7 +73,7 @@ func (b *build) newDraft(name spec.Method, result fit.Result, estimates []float6
 }
 
 // uncompressed returns the draft without only what is far below its error.
-func (b *build) uncompressed(d *draft) *surrogate.Surrogate {
+func (b *build) uncompressed(d *draft) *surrogate.Composition {
 	negligible := make([]float64, len(d.Blocks))
 	for k, block := range d.Blocks {
 		// Compression goes by the fit's own spread, which may be vast where there are no runs.
@@ -130,8 +133,8 @@ func (b *build) scaleMisses(d *draft) error {
 	return err
 }
 
-// compress returns the draft as a surrogate, each output moved by at most its allowance.
-func (b *build) compress(d *draft, allowances []float64) *surrogate.Surrogate {
+// compress returns the draft as a composition, each output moved by at most its allowance.
+func (b *build) compress(d *draft, allowances []float64) *surrogate.Composition {
 	blocks := make([]fit.Block, len(d.Blocks))
 	for k, block := range d.Blocks {
 		if d.method == spec.APriori { // the paper's construction keeps every coefficient
@@ -140,13 +143,11 @@ func (b *build) compress(d *draft, allowances []float64) *surrogate.Surrogate {
 			blocks[k] = compress.Block(block, d.Coordinates, allowances[k])
 		}
 	}
-	s := b.space.assemble(d.Coordinates, blocks, scaled(allowances, 0.25))
-	if d.whole != nil {
-		for k := range s.Outputs {
-			s.Outputs[k].Sign = d.whole.Outputs[k].Sign
-		}
+	c := b.space.assemble(d.Coordinates, blocks, scaled(allowances, 0.25))
+	for k, sign := range d.signs {
+		c.Outputs[k].Sign = sign
 	}
-	return s
+	return c
 }
 
 func (d *draft) measured() bool { return len(d.residuals) > 0 }

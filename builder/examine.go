@@ -63,7 +63,7 @@ func (b *build) examine(result fit.Result, estimates []float64, points [][]float
 func (b *build) examined() [][]float64 {
 	return slices.DeleteFunc(slices.Clone(b.extremes), func(x []float64) bool {
 		if b.spec.Model.Rounds() {
-			x, _ = b.space.coordinates(b.spec.Model.Round(b.space.bare.Point(x)))
+			x, _ = b.space.coordinates(b.spec.Model.Round(b.space.point(x)))
 		}
 		return !b.works(x) || slices.ContainsFunc(b.fitted, func(r run) bool { return slices.Equal(x, r.x) })
 	})

@@ -160,7 +160,7 @@ func (e *explorer) readImported() error {
 	// An export of earlier runs includes their holdout, which must stay unseen.
 	reserved := map[string]bool{}
 	for _, r := range e.pool.points {
-		reserved[digest(e.spec.Model.Round(e.space.bare.Point(r.x)))] = true
+		reserved[digest(e.spec.Model.Round(e.space.point(r.x)))] = true
 	}
 	var given []run
 	for _, r := range imported {

@@ -56,31 +56,50 @@ func (b *build) allowances(d *draft) []float64 {
 
 // finish returns the draft as it will be emitted, with its record.
 func (b *build) finish(d *draft) (*surrogate.Surrogate, error) {
-	s, err := b.shape(d)
+	c, err := b.shape(d)
+	if err == nil && !b.spec.Given(&b.spec.Precision) && b.spec.Precision == surrogate.Float64 {
+		err = b.narrow(c, d)
+	}
 	if err != nil {
 		return nil, err
 	}
+	for i, f := range b.space.fields {
+		if f != nil {
+			c.Inputs[i].Encoder = f.Encoder(b.worstExpected(d))
+		}
+	}
+	s := c.Surrogate()
+	s.Package = b.spec.Package
 	return s, b.describe(s, d)
 }
 
+// worstExpected is the largest error of any output, without regard to the
+// holdout, which must not shape an encoder.
+func (b *build) worstExpected(d *draft) (worst float64) {
+	for k, allowance := range b.allowances(d) {
+		worst = max(worst, math.Hypot(d.estimates[k], allowance))
+	}
+	return worst
+}
+
 // shape gives the draft the form and precision that the spec asks for.
-func (b *build) shape(d *draft) (*surrogate.Surrogate, error) {
+func (b *build) shape(d *draft) (*surrogate.Composition, error) {
 	wanted := b.allowances(d)
-	polynomial := func(allowances []float64) (*surrogate.Surrogate, error) {
-		s := b.compress(d, allowances)
-		s.Precision = b.spec.Precision
-		return s, nil
+	polynomial := func(allowances []float64) (*surrogate.Composition, error) {
+		c := b.compress(d, allowances)
+		c.Precision = b.spec.Precision
+		return c, nil
 	}
 	if b.spec.Form != spec.ReLU {
 		return b.within(d, wanted, d.extremes, polynomial)
 	}
-	s, err := b.within(d, scaled(wanted, 0.5), d.extremes, polynomial)
+	c, err := b.within(d, scaled(wanted, 0.5), d.extremes, polynomial)
 	if err != nil {
 		return nil, err
 	}
-	return b.within(d, wanted, nil, func(allowances []float64) (_ *surrogate.Surrogate, err error) {
-		network := *s
-		network.Network, err = relu.Construct(s, scaled(allowances, math.Sqrt(0.75)))
+	return b.within(d, wanted, nil, func(allowances []float64) (_ *surrogate.Composition, err error) {
+		network := *c
+		network.Network, err = relu.Construct(c, scaled(allowances, math.Sqrt(0.75)))
 		return &network, err
 	})
 }
@@ -90,7 +109,7 @@ func (b *build) shape(d *draft) (*surrogate.Surrogate, error) {
 //
 // An approximation knows its loss only under the spec's distributions and in
 // exact arithmetic. So an output that lost too much is made again with less.
-func (b *build) within(d *draft, wanted []float64, extremes []run, approximate func(allowances []float64) (*surrogate.Surrogate, error)) (s *surrogate.Surrogate, err error) {
+func (b *build) within(d *draft, wanted []float64, extremes []run, approximate func(allowances []float64) (*surrogate.Composition, error)) (c *surrogate.Composition, err error) {
 	const attempts = 6
 	var wild []float64
 	for k, allowance := range wanted {
@@ -99,9 +118,10 @@ func (b *build) within(d *draft, wanted []float64, extremes []run, approximate f
 	}
 	asked := slices.Clone(wanted)
 	for attempt, again := 0, true; again && attempt < attempts; attempt++ {
-		if s, err = approximate(asked); err != nil {
+		if c, err = approximate(asked); err != nil {
 			return nil, err
 		}
+		s := c.Surrogate()
 		losses, err := b.space.measure(s, d.survey, d.spreads)
 		if err != nil {
 			return nil, err
@@ -118,5 +138,5 @@ func (b *build) within(d *draft, wanted []float64, extremes []run, approximate f
 			}
 		}
 	}
-	return s, nil
+	return c, nil
 }

@@ -43,7 +43,7 @@ func TestTheHoldoutShapesNothing(t *testing.T) {
 			}
 			return bump(x)
 		}, 0, lines...)
-		a, b := honest.Outputs[0], flattered.Outputs[0]
+		a, b := honest.Expansions()[0], flattered.Expansions()[0]
 		if !reflect.DeepEqual(a.Polynomial, b.Polynomial) || a.Accuracy.Error == b.Accuracy.Error && a.Accuracy.Worst == b.Accuracy.Worst {
 			t.Errorf("%q: %d terms and error %v, then %d and %v", settings, len(a.Terms), a.Accuracy.Error, len(b.Terms), b.Accuracy.Error)
 		}

@@ -107,7 +107,7 @@ func TestManyOutputsOfLowRank(t *testing.T) {
 			return nil
 		}
 		s := p.build(method, cube(6), "outputs: [{name: u, count: 1000}]")
-		if rank := s.Outputs[0].Rank(); rank != 2 || s.NumTerms() > 3 {
+		if rank := s.Expansions()[0].Rank(); rank != 2 || s.NumTerms() > 3 {
 			t.Errorf("rank %d, with %d terms", rank, s.NumTerms())
 		}
 	})

@@ -33,17 +33,10 @@ func (b *build) describe(s *surrogate.Surrogate, d *draft) error {
 	}
 	s.Build.Met = b.spec.Tolerance > 0 && d.measured() && acceptable(s)
 
-	var worst float64 // as expected: the holdout must not shape an encoder
-	for k, allowance := range b.allowances(d) {
-		worst = max(worst, math.Hypot(d.estimates[k], allowance))
-	}
+	worst := b.worstExpected(d)
 	for i, f := range b.space.fields {
-		if f == nil {
-			continue
-		}
-		s.Inputs[i].Encoder = f.Encoder(worst)
 		// A table's holdout rows have all of their modes; runs at chosen points do not.
-		if f.Truncation > max(worst, 1e-4) && b.spec.Model.Runnable() {
+		if f != nil && f.Truncation > max(worst, 1e-4) && b.spec.Model.Runnable() {
 			notes = append(notes, truncated{b.spec.Inputs[i].Name, len(f.Distributions), f.Truncation})
 		}
 	}

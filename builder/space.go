@@ -17,10 +17,10 @@ import (
 // coordinates and blocks that fitting methods see.
 type space struct {
 	problem fit.Problem
-	bare    surrogate.Surrogate // with inputs and outputs, but no core
-	fields  []*field.Input      // by input; nil for plain parameters
-	charts  []charts            // by output
-	starts  []int               // of each output among the flattened ones, and their end
+	bare    surrogate.Composition // with inputs and outputs, but no core
+	fields  []*field.Input        // by input; nil for plain parameters
+	charts  []charts              // by output
+	starts  []int                 // of each output among the flattened ones, and their end
 }
 
 // The charts of an output give its values as blocks: one to fit, and one whose
@@ -31,7 +31,7 @@ func newSpace(s *spec.Spec) (*space, error) {
 	sp := &space{
 		starts:  []int{0},
 		problem: fit.Problem{Noise: s.Noise, Seed: s.Seed},
-		bare:    surrogate.Surrogate{Package: s.Package, Precision: surrogate.Float64},
+		bare:    surrogate.Composition{Precision: surrogate.Float64},
 	}
 	for i := range s.Inputs {
 		if err := sp.addInput(s, &s.Inputs[i]); err != nil {
@@ -47,7 +47,7 @@ func newSpace(s *spec.Spec) (*space, error) {
 }
 
 func (sp *space) addInput(s *spec.Spec, in *spec.Input) (err error) {
-	input := surrogate.Input{Label: in.Label(), Count: in.Count}
+	input := surrogate.Encoding{Label: in.Label(), Count: in.Count}
 	var f *field.Input
 	var laws []surrogate.Distribution
 	var importance []float64
@@ -75,7 +75,7 @@ func (sp *space) addInput(s *spec.Spec, in *spec.Input) (err error) {
 }
 
 func (sp *space) addOutput(s *spec.Spec, out *spec.Output) error {
-	output := surrogate.Output{Label: out.Label(), Count: out.Count}
+	output := surrogate.Expansion{Label: out.Label(), Count: out.Count}
 	c := charts{plain(out.Size()), plain(out.Size())}
 	if out.Field != nil {
 		f, err := field.NewOutput(s, out)
@@ -111,9 +111,20 @@ func (sp *space) points(xs [][]float64) [][]float64 {
 	}
 	points := make([][]float64, len(xs))
 	for i, x := range xs {
-		points[i] = sp.bare.Point(x)
+		points[i] = sp.point(x)
 	}
 	return points
+}
+
+func (sp *space) point(x []float64) (point []float64) {
+	for _, in := range sp.bare.Inputs {
+		own := x[:len(in.Coordinates)]
+		if x = x[len(own):]; in.Encoder != nil {
+			own = in.Encoder.Field(own)
+		}
+		point = append(point, own...)
+	}
+	return point
 }
 
 func (sp *space) hasFields() bool {
@@ -174,9 +185,9 @@ func (sp *space) blocks(k int, runs []run) [][]float64 {
 	return column(runs, func(r run) []float64 { return sp.charts[k].fitted.Analyse(r.out[sp.starts[k]:sp.starts[k+1]]) })
 }
 
-// assemble returns the surrogate that has the given blocks as its outputs.
+// assemble returns the composition that has the given blocks as its outputs.
 // To be smaller, a field's decoder may move it by its allowance times its spread.
-func (sp *space) assemble(coordinates []surrogate.Coordinate, blocks []fit.Block, allowances []float64) *surrogate.Surrogate {
+func (sp *space) assemble(coordinates []surrogate.Coordinate, blocks []fit.Block, allowances []float64) *surrogate.Composition {
 	s := sp.bare
 	s.Inputs, s.Outputs = slices.Clone(s.Inputs), slices.Clone(s.Outputs)
 	degrees := make([]int, len(coordinates))

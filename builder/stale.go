@@ -35,7 +35,9 @@ func edits(s *spec.Spec, old *surrogate.Surrogate) (c Change, err error) {
 	if err != nil {
 		return c, err
 	}
-	c = Change{Spec: fingerprints.Result != old.Build.Spec, Model: modelPrint != old.Build.Model}
+	// A stated float64 has the fingerprint of the default, which allows some float32.
+	narrowed := s.Given(&s.Precision) && s.Precision == surrogate.Float64 && old.Summary().Precision != surrogate.Float64
+	c = Change{Spec: fingerprints.Result != old.Build.Spec || narrowed, Model: modelPrint != old.Build.Model}
 	if !c.Stale() && !s.Model.Runnable() {
 		err = checkUnits(s)
 	}
@@ -98,9 +100,11 @@ func surrogateID(s *surrogate.Surrogate) string {
 	hash := sha256.New()
 	encoder := json.NewEncoder(hash)
 	encoder.Encode(s.Build)
-	for _, out := range s.Outputs {
-		encoder.Encode(out.Terms)
-		encoder.Encode(out.Accuracy)
+	for k, e := range s.Expansions() {
+		if e != nil {
+			encoder.Encode(e.Terms)
+		}
+		encoder.Encode(s.Outputs[k].Accuracy)
 	}
 	return fmt.Sprintf("%.8x", hash.Sum(nil))
 }

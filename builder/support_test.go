@@ -148,10 +148,7 @@ func best(t *testing.T, f function, seed int, lines ...string) *surrogate.Surrog
 // trueError measures a surrogate at random points where f works, and also returns its least value there.
 func trueError(t *testing.T, s *surrogate.Surrogate, f function) (relative, least float64) {
 	t.Helper()
-	var m models.Model
-	for _, c := range s.Coordinates() {
-		m.Inputs = append(m.Inputs, c.Distribution)
-	}
+	m := models.Model{Inputs: s.Laws()}
 	var truth, values [][]float64
 	evaluator, least := s.Evaluator(), math.Inf(1)
 	for _, x := range m.Points(30_000, 1) {

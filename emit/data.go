@@ -64,8 +64,8 @@ func (g *generator) test() error {
 	}
 	if points == nil {
 		var middle []float64
-		for _, c := range g.Coordinates() {
-			middle = append(middle, float64(c.Distribution.Lo/2)+float64(c.Distribution.Hi/2))
+		for _, law := range g.Laws() {
+			middle = append(middle, float64(law.Lo/2)+float64(law.Hi/2))
 		}
 		points = g.Point(middle)
 	}

@@ -63,14 +63,15 @@ func Package(s *surrogate.Surrogate) (map[string][]byte, error) {
 type generator struct {
 	*surrogate.Surrogate
 	plan
+	Summary         *surrogate.Summary
 	Inputs, Outputs []variable
 
 	files map[string][]byte
 }
 
 func newGenerator(s *surrogate.Surrogate) *generator {
-	g := &generator{Surrogate: s, plan: newPlan(s), files: map[string][]byte{}}
-	g.Inputs, g.Outputs = inputs(s), outputs(s, g.bounds)
+	g := &generator{Surrogate: s, plan: newPlan(s), Summary: s.Summary(), files: map[string][]byte{}}
+	g.Inputs, g.Outputs = inputs(s, g.Summary.Allowances), outputs(s, g.bounds)
 	return g
 }
 

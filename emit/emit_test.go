@@ -26,13 +26,13 @@ var update = flag.Bool("update", false, "rewrite the golden file")
 
 // well is a small surrogate that uses each part of the package comment.
 func well() *surrogate.Surrogate {
-	s := &surrogate.Surrogate{Package: "well", Precision: surrogate.Float64}
+	s := &surrogate.Composition{}
 	runs := slices.Repeat([]string{"run"}, 48)
-	s.Build = surrogate.Build{
+	build := surrogate.Build{
 		Method: "regress", Tolerance: 1e-3, Met: true, Notes: []string{"The model looks noisy, at about 2e-4 of its spread."},
 		Fitted: runs[:48], Holdout: runs[:30], Failed: runs[:2],
 	}
-	s.Inputs = []surrogate.Input{
+	s.Inputs = []surrogate.Encoding{
 		scalar("wall_radius", uniform(0.05, 0.15)),
 		{Label: surrogate.Label{Name: "permeability"}, Coordinates: []surrogate.Coordinate{{
 			Distribution: surrogate.Distribution{Kind: surrogate.LogUniform, Lo: 1, Hi: 100},
@@ -40,7 +40,7 @@ func well() *surrogate.Surrogate {
 		}}},
 	}
 	s.Inputs[0].Unit, s.Inputs[0].Description = "m", "Measured at the top."
-	out := surrogate.Output{Label: surrogate.Label{Name: "flow", Unit: "m3/yr"}}
+	out := surrogate.Expansion{Label: surrogate.Label{Name: "flow", Unit: "m3/yr"}}
 	out.Accuracy = surrogate.Accuracy{Error: 4.2e-4, Bound: 7e-4, Worst: 1.5e-3, Spread: 45.6, Probes: []int32{0}, Gap: 0.07}
 	for i, degrees := range [][2]int32{{0, 0}, {1, 0}, {1, 1}, {2, 0}, {0, 1}, {0, 2}, {0, 3}} {
 		term := surrogate.Term{Coefficients: []float64{64 / float64(int(1)<<i)}}
@@ -51,8 +51,10 @@ func well() *surrogate.Surrogate {
 		}
 		out.Terms = append(out.Terms, term)
 	}
-	s.Outputs, s.Samples = []surrogate.Output{out}, []surrogate.Sample{{X: []float64{0.1, 10}, Values: []float64{52.8}}}
-	return s
+	s.Outputs = []surrogate.Expansion{out}
+	well := surrogatetest.Named("well", s)
+	well.Build, well.Samples = build, []surrogate.Sample{{X: []float64{0.1, 10}, Values: []float64{52.8}}}
+	return well
 }
 
 // TestGolden leaves out the runtime and its tables, which have their own tests.
@@ -154,7 +156,7 @@ func TestOnlyWhatIsReachedIsCopied(t *testing.T) {
 
 func TestSignIsStated(t *testing.T) {
 	s := well()
-	s.Outputs[0].Sign = 1
+	s.Outputs[0].From = surrogate.Spans{s.Add(&surrogate.MapStage{From: s.Outputs[0].From, Sign: 1})}
 	if doc := mustEmit(t, s)["opgen_doc.go"]; !bytes.Contains(doc, []byte("flow (m3/yr). It is never negative.")) {
 		t.Errorf("the package comment is\n%s", doc)
 	}
@@ -163,7 +165,7 @@ func TestSignIsStated(t *testing.T) {
 func TestRefitLeavesCodeAlone(t *testing.T) {
 	for _, s := range append(kinds()[4:6], well()) {
 		before := mustEmit(t, s)
-		for _, term := range s.Outputs[0].Terms {
+		for _, term := range s.Expansions()[0].Terms {
 			term.Coefficients[0] *= 1.01
 		}
 		for name, content := range mustEmit(t, s) {

@@ -41,14 +41,6 @@ func (g *generator) HasInputField() bool {
 	return slices.ContainsFunc(g.Inputs, func(v variable) bool { return v.Field != nil })
 }
 
-// NumComponents counts the components of all outputs.
-func (g *generator) NumComponents() (n int) {
-	for i := range g.Surrogate.Outputs {
-		n += g.Surrogate.Outputs[i].Rank()
-	}
-	return n
-}
-
 // An axis is a direction of a field's domain. In a grid, the node of value i
 // on it is i / Stride mod Size.
 type axis struct{ Number, Size, Stride int }

@@ -59,8 +59,9 @@ func TestPlatformsAndLinters(t *testing.T) {
 // building and vetting it take.
 func TestLargePackage(t *testing.T) {
 	s := random("large", 1, surrogatetest.Shape{Inputs: 10, Terms: 2000, Size: 500})
-	for i := range s.Outputs[0].Terms {
-		term := &s.Outputs[0].Terms[i]
+	terms := s.Expansions()[0].Terms
+	for i := range terms {
+		term := &terms[i]
 		for j := len(term.Coefficients); j < 500; j++ {
 			term.Coefficients = append(term.Coefficients, 1/float64(1000+i*j))
 		}

@@ -96,7 +96,7 @@ func answers(t testing.TB, s *surrogate.Surrogate) []byte {
 	// Package program tests this gradient against differences of the definition.
 	gradient := program.Gradient(program.Tabulate(s.Program()), 0)
 	a.JacobianTolerance = 1e-6
-	if s.Precision == surrogate.Float32 {
+	if s.Summary().Precision != surrogate.Float64 {
 		a.JacobianTolerance = 1e-4
 	}
 	for point := range slices.Chunk(a.Points[:min(1+20/s.NumInputs(), 100)*s.NumInputs()], s.NumInputs()) {

@@ -9,7 +9,6 @@ import (
 
 	"github.com/opgen/opgen/internal/program"
 	"github.com/opgen/opgen/internal/target/onnx"
-	"github.com/opgen/opgen/internal/words"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -46,8 +45,7 @@ func fitsFloat32(s *surrogate.Surrogate, p *program.Program) bool {
 	}
 	var ratio float64 // the largest of a value to its variation
 	var centre []float64
-	for _, c := range s.Coordinates() {
-		d := c.Distribution
+	for _, d := range s.Laws() {
 		ratio, centre = max(ratio, max(-d.Lo, d.Hi)/(d.Hi-d.Lo)), append(centre, float64(d.Lo/2)+float64(d.Hi/2))
 	}
 	values, err := p.Run(s.Point(centre))
@@ -70,7 +68,8 @@ func fitsFloat32(s *surrogate.Surrogate, p *program.Program) bool {
 // their errors.
 func describeONNX(s *surrogate.Surrogate, dense bool) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "The surrogate %s, made by opgen: a %s.\n", s.Package, words.Core(s))
+	summary := s.Summary()
+	fmt.Fprintf(&b, "The surrogate %s, made by opgen: a %s.\n", s.Package, summary.Description)
 	if dense {
 		b.WriteString("The ranges are not checked, and outside them the outputs mean nothing.\n")
 	} else {
@@ -93,14 +92,14 @@ func describeONNX(s *surrogate.Surrogate, dense bool) string {
 		in := &s.Inputs[i]
 		heading(in.Label, in.Size())
 		var ranges []string
-		for _, c := range in.Coordinates {
-			ranges = append(ranges, fmt.Sprintf("[%v, %v]", c.Distribution.Lo, c.Distribution.Hi))
+		for _, law := range in.Laws {
+			ranges = append(ranges, fmt.Sprintf("[%v, %v]", law.Lo, law.Hi))
 		}
 		if !slices.ContainsFunc(ranges, func(r string) bool { return r != ranges[0] }) {
 			ranges = ranges[:1]
 		}
-		if in.Encoder != nil {
-			fmt.Fprintf(&b, ", a field within %v of one whose %d coordinates lie", in.Encoder.Allowance, len(in.Coordinates))
+		if allowance, limited := summary.Allowances[i]; limited {
+			fmt.Fprintf(&b, ", a field within %v of one whose %d coordinates lie", allowance, len(in.Laws))
 		}
 		fmt.Fprintf(&b, " in %s\n", strings.Join(ranges, ", "))
 	}

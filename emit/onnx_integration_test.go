@@ -53,12 +53,12 @@ func runONNX(t *testing.T, jobs ...*onnxJob) {
 	}
 }
 
-// withNetwork gives s the network that emulates its polynomials.
-func withNetwork(t *testing.T, s *surrogate.Surrogate) *surrogate.Surrogate {
+// withNetwork returns the network that emulates the polynomials of s.
+func withNetwork(t *testing.T, s *surrogate.Composition) *surrogate.Surrogate {
 	var err error
 	s.Network, err = relu.Construct(s, slices.Repeat([]float64{1e-3}, len(s.Outputs)))
 	check(t, err)
-	return s
+	return surrogatetest.Named("random", s)
 }
 
 func TestONNXRuntimeAgrees(t *testing.T) {
@@ -83,7 +83,7 @@ func TestONNXRuntimeAgrees(t *testing.T) {
 			jobs, wants, tolerances = append(jobs, j), append(wants, want), append(tolerances, tolerance)
 		}
 		shape.Layers = 0
-		network, tolerance := withNetwork(t, surrogatetest.Random(uint64(i+1), shape)), 1e-11
+		network, tolerance := withNetwork(t, surrogatetest.RandomComposition(uint64(i+1), shape)), 1e-11
 		if shape.Float32 {
 			tolerance = 1e-4
 		}
@@ -104,8 +104,8 @@ func TestONNXRuntimeAgrees(t *testing.T) {
 
 func TestONNXGivesNaNOutOfRange(t *testing.T) {
 	shape := surrogatetest.Shape{Fields: true}
-	for _, s := range []*surrogate.Surrogate{surrogatetest.Random(4, shape), withNetwork(t, surrogatetest.Random(4, shape))} {
-		width, d := s.NumInputs(), s.Inputs[0].Coordinates[0].Distribution
+	for _, s := range []*surrogate.Surrogate{surrogatetest.Random(4, shape), withNetwork(t, surrogatetest.RandomComposition(4, shape))} {
+		width, d := s.NumInputs(), s.Inputs[0].Laws[0]
 		j := &onnxJob{model: mustONNX(t, s, false), in: surrogatetest.Points(s, 1, 8)}
 		j.in[1*width], j.in[2*width] = math.Nextafter(d.Lo, -1), d.Hi
 		j.in[3*width], j.in[4*width], j.in[5*width] = d.Lo-1e-6, d.Hi+1e-6, math.NaN()
@@ -125,9 +125,10 @@ func TestONNXGivesNaNOutOfRange(t *testing.T) {
 
 func TestNarrowRangeOutgrowsFloat32InONNX(t *testing.T) {
 	d := surrogate.Distribution{Kind: surrogate.Uniform, Lo: 1e6, Hi: 1e6 + 1}
-	s := surrogatetest.Random(5, surrogatetest.Shape{Float32: true})
-	s.Inputs[0].Coordinates[0] = surrogate.NewCoordinate(d, d.Map(), 0)
-	j := &onnxJob{model: mustONNX(t, withNetwork(t, s), false), in: surrogatetest.Points(s, 1, 10)}
+	c := surrogatetest.RandomComposition(5, surrogatetest.Shape{Float32: true})
+	c.Inputs[0].Coordinates[0] = surrogate.NewCoordinate(d, d.Map(), 0)
+	s := withNetwork(t, c)
+	j := &onnxJob{model: mustONNX(t, s, false), in: surrogatetest.Points(s, 1, 10)}
 	runONNX(t, j)
 	for i, got := range j.out {
 		if want := surrogatetest.Naive(s, j.in[i*s.NumInputs():])[0]; !(math.Abs(got-want) < 1e-6) {

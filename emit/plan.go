@@ -69,12 +69,12 @@ func hasFields(s *surrogate.Surrogate) bool {
 
 // randomPoints returns a few points in the ranges, the same on every platform.
 func randomPoints(s *surrogate.Surrogate) [][]float64 {
-	points, random, coordinates := make([][]float64, 8), rand.NewPCG(1, 2), s.Coordinates()
+	points, random, laws := make([][]float64, 8), rand.NewPCG(1, 2), s.Laws()
 	for i := range points {
-		x := make([]float64, len(coordinates))
-		for j, c := range coordinates {
+		x := make([]float64, len(laws))
+		for j, law := range laws {
 			share := float64(float64(random.Uint64()>>11) * 0x1p-53)
-			x[j] = float64(c.Distribution.Lo*(1-share)) + float64(c.Distribution.Hi*share)
+			x[j] = float64(law.Lo*(1-share)) + float64(law.Hi*share)
 		}
 		points[i] = s.Point(x)
 	}

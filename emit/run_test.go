@@ -37,7 +37,7 @@ const hostile = "*/ <script>\n//go:generate rm -r .\n// +build ignore\r\n\ufeff\
 func awkward() *surrogate.Surrogate {
 	s := random("unrolled", 1, surrogatetest.Shape{Inputs: 5, Terms: 30, Outputs: 2, Maps: true, Links: true, Gaps: true, Constant: true})
 	vector := s.Inputs[3]
-	s.Inputs = append(s.Inputs[:3], surrogate.Input{Coordinates: vector.Coordinates[:1]}, surrogate.Input{Coordinates: vector.Coordinates[1:]})
+	s.Inputs = append(s.Inputs[:3], surrogate.Input{Laws: vector.Laws[:1]}, surrogate.Input{Laws: vector.Laws[1:]})
 	for i, name := range []string{"type", "2theta", "Δp", "a-b", "a_b"} {
 		s.Inputs[i].Label = surrogate.Label{Name: name, Unit: hostile, Description: hostile}
 	}
@@ -48,8 +48,8 @@ func awkward() *surrogate.Surrogate {
 	return s
 }
 
-func scalar(name string, d surrogate.Distribution) surrogate.Input {
-	return surrogate.Input{Label: surrogate.Label{Name: name}, Coordinates: []surrogate.Coordinate{surrogate.NewCoordinate(d, d.Map(), 1)}}
+func scalar(name string, d surrogate.Distribution) surrogate.Encoding {
+	return surrogate.Encoding{Label: surrogate.Label{Name: name}, Coordinates: []surrogate.Coordinate{surrogate.NewCoordinate(d, d.Map(), 1)}}
 }
 
 func uniform(lo, hi float64) surrogate.Distribution {
@@ -68,10 +68,9 @@ func line(coordinate int32, mean, halfRise float64) []surrogate.Term {
 // log v, which span the domains of the unrolled code's elementary functions.
 func exact() *surrogate.Surrogate {
 	wide := surrogate.Distribution{Kind: surrogate.LogUniform, Lo: 1e-300, Hi: 1e8}
-	return &surrogate.Surrogate{
-		Package: "exact", Precision: surrogate.Float64,
-		Inputs: []surrogate.Input{scalar("x", uniform(0, 1)), scalar("w", uniform(0.1, 0.3)), scalar("v", wide)},
-		Outputs: []surrogate.Output{
+	return surrogatetest.Named("exact", &surrogate.Composition{
+		Inputs: []surrogate.Encoding{scalar("x", uniform(0, 1)), scalar("w", uniform(0.1, 0.3)), scalar("v", wide)},
+		Outputs: []surrogate.Expansion{
 			{Label: surrogate.Label{Name: "line"}, Polynomial: surrogate.Polynomial{Terms: line(0, 0.12345678901234568+0.5e-9, 0.5e-9)}},
 			{Label: surrogate.Label{Name: "exp"}, Polynomial: surrogate.Polynomial{
 				Terms: line(1, 0.2, 0.1), Link: surrogate.Link{Kind: surrogate.Exponential, Sign: 1, Lo: -1, Hi: 1},
@@ -81,24 +80,23 @@ func exact() *surrogate.Surrogate {
 			}},
 			{Label: surrogate.Label{Name: "log"}, Polynomial: surrogate.Polynomial{Terms: line(2, wide.Map().Centre, 1/wide.Map().Scale)}},
 		},
-	}
+	})
 }
 
 // constant has a normal input and a long vector, on which nothing depends.
 func constant() *surrogate.Surrogate {
-	return &surrogate.Surrogate{
-		Package: "constant", Precision: surrogate.Float64,
-		Inputs: []surrogate.Input{
+	return surrogatetest.Named("constant", &surrogate.Composition{
+		Inputs: []surrogate.Encoding{
 			scalar("x", surrogate.Distribution{Kind: surrogate.Normal, Lo: -6, Hi: 6, B: 1}),
 			{Label: surrogate.Label{Name: "v"}, Count: 20, Coordinates: slices.Repeat(scalar("", uniform(-1, 1)).Coordinates, 20)},
 		},
-		Outputs: []surrogate.Output{
+		Outputs: []surrogate.Expansion{
 			{Label: surrogate.Label{Name: "y"}, Decoder: surrogate.Decoder{Offset: []float64{42}}},
 			{Label: surrogate.Label{Name: "zeros"}, Count: 2, Polynomial: surrogate.Polynomial{
 				Link: surrogate.Link{Kind: surrogate.Exponential, Sign: 1, Lo: -1, Hi: 1}, // with no component to act on
 			}},
 		},
-	}
+	})
 }
 
 func TestPackagesRun(t *testing.T) {

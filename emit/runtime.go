@@ -36,10 +36,10 @@ func (g *generator) runtime() error {
 	}
 	// Each precision's vector kernels register themselves. Fields are transformed in float64.
 	unused := "float32_"
-	if g.Precision == surrogate.Float32 {
+	if g.Summary.Precision == surrogate.Float32 {
 		unused = "float64_"
 	}
-	both := g.Precision == surrogate.Float32 && slices.Contains(roots, "Linear")
+	both := g.Summary.Precision == surrogate.Float32 && slices.Contains(roots, "Linear")
 	files, err := source.Copy(g.Package, roots, func(file string) bool { return !g.Unrolled && both || !g.Unrolled && !strings.HasPrefix(file, unused) })
 	for name, text := range files {
 		g.add("runtime"+name, text)

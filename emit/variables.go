@@ -42,9 +42,10 @@ type variable struct {
 	Lo, Hi float64      // of an input's values
 	Ranges [][2]float64 // of each, if they differ
 
-	Sign     float64
-	Accuracy surrogate.Accuracy
-	Rounding program.Bound
+	Sign      float64
+	Accuracy  surrogate.Accuracy
+	Rounding  program.Bound
+	Emulation *float64 // the proved distance from the polynomial, if that is emulated
 }
 
 // Place says where the variable lies in a flattened point or result.
@@ -93,31 +94,32 @@ func place(variables []variable, names []string) []variable {
 	return variables
 }
 
-func inputs(s *surrogate.Surrogate) (variables []variable) {
+func inputs(s *surrogate.Surrogate, allowances map[int]float64) (variables []variable) {
 	var names []string
-	for _, in := range s.Inputs {
+	for i, in := range s.Inputs {
 		v := newVariable(in.Label, in.Count, in.Field)
-		v.setRanges(in.Coordinates)
-		switch first := in.Coordinates; {
-		case in.Encoder != nil:
-			v.About += fmt.Sprintf(", represented by %s; what they leave out must have a norm of at most %s",
-				words.Count(len(in.Coordinates), "mode"), short(in.Encoder.Allowance))
+		v.setRanges(in.Laws)
+		switch first := in.Laws[0]; {
+		case in.Field != nil:
+			v.About += ", represented by " + words.Count(len(in.Laws), "mode")
+			if allowance, limited := allowances[i]; limited {
+				v.About += "; what they leave out must have a norm of at most " + short(allowance)
+			}
 		case in.Count == 0:
-			v.About = describeLaw(first[0].Distribution)
-		case slices.ContainsFunc(first, func(c surrogate.Coordinate) bool { return c.Distribution != first[0].Distribution }):
+			v.About = describeLaw(first)
+		case slices.ContainsFunc(in.Laws, func(law surrogate.Distribution) bool { return law != first }):
 			v.About += " whose values have ranges of their own, as opgen.lock lists them"
 		default:
-			v.About += " whose values are each " + describeLaw(first[0].Distribution)
+			v.About += " whose values are each " + describeLaw(first)
 		}
 		variables, names = append(variables, v), append(names, in.Name)
 	}
 	return place(variables, names)
 }
 
-func (v *variable) setRanges(coordinates []surrogate.Coordinate) {
+func (v *variable) setRanges(laws []surrogate.Distribution) {
 	v.Lo, v.Hi = math.Inf(1), math.Inf(-1)
-	for _, c := range coordinates {
-		d := c.Distribution
+	for _, d := range laws {
 		v.Lo, v.Hi, v.Ranges = min(v.Lo, d.Lo), max(v.Hi, d.Hi), append(v.Ranges, [2]float64{d.Lo, d.Hi})
 	}
 	if v.Field != nil || !slices.ContainsFunc(v.Ranges, func(r [2]float64) bool { return r != v.Ranges[0] }) {
@@ -127,9 +129,13 @@ func (v *variable) setRanges(coordinates []surrogate.Coordinate) {
 
 func outputs(s *surrogate.Surrogate, bounds []program.Bound) (variables []variable) {
 	var names []string
-	for _, out := range s.Outputs {
+	expansions := s.Expansions()
+	for k, out := range s.Outputs {
 		v := newVariable(out.Label, out.Count, out.Field)
-		v.Sign, v.Accuracy = out.Sign, out.Accuracy
+		v.Sign, v.Accuracy = s.Sign(k), out.Accuracy
+		if e := expansions[k]; e != nil && e.Emulated {
+			v.Emulation = &e.Bound
+		}
 		v.Rounding, bounds = widest(bounds[:out.Size()]...), bounds[out.Size():]
 		v.Rounding.Absolute, v.Rounding.Relative = roundUp(v.Rounding.Absolute), roundUp(v.Rounding.Relative)
 		variables, names = append(variables, v), append(names, out.Name)
@@ -182,4 +188,9 @@ func roundUp(v float64) float64 {
 func (g *generator) Failures() string {
 	failed, all := len(g.Build.Failed), len(g.Build.Failed)+g.Build.Runs()
 	return fmt.Sprintf("%d of %d runs (%.3g%%)", failed, all, 100*float64(failed)/float64(all))
+}
+
+// Emulated lists the outputs whose polynomials are emulated.
+func (g *generator) Emulated() []variable {
+	return slices.DeleteFunc(slices.Clone(g.Outputs), func(v variable) bool { return v.Emulation == nil })
 }

@@ -15,12 +15,12 @@ func uniform(lo, hi float64) surrogate.Coordinate {
 }
 
 // line returns the surrogate link(constant + slope·y) in one coordinate.
-func line(c surrogate.Coordinate, constant, slope float64, link surrogate.Link) *surrogate.Surrogate {
+func line(c surrogate.Coordinate, constant, slope float64, link surrogate.Link) *surrogate.Composition {
 	c.Basis = surrogate.Basis{A: []float64{0}, B: []float64{1}}
-	return &surrogate.Surrogate{
+	return &surrogate.Composition{
 		Precision: surrogate.Float64,
-		Inputs:    []surrogate.Input{{Coordinates: []surrogate.Coordinate{c}}},
-		Outputs: []surrogate.Output{{Polynomial: surrogate.Polynomial{Link: link, Terms: []surrogate.Term{
+		Inputs:    []surrogate.Encoding{{Coordinates: []surrogate.Coordinate{c}}},
+		Outputs: []surrogate.Expansion{{Polynomial: surrogate.Polynomial{Link: link, Terms: []surrogate.Term{
 			{Coefficients: []float64{constant}},
 			{Index: surrogate.Index{{Degree: 1}}, Coefficients: []float64{slope}},
 		}}}},
@@ -28,9 +28,9 @@ func line(c surrogate.Coordinate, constant, slope float64, link surrogate.Link) 
 }
 
 // withinUlps checks s against f, in a batch and singly.
-func withinUlps(t *testing.T, s *surrogate.Surrogate, in []float64, ulps float64, f func(float64) float64) {
+func withinUlps(t *testing.T, s *surrogate.Composition, in []float64, ulps float64, f func(float64) float64) {
 	onEachSet(t, func(t *testing.T) {
-		e, batch, single := s.Evaluator(), make([]float64, len(in)), make([]float64, 1)
+		e, batch, single := s.Surrogate().Evaluator(), make([]float64, len(in)), make([]float64, 1)
 		must(t, e.EvalBatch(batch, in))
 		for i, x := range in {
 			must(t, e.Eval(single, in[i:i+1]))
@@ -76,10 +76,10 @@ func TestFloat32KeepsScalesApart(t *testing.T) {
 	for _, scale := range []float64{1e-50, 1, 1e50} {
 		s := line(uniform(1e9, 1e9+1), 1e6*scale, scale, surrogate.Link{})
 		s.Precision = surrogate.Float32
-		in := surrogatetest.Points(s, 1, 64)
+		in := surrogatetest.Points(s.Surrogate(), 1, 64)
 		withinUlps(t, s, in, 0x1p52*2e-13, func(x float64) float64 { return scale * (1e6 + 2*(x-1e9-0.5)) })
 
-		s.Network = &surrogate.Network{Layers: []surrogate.Layer{
+		s.Network = &surrogate.Network{Bounds: []float64{0}, Layers: []surrogate.Layer{
 			{Bias: []float64{-1e9}, Matrix: surrogate.Matrix{Cols: 1, Rows: []surrogate.Row{{Values: []float64{1}}}}},
 			{Bias: []float64{1e6 * scale}, Matrix: surrogate.Matrix{Cols: 1, Rows: []surrogate.Row{{Values: []float64{scale}}}}},
 		}}
@@ -87,7 +87,7 @@ func TestFloat32KeepsScalesApart(t *testing.T) {
 		withinUlps(t, s, in, 0x1p52*2e-13, func(x float64) float64 { return scale * scale * (1e6 + (x - 1e9)) })
 
 		gradient := make([]float64, 1)
-		must(t, s.Evaluator().VectorJacobian(gradient, []float64{1 / scale}, in[:1]))
+		must(t, s.Surrogate().Evaluator().VectorJacobian(gradient, []float64{1 / scale}, in[:1]))
 		agree(t, []float64{gradient[0] / scale}, []float64{1}, 1e-6)
 	}
 }
@@ -97,22 +97,22 @@ func TestHighDegrees(t *testing.T) {
 		{Kind: surrogate.Uniform, Lo: -1, Hi: 1},
 		{Kind: surrogate.Beta, Lo: 0, Hi: 1, A: 1.5, B: 0.8},
 	} {
-		s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 2})
+		s := surrogatetest.RandomComposition(1, surrogatetest.Shape{Inputs: 2})
 		s.Inputs[1].Coordinates[0] = surrogate.NewCoordinate(d, d.Map(), 200)
 		s.Outputs[0].Terms = []surrogate.Term{{Index: surrogate.Index{{Coordinate: 1, Degree: 200}}, Coefficients: []float64{1}}}
-		in, got := surrogatetest.Points(s, 1, 33), make([]float64, 33)
+		in, got := surrogatetest.Points(s.Surrogate(), 1, 33), make([]float64, 33)
 		onEachSet(t, func(t *testing.T) {
-			must(t, s.Evaluator().EvalBatch(got, in))
-			agree(t, got, naiveBatch(s, in), 1e-12, d)
+			must(t, s.Surrogate().Evaluator().EvalBatch(got, in))
+			agree(t, got, naiveBatch(s.Surrogate(), in), 1e-12, d)
 		})
 	}
 }
 
 func TestGradientInPhysicalUnits(t *testing.T) {
 	// x1²·x2 = (1300/3 + 400/√3·p_1 + 200/(3√5)·p_2) · (0.002 + 0.004/√3·p_1)
-	s := &surrogate.Surrogate{
-		Inputs:  []surrogate.Input{{Count: 2, Coordinates: []surrogate.Coordinate{uniform(10, 30), uniform(-0.002, 0.006)}}},
-		Outputs: make([]surrogate.Output, 1),
+	s := &surrogate.Composition{
+		Inputs:  []surrogate.Encoding{{Count: 2, Coordinates: []surrogate.Coordinate{uniform(10, 30), uniform(-0.002, 0.006)}}},
+		Outputs: make([]surrogate.Expansion, 1),
 	}
 	for i, a := range []float64{1300.0 / 3, 400 / math.Sqrt(3), 200 / (3 * math.Sqrt(5))} {
 		for j, b := range []float64{0.002, 0.004 / math.Sqrt(3)} {
@@ -126,7 +126,7 @@ func TestGradientInPhysicalUnits(t *testing.T) {
 		}
 	}
 	onEachSet(t, func(t *testing.T) {
-		e, got := s.Evaluator(), make([]float64, 3)
+		e, got := s.Surrogate().Evaluator(), make([]float64, 3)
 		must(t, e.Eval(got[:1], []float64{20, 0.002}))
 		must(t, e.Jacobian(got[1:], []float64{20, 0.002}))
 		agree(t, []float64{got[0] / 0.8, got[1] / 0.08, got[2] / 400}, []float64{1, 1, 1}, 1e-14)

@@ -38,17 +38,17 @@ var shapes = []struct {
 
 // fieldToField maps 129 × 129 values, through 400 modes, to as many.
 func fieldToField() *surrogate.Surrogate {
-	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 400, Terms: 1000, Rank: 60, Size: 400})
+	s := surrogatetest.RandomComposition(1, surrogatetest.Shape{Inputs: 400, Terms: 1000, Rank: 60, Size: 400})
 	field := surrogatetest.FourierInput("a", 129, 21, 400)
 	out := &s.Outputs[0]
-	s.Inputs, out.Count, out.Field, out.Synthesis = []surrogate.Input{field}, field.Count, field.Field, field.Encoder.Synthesis
-	return s
+	s.Inputs, out.Count, out.Field, out.Synthesis = []surrogate.Encoding{field}, field.Count, field.Field, field.Encoder.Synthesis
+	return s.Surrogate()
 }
 
 // multiplyAdds counts those of a polynomial's coefficients and modes.
 func multiplyAdds(s *surrogate.Surrogate) int {
 	n := s.NumCoefficients()
-	for _, out := range s.Outputs {
+	for _, out := range s.Expansions() {
 		for _, mode := range out.Modes {
 			n += len(mode)
 		}
@@ -77,7 +77,7 @@ func BenchmarkEval(b *testing.B) {
 						}
 						perPoint := float64(b.Elapsed()) / float64(b.N*n)
 						b.ReportMetric(perPoint, "ns/point")
-						if s.Network == nil && s.Inputs[0].Encoder == nil {
+						if shape.name != "network" && s.Inputs[0].Field == nil {
 							b.ReportMetric(float64(multiplyAdds(s))/perPoint, "madd/ns")
 						}
 					})

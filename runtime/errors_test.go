@@ -25,11 +25,11 @@ func TestEveryValueIsChecked(t *testing.T) {
 	for _, narrow := range []bool{false, true} {
 		// The last inputs are in no term.
 		s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 19, Terms: 12, Maps: true, Float32: narrow})
-		coordinates, in, out := s.Coordinates(), surrogatetest.Points(s, 1, points), make([]float64, points)
+		coordinates, in, out := s.Laws(), surrogatetest.Points(s, 1, points), make([]float64, points)
 		onEachSet(t, func(t *testing.T) {
 			e, n := s.Evaluator(), len(coordinates)
 			for i, good := range in {
-				row, d := i/n, coordinates[i%n].Distribution
+				row, d := i/n, coordinates[i%n]
 				in[i] = []float64{d.Lo - 1e-12, d.Hi + 1e-12, math.NaN(), math.Inf(-1)}[(i+row)%4]
 				r := rangeError(t, e.EvalBatch(out, in))
 				if r.Row != row || r.Input != i%n || r.Lo != d.Lo || r.Hi != d.Hi || math.Float64bits(r.Value) != math.Float64bits(in[i]) {
@@ -50,8 +50,9 @@ func TestEveryValueIsChecked(t *testing.T) {
 }
 
 func TestRangeErrorNamesTheInput(t *testing.T) {
-	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 6})
-	s.Inputs[3].Coordinates[1] = uniform(0.5, 2)
+	c := surrogatetest.RandomComposition(1, surrogatetest.Shape{Inputs: 6})
+	c.Inputs[3].Coordinates[1] = uniform(0.5, 2)
+	s := c.Surrogate()
 	in := surrogatetest.Points(s, 1, 3)
 	in[2*6+4] = 5
 	const want = "row 2: input x4[1] = 5 is out of range [0.5, 2]"
@@ -61,8 +62,9 @@ func TestRangeErrorNamesTheInput(t *testing.T) {
 }
 
 func TestFieldsAreClampedWithinTheirAllowance(t *testing.T) {
-	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 7})
-	s.Inputs = []surrogate.Input{surrogatetest.FourierInput("a", 9, 3, 7)}
+	c := surrogatetest.RandomComposition(1, surrogatetest.Shape{Inputs: 7})
+	c.Inputs = []surrogate.Encoding{surrogatetest.FourierInput("a", 9, 3, 7)}
+	s := c.Surrogate()
 	onEachSet(t, func(t *testing.T) {
 		e, out := s.Evaluator(), make([]float64, 2)
 		field := func(x float64) []float64 { return s.Point([]float64{0, x, 0, 0, 0, 0, 0}) }

@@ -24,7 +24,7 @@ func onEachSet[T interface{ Run(string, func(T)) bool }](t T, f func(T)) {
 
 // rounding bounds the error of a random surrogate, whose values are of order 1.
 func rounding(s *surrogate.Surrogate) float64 {
-	if s.Precision == surrogate.Float32 {
+	if s.Summary().Precision != surrogate.Float64 {
 		return 2e-5
 	}
 	return 1e-13
@@ -129,7 +129,7 @@ func TestConcurrentCallsGiveTheSameBits(t *testing.T) {
 // The stack grows, and so moves, at some point within one of these calls.
 func TestArgumentsOnAMovingStack(t *testing.T) {
 	s := surrogatetest.Random(1, surrogatetest.Shape{Size: 30, Rank: 3})
-	point, p := surrogatetest.Points(s, 1, 1), surrogate.Lower[float64](s)
+	point, p := surrogatetest.Points(s, 1, 1), surrogate.Lower[float64](s.Composition())
 	want := surrogatetest.Naive(s, point)
 	var descend func(depth int) [30]float64
 	descend = func(depth int) (out [30]float64) {

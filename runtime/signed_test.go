@@ -12,7 +12,7 @@ func TestSignClampsValuesAndDerivatives(t *testing.T) {
 	for _, sign := range []float64{1, -1} {
 		s := line(uniform(-1, 1), 0, 1, surrogate.Link{})
 		s.Outputs[0].Sign = sign
-		e, got := s.Evaluator(), make([]float64, 6)
+		e, got := s.Surrogate().Evaluator(), make([]float64, 6)
 		for i, x := range []float64{sign / 2, -sign / 2} {
 			must(t, e.Eval(got[3*i:][:1], []float64{x}))
 			must(t, e.Jacobian(got[3*i+1:][:1], []float64{x}))
@@ -26,13 +26,13 @@ func TestSignClampsValuesAndDerivatives(t *testing.T) {
 func TestRandomSurrogatesAreClamped(t *testing.T) {
 	clamped := 0
 	for seed := range uint64(60) {
-		s := surrogatetest.Random(seed, surrogatetest.AnyShape(seed))
-		in := surrogatetest.Points(s, seed, 1)
-		with := surrogatetest.Naive(s, in)
+		s := surrogatetest.RandomComposition(seed, surrogatetest.AnyShape(seed))
+		in := surrogatetest.Points(s.Surrogate(), seed, 1)
+		with := surrogatetest.Naive(s.Surrogate(), in)
 		for i := range s.Outputs {
 			s.Outputs[i].Sign = 0
 		}
-		if !slices.Equal(with, surrogatetest.Naive(s, in)) {
+		if !slices.Equal(with, surrogatetest.Naive(s.Surrogate(), in)) {
 			clamped++
 		}
 	}

@@ -5,9 +5,9 @@ import "math"
 // A Coordinate is one variable x of the core. Its polynomials are those of
 // Basis in y = Map(x), and are orthonormal when x follows Distribution.
 type Coordinate struct {
-	Distribution Distribution `json:"distribution"`
-	Map          Map          `json:"map"`
-	Basis        Basis        `json:"basis,omitzero"`
+	Distribution Distribution
+	Map          Map
+	Basis        Basis
 }
 
 // NewCoordinate returns a coordinate with polynomials up to the given degree
@@ -74,8 +74,7 @@ func (c Coordinate) Invert(y float64) float64 {
 //
 // up to degree len(A). The zero Basis is Legendre's, to any degree.
 type Basis struct {
-	A Vector `json:"a"`
-	B Vector `json:"b"`
+	A, B Vector
 }
 
 // Recurrence returns A[k] and B[k], with the same bits on every platform.
@@ -133,4 +132,19 @@ func stieltjes(nodes, weights []float64, degree int) Basis {
 		b.A, b.B = append(b.A, alpha), append(b.B, beta)
 	}
 	return b
+}
+
+// Accepted returns the least and the greatest value that an evaluator takes:
+// the range, widened by a few ulps so that an end computed with rounding is in
+// it, but never by a noticeable share of its width or of the way to a pole.
+func (c Coordinate) Accepted() (lo, hi float64) {
+	lo, hi = c.Distribution.Lo, c.Distribution.Hi
+	slack := func(end float64) float64 {
+		room := hi - lo
+		if c.Map.Log {
+			room = min(room, math.Abs(end-c.Map.Pole))
+		}
+		return min(0x1p-50*max(math.Abs(lo), math.Abs(hi)), 0x1p-20*room)
+	}
+	return max(lo-slack(lo), -math.MaxFloat64), min(hi+slack(hi), math.MaxFloat64)
 }

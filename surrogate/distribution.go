@@ -1,6 +1,7 @@
 package surrogate
 
 import (
+	"fmt"
 	"math"
 	"slices"
 
@@ -137,4 +138,28 @@ func mass(l law, lo, hi float64) float64 {
 		return l.Survival(lo) - l.Survival(hi)
 	}
 	return l.CDF(hi) - l.CDF(lo)
+}
+
+func (d Distribution) validate() error {
+	if !finite(d.Lo, d.Hi, d.A, d.B) || d.Lo >= d.Hi || !d.lawful() {
+		return fmt.Errorf("invalid distribution %v", d)
+	}
+	return nil
+}
+
+// lawful reports whether the parameters suit the kind.
+func (d Distribution) lawful() bool {
+	switch d.Kind {
+	case LogUniform:
+		return d.Lo > 0
+	case Normal:
+		return d.B > 0
+	case LogNormal:
+		return d.Lo > 0 && d.B > 0
+	case Beta:
+		return d.A > 0 && d.B > 0
+	case Triangular:
+		return d.Lo <= d.A && d.A <= d.Hi
+	}
+	return d.Kind == Uniform
 }

@@ -33,13 +33,14 @@ type Evaluator interface {
 // is in use. That is a [*runtime.Program] of float32 or float64, within a
 // [*runtime.Signed] if an output needs one.
 func (s *Surrogate) Evaluator() Evaluator {
-	if s.Precision == Float32 {
-		return evaluator[float32](s)
+	c := s.Composition()
+	if c.Precision == Float32 {
+		return evaluator[float32](c)
 	}
-	return evaluator[float64](s)
+	return evaluator[float64](c)
 }
 
-func evaluator[F runtime.Float](s *Surrogate) Evaluator {
+func evaluator[F runtime.Float](s *Composition) Evaluator {
 	signs := make([]float64, len(s.Outputs))
 	for i := range s.Outputs {
 		// A link keeps the sign by itself, but a network only approximates the link.

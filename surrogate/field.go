@@ -1,28 +1,9 @@
 package surrogate
 
-// An Encoder turns a field a, given on its grid, into coordinates:
-//
-//	x = clamp(Analysis(a − Mean))
-//
-// where each coordinate is clamped to its range. What that loses is the
-// remainder r = a − Mean − Synthesis(x). The field is out of range unless
-// √(Σ Weights[i] · r_i²) ≤ Allowance.
-type Encoder struct {
-	Allowance float64 `json:"allowance"`
-	Mean      Vector  `json:"mean"`    // on the grid, or one value for all of it
-	Weights   Vector  `json:"weights"` // of the field's norm; likewise
-	Analysis  Linear  `json:"analysis"`
-	Synthesis Linear  `json:"synthesis"`
-}
-
-// Field returns the field that has the coordinates x.
-func (e *Encoder) Field(x []float64) []float64 {
-	a := e.Synthesis.Apply(x)
-	for i := range a {
-		a[i] += e.Mean[i%len(e.Mean)]
-	}
-	return a
-}
+import (
+	"errors"
+	"slices"
+)
 
 // A Domain says where a field's values lie, and what the field is between
 // them. It has either Axes or a Mesh.
@@ -54,4 +35,24 @@ type Mesh struct {
 	X         Vector   `json:"x"`
 	Y         Vector   `json:"y"`
 	Triangles Integers `json:"triangles"` // three vertices each, anticlockwise
+}
+
+func (d *Domain) validate(size int) error {
+	if m := d.Mesh; m != nil {
+		if d.Axes != nil || len(m.X) != size || len(m.Y) != size || len(m.Triangles) == 0 || len(m.Triangles)%3 != 0 || !within(m.Triangles, size) {
+			return errors.New("its mesh does not match its size")
+		}
+		return nil
+	}
+	points := 1.0
+	for _, a := range d.Axes {
+		if !slices.Contains([]AxisKind{Periodic, Spectral, Piecewise}, a.Kind) || a.Lo >= a.Hi || !slices.IsSorted(a.Nodes) {
+			return errors.New("it has an invalid axis")
+		}
+		points *= float64(len(a.Nodes))
+	}
+	if len(d.Axes) == 0 || points != float64(size) {
+		return errors.New("its grid does not match its size")
+	}
+	return nil
 }

@@ -1,6 +1,12 @@
 package surrogate
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/opgen/opgen/internal/program"
+)
 
 // A Matrix is a list of rows, each dense or sparse.
 type Matrix struct {
@@ -23,24 +29,24 @@ func (r Row) Column(k int) int {
 	return int(r.Columns[k])
 }
 
-// A Stage is the Kronecker product I_Outer ⊗ Matrix ⊗ I_Inner: it applies the
+// A Kronecker is the product I_Outer ⊗ Matrix ⊗ I_Inner: it applies the
 // matrix along the middle axis of a row-major Outer × Cols × Inner array.
-type Stage struct {
+type Kronecker struct {
 	Outer int `json:"outer"`
 	Inner int `json:"inner"`
 	Matrix
 }
 
-// In is the length of the stage's argument.
-func (s Stage) In() int { return s.Outer * s.Cols * s.Inner }
+// In is the length of the product's argument.
+func (s Kronecker) In() int { return s.Outer * s.Cols * s.Inner }
 
-// Out is the length of the stage's result.
-func (s Stage) Out() int { return s.Outer * len(s.Rows) * s.Inner }
+// Out is the length of the product's result.
+func (s Kronecker) Out() int { return s.Outer * len(s.Rows) * s.Inner }
 
-// A Linear map applies its stages in order; the empty one is the identity.
-// A separable basis takes a dense stage for each axis, and a multilevel frame
-// a sparse stage for each level, so neither needs its full matrix.
-type Linear []Stage
+// A Linear map applies its factors in order; the empty one is the identity.
+// A separable basis takes a dense factor for each axis, and a multilevel frame
+// a sparse factor for each level, so neither needs its full matrix.
+type Linear []Kronecker
 
 // Apply returns the map's value at v, which is padded with zeros as needed.
 // This is the map's definition, and is not meant for hot loops. It fuses no
@@ -70,33 +76,47 @@ func pad(v []float64, n int) []float64 {
 	return padded
 }
 
-// A Decoder turns an output's components z into its values:
-//
-//	Synthesis(Offset + Σ_j z_j · Modes[j])
-//
-// Without Modes the sum is z itself, padded with zeros; a missing Offset is
-// zero. So the zero Decoder is the identity. Modes have one length, which
-// Offset shares, and there are as many as the polynomial has components.
-type Decoder struct {
-	Offset    Vector   `json:"offset,omitempty"`
-	Modes     []Vector `json:"modes,omitempty"`
-	Synthesis Linear   `json:"synthesis,omitempty"` // from a field's frame coefficients to its grid
+// validate checks that the map takes vectors of one length to those of another.
+func (l Linear) validate(from, to int) error {
+	for _, s := range l {
+		// In floating point, since the product of three lengths may overflow.
+		longest := float64(s.Outer) * float64(max(s.Cols, len(s.Rows))) * float64(s.Inner)
+		if min(s.Outer, s.Inner, s.Cols, len(s.Rows)) < 1 || longest > maxLength || s.In() < from {
+			return errors.New("the factors of a linear map do not fit together")
+		}
+		if err := s.Matrix.validate(); err != nil {
+			return err
+		}
+		from = s.Out()
+	}
+	if from != to {
+		return fmt.Errorf("a linear map gives %d values instead of %d", from, to)
+	}
+	return nil
 }
 
-// Decode returns the output's values for the components z, before [Output.Clamp].
-// This is the decoder's definition, and is not meant for hot loops.
-func (out *Output) Decode(z []float64) []float64 {
-	width := out.Size()
-	if len(out.Synthesis) > 0 {
-		width = out.Synthesis[0].In()
-	}
-	v := pad(out.Offset, width)
-	for j, component := range z {
-		if out.Modes == nil {
-			v[j] += component
-		} else {
-			floats.AddScaled(v[:len(out.Modes[j])], component, out.Modes[j])
+func (m Matrix) validate() error {
+	for i, r := range m.Rows {
+		sparse := len(r.Columns) == len(r.Values) && slices.IsSorted(r.Columns) && within(r.Columns, m.Cols)
+		dense := r.Columns == nil && len(r.Values) <= m.Cols
+		if !sparse && !dense || !finite(r.Values...) {
+			return fmt.Errorf("row %d of a matrix is invalid", i)
 		}
 	}
-	return out.Synthesis.Apply(v)
+	return nil
+}
+
+func (l Linear) lowered(b *program.Builder, v program.Value) program.Value {
+	for _, s := range l {
+		v = b.Product(s.Matrix.lowered(s.Outer, s.Inner, false), false, b.Resize(v, s.In()))
+	}
+	return v
+}
+
+func (m Matrix) lowered(outer, inner int, narrow bool) *program.Matrix {
+	lowered := &program.Matrix{Outer: outer, Cols: m.Cols, Inner: inner, Narrow: narrow}
+	for _, r := range m.Rows {
+		lowered.Rows = append(lowered.Rows, program.Row(r))
+	}
+	return lowered
 }

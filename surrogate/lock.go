@@ -7,9 +7,9 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 )
 
 const (
@@ -19,7 +19,7 @@ const (
 	// MaxLockSize is the largest lock file that is read, in bytes.
 	MaxLockSize = 1 << 30
 
-	lockVersion = 1
+	lockVersion = 2
 )
 
 // A lock is the JSON document of a lock file. Indented, and with the one-line
@@ -27,7 +27,60 @@ const (
 type lock struct {
 	Version  int    `json:"opgen_lock"`
 	Checksum string `json:"checksum"`
-	*Surrogate
+
+	Package     string        `json:"package"`
+	Build       Build         `json:"build"`
+	Inputs      []Input       `json:"inputs"`
+	Outputs     []Output      `json:"outputs"`
+	Coordinates Spans         `json:"coordinates,omitempty"`
+	Components  Spans         `json:"components,omitempty"`
+	Stages      []lockedStage `json:"stages"`
+	Samples     []Sample      `json:"samples,omitempty"`
+}
+
+// A lockedStage is a stage's own keys, after its number and its kind.
+type lockedStage struct {
+	Stage
+	number int
+}
+
+func (l lockedStage) MarshalJSON() ([]byte, error) {
+	own, err := json.Marshal(l.Stage)
+	return append(fmt.Appendf(nil, `{"stage":%d,"kind":%q,`, l.number, l.kind()), bytes.TrimPrefix(own, []byte("{"))...), err
+}
+
+// stageHead finds a stage's kind without a pass over all its numbers.
+var stageHead = regexp.MustCompile(`^{\s*"stage": *\d+,\s*"kind": *"(\w{1,40})"`)
+
+func (l *lockedStage) UnmarshalJSON(text []byte) error {
+	head := stageHead.FindSubmatch(text[:min(len(text), 200)])
+	if head == nil {
+		return errors.New("a stage lacks its number and kind")
+	}
+	kind, known := kinds[string(head[1])]
+	if !known {
+		return fmt.Errorf("this opgen knows no stage of the kind %q, which a later one may", head[1])
+	}
+	l.Stage = reflect.New(kind).Interface().(Stage)
+	return json.Unmarshal(text, l.Stage)
+}
+
+// readers has, for each format, what reads its JSON document.
+var readers = map[string]func(text []byte) (*Surrogate, error){"1": readFormat1, "2": readFormat2}
+
+func readFormat2(text []byte) (*Surrogate, error) {
+	var l lock
+	if err := json.Unmarshal(text, &l); err != nil {
+		return nil, err
+	}
+	s := &Surrogate{
+		Package: l.Package, Build: l.Build, Inputs: l.Inputs, Outputs: l.Outputs,
+		Coordinates: l.Coordinates, Components: l.Components, Samples: l.Samples,
+	}
+	for _, locked := range l.Stages {
+		s.Stages = append(s.Stages, locked.Stage)
+	}
+	return s, nil
 }
 
 // Lock returns the text of the surrogate's lock file.
@@ -35,15 +88,21 @@ func (s *Surrogate) Lock() ([]byte, error) {
 	if err := s.Validate(); err != nil {
 		return nil, err
 	}
+	l := lock{
+		Version: lockVersion, Package: s.Package, Build: s.Build, Inputs: s.Inputs, Outputs: s.Outputs,
+		Coordinates: s.Coordinates, Components: s.Components, Samples: s.Samples,
+	}
+	for i, stage := range s.Stages {
+		l.Stages = append(l.Stages, lockedStage{stage, i + 1})
+	}
 	var text bytes.Buffer
 	encoder := json.NewEncoder(&text)
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(lock{Version: lockVersion, Surrogate: s}); err != nil {
+	if err := encoder.Encode(l); err != nil {
 		return nil, err
 	}
-	sum := fmt.Appendf(nil, `"checksum": %q`, checksum(text.Bytes()))
-	return bytes.Replace(text.Bytes(), []byte(`"checksum": ""`), sum, 1), nil
+	return bytes.Replace(text.Bytes(), []byte(`"checksum": ""`), checksumLine(text.Bytes()), 1), nil
 }
 
 // ReadLock reads a lock file.
@@ -80,27 +139,26 @@ func ParseLock(path string, text []byte) (*Surrogate, error) {
 	if header == nil {
 		return nil, fail(0, "this is not an opgen lock file", restore)
 	}
-	if version := string(text[header[2]:header[3]]); version != strconv.Itoa(lockVersion) {
-		return nil, fail(header[0], fmt.Sprintf("the lock file has format %s, and this opgen reads format %d", version, lockVersion),
+	version := string(text[header[2]:header[3]])
+	if readers[version] == nil {
+		return nil, fail(header[0], fmt.Sprintf("the lock file has format %s, and this opgen reads formats up to %d", version, lockVersion),
 			"upgrade opgen")
 	}
-	l := lock{Surrogate: &Surrogate{}}
-	if err := json.Unmarshal(text, &l); err != nil {
+	s, err := readers[version](text)
+	if err != nil {
 		offset := 0
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			offset = int(syntax.Offset)
-		} else if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
-			offset = int(mismatch.Offset)
 		}
 		return nil, fail(offset, fmt.Errorf("the lock file is damaged or cut short (%w)", err), restore)
 	}
-	if l.Checksum != checksum(text) {
-		return nil, fail(max(bytes.Index(text, []byte(`"checksum"`)), 0), "the lock file was edited: its checksum does not match", restore)
+	if at := max(bytes.Index(text, []byte(`"checksum"`)), 0); !bytes.HasPrefix(text[at:], checksumLine(text)) {
+		return nil, fail(at, "the lock file was edited: its checksum does not match", restore)
 	}
-	if err := l.Validate(); err != nil {
+	if err := s.Validate(); err != nil {
 		return nil, fail(0, err, restore)
 	}
-	return l.Surrogate, nil
+	return s, nil
 }
 
 // unsummed lists the lines that the checksum leaves out. Labels are compared
@@ -109,8 +167,8 @@ var unsummed = [][]byte{
 	[]byte(`"checksum":`), []byte(`"package":`), []byte(`"name":`), []byte(`"unit":`), []byte(`"description":`),
 }
 
-// checksum covers a lock's lines, whatever their indentation and line ends.
-func checksum(text []byte) string {
+// checksumLine covers a lock's lines, whatever their indentation and line ends.
+func checksumLine(text []byte) []byte {
 	hash := sha256.New()
 	for line := range bytes.Lines(text) {
 		line = bytes.TrimSpace(line)
@@ -118,5 +176,5 @@ func checksum(text []byte) string {
 			hash.Write(line)
 		}
 	}
-	return fmt.Sprintf("%.8x", hash.Sum(nil))
+	return fmt.Appendf(nil, `"checksum": "%.8x"`, hash.Sum(nil))
 }

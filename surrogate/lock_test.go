@@ -59,11 +59,11 @@ func TestDamagedLocksSayWhatToDo(t *testing.T) {
 	for text, want := range map[string]string{
 		"":                 `^opgen.lock:1: this is not an opgen lock file; restore`,
 		good[:len(good)/2]: `^opgen.lock:\d\d: .* cut short .*; restore`,
-		replace(`"opgen_lock": 1`, `"opgen_lock": 2`):           `^opgen.lock:2: .* format 2.*; upgrade opgen`,
-		replace(`  "precision"`, "<<<<<<< HEAD\n\"precision\""): `^opgen.lock:5: .* merge conflict; take either side`,
-		replace(`"float64"`, `"float32"`):                       `^opgen.lock:3: the lock file was edited`,
-		replace(`"x0: `, `"x0: NaN `):                           `"NaN" is not a finite number.*; restore`,
-		replace(`"name": "x2"`, `"name": "x1"`):                 `input "x1": another has the same name.*; restore`,
+		replace(`"opgen_lock": 2`, `"opgen_lock": 3`):   `^opgen.lock:2: .* format 3.*; upgrade opgen`,
+		replace(`  "build"`, "<<<<<<< HEAD\n\"build\""): `^opgen.lock:5: .* merge conflict; take either side`,
+		replace(`"uniform `, `"loguniform `):            `^opgen.lock:3: the lock file was edited`,
+		replace(`"x0: `, `"x0: NaN `):                   `"NaN" is not a finite number.*; restore`,
+		replace(`"name": "x2"`, `"name": "x1"`):         `input "x1": another has the same name.*; restore`,
 	} {
 		if _, err := surrogate.ParseLock("opgen.lock", []byte(text)); err == nil || !regexp.MustCompile(want).MatchString(err.Error()) {
 			t.Errorf("got %v, want %s", err, want)
@@ -72,9 +72,9 @@ func TestDamagedLocksSayWhatToDo(t *testing.T) {
 }
 
 func TestInvalidSigns(t *testing.T) {
-	s := surrogatetest.Random(1, surrogatetest.Shape{Links: true})
-	for _, sign := range []float64{0.5, 2, math.NaN(), -s.Outputs[0].Link.Sign} {
-		if s.Outputs[0].Sign = sign; s.Validate() == nil {
+	c := surrogatetest.RandomComposition(1, surrogatetest.Shape{Links: true})
+	for _, sign := range []float64{0.5, 2, math.NaN()} {
+		if c.Outputs[0].Sign = sign; c.Surrogate().Validate() == nil {
 			t.Errorf("the sign %v is accepted", sign)
 		}
 	}

@@ -11,8 +11,8 @@ import (
 // outputs' signs, which [Surrogate.Evaluator] adds. They have the same bits on
 // every platform, so every product here that meets a sum is wrapped in a
 // conversion, which forbids fusing the two.
-func Lower[F runtime.Float](s *Surrogate) *runtime.Program[F] {
-	l := lowering[F]{s: s, p: &runtime.Program[F]{NumInputs: s.NumInputs(), NumOutputs: s.NumOutputs()}}
+func Lower[F runtime.Float](s *Composition) *runtime.Program[F] {
+	l := tabling[F]{s: s, p: &runtime.Program[F]{NumInputs: s.NumInputs(), NumOutputs: s.NumOutputs()}}
 	_, l.narrow = any(F(0)).(float32)
 	l.inputs()
 	if s.Network != nil {
@@ -23,16 +23,16 @@ func Lower[F runtime.Float](s *Surrogate) *runtime.Program[F] {
 	return l.p
 }
 
-// A lowering is a program under construction.
-type lowering[F runtime.Float] struct {
-	s      *Surrogate
+// A tabling is a program under construction.
+type tabling[F runtime.Float] struct {
+	s      *Composition
 	p      *runtime.Program[F]
 	narrow bool // whether F is float32
 }
 
 // inputs lowers the labels, the encoders, and the coordinates but for their
 // polynomials.
-func (l *lowering[F]) inputs() {
+func (l *tabling[F]) inputs() {
 	position := 0
 	for i := range l.s.Inputs {
 		in := &l.s.Inputs[i]
@@ -57,23 +57,8 @@ func (l *lowering[F]) inputs() {
 	}
 }
 
-// Accepted returns the least and the greatest value that an evaluator takes:
-// the range, widened by a few ulps so that an end computed with rounding is in
-// it, but never by a noticeable share of its width or of the way to a pole.
-func (c Coordinate) Accepted() (lo, hi float64) {
-	lo, hi = c.Distribution.Lo, c.Distribution.Hi
-	slack := func(end float64) float64 {
-		room := hi - lo
-		if c.Map.Log {
-			room = min(room, math.Abs(end-c.Map.Pole))
-		}
-		return min(0x1p-50*max(math.Abs(lo), math.Abs(hi)), 0x1p-20*room)
-	}
-	return max(lo-slack(lo), -math.MaxFloat64), min(hi+slack(hi), math.MaxFloat64)
-}
-
 // placeCoordinates gives the coordinates, whose degrees are set, their slots.
-func (l *lowering[F]) placeCoordinates() {
+func (l *tabling[F]) placeCoordinates() {
 	l.p.NumSlots = runtime.GroupSize
 	for group := range slices.Chunk(l.p.Coordinates, runtime.GroupSize) {
 		degree := 0
@@ -85,7 +70,7 @@ func (l *lowering[F]) placeCoordinates() {
 }
 
 // reserve returns the first of n new slots for the result of a matrix.
-func (l *lowering[F]) reserve(n int) int {
+func (l *tabling[F]) reserve(n int) int {
 	whole := func(n int) int { return (n + runtime.PanelRows - 1) / runtime.PanelRows * runtime.PanelRows }
 	first := whole(l.p.NumSlots)
 	l.p.NumSlots = first + whole(n)
@@ -95,7 +80,7 @@ func (l *lowering[F]) reserve(n int) int {
 // output lowers the decoder of out, whose components before the link are the
 // rows, and returns it for the caller to give it a slot. In float32 it moves the
 // rows' biases and magnitude to the output, and rewrites them.
-func (l *lowering[F]) output(out *Output, rows []affineRow) *runtime.Output[F] {
+func (l *tabling[F]) output(out *Expansion, rows []affineRow) *runtime.Output[F] {
 	o := runtime.Output[F]{Size: out.Size(), Width: out.Size(), Rank: len(rows), Scale: 1}
 	if n := len(l.p.Outputs); n > 0 {
 		o.Position = l.p.Outputs[n-1].Position + l.p.Outputs[n-1].Size
@@ -117,7 +102,7 @@ func (l *lowering[F]) output(out *Output, rows []affineRow) *runtime.Output[F] {
 	return &l.p.Outputs[len(l.p.Outputs)-1]
 }
 
-func (l *lowering[F]) modes(o *runtime.Output[F], modes []Vector) {
+func (l *tabling[F]) modes(o *runtime.Output[F], modes []Vector) {
 	scale := 1.0
 	if l.narrow {
 		var largest float64
@@ -163,15 +148,6 @@ func normalise(rows []affineRow) (shift []float64, scale float64) {
 		}
 	}
 	return shift, scale
-}
-
-// magnitude returns a power of two near v, or 1 if float32 has ample room for v.
-func magnitude(v float64) float64 {
-	_, exponent := math.Frexp(v)
-	if -20 < exponent && exponent < 20 {
-		return 1
-	}
-	return math.Ldexp(1, exponent-1)
 }
 
 // round returns v as an F. A subnormal float32, which is slow, becomes zero.
@@ -224,7 +200,7 @@ func (m Matrix) affineRows(bias []float64) []affineRow {
 
 // network lowers a core that is a network. Its first layer reads one slot for
 // each coordinate: x itself or, in float32, x shifted and scaled to about 1.
-func (l *lowering[F]) network() {
+func (l *tabling[F]) network() {
 	l.p.Recurrences = []F{1, 0, 0}
 	all := l.s.Coordinates()
 	for i := range l.p.Coordinates {
@@ -261,7 +237,7 @@ func (l *lowering[F]) network() {
 }
 
 // readSlots rewrites rows in the coordinates as rows in their slots.
-func (l *lowering[F]) readSlots(rows []affineRow) {
+func (l *tabling[F]) readSlots(rows []affineRow) {
 	for i := range rows {
 		r := &rows[i]
 		r.columns, r.values = slices.Clone(r.columns), slices.Clone(r.values)

@@ -18,15 +18,15 @@ func (l Linear) lower(in, out int) []runtime.Stage {
 }
 
 // resize returns the stage that pads or cuts in values to out.
-func resize(in, out int) Stage {
-	s := Stage{Outer: 1, Inner: 1, Matrix: Matrix{Cols: in, Rows: make([]Row, out)}}
+func resize(in, out int) Kronecker {
+	s := Kronecker{Outer: 1, Inner: 1, Matrix: Matrix{Cols: in, Rows: make([]Row, out)}}
 	for i := range min(in, out) {
 		s.Rows[i] = Row{Columns: []int32{int32(i)}, Values: []float64{1}}
 	}
 	return s
 }
 
-func (s Stage) lower() runtime.Stage {
+func (s Kronecker) lower() runtime.Stage {
 	lowered := runtime.Stage{Outer: s.Outer, Rows: len(s.Rows), Cols: s.Cols, Inner: s.Inner}
 	entries := 0
 	for _, r := range s.Rows {

@@ -8,7 +8,7 @@ import (
 )
 
 // polynomials lowers a core of polynomials, which share their products.
-func (l *lowering[F]) polynomials() {
+func (l *tabling[F]) polynomials() {
 	l.recurrences()
 	products := productTable{coordinates: l.p.Coordinates, to: int32(l.p.NumSlots), slots: map[string]int32{}}
 	splits := make([][]split, len(l.s.Outputs))
@@ -55,7 +55,7 @@ func (l *lowering[F]) polynomials() {
 
 // recurrences gives each coordinate the slots and the triples for the degrees
 // that some term uses. Legendre's triples come first, and are shared.
-func (l *lowering[F]) recurrences() {
+func (l *tabling[F]) recurrences() {
 	lowered := l.p.Coordinates
 	for i := range l.s.Outputs {
 		for _, t := range l.s.Outputs[i].Terms {
@@ -85,7 +85,7 @@ func (l *lowering[F]) recurrences() {
 	}
 }
 
-func (l *lowering[F]) triples(b Basis, degree int) {
+func (l *tabling[F]) triples(b Basis, degree int) {
 	var behind float64
 	for k := range degree {
 		alpha, beta := b.Recurrence(k)
@@ -97,7 +97,7 @@ func (l *lowering[F]) triples(b Basis, degree int) {
 
 // jagged lowers a polynomial as a row for each component. The terms that feed
 // most components come first, so each row's columns begin those of the first.
-func (l *lowering[F]) jagged(out *Output, products *productTable) *runtime.Output[F] {
+func (l *tabling[F]) jagged(out *Expansion, products *productTable) *runtime.Output[F] {
 	terms := slices.Clone(out.Terms)
 	slices.SortStableFunc(terms, func(a, b Term) int { return cmp.Compare(len(b.Coefficients), len(a.Coefficients)) })
 	rows := make([]affineRow, out.Rank())
@@ -123,7 +123,7 @@ func (l *lowering[F]) jagged(out *Output, products *productTable) *runtime.Outpu
 }
 
 // bilinear lowers a polynomial with one component as a row for each partner.
-func (l *lowering[F]) bilinear(out *Output, splits []split, products *productTable) *runtime.Output[F] {
+func (l *tabling[F]) bilinear(out *Expansion, splits []split, products *productTable) *runtime.Output[F] {
 	whole := []affineRow{{}}
 	var pairs [][2]int32 // the slots of each term's partner and column
 	for _, s := range splits {

@@ -30,7 +30,7 @@ func TestLoweringIsRepeatableAndLeavesTheSurrogateAlone(t *testing.T) {
 
 // A full tensor product of n terms splits into about √n halves on each side.
 func TestScalarPolynomialsMultiplyOutFewHalves(t *testing.T) {
-	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 6})
+	s := surrogatetest.RandomComposition(1, surrogatetest.Shape{Inputs: 6})
 	out := &s.Outputs[0]
 	out.Terms = nil
 	for i := range 729 {

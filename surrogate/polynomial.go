@@ -15,8 +15,8 @@ import (
 // names. The terms are distinct and ordered by [Index.Compare]. They need not
 // be downward closed, and the constant term may be absent.
 type Polynomial struct {
-	Link  Link   `json:"link,omitzero"`
-	Terms []Term `json:"terms"`
+	Link  Link
+	Terms []Term
 }
 
 // A Term feeds the first len(Coefficients) components, so the coefficients of
@@ -50,7 +50,7 @@ type (
 
 // A Link is a map applied to each component of a polynomial. The zero Link is
 // the identity. The others first clamp their argument to [Lo, Hi], which holds
-// no pole and causes no overflow, and occur only with the zero [Decoder].
+// no pole and causes no overflow.
 type Link struct {
 	Kind LinkKind `json:"kind"`
 	Sign float64  `json:"sign"` // 1 or −1

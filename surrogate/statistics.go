@@ -9,7 +9,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 )
 
-// Statistics describe one output's polynomial under the inputs' distributions.
+// Statistics describe one output under the inputs' distributions.
 type Statistics struct {
 	// These are of each value. A variance leaves the range of a float64 for
 	// values beyond about 1e±154, and is then +Inf or 0. A deviation does not.
@@ -21,9 +21,9 @@ type Statistics struct {
 	// output's values are summed. A constant's indices are 0.
 	First, Total []float64
 
-	// Exact is true if the figures follow from the coefficients. With a [Link]
-	// they are integrated numerically, and Rough is true if that took a lattice
-	// rule, which gives 3 to 5 digits where Gauss's rule gives about 10.
+	// Exact is true if the figures follow from the coefficients. Otherwise they
+	// are integrated numerically, and Rough is true if that took a lattice rule,
+	// which gives 3 to 5 digits where Gauss's rule gives about 10.
 	Exact, Rough bool
 }
 
@@ -35,29 +35,52 @@ func (st *Statistics) Ranking() []int { return descending(st.Total) }
 
 // descending lists the positions of the values, that of the largest first.
 func descending(values []float64) []int {
-	order := make([]int, len(values))
-	for i := range order {
-		order[i] = i
-	}
+	order := count(len(values))
 	slices.SortStableFunc(order, func(i, j int) int { return cmp.Compare(values[j], values[i]) })
 	return order
 }
 
-// Statistics returns those of each output. A network has its polynomial's.
+// Statistics returns those of each output. An [Expansion] has those of its
+// polynomial, also if a network emulates it; any other output is sampled.
 func (s *Surrogate) Statistics() []Statistics {
-	var groups []int // the input of each coordinate
+	var groups []int
 	for i := range s.Inputs {
-		groups = append(groups, slices.Repeat([]int{i}, len(s.Inputs[i].Coordinates))...)
+		groups = append(groups, slices.Repeat([]int{i}, len(s.Inputs[i].Laws))...)
 	}
-	all := make([]Statistics, len(s.Outputs))
-	for i := range all {
-		st, out := &all[i], &s.Outputs[i]
-		st.First, st.Total = make([]float64, len(s.Inputs)), make([]float64, len(s.Inputs))
+	return s.statistics(count(len(s.Outputs)), groups)
+}
+
+// CoordinateStatistics returns those of some outputs, with Sobol' indices for
+// each coordinate instead of each input.
+func (s *Surrogate) CoordinateStatistics(outputs []int) []Statistics {
+	return s.statistics(outputs, count(len(s.Laws())))
+}
+
+// count returns 0, 1, …, n − 1.
+func count(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
+}
+
+// statistics takes the group of each coordinate, in ascending order.
+func (s *Surrogate) statistics(outputs, groups []int) []Statistics {
+	expansions, all := s.Expansions(), make([]Statistics, len(outputs))
+	closed := func(k int) bool { return expansions[k] != nil && expansions[k].Link == Link{} }
+	rules := newRules(len(slices.DeleteFunc(slices.Clone(outputs), closed)))
+	for i, k := range outputs {
+		st, n := &all[i], groups[len(groups)-1]+1
+		st.First, st.Total = make([]float64, n), make([]float64, n)
 		var unit float64
-		if out.Link == (Link{}) {
-			unit = st.fromCoefficients(out, groups)
-		} else {
-			unit = st.byIntegration(out, s.Coordinates(), groups)
+		switch e := expansions[k]; {
+		case closed(k):
+			unit = st.fromCoefficients(e, groups)
+		case e != nil:
+			unit = st.throughLink(e, groups, rules)
+		default:
+			unit = st.integrate(s.sampled(k, groups), s.Outputs[k].Size(), rules)
 		}
 		// So far First and Total hold variances, like Variance in units of unit².
 		if variance := floats.Sum(st.Variance); variance > 0 {
@@ -112,10 +135,10 @@ func (p *Polynomial) split() (constant []float64, terms []Term, unit float64) {
 // fromCoefficients uses Parseval's identity: each term but the constant adds
 // the square of its decoded coefficients to the variance.
 // It returns the unit of the deviations.
-func (st *Statistics) fromCoefficients(out *Output, groups []int) float64 {
+func (st *Statistics) fromCoefficients(out *Expansion, groups []int) float64 {
 	constant, terms, termUnit := out.split()
 	modes, modeUnit := normalised(out.Modes)
-	linear := &Output{Count: out.Count, Polynomial: out.Polynomial, Decoder: Decoder{Modes: modes, Synthesis: out.Synthesis}}
+	linear := &Expansion{Count: out.Count, Polynomial: out.Polynomial, Decoder: Decoder{Modes: modes, Synthesis: out.Synthesis}}
 	st.Exact, st.Mean, st.Variance = true, out.Decode(constant), make([]float64, out.Size())
 	for i, variance := range termVariances(linear, terms, st.Variance) {
 		index, last := terms[i].Index, -1
@@ -135,7 +158,7 @@ func (st *Statistics) fromCoefficients(out *Output, groups []int) float64 {
 // termVariances returns each term's variance summed over the output's values,
 // and adds to pointwise each value's variance summed over the terms. The output
 // must have no offset.
-func termVariances(out *Output, terms []Term, pointwise []float64) []float64 {
+func termVariances(out *Expansion, terms []Term, pointwise []float64) []float64 {
 	// Terms that feed few components share the decoding of those; the others
 	// are decoded one by one.
 	shared := 0

@@ -2,6 +2,7 @@ package surrogate
 
 import (
 	"cmp"
+	"maps"
 	"math"
 	"slices"
 
@@ -10,24 +11,43 @@ import (
 	"gonum.org/v1/gonum/stat"
 )
 
-// An integrand is an output with a link, as a function of only those
-// coordinates that it depends on.
+// An integrand is an output, as a function of the coordinates that it may depend on.
 type integrand struct {
 	coordinates []Coordinate
-	groups      []int     // the input of each coordinate, ascending
-	importance  []float64 // its total Sobol' index before the link
-	degree      int       // the highest in any coordinate
+	groups      []int     // of each coordinate, ascending
+	importance  []float64 // a guess at its total Sobol' index
+	degree      int       // the highest in any coordinate, or 0 if it may have kinks
 	rank        int       // values at each point
 	cost        int       // multiplications at each point
 	unit        float64   // of the values that eval gives
 	eval        func(values, points []float64)
 }
 
-func newIntegrand(out *Output, coordinates []Coordinate, groups []int) *integrand {
+// rules holds what the integrals of a surrogate's outputs share.
+type rules struct {
+	share     float64 // of the usual effort that each gets
+	gauss     map[gaussKey][2][]float64
+	quantiles map[quantileKey][]float64
+}
+
+func newRules(integrals int) *rules {
+	const atFullEffort = 8
+	return &rules{min(atFullEffort/float64(integrals), 1), map[gaussKey][2][]float64{}, map[quantileKey][]float64{}}
+}
+
+// throughLink integrates an expansion that has a link, and returns the unit of the deviations.
+func (st *Statistics) throughLink(out *Expansion, groups []int, r *rules) float64 {
 	f := &integrand{rank: out.Rank()}
 	variances, sum := map[int32]float64{}, 0.0
 	constant, varying, _ := out.split()
-	f.cost = len(constant)
+	constant, f.cost = pad(constant, f.rank), len(constant)
+	for j, c := range constant {
+		constant[j] = out.Link.Apply(c)
+	}
+	if len(varying) == 0 {
+		st.Exact, st.Mean, st.Variance = true, pad(constant, out.Size()), make([]float64, out.Size())
+		return 1
+	}
 	for _, t := range varying {
 		variance := floats.Dot(t.Coefficients, t.Coefficients)
 		for _, factor := range t.Index {
@@ -37,16 +57,11 @@ func newIntegrand(out *Output, coordinates []Coordinate, groups []int) *integran
 		sum += variance
 		f.cost += len(t.Coefficients)
 	}
-	renumbered := make([]int32, len(coordinates))
-	for j, c := range coordinates {
-		if variance, used := variances[int32(j)]; used {
-			renumbered[j] = int32(len(f.coordinates))
-			f.coordinates, f.groups = append(f.coordinates, c), append(f.groups, groups[j])
-			f.importance = append(f.importance, variance/cmp.Or(sum, 1))
-		}
-	}
-	if f.coordinates == nil {
-		return nil
+	renumbered := map[int32]int32{}
+	for i, j := range slices.Sorted(maps.Keys(variances)) {
+		renumbered[j] = int32(i)
+		f.coordinates, f.groups = append(f.coordinates, out.coordinates[j]), append(f.groups, groups[j])
+		f.importance = append(f.importance, variances[j]/cmp.Or(sum, 1))
 	}
 	terms := slices.Clone(out.Terms)
 	for i := range terms {
@@ -55,57 +70,95 @@ func newIntegrand(out *Output, coordinates []Coordinate, groups []int) *integran
 			terms[i].Index[k].Coordinate = renumbered[terms[i].Index[k].Coordinate]
 		}
 	}
-	core := &Surrogate{
-		Precision: Float64,
-		Inputs:    []Input{{Count: len(f.coordinates), Coordinates: f.coordinates}},
-		Outputs:   []Output{{Count: f.rank, Polynomial: Polynomial{Link: out.Link, Terms: terms}}},
+	core := Composition{
+		Inputs:  []Encoding{{Count: len(f.coordinates), Coordinates: f.coordinates}},
+		Outputs: []Expansion{{Count: f.rank, Polynomial: Polynomial{Link: out.Link, Terms: terms}}},
 	}
-	evaluator, typical := core.Evaluator(), 0.0
-	for _, c := range pad(constant, f.rank) {
-		typical = max(typical, math.Abs(out.Link.Apply(c)))
-	}
-	f.unit = magnitude(typical)
+	evaluator := core.Surrogate().Evaluator()
+	f.unit = magnitude(floats.Norm(constant, math.Inf(1)))
 	f.eval = func(values, points []float64) {
 		if err := evaluator.EvalBatch(values, points); err != nil {
 			panic(err) // every node lies in its range
 		}
 		floats.Scale(1/f.unit, values)
 	}
+	return st.integrate(f, out.Size(), r)
+}
+
+// sampled returns output k as its evaluator gives it, without the guards.
+func (s *Surrogate) sampled(k int, groups []int) *integrand {
+	alone := &Surrogate{Inputs: s.Inputs, Stages: slices.Clone(s.Stages), Outputs: s.Outputs[k : k+1], Coordinates: s.Coordinates, Components: s.Components}
+	for i, stage := range alone.Stages {
+		if _, guards := stage.(guard); guards {
+			alone.Stages[i] = new(MapStage) // of no values
+		}
+	}
+	f := &integrand{groups: groups, rank: alone.NumOutputs(), cost: alone.Program().Cost() + s.NumInputs(), unit: 1}
+	var medians []float64
+	for _, law := range s.Laws() {
+		f.coordinates, medians = append(f.coordinates, Coordinate{Distribution: law, Map: law.Map()}), append(medians, law.Quantile(0.5))
+	}
+	f.importance = slices.Repeat([]float64{1 / float64(len(groups))}, len(groups))
+	evaluator := alone.Evaluator()
+	var points []float64
+	f.eval = func(values, xs []float64) {
+		points = points[:0]
+		for x := range slices.Chunk(xs, len(groups)) {
+			points = append(points, s.Point(x)...)
+		}
+		if err := evaluator.EvalBatch(values, points); err != nil {
+			panic(err) // nothing is left that refuses a point
+		}
+		floats.Scale(1/f.unit, values)
+	}
+	typical := make([]float64, f.rank)
+	f.eval(typical, medians)
+	f.unit = magnitude(floats.Norm(typical, math.Inf(1)))
 	return f
 }
 
-// byIntegration uses Gauss's rule in few dimensions, and else a lattice rule.
-// It returns the unit of the deviations.
-func (st *Statistics) byIntegration(out *Output, coordinates []Coordinate, groups []int) float64 {
-	st.Mean, st.Variance = make([]float64, out.Size()), make([]float64, out.Size())
-	f := newIntegrand(out, coordinates, groups)
-	if f == nil {
-		st.Exact = true
-		for _, t := range out.Terms {
-			for k, c := range t.Coefficients {
-				st.Mean[k] = out.Link.Apply(c)
-			}
-		}
+// magnitude returns a power of two near v, or 1 if v is far from any limit.
+func magnitude(v float64) float64 {
+	_, exponent := math.Frexp(v)
+	if -20 < exponent && exponent < 20 {
 		return 1
 	}
+	return math.Ldexp(1, exponent-1)
+}
+
+// integrate uses Gauss's rule for what is smooth and has few dimensions, and
+// else a lattice rule. It returns the unit of the deviations.
+func (st *Statistics) integrate(f *integrand, size int, r *rules) float64 {
 	const mostValues, mostNodes, spareNodes = 1 << 19, 64, 8
-	nodes := int(math.Pow(mostValues/float64(f.rank), 1/float64(len(f.coordinates))))
-	if nodes = min(nodes, f.degree+mostNodes); nodes >= f.degree+spareNodes {
-		st.onGrid(f, nodes)
+	st.Mean, st.Variance = make([]float64, size), make([]float64, size)
+	nodes := int(math.Pow(r.share*mostValues/float64(f.rank), 1/float64(len(f.coordinates))))
+	if nodes = min(nodes, f.degree+mostNodes); f.degree > 0 && nodes >= f.degree+spareNodes {
+		st.onGrid(f, nodes, r)
 	} else {
 		st.Rough = true
-		st.onLattice(f)
+		st.onLattice(f, r)
 	}
 	floats.Scale(f.unit, st.Mean)
 	return f.unit
 }
 
+type gaussKey struct {
+	law   Distribution
+	m     Map
+	nodes int
+}
+
 // onGrid decomposes the variance on a tensor grid of n Gauss nodes a side.
-func (st *Statistics) onGrid(f *integrand, n int) {
+func (st *Statistics) onGrid(f *integrand, n int, r *rules) {
 	d := len(f.coordinates)
 	nodes, weights := make([][]float64, d), make([][]float64, d)
 	for j, c := range f.coordinates {
-		nodes[j], weights[j] = gauss(c, n)
+		key := gaussKey{c.Distribution, c.Map, n}
+		if _, known := r.gauss[key]; !known {
+			x, w := gauss(c, n)
+			r.gauss[key] = [2][]float64{x, w}
+		}
+		nodes[j], weights[j] = r.gauss[key][0], r.gauss[key][1]
 	}
 	mass := tensor(weights)
 	points, all := make([]float64, len(mass)*d), make([]float64, len(mass)*f.rank)

@@ -13,29 +13,30 @@ import (
 // lattice. With C as A but for one group from B, that group's variances are
 //
 //	first = E[f(B)·(f(C) − f(A))],  total = E[(f(C) − f(A))²] / 2.
-func (st *Statistics) onLattice(f *integrand) {
+func (st *Statistics) onLattice(f *integrand, r *rules) {
 	const budget, block = 1e10, 256 // multiplications in all; points at a time
 	d, rank := len(f.coordinates), f.rank
 	evaluations := len(slices.Compact(slices.Clone(f.groups))) + 2
 	size := latticeSizes[0]
 	for _, larger := range latticeSizes {
-		if float64(larger.n)*float64(evaluations)*float64(f.cost+8*d+100*rank) <= budget {
+		if float64(larger.n)*float64(evaluations)*float64(f.cost+8*d+100*rank) <= r.share*budget {
 			size = larger
 		}
 	}
 	n := size.n
 	random := rand.New(rand.NewPCG(1, 1))
 	steps := size.generator(slices.Concat(f.importance, f.importance), random)
-	at, tables := make([]int, 2*d), map[Distribution][]float64{}
+	at := make([]int, 2*d)
 	for j := range at {
 		at[j] = random.IntN(n)
 	}
 	fill := func(points []float64, half int) {
 		for j, c := range f.coordinates {
-			if tables[c.Distribution] == nil {
-				tables[c.Distribution] = foldedQuantiles(c.Distribution, n)
+			key := quantileKey{c.Distribution, n}
+			if r.quantiles[key] == nil {
+				r.quantiles[key] = foldedQuantiles(c.Distribution, n)
 			}
-			table, k, step := tables[c.Distribution], at[half*d+j], steps[half*d+j]
+			table, k, step := r.quantiles[key], at[half*d+j], steps[half*d+j]
 			for i := j; i < len(points); i += d {
 				points[i], k = table[k], (k+step)%n
 			}
@@ -88,6 +89,11 @@ func (st *Statistics) onLattice(f *integrand) {
 	if g := f.groups[0]; g == f.groups[d-1] {
 		st.First[g], st.Total[g] = floats.Sum(st.Variance), floats.Sum(st.Variance)
 	}
+}
+
+type quantileKey struct {
+	law Distribution
+	n   int
 }
 
 // foldedQuantiles returns the quantiles at the midpoints of n equal cells,

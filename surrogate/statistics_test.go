@@ -19,14 +19,14 @@ import (
 )
 
 // interpolated returns a surrogate of the model, with an input for each coordinate.
-func interpolated(t testing.TB, model models.Model, runs int) *surrogate.Surrogate {
+func interpolated(t testing.TB, model models.Model, runs int) *surrogate.Composition {
 	method := interpolate.New(fittest.Problem(model))
 	fittest.Run(t, method, model, runs, 1)
 	result := method.Fit()
 	block := result.Blocks[0]
-	s := &surrogate.Surrogate{Outputs: []surrogate.Output{{Count: model.Outputs, Polynomial: block.Polynomial, Decoder: block.Decoder}}}
+	s := &surrogate.Composition{Outputs: []surrogate.Expansion{{Count: model.Outputs, Polynomial: block.Polynomial, Decoder: block.Decoder}}}
 	for _, c := range result.Coordinates {
-		s.Inputs = append(s.Inputs, surrogate.Input{Coordinates: []surrogate.Coordinate{c}})
+		s.Inputs = append(s.Inputs, surrogate.Encoding{Coordinates: []surrogate.Coordinate{c}})
 	}
 	return s
 }
@@ -56,7 +56,7 @@ func TestIshigamiStatistics(t *testing.T) {
 	v1, v2, v13 := math.Pow(1+0.1*pi4/5, 2)/2, 49.0/8, 0.01*pi4*pi4*8/225
 	v := v1 + v2 + v13
 	want := moments{3.5, v, []float64{v1 / v, v2 / v, 0}, []float64{(v1 + v13) / v, v2 / v, v13 / v}}
-	want.check(t, interpolated(t, models.Standard[0], 250).Statistics()[0], 1e-6)
+	want.check(t, interpolated(t, models.Standard[0], 250).Surrogate().Statistics()[0], 1e-6)
 }
 
 func TestBoreholeStatisticsMatchOpenTURNS(t *testing.T) {
@@ -66,7 +66,7 @@ func TestBoreholeStatisticsMatchOpenTURNS(t *testing.T) {
 		t.Fatal("no reference figures:", err)
 	}
 	borehole := models.Standard[1]
-	want.check(t, interpolated(t, borehole, 3000).Statistics()[0], 1e-5)
+	want.check(t, interpolated(t, borehole, 3000).Surrogate().Statistics()[0], 1e-5)
 
 	s := interpolated(t, models.Scalar("log", borehole.Inputs, func(x []float64) float64 {
 		var flow [1]float64
@@ -74,7 +74,7 @@ func TestBoreholeStatisticsMatchOpenTURNS(t *testing.T) {
 		return math.Log(flow[0])
 	}), 1000)
 	s.Outputs[0].Link = surrogate.Link{Kind: surrogate.Exponential, Sign: 1, Lo: -10, Hi: 10}
-	want.check(t, s.Statistics()[0], 2e-5)
+	want.check(t, s.Surrogate().Statistics()[0], 2e-5)
 }
 
 // exponential returns exp(Σ x_j / 2j) for independent x_j of mean 0 and
@@ -86,11 +86,11 @@ func exponential(normal bool, counts ...int) (*surrogate.Surrogate, moments) {
 		law = surrogate.Distribution{Kind: surrogate.Normal, Lo: -8, Hi: 8, B: 1}
 		expected = func(a float64) float64 { return math.Exp(a * a / 2) }
 	}
-	out := surrogate.Output{Polynomial: surrogate.Polynomial{Link: surrogate.Link{Kind: surrogate.Exponential, Sign: 1, Lo: -50, Hi: 50}}}
-	s, mean, square := new(surrogate.Surrogate), 1.0, 1.0
+	out := surrogate.Expansion{Polynomial: surrogate.Polynomial{Link: surrogate.Link{Kind: surrogate.Exponential, Sign: 1, Lo: -50, Hi: 50}}}
+	s, mean, square := new(surrogate.Composition), 1.0, 1.0
 	var ratios []float64 // of each input's factor: its mean square over its squared mean
 	for _, count := range counts {
-		s.Inputs = append(s.Inputs, surrogate.Input{Count: count, Coordinates: slices.Repeat([]surrogate.Coordinate{surrogate.NewCoordinate(law, law.Map(), 1)}, count)})
+		s.Inputs = append(s.Inputs, surrogate.Encoding{Count: count, Coordinates: slices.Repeat([]surrogate.Coordinate{surrogate.NewCoordinate(law, law.Map(), 1)}, count)})
 		ratio := 1.0
 		for range count {
 			a := 0.5 / float64(len(out.Terms)+1)
@@ -99,13 +99,13 @@ func exponential(normal bool, counts ...int) (*surrogate.Surrogate, moments) {
 		}
 		ratios = append(ratios, ratio)
 	}
-	s.Outputs = []surrogate.Output{out}
+	s.Outputs = []surrogate.Expansion{out}
 	want := moments{Mean: mean, Variance: square - mean*mean}
 	for _, ratio := range ratios {
 		want.First = append(want.First, mean*mean*(ratio-1)/want.Variance)
 		want.Total = append(want.Total, square*(1-1/ratio)/want.Variance)
 	}
-	return s, want
+	return s.Surrogate(), want
 }
 
 func TestStatisticsThroughALink(t *testing.T) {
@@ -135,9 +135,9 @@ func TestStatisticsThroughALink(t *testing.T) {
 
 func TestStatisticsOfTinyAndConstantOutputs(t *testing.T) {
 	square := fittest.Uniform(2, 0, 1)
-	tiny := interpolated(t, models.Scalar("tiny", square, func(x []float64) float64 { return 1e-13 * (x[0] + 2*x[1]) }), 20).Statistics()[0]
+	tiny := interpolated(t, models.Scalar("tiny", square, func(x []float64) float64 { return 1e-13 * (x[0] + 2*x[1]) }), 20).Surrogate().Statistics()[0]
 	moments{1.5e-13, 5e-26 / 12, []float64{0.2, 0.8}, []float64{0.2, 0.8}}.check(t, tiny, 1e-12)
-	zero := interpolated(t, models.Scalar("zero", square, func([]float64) float64 { return 0 }), 20).Statistics()[0]
+	zero := interpolated(t, models.Scalar("zero", square, func([]float64) float64 { return 0 }), 20).Surrogate().Statistics()[0]
 	if tiny.Constant() || !zero.Constant() || !slices.Equal(zero.Total, []float64{0, 0}) {
 		t.Errorf("got %+v and %+v", tiny, zero)
 	}
@@ -152,13 +152,13 @@ func TestStatisticsOfManyValues(t *testing.T) {
 	}}
 	const squares = 999 * 1999 / 6e6 // the mean of (j/1000)²
 	shares := []float64{1 / (1 + squares), squares / (1 + squares), 0, 0, 0, 0}
-	moments{0.5, 1.0 / 12, shares, shares}.check(t, interpolated(t, model, 30).Statistics()[0], 1e-10)
+	moments{0.5, 1.0 / 12, shares, shares}.check(t, interpolated(t, model, 30).Surrogate().Statistics()[0], 1e-10)
 }
 
 func TestStatisticsAreThoseOfTheDecodedTerms(t *testing.T) {
 	for _, terms := range []int{3, 30} {
-		s := surrogatetest.Random(1, surrogatetest.Shape{Terms: terms, Size: 6, Rank: 3, Fields: true})
-		got := s.Statistics()
+		s := surrogatetest.RandomComposition(1, surrogatetest.Shape{Terms: terms, Size: 6, Rank: 3, Fields: true})
+		got := s.Surrogate().Statistics()
 		for i := range s.Outputs {
 			out := &s.Outputs[i]
 			out.Offset = nil
@@ -167,7 +167,7 @@ func TestStatisticsAreThoseOfTheDecodedTerms(t *testing.T) {
 			}
 			out.Decoder = surrogate.Decoder{}
 		}
-		for i, want := range s.Statistics() {
+		for i, want := range s.Surrogate().Statistics() {
 			flat := func(st surrogate.Statistics) []float64 { return slices.Concat(st.Variance, st.First, st.Total) }
 			if !floats.EqualApprox(flat(got[i]), flat(want), 1e-12) {
 				t.Errorf("output %d: got %+v, want %+v", i, got[i], want)
@@ -186,11 +186,11 @@ func TestStatisticsMatchSampling(t *testing.T) {
 		{Inputs: 2, Terms: 12, Fields: true},
 	} {
 		s := surrogatetest.Random(uint64(seed), shape)
-		coordinates, evaluator, random := s.Coordinates(), s.Evaluator(), rand.New(rand.NewPCG(1, 2))
+		laws, evaluator, random := s.Laws(), s.Evaluator(), rand.New(rand.NewPCG(1, 2))
 		xs := make([][]float64, n)
 		for i := range xs {
-			for _, c := range coordinates {
-				xs[i] = append(xs[i], c.Distribution.Quantile(random.Float64()))
+			for _, law := range laws {
+				xs[i] = append(xs[i], law.Quantile(random.Float64()))
 			}
 		}
 		eval := func(x []float64) []float64 {
@@ -210,11 +210,11 @@ func TestStatisticsMatchSampling(t *testing.T) {
 			}
 			return sum
 		}
-		variances, statistics := halfSquares(0, len(coordinates)), s.Statistics()
+		variances, statistics := halfSquares(0, len(laws)), s.Statistics()
 		from := 0
 		for g, in := range s.Inputs {
-			totals, at := halfSquares(from, from+len(in.Coordinates)), 0
-			from += len(in.Coordinates)
+			totals, at := halfSquares(from, from+len(in.Laws)), 0
+			from += len(in.Laws)
 			for i, st := range statistics {
 				sampled, total := variances[at:][:len(st.Variance)], floats.Sum(totals[at:][:len(st.Variance)])
 				at += len(st.Variance)

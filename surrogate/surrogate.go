@@ -1,34 +1,31 @@
 // Package surrogate defines the one type that every fitting method yields and
 // everything downstream reads, with its lock file, evaluation and statistics.
 //
-// A surrogate is the composition D ∘ G ∘ E:
+// A surrogate is a short list of stages, each of which reads the inputs or
+// earlier stages. The commonest list is a [Composition] D ∘ G ∘ E:
 //
 //	inputs ─E─► coordinates x ─G─► components z ─D─► outputs
-//
-// The encoder E and the decoder D are affine; for plain parameters E is the
-// identity. The core G is a sparse polynomial in mapped coordinates, or a ReLU
-// network that emulates that polynomial.
 package surrogate
 
 // A Surrogate stands in for a model. Its inputs, its coordinates and its
 // outputs are each flattened in the order listed.
 type Surrogate struct {
-	Package   string    `json:"package"`
-	Precision Precision `json:"precision"`
-	Build     Build     `json:"build"`
-	Inputs    []Input   `json:"inputs"`
-	Outputs   []Output  `json:"outputs"`
+	Package string
+	Build   Build
+	Inputs  []Input
+	Stages  []Stage
+	Outputs []Output
 
-	// Network, if present, is the core. The outputs' polynomials then serve
-	// only for statistics.
-	Network *Network `json:"network,omitempty"`
+	// Coordinates and Components, if there are any, cut the stages into
+	// encoder, core and decoder. The coordinates are those of [Surrogate.Laws].
+	Coordinates, Components Spans
 
 	// Samples are model runs kept for the generated test and the report.
-	Samples []Sample `json:"samples,omitempty"`
+	Samples []Sample
 }
 
-// Precision is the floating-point type of the evaluator's tables and
-// arithmetic. The API is float64 either way.
+// Precision is the floating-point type of the large matrix products. All else
+// is float64 either way.
 type Precision string
 
 const (
@@ -44,37 +41,26 @@ type Label struct {
 	Description string `json:"description,omitempty"`
 }
 
-// An Input is a named scalar, vector or field.
+// An Input is a named scalar, vector or field, and how it is distributed.
 type Input struct {
 	Label
-	Count   int      `json:"count,omitempty"`   // values in a vector or field; 0 for a scalar
-	Field   *Domain  `json:"field,omitempty"`   // where a field's values lie
-	Encoder *Encoder `json:"encoder,omitempty"` // present exactly for a field
+	Count int     `json:"count,omitempty"` // values in a vector or field; 0 for a scalar
+	Field *Domain `json:"field,omitempty"` // where a field's values lie
 
-	// Coordinates has an entry for each value or, in a field, for each mode.
-	Coordinates []Coordinate `json:"coordinates"`
+	// Laws has an entry for each of the input's coordinates x. These are its
+	// values or, in a field, its modes: the field is Mean + Synthesis(x).
+	Laws      []Distribution `json:"laws"`
+	Mean      Vector         `json:"mean,omitempty"` // on the grid, or one value for all of it
+	Synthesis Linear         `json:"synthesis,omitempty"`
 }
 
 // An Output is a named scalar, vector or field.
 type Output struct {
 	Label
 	Count    int      `json:"count,omitempty"` // values in a vector or field; 0 for a scalar
+	From     Spans    `json:"from"`            // its values
 	Accuracy Accuracy `json:"accuracy"`
 	Field    *Domain  `json:"field,omitempty"` // where a field's values lie
-	Polynomial
-	Decoder
-
-	// Sign, if 1 or −1, is one that the output keeps: after the link or the
-	// decoder, a value of the other sign becomes 0. Statistics ignore that.
-	Sign float64 `json:"sign,omitempty"`
-}
-
-// Clamp returns v, or 0 if the output's Sign rules v out.
-func (out *Output) Clamp(v float64) float64 {
-	if out.Sign*v < 0 {
-		return 0
-	}
-	return v
 }
 
 // Size is the number of values that the input takes.
@@ -99,14 +85,20 @@ func (s *Surrogate) NumOutputs() (n int) {
 	return n
 }
 
-// Coordinates lists the coordinates of all inputs. A [Factor] names one by its
-// position in this list.
-func (s *Surrogate) Coordinates() []Coordinate {
-	var all []Coordinate
+// Laws lists the laws of all inputs' coordinates.
+func (s *Surrogate) Laws() (all []Distribution) {
 	for i := range s.Inputs {
-		all = append(all, s.Inputs[i].Coordinates...)
+		all = append(all, s.Inputs[i].Laws...)
 	}
 	return all
+}
+
+// Values returns the input's values at its coordinates x, which may be x itself.
+func (in *Input) Values(x []float64) []float64 {
+	if in.Field == nil {
+		return x
+	}
+	return synthesise(in.Mean, in.Synthesis, x)
 }
 
 // Point returns the flattened inputs that have the coordinates x.
@@ -114,34 +106,16 @@ func (s *Surrogate) Point(x []float64) []float64 {
 	point := make([]float64, 0, s.NumInputs())
 	for i := range s.Inputs {
 		in := &s.Inputs[i]
-		own := x[:len(in.Coordinates)]
-		x = x[len(own):]
-		if in.Encoder != nil {
-			own = in.Encoder.Field(own)
-		}
-		point = append(point, own...)
+		point, x = append(point, in.Values(x[:len(in.Laws)])...), x[len(in.Laws):]
 	}
 	return point
 }
 
-// NumTerms counts the distinct multi-indices of all outputs.
-func (s *Surrogate) NumTerms() int {
-	seen := map[string]bool{}
-	for i := range s.Outputs {
-		for _, t := range s.Outputs[i].Terms {
-			seen[t.Index.Key()] = true
-		}
+// synthesise returns mean + synthesis(x).
+func synthesise(mean Vector, synthesis Linear, x []float64) []float64 {
+	a := synthesis.Apply(pad(x, len(x)))
+	for i := range a {
+		a[i] += mean[i%len(mean)]
 	}
-	return len(seen)
-}
-
-// NumCoefficients counts the polynomial coefficients of all outputs: the N of
-// Herrmann, Schwab and Zech.
-func (s *Surrogate) NumCoefficients() (n int) {
-	for i := range s.Outputs {
-		for _, t := range s.Outputs[i].Terms {
-			n += len(t.Coefficients)
-		}
-	}
-	return n
+	return a
 }

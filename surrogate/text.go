@@ -1,8 +1,11 @@
 package surrogate
 
 import (
+	"bytes"
+	"cmp"
 	"fmt"
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 )
@@ -130,6 +133,53 @@ func (m *Map) UnmarshalText(text []byte) error {
 	if m.Log = kind == "log"; !m.Log && kind != "affine" {
 		return fmt.Errorf("unknown map %q", kind)
 	}
+	return err
+}
+
+// MarshalText writes "legendre" or "A A A; B B B".
+func (b Basis) MarshalText() ([]byte, error) {
+	if b.A == nil {
+		return []byte("legendre"), nil
+	}
+	return appendNumbers(append(appendNumbers(nil, b.A...), ';'), b.B...), nil
+}
+
+// UnmarshalText reads what MarshalText writes.
+func (b *Basis) UnmarshalText(text []byte) error {
+	if string(text) == "legendre" {
+		return nil
+	}
+	first, second, _ := bytes.Cut(text, []byte(";"))
+	return cmp.Or(b.A.UnmarshalText(first), b.B.UnmarshalText(second))
+}
+
+// MarshalText writes "in[0:8] s3[2:4]", for some of the inputs and of stage 3.
+func (spans Spans) MarshalText() (text []byte, err error) {
+	for _, span := range spans {
+		source := "in"
+		if span.Stage > 0 {
+			source = "s" + strconv.Itoa(span.Stage)
+		}
+		text = fmt.Appendf(space(text), "%s[%d:%d]", source, span.First, span.end())
+	}
+	return text, nil
+}
+
+var spanText = regexp.MustCompile(`^(?:in|s(\d{1,9}))\[(\d{1,9}):(\d{1,9})]$`)
+
+// UnmarshalText reads what MarshalText writes.
+func (spans *Spans) UnmarshalText(text []byte) (err error) {
+	*spans, err = parseList(string(text), func(word string) (Span, error) {
+		match := spanText.FindStringSubmatch(word)
+		if match == nil {
+			return Span{}, fmt.Errorf("%.40q names no values", word)
+		}
+		var n [3]int
+		for i := range n {
+			n[i], _ = strconv.Atoi(match[i+1]) // digits, or none for 0
+		}
+		return Span{n[0], n[1], n[2] - n[1]}, nil
+	})
 	return err
 }
 

@@ -43,7 +43,7 @@ func main() {
 			for _, polynomial.Precision = range []surrogate.Precision{surrogate.Float64, surrogate.Float32} {
 				network := polynomial
 				network.Network = harness.Must(relu.Construct(&network, []float64{allowance}))
-				t := compare(&polynomial, &network)
+				t := compare(surrogatetest.Named("timed", &polynomial), surrogatetest.Named("timed", &network))
 				own, dense, sparse := t[1], t[2], t[3]
 				t = append(t, []float64{dense[0] / own[0], dense[1] / own[1]},
 					[]float64{min(dense[0], sparse[0]) / own[0], min(dense[1], sparse[1]) / own[1]})
@@ -58,7 +58,7 @@ func main() {
 }
 
 // interpolant returns the model's interpolant, without what lies far below the allowance.
-func interpolant(model models.Model, runs int) surrogate.Surrogate {
+func interpolant(model models.Model, runs int) surrogate.Composition {
 	method := interpolate.New(fit.Problem{Distributions: model.Inputs, Blocks: []int{model.Outputs}})
 	for runs > 0 {
 		points := method.Propose(1)
@@ -70,10 +70,9 @@ func interpolant(model models.Model, runs int) surrogate.Surrogate {
 	}
 	result := method.Fit()
 	block := compress.Block(result.Blocks[0], result.Coordinates, allowance/10)
-	return surrogate.Surrogate{
-		Package: "timed",
-		Inputs:  []surrogate.Input{{Label: surrogate.Label{Name: "x"}, Count: len(model.Inputs), Coordinates: result.Coordinates}},
-		Outputs: []surrogate.Output{{Label: surrogate.Label{Name: "y"}, Count: model.Outputs, Polynomial: block.Polynomial, Decoder: block.Decoder}},
+	return surrogate.Composition{
+		Inputs:  []surrogate.Encoding{{Label: surrogate.Label{Name: "x"}, Count: len(model.Inputs), Coordinates: result.Coordinates}},
+		Outputs: []surrogate.Expansion{{Label: surrogate.Label{Name: "y"}, Count: model.Outputs, Polynomial: block.Polynomial, Decoder: block.Decoder}},
 	}
 }
 

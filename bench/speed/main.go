@@ -83,9 +83,15 @@ func shapes() {
 	harness.Table("The same, for the ReLU example and for random polynomials of inputs × terms × outputs.", "Surrogate | "+callColumns)
 	timeCalls("8 × 200 × 1", random(surrogatetest.Shape{Inputs: 8, Terms: 200}), "", callNames...)
 	for _, precision := range []surrogate.Precision{surrogate.Float64, surrogate.Float32} {
-		all := []*surrogate.Surrogate{random(surrogatetest.Shape{Inputs: 100, Terms: 1000}), random(decoderShape), example("wingrelu")}
+		narrow, decoder, wing := precision == surrogate.Float32, decoderShape, example("wingrelu")
+		decoder.Float32 = narrow
+		for _, stage := range wing.Stages {
+			if network, ok := stage.(*surrogate.NetworkStage); ok {
+				network.Float32 = narrow
+			}
+		}
+		all := []*surrogate.Surrogate{random(surrogatetest.Shape{Inputs: 100, Terms: 1000, Float32: narrow}), random(decoder), wing}
 		for i, label := range []string{"100 × 1,000 × 1", "64 × 1,000 × 1,089", "wingrelu"} {
-			all[i].Precision = precision
 			timeCalls(fmt.Sprint(label, ", ", precision), all[i], "", callNames...)
 		}
 	}

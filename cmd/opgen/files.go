@@ -34,6 +34,7 @@ func changes(dir string, files map[string][]byte) ([]change, error) {
 		case err != nil:
 			return nil, err
 		case bytes.Equal(have, want) || bytes.Equal(bytes.ReplaceAll(have, []byte("\r\n"), []byte("\n")), want):
+		case name == surrogate.LockFile && sameSurrogate(have, want):
 		case name == surrogate.LockFile || emit.Generated(name, have):
 			list = append(list, change{path, want, "is out of date or was edited"})
 		default:
@@ -56,6 +57,17 @@ func changes(dir string, files map[string][]byte) ([]change, error) {
 		}
 	}
 	return list, nil
+}
+
+// sameSurrogate reports whether a lock file says what one just written does,
+// though perhaps in an earlier format. It then stays as it is.
+func sameSurrogate(lock, written []byte) bool {
+	s, err := surrogate.ParseLock(surrogate.LockFile, lock)
+	if err != nil {
+		return false
+	}
+	rewritten, err := s.Lock()
+	return err == nil && bytes.Equal(rewritten, written)
 }
 
 // usersGo returns the Go files that compile with the generated ones, by path.

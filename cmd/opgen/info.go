@@ -38,6 +38,7 @@ var infoCommand = &command{
 type info struct {
 	Package      string              `json:"package"`
 	Method       string              `json:"method"`
+	Structure    string              `json:"structure"`
 	Precision    surrogate.Precision `json:"precision"`
 	Runs         int                 `json:"runs"`
 	Holdout      int                 `json:"holdout"`
@@ -84,12 +85,15 @@ type outputInfo struct {
 }
 
 func newInfo(s *surrogate.Surrogate) *info {
-	b := &s.Build
+	b, summary, expansions := &s.Build, s.Summary(), s.Expansions()
 	result := &info{
-		Package: s.Package, Method: b.Method, Precision: s.Precision,
+		Package: s.Package, Method: b.Method, Structure: summary.Description, Precision: summary.Precision,
 		Runs: b.Runs(), Holdout: len(b.Holdout), Folds: b.Folds, Failed: len(b.Failed),
-		Terms: s.NumTerms(), Coefficients: s.NumCoefficients(),
+		Terms: summary.Size("terms"), Coefficients: summary.Size("coefficients"),
 		Measured: b.Measured(), Tolerance: b.Tolerance, Met: b.Met, Unseen: b.Unseen, Notes: b.Notes,
+	}
+	if size := summary.Size("network weights"); size > 0 {
+		result.Network = &networkInfo{size, summary.Size("network depth"), summary.Size("network width")}
 	}
 	for _, in := range s.Inputs {
 		result.Inputs = append(result.Inputs, variableInfo{in.Label, in.Count})
@@ -103,15 +107,15 @@ func newInfo(s *surrogate.Surrogate) *info {
 		}
 		o := outputInfo{
 			variableInfo: variableInfo{out.Label, out.Count},
-			Error:        out.Accuracy.Error, Spread: out.Accuracy.Spread, Rank: out.Rank(),
+			Error:        out.Accuracy.Error, Spread: out.Accuracy.Spread, Rank: rank(out, expansions[i]),
 			Constant: st.Constant(), Exact: st.Exact, Mean: st.Mean, Deviation: st.Deviation, Variance: variances,
 			First: map[string]float64{}, Total: map[string]float64{},
 		}
 		if b.Measured() {
 			o.Bound, o.Worst = &out.Accuracy.Bound, &out.Accuracy.Worst
 		}
-		if n := s.Network; n != nil {
-			result.Network, o.NetworkBound = &networkInfo{n.Size(), n.Depth(), n.Width()}, &n.Bounds[i]
+		if e := expansions[i]; e != nil && e.Emulated {
+			o.NetworkBound = &e.Bound
 		}
 		if out.Count == 0 {
 			o.Mean, o.Deviation, o.Variance = st.Mean[0], st.Deviation[0], variances[0]
@@ -124,18 +128,27 @@ func newInfo(s *surrogate.Surrogate) *info {
 	return result
 }
 
+// rank is the number of components that an output's values are made from.
+func rank(out *surrogate.Output, e *surrogate.Expansion) int {
+	if e == nil {
+		return out.Size()
+	}
+	return e.Rank()
+}
+
 // squareFits reports whether a float64 holds all digits of a deviation's square.
 func squareFits(deviation float64) bool {
 	return deviation == 0 || 0x1p-511 <= deviation && deviation < 0x1p512
 }
 
 func printInfo(to io.Writer, s *surrogate.Surrogate) error {
+	summary, expansions := s.Summary(), s.Expansions()
 	w := tabwriter.NewWriter(to, 0, 0, 2, ' ', 0)
 	fmt.Fprintf(w, "%s\n\n", words.Verdict(s))
 	fmt.Fprintf(w, "package\t%s\n", words.Printable(s.Package))
 	fmt.Fprintf(w, "method\t%s\n", words.Printable(s.Build.Method))
 	fmt.Fprintf(w, "runs\t%s\n", words.Runs(&s.Build))
-	fmt.Fprintf(w, "size\t%s, in %s\n", words.Core(s), s.Precision)
+	fmt.Fprintf(w, "size\t%s, in %s\n", summary.Description, summary.Precision)
 	for _, note := range s.Build.Notes {
 		fmt.Fprintf(w, "note\t%s\n", words.Printable(note))
 	}
@@ -145,7 +158,7 @@ func printInfo(to io.Writer, s *surrogate.Surrogate) error {
 		fmt.Fprintf(w, "  %s\t%s\t%s\n", labelText(in.Label), words.Shape(in.Count, in.Field), words.Law(in))
 	}
 	for i, st := range s.Statistics() {
-		printOutputInfo(w, s, i, &st)
+		printOutputInfo(w, s, &s.Outputs[i], expansions[i], &st)
 	}
 	return w.Flush()
 }
@@ -157,19 +170,18 @@ func labelText(l surrogate.Label) string {
 	return fmt.Sprintf("%s (%s)", words.Printable(l.Name), words.Printable(l.Unit))
 }
 
-func printOutputInfo(w io.Writer, s *surrogate.Surrogate, i int, st *surrogate.Statistics) {
-	out := &s.Outputs[i]
+func printOutputInfo(w io.Writer, s *surrogate.Surrogate, out *surrogate.Output, e *surrogate.Expansion, st *surrogate.Statistics) {
 	fmt.Fprintf(w, "\noutput %s", labelText(out.Label))
 	if out.Count > 0 {
-		fmt.Fprintf(w, ": %s, of rank %d", words.Shape(out.Count, out.Field), out.Rank())
+		fmt.Fprintf(w, ": %s, of rank %d", words.Shape(out.Count, out.Field), rank(out, e))
 	}
 	if a := out.Accuracy; s.Build.Measured() {
 		fmt.Fprintf(w, "\n  error\t%s measured, bound %s, worst %s\n", words.Ratio(a.Error), words.Ratio(a.Bound), words.Ratio(a.Worst))
 	} else {
 		fmt.Fprintf(w, "\n  error\t%s, an estimate\n", words.Ratio(a.Error))
 	}
-	if n := s.Network; n != nil {
-		fmt.Fprintf(w, "  network\tproved within %s of the polynomial, whose statistics follow\n", words.Number(n.Bounds[i], 2))
+	if e != nil && e.Emulated {
+		fmt.Fprintf(w, "  network\tproved within %s of the polynomial, whose statistics follow\n", words.Number(e.Bound, 2))
 	}
 	digits, kind := 8, ""
 	if !st.Exact {

@@ -17,7 +17,7 @@ import (
 
 // scaled returns a random surrogate whose values are multiplied by a factor.
 func scaled(shape surrogatetest.Shape, factor float64) *surrogate.Surrogate {
-	s := surrogatetest.Random(1, shape)
+	s := surrogatetest.RandomComposition(1, shape)
 	scale := func(v []float64, by float64) {
 		for i := range v {
 			v[i] *= by
@@ -41,7 +41,7 @@ func scaled(shape surrogatetest.Shape, factor float64) *surrogate.Surrogate {
 			scale(term.Coefficients, by)
 		}
 	}
-	return s
+	return s.Surrogate()
 }
 
 func TestStatisticsAtAnyScale(t *testing.T) {

@@ -70,3 +70,19 @@ func Within(v, step float64) float64 {
 	rounded, _ := strconv.ParseFloat(fmt.Sprintf("%.0fe%d", digits, exponent), 64) // well formed by construction
 	return rounded
 }
+
+// Grouped sets off the thousands of a count, as in 2,500.
+func Grouped(n int) string {
+	if n < 1000 {
+		return strconv.Itoa(n)
+	}
+	return fmt.Sprintf("%s,%03d", Grouped(n/1000), n%1000)
+}
+
+// Count returns "1 run" or "2,500 runs".
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return Grouped(n) + " " + noun
+}

@@ -51,6 +51,7 @@ const (
 // are matched by name, or else by having changed in nothing but their name.
 func Compare(old, next *surrogate.Surrogate) *Diff {
 	d := &Diff{Identical: reflect.DeepEqual(old, next), Changes: []Change{}, Movements: []Movement{}}
+	before, after := old.Summary(), next.Summary()
 	oldIn, oldOut := variables(old)
 	newIn, newOut := variables(next)
 	inputs, outputs := pairUp(oldIn, newIn), pairUp(oldOut, newOut)
@@ -62,16 +63,21 @@ func Compare(old, next *surrogate.Surrogate) *Diff {
 		if p.comparable() {
 			d.compareRanges(p.old.input, p.next.input)
 		}
+		if p.comparable() && p.old.domain != nil && p.next.domain != nil {
+			a, b := before.Allowances[p.old.position], after.Allowances[p.next.position]
+			d.add(Change{Range, p.next.Name, "allowance", words.Number(a, -1), words.Number(b, -1), b < a})
+		}
 	}
 	d.compareModels(old, next)
 	d.compareBuilds(old, next)
+	d.compareSizes(before, after)
 	for _, p := range outputs {
 		if p.old != nil && p.next != nil {
-			d.add(Change{API, p.next.Name, "sign", words.Sign(p.old.output.Sign), words.Sign(p.next.output.Sign), false})
+			d.add(Change{API, p.next.Name, "sign", words.Sign(old.Sign(p.old.position)), words.Sign(next.Sign(p.next.position)), false})
 			d.add(Change{Error, p.next.Name, "error", accuracy(old, p.old.output), accuracy(next, p.next.output), false})
 		}
 	}
-	d.comparePredictions(old, next, inputs, outputs)
+	d.comparePredictions(old, next, inputs, outputs, before.Work+after.Work)
 	return d
 }
 
@@ -143,8 +149,7 @@ func alike(a, b *variable) bool {
 	if a.shape != b.shape || a.Unit != b.Unit && a.Unit != "" && b.Unit != "" {
 		return false
 	}
-	return a.input == nil || slices.EqualFunc(a.input.Coordinates, b.input.Coordinates,
-		func(x, y surrogate.Coordinate) bool { return x.Distribution == y.Distribution })
+	return a.input == nil || slices.Equal(a.input.Laws, b.input.Laws)
 }
 
 func (d *Diff) compareAPI(kind string, pairs []pair) {
@@ -181,17 +186,17 @@ func (d *Diff) compareAPI(kind string, pairs []pair) {
 
 func (d *Diff) compareRanges(old, next *surrogate.Input) {
 	if old.Field != nil || next.Field != nil {
-		d.add(Change{Range, next.Name, "modes", words.Law(old), words.Law(next), len(next.Coordinates) < len(old.Coordinates)})
-		if len(old.Coordinates) == len(next.Coordinates) && !reflect.DeepEqual(old.Encoder, next.Encoder) {
+		d.add(Change{Range, next.Name, "modes", words.Law(old), words.Law(next), len(next.Laws) < len(old.Laws)})
+		if len(old.Laws) == len(next.Laws) && !(slices.Equal(old.Mean, next.Mean) && reflect.DeepEqual(old.Synthesis, next.Synthesis)) {
 			d.add(Change{Range, next.Name, "field", "", "another mean, basis or amplitude", true})
 		}
 	}
 	// The values of a vector take one line, which shows the first to have
 	// narrowed, if any has.
 	var shown Change
-	changed, common := 0, min(len(old.Coordinates), len(next.Coordinates))
+	changed, common := 0, min(len(old.Laws), len(next.Laws))
 	for j := range common {
-		a, b := old.Coordinates[j].Distribution, next.Coordinates[j].Distribution
+		a, b := old.Laws[j], next.Laws[j]
 		if a == b {
 			continue
 		}
@@ -215,18 +220,9 @@ func (d *Diff) compareRanges(old, next *surrogate.Input) {
 func (d *Diff) compareBuilds(old, next *surrogate.Surrogate) {
 	type text = func(*surrogate.Surrogate) string
 	compare := func(kind Kind, subject string, of text) { d.add(Change{kind, "", subject, of(old), of(next), false}) }
-	network := func(measure func(*surrogate.Network) int) text {
-		return func(s *surrogate.Surrogate) string {
-			if s.Network == nil {
-				return ""
-			}
-			return words.Integer(measure(s.Network))
-		}
-	}
 	compare(Spec, "model fingerprint", func(s *surrogate.Surrogate) string { return fmt.Sprintf("%.12s", s.Build.Model) })
 	compare(Spec, "spec fingerprint", func(s *surrogate.Surrogate) string { return fmt.Sprintf("%.12s", s.Build.Spec) })
 	compare(Spec, "method", func(s *surrogate.Surrogate) string { return s.Build.Method })
-	compare(Spec, "precision", func(s *surrogate.Surrogate) string { return string(s.Precision) })
 	compare(Spec, "tolerance", tolerance)
 	for _, note := range next.Build.Notes {
 		if !slices.Contains(old.Build.Notes, note) {
@@ -234,11 +230,24 @@ func (d *Diff) compareBuilds(old, next *surrogate.Surrogate) {
 		}
 	}
 	compare(Size, "runs", func(s *surrogate.Surrogate) string { return words.Runs(&s.Build) })
-	compare(Size, "terms", func(s *surrogate.Surrogate) string { return words.Integer(s.NumTerms()) })
-	compare(Size, "coefficients", func(s *surrogate.Surrogate) string { return words.Integer(s.NumCoefficients()) })
-	compare(Size, "network weights", network((*surrogate.Network).Size))
-	compare(Size, "network depth", network((*surrogate.Network).Depth))
-	compare(Size, "network width", network((*surrogate.Network).Width))
+}
+
+func (d *Diff) compareSizes(old, next *surrogate.Summary) {
+	d.add(Change{Spec, "", "precision", string(old.Precision), string(next.Precision), false})
+	var names []string
+	before, after := map[string]string{}, map[string]string{}
+	note := func(counts map[string]string, sizes []surrogate.Size) {
+		for _, size := range sizes {
+			if counts[size.Name] = words.Integer(size.Count); !slices.Contains(names, size.Name) {
+				names = append(names, size.Name)
+			}
+		}
+	}
+	note(before, old.Sizes)
+	note(after, next.Sizes)
+	for _, name := range names {
+		d.add(Change{Size, "", name, before[name], after[name], false})
+	}
 }
 
 func tolerance(s *surrogate.Surrogate) string {

@@ -15,10 +15,10 @@ import (
 // plane returns y = Σ slopes[name] · name, for inputs that are uniform on [lo, hi].
 func plane(lo, hi float64, names []string, slopes map[string]float64) *surrogate.Surrogate {
 	law := surrogate.Distribution{Kind: surrogate.Uniform, Lo: lo, Hi: hi}
-	s := &surrogate.Surrogate{Package: "p", Precision: surrogate.Float64}
+	s := &surrogate.Composition{}
 	terms := []surrogate.Term{{Coefficients: []float64{0}}}
 	for j, name := range names {
-		s.Inputs = append(s.Inputs, surrogate.Input{
+		s.Inputs = append(s.Inputs, surrogate.Encoding{
 			Label:       surrogate.Label{Name: name},
 			Coordinates: []surrogate.Coordinate{surrogate.NewCoordinate(law, law.Map(), 1)},
 		})
@@ -28,8 +28,8 @@ func plane(lo, hi float64, names []string, slopes map[string]float64) *surrogate
 			Coefficients: []float64{slopes[name] * (hi - lo) / math.Sqrt(12)},
 		})
 	}
-	s.Outputs = []surrogate.Output{{Label: surrogate.Label{Name: "y"}, Polynomial: surrogate.Polynomial{Terms: terms}}}
-	return s
+	s.Outputs = []surrogate.Expansion{{Label: surrogate.Label{Name: "y"}, Polynomial: surrogate.Polynomial{Terms: terms}}}
+	return s.Surrogate()
 }
 
 var (
@@ -50,7 +50,7 @@ func subjects(d *Diff) (list []string) {
 func TestMovementMatchesClosedForm(t *testing.T) {
 	// The difference is (a − b)/10 + 0.05, and the old spread is 5/√12.
 	next := plane(0, 1, ab, map[string]float64{"a": 3.1, "b": 3.9})
-	next.Outputs[0].Terms[0].Coefficients[0] += 0.05
+	next.Expansions()[0].Terms[0].Coefficients[0] += 0.05
 	m := Compare(plane(0, 1, ab, slopes), next).Movements[0]
 	spread := 5 / math.Sqrt(12)
 	typical, worst := math.Sqrt(0.02/12+0.05*0.05)/spread, 0.15/spread
@@ -85,7 +85,7 @@ func TestChangesThatMoveNothing(t *testing.T) {
 
 func TestSignComesAndGoes(t *testing.T) {
 	free, signed := plane(-1, 1, ab, slopes), plane(-1, 1, ab, slopes)
-	signed.Outputs[0].Sign = 1
+	signed.Outputs[0].From = surrogate.Spans{signed.Add(&surrogate.MapStage{From: signed.Outputs[0].From, Sign: 1})}
 	comes, goes := Compare(free, signed), Compare(signed, free)
 	want := []Change{{API, "y", "sign", "", "never negative", false}, {API, "y", "sign", "never negative", "", false}}
 	if !slices.Equal(append(comes.Changes, goes.Changes...), want) || comes.Movements[0].New != 0 {
@@ -103,7 +103,7 @@ func TestSwappedNamesMovePredictions(t *testing.T) {
 
 func TestWhatCannotBeCompared(t *testing.T) {
 	longer := plane(0, 1, ab, slopes)
-	longer.Outputs[0].Count = 2
+	longer.Outputs[0].Count, longer.Outputs[0].From = 2, surrogate.Spans{longer.Add(&surrogate.LinearStage{From: longer.Outputs[0].From, Count: 2})}
 	for message, next := range map[string]*surrogate.Surrogate{
 		`ranges of "a" do not overlap`: plane(2, 3, ab, slopes),
 		`output "y" has another size`:  longer,
@@ -116,7 +116,7 @@ func TestWhatCannotBeCompared(t *testing.T) {
 
 func TestConstantOutputs(t *testing.T) {
 	old, next := plane(0, 1, ab, nil), plane(0, 1, ab, nil)
-	old.Outputs[0].Terms[0].Coefficients[0], next.Outputs[0].Terms[0].Coefficients[0] = 10, 11
+	old.Expansions()[0].Terms[0].Coefficients[0], next.Expansions()[0].Terms[0].Coefficients[0] = 10, 11
 	if m := Compare(old, next).Movements[0]; math.Abs(m.Typical-0.1) > 1e-12 {
 		t.Errorf("got %+v", m)
 	}

@@ -94,10 +94,10 @@ func (s *spread) add(values []float64, n int) {
 // Effort is counted in points, and shrinks where a point is dear.
 const (
 	mostPoints, leastPoints = 10_000, 200
-	effort                  = 3e8 // multiplications, roughly
+	effort                  = 300_000_000 // multiplications, roughly
 )
 
-func (d *Diff) comparePredictions(old, next *surrogate.Surrogate, inputs, outputs []pair) {
+func (d *Diff) comparePredictions(old, next *surrogate.Surrogate, inputs, outputs []pair, work int) {
 	var shared []pair
 	for _, p := range outputs {
 		switch {
@@ -109,7 +109,8 @@ func (d *Diff) comparePredictions(old, next *surrogate.Surrogate, inputs, output
 			d.Gaps = append(d.Gaps, fmt.Sprintf("the output %q has another size", p.next.Name))
 		}
 	}
-	points := min(max(int(effort/(cost(old)+cost(next))), leastPoints), mostPoints)
+	work += 30 * (old.NumInputs() + old.NumOutputs() + next.NumInputs() + next.NumOutputs())
+	points := min(max(effort/work, leastPoints), mostPoints)
 	p := &probe{old: newSide(old), next: newSide(next)}
 	for _, oldFields := range []bool{false, true} {
 		var err error
@@ -127,14 +128,6 @@ func (d *Diff) comparePredictions(old, next *surrogate.Surrogate, inputs, output
 		}
 	}
 	d.Gaps = append(d.Gaps, "hardly any input field is in range for both")
-}
-
-func cost(s *surrogate.Surrogate) float64 {
-	n := s.NumCoefficients() + 30*(s.NumInputs()+s.NumOutputs())
-	if s.Network != nil {
-		n += s.Network.Size()
-	}
-	return float64(n)
 }
 
 // sample tallies random points, and returns how many both surrogates accepted.

@@ -42,10 +42,10 @@ func newSpace(inputs []pair, oldFields bool) (*space, error) {
 		default:
 			part.source = p.next.input
 		}
-		for j, c := range part.source.Coordinates {
-			a := axis{c.Distribution, c.Distribution.Lo, c.Distribution.Hi, 0, 1}
+		for j, law := range part.source.Laws {
+			a := axis{law, law.Lo, law.Hi, 0, 1}
 			if p.comparable() && p.old.domain == nil && p.next.domain == nil {
-				old := p.old.input.Coordinates[j].Distribution
+				old := p.old.input.Laws[j]
 				if a.lo, a.hi = max(a.lo, old.Lo), min(a.hi, old.Hi); a.lo >= a.hi {
 					return nil, fmt.Errorf("the old and new ranges of %q do not overlap", p.next.Name)
 				}
@@ -83,9 +83,7 @@ func (sp *space) values(cube []float64) [][]float64 {
 		for j, a := range p.axes {
 			x[j] = min(max(a.Quantile(a.from+x[j]*(a.to-a.from)), a.lo), a.hi)
 		}
-		if all[i] = x; p.source.Encoder != nil {
-			all[i] = p.source.Encoder.Field(x)
-		}
+		all[i] = p.source.Values(x)
 	}
 	return all
 }

@@ -25,40 +25,37 @@ type dial struct {
 	first, total float64
 }
 
-// ranked lists the inputs by falling total Sobol' index.
-func ranked(inputs []surrogate.Input, st *surrogate.Statistics) (dials []dial) {
+// ranked sorts what has the labels by falling total Sobol' index.
+func ranked(labels []surrogate.Label, st *surrogate.Statistics) (dials []dial) {
 	for _, i := range st.Ranking() {
-		dials = append(dials, dial{inputs[i].Label, i, st.First[i], st.Total[i]})
+		dials = append(dials, dial{labels[i], i, st.First[i], st.Total[i]})
 	}
 	return dials
 }
 
-// dials ranks the coordinates.
-func (v *view) dials() []dial {
-	var scalars []surrogate.Input
-	for _, in := range v.s.Inputs {
-		for j, c := range in.Coordinates {
+// labels returns those of the inputs, and of the coordinates.
+func labels(s *surrogate.Surrogate) (inputs, coordinates []surrogate.Label) {
+	for _, in := range s.Inputs {
+		inputs = append(inputs, in.Label)
+		for j := range in.Laws {
 			label := in.Label
 			if in.Field != nil {
 				label = surrogate.Label{Name: fmt.Sprintf("%s, mode %d", in.Name, j)}
 			} else if in.Count > 0 {
 				label.Name += fmt.Sprintf("[%d]", j)
 			}
-			scalars = append(scalars, surrogate.Input{Label: label, Coordinates: []surrogate.Coordinate{c}})
+			coordinates = append(coordinates, label)
 		}
 	}
-	if len(scalars) == len(v.s.Inputs) {
-		return ranked(scalars, v.statistics)
-	}
-	apart := surrogate.Surrogate{Inputs: scalars, Outputs: []surrogate.Output{*v.out}}
-	return ranked(scalars, &apart.Statistics()[0])
+	return inputs, coordinates
 }
 
 // influence shows which inputs matter, and what the main ones do.
 func (v *view) influence() group {
 	const figures, negligible = 6, 1e-4
 	g := group{Title: "Sensitivity and response"}
-	inputs, dials := ranked(v.s.Inputs, v.statistics), v.dials()
+	ofInputs, ofCoordinates := labels(v.s)
+	inputs, dials := ranked(ofInputs, v.statistics), ranked(ofCoordinates, v.apart)
 	indices := "Sobol’ indices"
 	if !v.statistics.Exact {
 		indices = "Approximate Sobol’ indices"
@@ -107,22 +104,21 @@ func bars(dials []dial, caption string) figure {
 
 // responses sweeps the main coordinates, with the others at their medians.
 func (v *view) responses(dials []dial) (g group) {
-	coordinates := v.s.Coordinates()
-	medians := make([]float64, len(coordinates))
-	for j, c := range coordinates {
-		medians[j] = c.Distribution.Quantile(0.5)
+	medians := make([]float64, len(v.laws))
+	for j, law := range v.laws {
+		medians[j] = law.Quantile(0.5)
 	}
 	switch {
 	case v.out.Size() == 1:
 		g.Text = "Each main input is swept with the others at their medians (dark) and at random values (light)."
-		g.Figures = v.curves(dials, coordinates, medians)
+		g.Figures = v.curves(dials, medians)
 	case planes(v.out.Field) == nil:
 		g.Text = "The curves are the change as each main input goes from its median to its 5% or 95% point, with the others at their medians."
 		centre := v.eval(medians)
 		for _, d := range dials {
 			c := v.profile(withUnit("change in "+v.out.Name, v.out.Unit))
 			for i, share := range []float64{0.95, 0.05} {
-				x := coordinates[d.position].Distribution.Quantile(share)
+				x := v.laws[d.position].Quantile(share)
 				change := v.evalWith(medians, d, x)
 				floats.Sub(change, centre)
 				c.Legend.Add(words.Number(x, 3), c.line(v.along(change), []color.Color{orange, blue}[i], thick))
@@ -133,7 +129,7 @@ func (v *view) responses(dials []dial) (g group) {
 	default:
 		g.Text = "The pictures are the change as each main input goes from its 5% to its 95% point, with the others at their medians."
 		for _, d := range dials {
-			law := coordinates[d.position].Distribution
+			law := v.laws[d.position]
 			change := v.evalWith(medians, d, law.Quantile(0.95))
 			floats.Sub(change, v.evalWith(medians, d, law.Quantile(0.05)))
 			g.Figures = append(g.Figures, planes(v.out.Field)[0].figure("Response to "+shorten(d.Name, 60), change, diverging))
@@ -150,14 +146,14 @@ func (v *view) evalWith(x []float64, d dial, value float64) []float64 {
 }
 
 // curves plots a scalar against each dial, all on one scale.
-func (v *view) curves(dials []dial, coordinates []surrogate.Coordinate, medians []float64) (figures []figure) {
+func (v *view) curves(dials []dial, medians []float64) (figures []figure) {
 	const others, points = 10, 65
 	random := rand.New(rand.NewPCG(1, 1))
 	var settings [][]float64
-	for range min(others, others*(len(coordinates)-1)) {
-		x := make([]float64, len(coordinates))
-		for j, c := range coordinates {
-			x[j] = c.Distribution.Quantile(random.Float64())
+	for range min(others, others*(len(v.laws)-1)) {
+		x := make([]float64, len(v.laws))
+		for j, law := range v.laws {
+			x[j] = law.Quantile(random.Float64())
 		}
 		settings = append(settings, x)
 	}
@@ -165,7 +161,7 @@ func (v *view) curves(dials []dial, coordinates []surrogate.Coordinate, medians 
 	lo, hi := math.Inf(1), math.Inf(-1)
 	for _, d := range dials {
 		c := newChart(withUnit(d.Name, d.Unit), withUnit(v.out.Name, v.out.Unit))
-		law := coordinates[d.position].Distribution
+		law := v.laws[d.position]
 		from, to := law.Lo, law.Hi
 		if law.Kind == surrogate.Normal || law.Kind == surrogate.LogNormal {
 			from, to = law.Quantile(0.001), law.Quantile(0.999) // the far tails would dwarf the rest

@@ -57,10 +57,10 @@ func Generated(page []byte) bool {
 
 // HTML returns the report of a valid surrogate.
 func HTML(s *surrogate.Surrogate) ([]byte, error) {
-	b := &s.Build
+	b, summary := &s.Build, s.Summary()
 	p := page{
 		Package: s.Package, Verdict: words.Verdict(s), Standing: standing(b),
-		Method: b.Method, Runs: words.Runs(b), Core: words.Core(s), Precision: s.Precision,
+		Method: b.Method, Runs: words.Runs(b), Core: summary.Description, Precision: summary.Precision,
 		Measured: b.Measured(), Notes: b.Notes,
 	}
 	for i := range s.Inputs {
@@ -82,9 +82,16 @@ func HTML(s *surrogate.Surrogate) ([]byte, error) {
 		})
 		varying, p.Omitted = varying[:mostSections], words.Count(extra, "output")
 	}
-	evaluator := s.Evaluator()
-	for _, i := range varying {
-		v := &view{s: s, evaluator: evaluator, number: i, out: &s.Outputs[i], statistics: &statistics[i]}
+	evaluator, laws := s.Evaluator(), s.Laws()
+	var apart []surrogate.Statistics
+	if len(laws) > len(s.Inputs) {
+		apart = s.CoordinateStatistics(varying)
+	}
+	for n, i := range varying {
+		v := &view{s: s, evaluator: evaluator, laws: laws, number: i, out: &s.Outputs[i], statistics: &statistics[i], apart: &statistics[i]}
+		if apart != nil {
+			v.apart = &apart[n]
+		}
 		if p.Outputs[i].Groups = v.groups(); v.err != nil {
 			return nil, v.err
 		}
@@ -124,10 +131,12 @@ func newOutputRow(out *surrogate.Output, st *surrogate.Statistics) outputRow {
 type view struct {
 	s          *surrogate.Surrogate
 	evaluator  surrogate.Evaluator
+	laws       []surrogate.Distribution
 	number     int
 	out        *surrogate.Output
 	statistics *surrogate.Statistics
-	err        error // the first failure, after which figures are wrong
+	apart      *surrogate.Statistics // with indices for each coordinate
+	err        error                 // the first failure, after which figures are wrong
 }
 
 func (v *view) groups() []group {

@@ -24,8 +24,9 @@ const hostile = "<script>console.error('ran')</script><img src=\"missing.png\">&
 // example returns a surrogate with every kind of output, a full record of its
 // build, and markup in all its text.
 func example() *surrogate.Surrogate {
-	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 4, Outputs: 2, Terms: 12, Fields: true, Maps: true, Constant: true})
-	s.Outputs[1].Count = 700
+	c := surrogatetest.RandomComposition(1, surrogatetest.Shape{Inputs: 4, Outputs: 2, Terms: 12, Fields: true, Maps: true, Constant: true})
+	c.Outputs[1].Count = 700
+	s := c.Surrogate()
 	label := surrogate.Label{Name: hostile, Unit: hostile, Description: hostile}
 	s.Package, s.Inputs[0].Label, s.Outputs[0].Label = hostile, label, label
 	s.Build = surrogate.Build{

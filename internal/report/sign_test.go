@@ -10,9 +10,10 @@ import (
 )
 
 func TestBandKeepsTheSign(t *testing.T) {
-	s := surrogatetest.Random(0, surrogatetest.Shape{Size: 5, Signs: true})
+	c := surrogatetest.RandomComposition(0, surrogatetest.Shape{Size: 5, Signs: true})
 	for _, sign := range []float64{0, 1} {
-		s.Outputs[0].Sign = sign
+		c.Outputs[0].Sign = sign
+		s := c.Surrogate()
 		v := &view{s: s, out: &s.Outputs[0], statistics: &s.Statistics()[0]}
 		_, encoded, _ := strings.Cut(string(v.values().Figures[0].Image), ",")
 		svg, _ := base64.StdEncoding.DecodeString(encoded)

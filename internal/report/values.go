@@ -12,7 +12,7 @@ func (v *view) values() group {
 	g := group{Title: "Mean, spread and error", Text: "The mean and the standard deviation are over the inputs’ distributions."}
 	mean, deviation, pointwise := slices.Clone(v.statistics.Mean), v.statistics.Deviation, v.out.Accuracy.Pointwise
 	for i := range mean {
-		mean[i] = v.out.Clamp(mean[i])
+		mean[i] = v.clamp(mean[i])
 	}
 	if pointwise != nil {
 		g.Text += " The error is the root mean square on the held-out runs."
@@ -35,7 +35,7 @@ func (v *view) values() group {
 	slices.Reverse(below)
 	band := append(above, below...)
 	for i := range band {
-		band[i].Y = v.out.Clamp(band[i].Y)
+		band[i].Y = v.clamp(band[i].Y)
 	}
 	c.area(band, paleBlue)
 	c.line(v.along(mean), blue, thick)
@@ -52,6 +52,14 @@ func (v *view) values() group {
 		fromZero("Error", pointwise)
 	}
 	return g
+}
+
+// clamp returns a value, or 0 if the output's sign rules it out.
+func (v *view) clamp(value float64) float64 {
+	if v.s.Sign(v.number)*value < 0 {
+		return 0
+	}
+	return value
 }
 
 // nodes returns where the output's values lie, if that is on a line.

@@ -102,7 +102,7 @@ func Run(ctx context.Context, s *spec.Spec, o Options) (*Result, error) {
 			return nil, err
 		}
 		row := describe(built)
-		if s.Method == spec.APriori && built.Network == nil {
+		if s.Method == spec.APriori && s.Form != spec.ReLU {
 			row.Size = budget // the paper's N, which also counts coefficients that round to zero
 		}
 		if holdout == 0 {
@@ -166,14 +166,14 @@ func proved(r *spec.Smoothness, meanSquare bool) Rates {
 
 // describe returns a surrogate's row, with the errors that its build measured.
 func describe(s *surrogate.Surrogate) Row {
-	row := Row{Size: s.NumCoefficients(), Runs: len(s.Build.Fitted)}
-	if s.Network != nil {
-		row.Size = s.Network.Size()
-	}
+	summary := s.Summary()
+	row := Row{Size: cmp.Or(summary.Size("network weights"), summary.Size("coefficients")), Runs: len(s.Build.Fitted)}
 	used := map[int32]bool{}
 	for _, out := range s.Outputs {
 		row.Worst, row.RMS = max(row.Worst, out.Accuracy.Worst), max(row.RMS, out.Accuracy.Error)
-		for _, term := range out.Terms {
+	}
+	for _, e := range slices.DeleteFunc(s.Expansions(), func(e *surrogate.Expansion) bool { return e == nil }) {
+		for _, term := range e.Terms {
 			for _, f := range term.Index {
 				used[f.Coordinate] = true
 			}

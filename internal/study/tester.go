@@ -44,12 +44,12 @@ type output struct {
 
 // newTester runs the model on the inputs of a surrogate.
 func newTester(ctx context.Context, s *spec.Spec, like *surrogate.Surrogate, o Options) (t *tester, err error) {
-	random, coordinates := rand.New(rand.NewPCG(s.Seed, testStream)), like.Coordinates()
+	random, laws := rand.New(rand.NewPCG(s.Seed, testStream)), like.Laws()
 	points := make([][]float64, o.Tests)
 	for i := range points {
-		x := make([]float64, len(coordinates))
-		for j, c := range coordinates {
-			d, p := c.Distribution, random.Float64()
+		x := make([]float64, len(laws))
+		for j, d := range laws {
+			p := random.Float64()
 			// The ends of a normal law's range are not values that occur.
 			if x[j] = d.Quantile(p); i%2 == 1 && d.Kind != surrogate.Normal && d.Kind != surrogate.LogNormal {
 				x[j] = []float64{d.Lo, d.Hi}[int(2*p)]

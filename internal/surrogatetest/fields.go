@@ -8,7 +8,7 @@ import (
 
 // FourierInput returns a periodic field on an n × n grid, whose coordinates are
 // the first modes of a separable basis of side × side functions; side < n.
-func FourierInput(name string, n, side, modes int) surrogate.Input {
+func FourierInput(name string, n, side, modes int) surrogate.Encoding {
 	analysis, synthesis := surrogate.Matrix{Cols: n}, surrogate.Matrix{Cols: side, Rows: make([]surrogate.Row, n)}
 	for k := range side {
 		row := make([]float64, n)
@@ -30,9 +30,9 @@ func FourierInput(name string, n, side, modes int) surrogate.Input {
 
 // selection returns the stage that picks n of size values, every step-th, and
 // the one that puts them back.
-func selection(n, size, step int) (pick, place surrogate.Stage) {
-	pick = surrogate.Stage{Outer: 1, Inner: 1, Matrix: surrogate.Matrix{Cols: size, Rows: make([]surrogate.Row, n)}}
-	place = surrogate.Stage{Outer: 1, Inner: 1, Matrix: surrogate.Matrix{Cols: n, Rows: make([]surrogate.Row, size)}}
+func selection(n, size, step int) (pick, place surrogate.Kronecker) {
+	pick = surrogate.Kronecker{Outer: 1, Inner: 1, Matrix: surrogate.Matrix{Cols: size, Rows: make([]surrogate.Row, n)}}
+	place = surrogate.Kronecker{Outer: 1, Inner: 1, Matrix: surrogate.Matrix{Cols: n, Rows: make([]surrogate.Row, size)}}
 	for i := range n {
 		pick.Rows[i] = surrogate.Row{Columns: []int32{int32(i * step)}, Values: []float64{4}}
 		place.Rows[i*step] = surrogate.Row{Columns: []int32{int32(i)}, Values: []float64{0.25}}
@@ -40,9 +40,9 @@ func selection(n, size, step int) (pick, place surrogate.Stage) {
 	return pick, place
 }
 
-func fieldInput(name string, size, modes int, d *surrogate.Domain, e *surrogate.Encoder) surrogate.Input {
+func fieldInput(name string, size, modes int, d *surrogate.Domain, e *surrogate.Encoder) surrogate.Encoding {
 	e.Allowance = 1e-3
-	in := surrogate.Input{Label: surrogate.Label{Name: name}, Count: size, Field: d, Encoder: e}
+	in := surrogate.Encoding{Label: surrogate.Label{Name: name}, Count: size, Field: d, Encoder: e}
 	law := surrogate.Distribution{Kind: surrogate.Uniform, Lo: -1, Hi: 1}
 	for range modes {
 		in.Coordinates = append(in.Coordinates, surrogate.NewCoordinate(law, law.Map(), 0))
@@ -76,9 +76,9 @@ func SquareMesh(n int) *surrogate.Mesh {
 	return &m
 }
 
-func (g *generator) gridInput() surrogate.Input { return FourierInput("a", 5+g.IntN(4), 3, 7) }
+func (g *generator) gridInput() surrogate.Encoding { return FourierInput("a", 5+g.IntN(4), 3, 7) }
 
-func (g *generator) meshInput() surrogate.Input {
+func (g *generator) meshInput() surrogate.Encoding {
 	pick, place := selection(5, 16, 3)
 	weights := g.vector(16, 0.01)
 	for i := range weights {
@@ -90,9 +90,9 @@ func (g *generator) meshInput() surrogate.Input {
 }
 
 // gridOutput has modes, and a dense or sparse stage for each of three axes.
-func (g *generator) gridOutput() surrogate.Output {
+func (g *generator) gridOutput() surrogate.Expansion {
 	n := 2 + g.IntN(6)
-	out := surrogate.Output{Label: surrogate.Label{Name: "u"}, Count: n * 12 * 5, Polynomial: g.polynomial(4)}
+	out := surrogate.Expansion{Label: surrogate.Label{Name: "u"}, Count: n * 12 * 5, Polynomial: g.polynomial(4)}
 	out.Field = &surrogate.Domain{Axes: []surrogate.Axis{
 		gridAxis(surrogate.Periodic, n), gridAxis(surrogate.Piecewise, 12), gridAxis(surrogate.Spectral, 5),
 	}}
@@ -106,8 +106,8 @@ func (g *generator) gridOutput() surrogate.Output {
 }
 
 // meshOutput has no modes, fewer components than its frame, and sparse stages.
-func (g *generator) meshOutput() surrogate.Output {
-	out := surrogate.Output{Label: surrogate.Label{Name: "v"}, Count: 25, Polynomial: g.polynomial(9)}
+func (g *generator) meshOutput() surrogate.Expansion {
+	out := surrogate.Expansion{Label: surrogate.Label{Name: "v"}, Count: 25, Polynomial: g.polynomial(9)}
 	out.Field = &surrogate.Domain{Mesh: SquareMesh(5)}
 	out.Offset = g.vector(14, 1)
 	out.Synthesis = surrogate.Linear{{Outer: 1, Inner: 1, Matrix: g.banded(20, 14)}, {Outer: 1, Inner: 1, Matrix: g.banded(25, 20)}}

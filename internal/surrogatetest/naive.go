@@ -3,90 +3,142 @@
 package surrogatetest
 
 import (
+	"fmt"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/opgen/opgen/surrogate"
 )
 
-// Naive evaluates s at one point, literally and in float64. It checks no range.
-func Naive(s *surrogate.Surrogate, in []float64) []float64 {
-	z := Components(s, Coordinates(s, in))
-	var values []float64
+// Naive evaluates s at one point, literally and in float64. It heeds no guard.
+func Naive(s *surrogate.Surrogate, in []float64) (out []float64) {
+	values := interpret(s, in)
 	for i := range s.Outputs {
-		out := &s.Outputs[i]
-		for _, v := range out.Decode(z[:out.Rank()]) {
-			values = append(values, out.Clamp(v))
+		out = append(out, values.read(s.Outputs[i].From)...)
+	}
+	return out
+}
+
+// Coordinates returns what the encoder of s gives at a point.
+func Coordinates(s *surrogate.Surrogate, in []float64) []float64 {
+	if s.Coordinates == nil {
+		return slices.Clone(in)
+	}
+	return interpret(s, in).read(s.Coordinates)
+}
+
+// Components returns what its core gives at the coordinates x.
+func Components(s *surrogate.Surrogate, x []float64) []float64 {
+	if s.Coordinates == nil {
+		return Naive(s, x)
+	}
+	return interpret(s, s.Point(x)).read(s.Components)
+}
+
+// stageValues has the inputs, and then the values of each stage.
+type stageValues [][]float64
+
+func (values stageValues) read(spans surrogate.Spans) (v []float64) {
+	for _, span := range spans {
+		v = append(v, values[span.Stage][span.First:][:span.Count]...)
+	}
+	return v
+}
+
+func interpret(s *surrogate.Surrogate, in []float64) stageValues {
+	values := stageValues{in}
+	for _, stage := range s.Stages {
+		var v []float64
+		switch stage := stage.(type) {
+		case *surrogate.LinearStage:
+			v = linear(stage, values.read(stage.From))
+		case *surrogate.MapStage:
+			v = mapped(stage, values.read(stage.From))
+		case *surrogate.PolynomialStage:
+			v = polynomials(stage, values.read(stage.From))
+		case *surrogate.NetworkStage:
+			v = network(stage, values.read(stage.From))
+		case *surrogate.RangeGuard, *surrogate.RemainderGuard:
+		default:
+			panic(fmt.Sprintf("surrogatetest: no definition of %T", stage))
 		}
-		z = z[out.Rank():]
+		values = append(values, v)
 	}
 	return values
 }
 
-// Coordinates returns the coordinates of a point.
-func Coordinates(s *surrogate.Surrogate, in []float64) (x []float64) {
-	for i := range s.Inputs {
-		input := &s.Inputs[i]
-		own := append([]float64(nil), in[:input.Size()]...)
-		in = in[len(own):]
-		if e := input.Encoder; e != nil {
-			for j := range own {
-				own[j] -= e.Mean[j%len(e.Mean)]
-			}
-			own = e.Analysis.Apply(own)[:len(input.Coordinates)]
-			for j, c := range input.Coordinates {
-				own[j] = min(max(own[j], c.Distribution.Lo), c.Distribution.Hi)
-			}
+// entry reads a list that may have one value for all.
+func entry(list []float64, i int) float64 { return list[i%len(list)] }
+
+func linear(l *surrogate.LinearStage, v []float64) []float64 {
+	if l.Centre != nil {
+		for j := range v {
+			v[j] -= entry(l.Centre, j)
 		}
-		x = append(x, own...)
 	}
-	return x
+	e := surrogate.Expansion{Count: l.Count, Decoder: surrogate.Decoder{Offset: l.Offset, Modes: l.Modes, Synthesis: l.Factors}}
+	return e.Decode(v)
 }
 
-// Components returns the components of all outputs at the coordinates x.
-func Components(s *surrogate.Surrogate, x []float64) (z []float64) {
-	if s.Network != nil {
-		for i, layer := range s.Network.Layers {
-			x = surrogate.Linear{{Outer: 1, Inner: 1, Matrix: layer.Matrix}}.Apply(x)
-			for j := range x {
-				x[j] += layer.Bias[j]
-				if i < s.Network.Depth() {
-					x[j] = max(x[j], 0)
-				}
-			}
+func mapped(m *surrogate.MapStage, v []float64) []float64 {
+	for j, x := range v {
+		if m.Lo != nil {
+			x = min(max(x, entry(m.Lo, j)), entry(m.Hi, j))
 		}
-		return x
+		if m.Maps != nil {
+			x = m.Maps[j].Apply(x)
+		}
+		if x = m.Link.Apply(x); m.Sign*x < 0 {
+			x = 0
+		}
+		v[j] = x
 	}
-	coordinates := s.Coordinates()
-	for i := range s.Outputs {
-		out := &s.Outputs[i]
-		sums := make([]float64, out.Rank())
-		for _, t := range out.Terms {
+	return v
+}
+
+func polynomials(p *surrogate.PolynomialStage, y []float64) (z []float64) {
+	for _, sum := range p.Sums {
+		components := make([]float64, (&surrogate.Polynomial{Terms: sum.Terms}).Rank())
+		for _, t := range sum.Terms {
 			product := 1.0
 			for _, f := range t.Index {
-				c, p := coordinates[f.Coordinate], make([]float64, f.Degree+1)
-				c.Basis.Values(p, c.Map.Apply(x[f.Coordinate]))
-				product *= p[f.Degree]
+				var basis surrogate.Basis
+				if p.Bases != nil {
+					basis = p.Bases[f.Coordinate]
+				}
+				values := make([]float64, f.Degree+1)
+				basis.Values(values, y[f.Coordinate])
+				product *= values[f.Degree]
 			}
 			for j, c := range t.Coefficients {
-				sums[j] += c * product
+				components[j] += c * product
 			}
 		}
-		for _, sum := range sums {
-			z = append(z, out.Link.Apply(sum))
-		}
+		z = append(z, components...)
 	}
 	return z
 }
 
+func network(n *surrogate.NetworkStage, v []float64) []float64 {
+	for i, layer := range n.Layers {
+		v = surrogate.Linear{{Outer: 1, Inner: 1, Matrix: layer.Matrix}}.Apply(v)
+		for j := range v {
+			if v[j] += layer.Bias[j]; i < n.Depth() {
+				v[j] = max(v[j], 0)
+			}
+		}
+	}
+	return v
+}
+
 // Points returns n random points in the ranges of s, in rows.
 func Points(s *surrogate.Surrogate, seed uint64, n int) []float64 {
-	r := rand.New(rand.NewPCG(seed, 1))
-	coordinates := s.Coordinates()
-	x := make([]float64, len(coordinates))
+	r, laws := rand.New(rand.NewPCG(seed, 1)), s.Laws()
+	x := make([]float64, len(laws))
 	points := make([]float64, 0, n*s.NumInputs())
 	for range n {
-		for i, c := range coordinates {
-			x[i] = c.Invert(2*r.Float64() - 1)
+		for i, law := range laws {
+			x[i] = surrogate.Coordinate{Distribution: law, Map: law.Map()}.Invert(2*r.Float64() - 1)
 		}
 		points = append(points, s.Point(x)...)
 	}

@@ -50,9 +50,21 @@ func AnyShape(seed uint64) Shape {
 
 // Random returns a valid surrogate whose outputs are of order 1.
 func Random(seed uint64, shape Shape) *surrogate.Surrogate {
+	return Named("random", RandomComposition(seed, shape))
+}
+
+// Named returns a composition's surrogate, with a package name.
+func Named(name string, c *surrogate.Composition) *surrogate.Surrogate {
+	s := c.Surrogate()
+	s.Package = name
+	return s
+}
+
+// RandomComposition is [Random], in a form that a test can change.
+func RandomComposition(seed uint64, shape Shape) *surrogate.Composition {
 	shape.Inputs, shape.Terms, shape.Outputs = cmp.Or(shape.Inputs, 3), cmp.Or(shape.Terms, 20), cmp.Or(shape.Outputs, 1)
 	g := generator{Rand: rand.New(rand.NewPCG(seed, 0)), Shape: shape}
-	s := &surrogate.Surrogate{Package: "random", Precision: surrogate.Float64, Inputs: g.inputs()}
+	s := &surrogate.Composition{Precision: surrogate.Float64, Inputs: g.inputs()}
 	if shape.Float32 {
 		s.Precision = surrogate.Float32
 	}
@@ -64,7 +76,7 @@ func Random(seed uint64, shape Shape) *surrogate.Surrogate {
 		s.Outputs = append(s.Outputs, g.gridOutput(), g.meshOutput())
 	}
 	if shape.Constant {
-		s.Outputs = append(s.Outputs, surrogate.Output{
+		s.Outputs = append(s.Outputs, surrogate.Expansion{
 			Label: surrogate.Label{Name: "constant"}, Decoder: surrogate.Decoder{Offset: g.vector(1, 1)},
 		})
 	}
@@ -79,7 +91,7 @@ func Random(seed uint64, shape Shape) *surrogate.Surrogate {
 
 // giveSigns deals the signs 1, −1 and 0 to the outputs, from the first-th on.
 // It centres those without a link on zero, so that their clamps act.
-func giveSigns(s *surrogate.Surrogate, first int) {
+func giveSigns(s *surrogate.Composition, first int) {
 	for i := range s.Outputs {
 		out := &s.Outputs[i]
 		switch out.Sign = []float64{1, -1, 0}[(first+i)%3]; {
@@ -108,9 +120,9 @@ func (g *generator) vector(n int, scale float64) []float64 {
 	return v
 }
 
-func (g *generator) inputs() (inputs []surrogate.Input) {
+func (g *generator) inputs() (inputs []surrogate.Encoding) {
 	for i := range min(g.Inputs, 4) {
-		in := surrogate.Input{Label: surrogate.Label{Name: fmt.Sprint("x", i+1)}}
+		in := surrogate.Encoding{Label: surrogate.Label{Name: fmt.Sprint("x", i+1)}}
 		if i == 3 && g.Inputs > 4 {
 			in.Count = g.Inputs - 3
 		}
@@ -144,8 +156,8 @@ func (g *generator) coordinate() surrogate.Coordinate {
 	return surrogate.NewCoordinate(d, m, maxDegree)
 }
 
-func (g *generator) output(i int) surrogate.Output {
-	out := surrogate.Output{Label: surrogate.Label{Name: fmt.Sprint("y", i+1)}, Count: g.Size}
+func (g *generator) output(i int) surrogate.Expansion {
+	out := surrogate.Expansion{Label: surrogate.Label{Name: fmt.Sprint("y", i+1)}, Count: g.Size}
 	out.Polynomial = g.polynomial(cmp.Or(g.Rank, out.Size()))
 	switch {
 	case g.Rank > 0:
@@ -221,20 +233,22 @@ func (g *generator) indices(n int) []surrogate.Index {
 	return indices
 }
 
-// network returns hidden layers of about a third as many neurons as there are
-// terms, with up to 4 neighbouring weights in a row, and a dense last layer.
-func (g *generator) network(s *surrogate.Surrogate) *surrogate.Network {
-	n := &surrogate.Network{Bounds: make([]float64, len(s.Outputs)), Errors: make([]float64, len(s.Outputs))}
-	cols, rank := len(g.coordinates), 0
-	for range g.Layers - 1 {
-		m := g.banded(2+g.Terms/3+g.IntN(8), cols)
-		n.Layers, cols = append(n.Layers, surrogate.Layer{Bias: g.vector(len(m.Rows), 0.5), Matrix: m}), len(m.Rows)
-	}
+func (g *generator) network(s *surrogate.Composition) *surrogate.Network {
+	rank := 0
 	for i := range s.Outputs {
 		rank += s.Outputs[i].Rank()
 	}
-	n.Layers = append(n.Layers, surrogate.Layer{Bias: g.vector(rank, 1), Matrix: g.dense(rank, cols)})
-	return n
+	return &surrogate.Network{Bounds: make([]float64, len(s.Outputs)), Errors: make([]float64, len(s.Outputs)), Layers: g.layers(len(g.coordinates), rank)}
+}
+
+// layers returns hidden layers of about a third as many neurons as there are
+// terms, with up to 4 neighbouring weights in a row, and a dense last layer.
+func (g *generator) layers(cols, rank int) (layers []surrogate.Layer) {
+	for range g.Layers - 1 {
+		m := g.banded(2+g.Terms/3+g.IntN(8), cols)
+		layers, cols = append(layers, surrogate.Layer{Bias: g.vector(len(m.Rows), 0.5), Matrix: m}), len(m.Rows)
+	}
+	return append(layers, surrogate.Layer{Bias: g.vector(rank, 1), Matrix: g.dense(rank, cols)})
 }
 
 func (g *generator) banded(rows, cols int) surrogate.Matrix {

@@ -23,20 +23,10 @@ func Printable(text string) string {
 }
 
 // Count returns "1 run" or "2,500 runs".
-func Count(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return Integer(n) + " " + noun
-}
+func Count(n int, noun string) string { return decimal.Count(n, noun) }
 
 // Integer sets off the thousands of a count.
-func Integer(n int) string {
-	if n < 1000 {
-		return strconv.Itoa(n)
-	}
-	return fmt.Sprintf("%s,%03d", Integer(n/1000), n%1000)
-}
+func Integer(n int) string { return decimal.Grouped(n) }
 
 // Number returns v to the given number of significant digits, or −1 for all,
 // as 77.65 or 1.2e-7.
@@ -123,23 +113,13 @@ func Distribution(d surrogate.Distribution, digits int) string {
 // Law describes the distribution of an input's values, or of a field's modes.
 func Law(in *surrogate.Input) string {
 	if in.Field != nil {
-		return Count(len(in.Coordinates), "mode")
+		return Count(len(in.Laws), "mode")
 	}
-	first := in.Coordinates[0].Distribution
-	if slices.ContainsFunc(in.Coordinates, func(c surrogate.Coordinate) bool { return c.Distribution != first }) {
+	first := in.Laws[0]
+	if slices.ContainsFunc(in.Laws, func(law surrogate.Distribution) bool { return law != first }) {
 		return "each with its own range"
 	}
 	return Distribution(first, 6)
-}
-
-// Core describes the size of what is evaluated.
-func Core(s *surrogate.Surrogate) string {
-	polynomial := fmt.Sprintf("polynomial with %s and %s", Count(s.NumTerms(), "term"), Count(s.NumCoefficients(), "coefficient"))
-	if n := s.Network; n != nil {
-		return fmt.Sprintf("ReLU network with %s, depth %d and width %s, which emulates a %s",
-			Count(n.Size(), "weight"), n.Depth(), Integer(n.Width()), polynomial)
-	}
-	return polynomial
 }
 
 // Runs describes the model runs that a surrogate rests on.

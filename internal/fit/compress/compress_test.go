@@ -69,7 +69,7 @@ func distance(exact, b fit.Block, width int) float64 {
 			floats.AddScaled(difference[key][:len(values)], float64(1-2*k), values)
 		}
 		add("", block.Offset)
-		linear := surrogate.Output{Count: width, Decoder: surrogate.Decoder{Modes: block.Modes}}
+		linear := surrogate.Expansion{Count: width, Decoder: surrogate.Decoder{Modes: block.Modes}}
 		for _, t := range block.Terms {
 			values := linear.Decode(t.Coefficients)
 			if add(t.Index.Key(), values); k == 0 && len(t.Index) > 0 {

@@ -53,7 +53,7 @@ func TestBuiltNetworksMeetTolerances(t *testing.T) {
 					t.Fatal(err)
 				}
 				relative := models.RelativeError(want, slices.Collect(slices.Chunk(got, model.Outputs)))
-				t.Logf("%d runs, size %d, depth %d, error %.2g", s.Build.Runs(), s.Network.Size(), s.Network.Depth(), relative)
+				t.Logf("%d runs, a %s, error %.2g", s.Build.Runs(), s.Summary().Description, relative)
 				if !s.Build.Met || relative > tolerance {
 					t.Errorf("the error is %g; met: %v", relative, s.Build.Met)
 				}

@@ -13,7 +13,7 @@ import (
 // expand writes the polynomials of s as a circuit, in whichever of two ways
 // takes fewer products: Horner's scheme for each component, which suits a few
 // components, or a product for each term, which all components share.
-func expand(s *surrogate.Surrogate) *circuit {
+func expand(s *surrogate.Composition) *circuit {
 	shared := newExpansion(s)
 	for k := range s.Outputs {
 		shared.addShared(&s.Outputs[k].Polynomial)
@@ -35,7 +35,7 @@ type expansion struct {
 	products  map[[2]int]int // of factors or of sums of them, by operands
 }
 
-func newExpansion(s *surrogate.Surrogate) *expansion {
+func newExpansion(s *surrogate.Composition) *expansion {
 	e := &expansion{
 		circuit:   circuit{coordinates: s.Coordinates()},
 		chebyshev: map[surrogate.Factor]int{},

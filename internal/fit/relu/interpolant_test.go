@@ -13,7 +13,7 @@ import (
 
 // interpolant returns a model's interpolant, with all of its terms but only
 // the components that matter.
-func interpolant(t testing.TB, model models.Model, terms int) *surrogate.Surrogate {
+func interpolant(t testing.TB, model models.Model, terms int) *surrogate.Composition {
 	method := interpolate.New(fittest.Problem(model))
 	fittest.Run(t, method, model, terms, 1)
 	result := method.Fit()
@@ -28,8 +28,8 @@ func TestInterpolantsTakeFewWeights(t *testing.T) {
 		s := interpolant(t, model, 1000)
 		n := construct(t, s, 1e-4)
 		// The whole network counts, the coefficients included.
-		if got := verify(t, s, n, 1000)[0]; got > 1e-4 || n.Size() >= 50*s.NumTerms() {
-			t.Errorf("%s: %d weights for %d terms, and an error of %g", model.Name, n.Size(), s.NumTerms(), got)
+		if got := verify(t, s, n, 1000)[0]; got > 1e-4 || n.Size() >= 50*len(s.Outputs[0].Terms) {
+			t.Errorf("%s: %d weights for %d terms, and an error of %g", model.Name, n.Size(), len(s.Outputs[0].Terms), got)
 		}
 	}
 }
@@ -47,10 +47,10 @@ func BenchmarkInterpolants(b *testing.B) {
 						n = construct(b, s, allowance)
 					}
 					hidden := surrogate.Network{Layers: n.Layers[:n.Depth()]}
-					b.ReportMetric(float64(s.NumTerms()), "terms")
+					b.ReportMetric(float64(len(s.Outputs[0].Terms)), "terms")
 					b.ReportMetric(float64(s.Outputs[0].Rank()), "rank")
 					b.ReportMetric(float64(n.Size()), "size")
-					b.ReportMetric(float64(hidden.Size())/float64(s.NumTerms()), "hidden/term")
+					b.ReportMetric(float64(hidden.Size())/float64(len(s.Outputs[0].Terms)), "hidden/term")
 					b.ReportMetric(float64(n.Depth()), "depth")
 					b.ReportMetric(float64(n.Width()), "width")
 					b.ReportMetric(verify(b, s, n, 1000)[0]/allowance, "error/allowed")

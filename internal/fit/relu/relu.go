@@ -26,7 +26,7 @@ var errTooLarge = errors.New("the polynomial takes values that are too large for
 // the input distribution, relative to the spread of its components. Where that
 // is out of reach, the network is about as accurate as it can be, and its
 // Errors say how far it got.
-func Construct(s *surrogate.Surrogate, allowances []float64) (*surrogate.Network, error) {
+func Construct(s *surrogate.Composition, allowances []float64) (*surrogate.Network, error) {
 	if len(allowances) != len(s.Outputs) {
 		return nil, fmt.Errorf("%d allowances for %d outputs", len(allowances), len(s.Outputs))
 	}
@@ -51,7 +51,7 @@ func Construct(s *surrogate.Surrogate, allowances []float64) (*surrogate.Network
 }
 
 // construct returns the smallest network found whose errors are within the targets.
-func construct(s *surrogate.Surrogate, targets []float64) (*surrogate.Network, error) {
+func construct(s *surrogate.Composition, targets []float64) (*surrogate.Network, error) {
 	c := expand(s)
 	if slices.ContainsFunc(c.nodes, func(n node) bool { return !(n.reach() < 1e150) }) {
 		return nil, errTooLarge
@@ -80,7 +80,7 @@ type outcome struct {
 	lowest []float64          // each output's least error in any network
 }
 
-func search(s *surrogate.Surrogate, c *circuit, points *sample, targets []float64) (outcome, error) {
+func search(s *surrogate.Composition, c *circuit, points *sample, targets []float64) (outcome, error) {
 	// In the first rounds prices move both ways. Then they only rise, so that
 	// many outputs come to meet their targets at once.
 	const freeRounds, rounds = 4, 10

@@ -59,7 +59,7 @@ func components(p *surrogate.Polynomial, coordinates []surrogate.Coordinate, x [
 
 // verify checks the network's bounds at random points, at corners and evenly
 // over the ranges, and returns each output's relative error at the random ones.
-func verify(t rapid.TB, s *surrogate.Surrogate, n *surrogate.Network, count int) []float64 {
+func verify(t rapid.TB, s *surrogate.Composition, n *surrogate.Network, count int) []float64 {
 	t.Helper()
 	random := rand.New(rand.NewPCG(7, 7))
 	coordinates := s.Coordinates()
@@ -112,7 +112,7 @@ func verify(t rapid.TB, s *surrogate.Surrogate, n *surrogate.Network, count int)
 	return squares
 }
 
-func construct(t rapid.TB, s *surrogate.Surrogate, allowance float64) *surrogate.Network {
+func construct(t rapid.TB, s *surrogate.Composition, allowance float64) *surrogate.Network {
 	t.Helper()
 	n, err := relu.Construct(s, slices.Repeat([]float64{allowance}, len(s.Outputs)))
 	if err != nil {
@@ -121,13 +121,13 @@ func construct(t rapid.TB, s *surrogate.Surrogate, allowance float64) *surrogate
 	return n
 }
 
-func newSurrogate(coordinates []surrogate.Coordinate, polynomials ...surrogate.Polynomial) *surrogate.Surrogate {
-	s := &surrogate.Surrogate{
+func newSurrogate(coordinates []surrogate.Coordinate, polynomials ...surrogate.Polynomial) *surrogate.Composition {
+	s := &surrogate.Composition{
 		Precision: surrogate.Float64,
-		Inputs:    []surrogate.Input{{Count: len(coordinates), Coordinates: coordinates}},
+		Inputs:    []surrogate.Encoding{{Count: len(coordinates), Coordinates: coordinates}},
 	}
 	for _, p := range polynomials {
-		s.Outputs = append(s.Outputs, surrogate.Output{Count: p.Rank(), Polynomial: p})
+		s.Outputs = append(s.Outputs, surrogate.Expansion{Count: p.Rank(), Polynomial: p})
 	}
 	return s
 }
@@ -208,7 +208,7 @@ func TestLinks(t *testing.T) {
 }
 
 // anySurrogate draws sets that are not downward closed, with jagged coefficients.
-func anySurrogate(t *rapid.T) *surrogate.Surrogate {
+func anySurrogate(t *rapid.T) *surrogate.Composition {
 	names := slices.Sorted(maps.Keys(awkward))
 	var coordinates []surrogate.Coordinate
 	for _, name := range rapid.SliceOfN(rapid.SampledFrom(names), 1, 4).Draw(t, "coordinates") {
@@ -296,7 +296,7 @@ func TestUnreachableAllowance(t *testing.T) {
 }
 
 func TestDeterministic(t *testing.T) {
-	s := rapid.Custom(anySurrogate).Filter(func(s *surrogate.Surrogate) bool { return s.NumTerms() > 10 }).Example(1)
+	s := rapid.Custom(anySurrogate).Filter(func(s *surrogate.Composition) bool { return s.Surrogate().NumTerms() > 10 }).Example(1)
 	if !reflect.DeepEqual(construct(t, s, 1e-3), construct(t, s, 1e-3)) {
 		t.Error("two constructions differ")
 	}
@@ -318,7 +318,7 @@ func TestRefusals(t *testing.T) {
 
 // Some of these outputs are clamped by their links at nearly all points.
 func TestManyOutputsMeetTheirAllowances(t *testing.T) {
-	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 6, Terms: 15, Outputs: 100, Maps: true, Links: true})
+	s := surrogatetest.RandomComposition(1, surrogatetest.Shape{Inputs: 6, Terms: 15, Outputs: 100, Maps: true, Links: true})
 	if worst := floats.Max(construct(t, s, 1e-3).Errors); worst > 1e-3 {
 		t.Errorf("the worst error is %g", worst)
 	}

@@ -93,13 +93,14 @@ func (s *sample) evaluate(c *circuit) {
 
 // measure sets the network's Errors as the core of a surrogate like s, in its
 // precision, and returns an upper confidence bound on each.
-func (s *sample) measure(network *surrogate.Network, like *surrogate.Surrogate) ([]float64, error) {
-	core := surrogate.Surrogate{Precision: like.Precision, Network: network}
-	core.Inputs = []surrogate.Input{{Count: len(s.x[0]) / laneWidth, Coordinates: like.Coordinates()}}
+func (s *sample) measure(network *surrogate.Network, like *surrogate.Composition) ([]float64, error) {
+	core := surrogate.Composition{Precision: like.Precision, Network: network}
+	core.Inputs = []surrogate.Encoding{{Count: len(s.x[0]) / laneWidth, Coordinates: like.Coordinates()}}
 	for k, rank := range s.ranks {
-		core.Outputs = append(core.Outputs, surrogate.Output{Count: rank, Polynomial: like.Outputs[k].Polynomial})
+		core.Outputs = append(core.Outputs, surrogate.Expansion{Count: rank, Polynomial: like.Outputs[k].Polynomial})
 	}
-	evaluator, results := core.Evaluator(), make([]float64, laneWidth*core.NumOutputs())
+	stages := core.Surrogate()
+	evaluator, results := stages.Evaluator(), make([]float64, laneWidth*stages.NumOutputs())
 
 	n := float64(len(s.weights))
 	squares := make([][]float64, len(s.ranks)) // weighted and relative, by output and point

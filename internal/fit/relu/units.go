@@ -12,7 +12,7 @@ import (
 // normalised returns s with each output that has no link in a unit in which
 // its squared errors stay in range. A unit is a power of two, which rounds
 // nothing, and 1 unless the output is extreme.
-func normalised(s *surrogate.Surrogate) (*surrogate.Surrogate, []float64) {
+func normalised(s *surrogate.Composition) (*surrogate.Composition, []float64) {
 	const extreme = 200 // binary orders of magnitude
 	scaled, units := *s, slices.Repeat([]float64{1}, len(s.Outputs))
 	scaled.Outputs = slices.Clone(s.Outputs)
@@ -34,7 +34,7 @@ func normalised(s *surrogate.Surrogate) (*surrogate.Surrogate, []float64) {
 }
 
 // restoreUnits turns a network for the normalised surrogate into one for s.
-func restoreUnits(n *surrogate.Network, s *surrogate.Surrogate, units []float64) {
+func restoreUnits(n *surrogate.Network, s *surrogate.Composition, units []float64) {
 	last, row := &n.Layers[n.Depth()], 0
 	for k, unit := range units {
 		n.Bounds[k] *= unit

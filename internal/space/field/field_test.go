@@ -102,12 +102,12 @@ func TestEncoderAcceptsEveryFieldOfItsRange(t *testing.T) {
 	for _, text := range inputs {
 		for _, modes := range []string{"", ", modes: 15"} {
 			in := newInput(t, text+modes)
-			s := surrogate.Surrogate{Precision: surrogate.Float64, Outputs: []surrogate.Output{{}}}
-			s.Inputs = []surrogate.Input{{Field: in.Domain, Encoder: in.Encoder(0), Count: len(in.Reach())}}
+			s := surrogate.Composition{Precision: surrogate.Float64, Outputs: []surrogate.Expansion{{}}}
+			s.Inputs = []surrogate.Encoding{{Field: in.Domain, Encoder: in.Encoder(0), Count: len(in.Reach())}}
 			for _, d := range in.Distributions {
 				s.Inputs[0].Coordinates = append(s.Inputs[0].Coordinates, surrogate.Coordinate{Distribution: d, Map: d.Map()})
 			}
-			if err := s.Validate(); err != nil {
+			if err := s.Surrogate().Validate(); err != nil {
 				t.Errorf("%s: %v", text, err)
 			}
 			for range 10 {

@@ -143,7 +143,7 @@ func (in *Input) rescale(amplitudes []float64) {
 }
 
 // mapStage returns a copy of a stage with other entries.
-func mapStage(s surrogate.Stage, entry func(row, column int, v float64) float64) surrogate.Stage {
+func mapStage(s surrogate.Kronecker, entry func(row, column int, v float64) float64) surrogate.Kronecker {
 	s.Rows = slices.Clone(s.Rows)
 	for i, row := range s.Rows {
 		s.Rows[i].Values = slices.Clone(row.Values)

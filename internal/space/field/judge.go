@@ -46,7 +46,7 @@ func newJudge(space *frame.Space, exact surrogate.Decoder, p surrogate.Polynomia
 }
 
 func (j *judge) decode(d surrogate.Decoder, z []float64) []float64 {
-	return (&surrogate.Output{Count: j.space.Size(), Decoder: d}).Decode(z)
+	return (&surrogate.Expansion{Count: j.space.Size(), Decoder: d}).Decode(z)
 }
 
 // accepts reports whether a decoder's root mean square error is within a share

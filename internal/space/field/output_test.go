@@ -49,10 +49,10 @@ func TestDecodersKeepTheirAllowanceAndTheirStructure(t *testing.T) {
 		points := Space(&s.Outputs[0].Field.Field, 0).Points()
 		p, d := block(out.Isometric, points, rank)
 		for _, allowance := range []float64{1e-2, 1e-6, 0} {
-			decoded := surrogate.Output{Count: len(points), Field: out.Domain, Polynomial: p, Decoder: out.Isometric.Decoder(d, p, allowance)}
-			whole := surrogate.Surrogate{Precision: surrogate.Float64, Outputs: []surrogate.Output{decoded}}
-			whole.Inputs = []surrogate.Input{{Coordinates: []surrogate.Coordinate{{Distribution: surrogate.Distribution{Kind: surrogate.Uniform, Hi: 1}, Map: surrogate.Affine(0, 1)}}}}
-			if err := whole.Validate(); err != nil {
+			decoded := surrogate.Expansion{Count: len(points), Field: out.Domain, Polynomial: p, Decoder: out.Isometric.Decoder(d, p, allowance)}
+			whole := surrogate.Composition{Precision: surrogate.Float64, Outputs: []surrogate.Expansion{decoded}}
+			whole.Inputs = []surrogate.Encoding{{Coordinates: []surrogate.Coordinate{{Distribution: surrogate.Distribution{Kind: surrogate.Uniform, Hi: 1}, Map: surrogate.Affine(0, 1)}}}}
+			if err := whole.Surrogate().Validate(); err != nil {
 				t.Fatalf("%s: %v", text, err)
 			}
 			// The terms are orthonormal, so their errors add in squares.
@@ -84,7 +84,7 @@ func TestFrameDecoderTakesTheLeadingCoefficients(t *testing.T) {
 		z := []float64{0.3, -1, 2, 0.5, 0.25, 1, -0.125}
 		p := surrogate.Polynomial{Terms: []surrogate.Term{{Coefficients: z}}}
 		decode := func(d surrogate.Decoder, z []float64) []float64 {
-			return out.Isometric.Analyse((&surrogate.Output{Count: out.Isometric.Size(), Decoder: d}).Decode(z))
+			return out.Isometric.Analyse((&surrogate.Expansion{Count: out.Isometric.Size(), Decoder: d}).Decode(z))
 		}
 		short := out.Frame.Decoder(surrogate.Decoder{}, p, 1e-5)
 		exact := surrogate.Decoder{Synthesis: out.Frame.(frameChart).Synthesis(out.Frame.Size())}

@@ -100,7 +100,7 @@ func (t *tensor) stages(n int, power float64, rows func(system, int) surrogate.M
 	for k, count := range counts {
 		m := rows(t.systems[k], count)
 		inner /= m.Cols
-		l = append(l, surrogate.Stage{Outer: outer, Inner: inner, Matrix: m})
+		l = append(l, surrogate.Kronecker{Outer: outer, Inner: inner, Matrix: m})
 		outer *= count
 	}
 	pick := surrogate.Matrix{Cols: outer, Rows: make([]surrogate.Row, n)}

@@ -1,0 +1,50 @@
+package builder
+
+import (
+	"math"
+	"slices"
+
+	"github.com/opgen/opgen/surrogate"
+)
+
+const (
+	// longDecoder is the number of entries from which a decoder's modes take most
+	// of a call. In float32 they need half the memory and half the instructions.
+	longDecoder = 2048
+
+	// roundingShare is the part of an output's error that float32 may round away.
+	// As the two are independent, the error grows by a factor of 1.00005.
+	roundingShare = 0.01
+)
+
+// narrow marks the outputs with a long decoder float32, where the error has room.
+// It goes by the method's estimates, so the holdout does not steer it.
+func (b *build) narrow(c *surrogate.Composition, d *draft) error {
+	wide := c.Surrogate()
+	for k, out := range c.Outputs {
+		c.Outputs[k].Float32 = len(out.Modes) > 0 && len(out.Modes)*len(out.Modes[0]) >= longDecoder
+	}
+	if !slices.ContainsFunc(c.Outputs, func(out surrogate.Expansion) bool { return out.Float32 }) {
+		return nil
+	}
+	const points = 100 // rounding errors are much alike from point to point
+	survey := d.survey[:min(len(d.survey), points)]
+	exact, err := predict(wide, survey)
+	if err != nil {
+		return err
+	}
+	losses, err := b.space.measure(wide, survey, d.spreads)
+	if err != nil {
+		return err
+	}
+	roundings, err := b.space.measure(c.Surrogate(), exact, d.spreads)
+	if err != nil {
+		return err
+	}
+	for k, rounding := range roundings {
+		if !(rounding.rms() <= roundingShare*math.Hypot(d.estimates[k], losses[k].rms())) {
+			c.Outputs[k].Float32 = false
+		}
+	}
+	return nil
+}

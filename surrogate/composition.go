@@ -1,0 +1,158 @@
+package surrogate
+
+import "slices"
+
+// A Composition is the commonest surrogate, D ∘ G ∘ E, in the form in which it
+// is fitted. The encoder E and the decoder D are affine, and the core G is a
+// sparse polynomial in mapped coordinates for each output.
+type Composition struct {
+	Precision Precision // Float32 is for all outputs, and for the network
+	Inputs    []Encoding
+	Outputs   []Expansion
+
+	// Network, if present, stands in for the whole core, maps and links included.
+	// It takes the coordinates, and gives the components of each output in turn.
+	Network *Network
+}
+
+// An Encoding is an input with its coordinates.
+type Encoding struct {
+	Label
+	Count   int      // values in a vector or field; 0 for a scalar
+	Field   *Domain  // where a field's values lie
+	Encoder *Encoder // present exactly for a field
+
+	// Coordinates has an entry for each value or, in a field, for each mode.
+	Coordinates []Coordinate
+}
+
+// Size is the number of values that the input takes.
+func (in *Encoding) Size() int { return max(in.Count, 1) }
+
+// An Encoder turns a field a, given on its grid, into coordinates:
+//
+//	x = clamp(Analysis(a − Mean))
+//
+// where each coordinate is clamped to its range. A [RemainderGuard] limits what
+// that loses.
+type Encoder struct {
+	Allowance float64
+	Mean      Vector // on the grid, or one value for all of it
+	Weights   Vector // of the field's norm; likewise
+	Analysis  Linear
+	Synthesis Linear
+}
+
+// Field returns the field that has the coordinates x.
+func (e *Encoder) Field(x []float64) []float64 { return synthesise(e.Mean, e.Synthesis, x) }
+
+// Coordinates lists the coordinates of all inputs. A [Factor] names one by its
+// position in this list.
+func (c *Composition) Coordinates() (all []Coordinate) {
+	for i := range c.Inputs {
+		all = append(all, c.Inputs[i].Coordinates...)
+	}
+	return all
+}
+
+// Surrogate returns the composition as a list of stages, which share its
+// memory. If its parts do not fit together, the result is invalid.
+func (c *Composition) Surrogate() *Surrogate {
+	s := new(Surrogate)
+	s.Coordinates = c.encode(s)
+	components := c.core(s)
+	s.Components = join(components...)
+	for k := range c.Outputs {
+		c.decode(s, &c.Outputs[k], components[k])
+	}
+	return s
+}
+
+// encode adds the inputs with their encoders and guards, and returns the coordinates.
+func (c *Composition) encode(s *Surrogate) Spans {
+	s.Inputs = make([]Input, len(c.Inputs))
+	for i, in := range c.Inputs {
+		s.Inputs[i] = Input{Label: in.Label, Count: in.Count, Field: in.Field, Laws: make([]Distribution, len(in.Coordinates))}
+		for j, coordinate := range in.Coordinates {
+			s.Inputs[i].Laws[j] = coordinate.Distribution
+		}
+	}
+	x := s.inputSpans()
+	for i := range s.Inputs {
+		in, e := &s.Inputs[i], c.Inputs[i].Encoder
+		if e == nil {
+			continue
+		}
+		in.Mean, in.Synthesis = e.Mean, e.Synthesis
+		clamp := &MapStage{From: join(s.Add(&LinearStage{From: join(x[i]), Count: len(in.Laws), Centre: e.Mean, Factors: e.Analysis}))}
+		for _, law := range in.Laws {
+			clamp.Lo, clamp.Hi = append(clamp.Lo, law.Lo), append(clamp.Hi, law.Hi)
+		}
+		clamp.Lo, clamp.Hi = oneForAll(clamp.Lo), oneForAll(clamp.Hi)
+		x[i] = s.Add(clamp)
+		s.Add(&RemainderGuard{From: join(x[i]), Input: i, Allowance: e.Allowance, Weights: e.Weights})
+	}
+	if plain := s.plainInputs(); plain != nil {
+		s.Add(&RangeGuard{From: plain})
+	}
+	return join(x...)
+}
+
+// oneForAll returns one of the values if they are equal, and otherwise all.
+func oneForAll(values Vector) Vector {
+	if distinct := slices.Compact(slices.Clone(values)); len(distinct) == 1 {
+		return values[:1]
+	}
+	return values
+}
+
+// core adds the polynomials, their links and any network, and returns each output's components.
+func (c *Composition) core(s *Surrogate) Spans {
+	maps, polynomials := &MapStage{From: s.Coordinates}, &PolynomialStage{Orthonormal: true}
+	for _, coordinate := range c.Coordinates() {
+		maps.Maps, polynomials.Bases = append(maps.Maps, coordinate.Map), append(polynomials.Bases, coordinate.Basis)
+	}
+	if !slices.ContainsFunc(polynomials.Bases, func(b Basis) bool { return b.A != nil || b.B != nil }) {
+		polynomials.Bases = nil
+	}
+	polynomials.From = join(s.Add(maps))
+	for _, out := range c.Outputs {
+		if len(out.Terms) > 0 {
+			polynomials.Sums = append(polynomials.Sums, Sum{Float32: out.Float32 || c.Precision == Float32, Terms: out.Terms})
+		}
+	}
+	z := c.byOutput(s.Add(polynomials))
+	for k, out := range c.Outputs {
+		if out.Link != (Link{}) && z[k].Count > 0 {
+			z[k] = s.Add(&MapStage{From: join(z[k]), Link: out.Link})
+		}
+	}
+	if c.Network == nil {
+		return z
+	}
+	return c.byOutput(s.Add(&NetworkStage{From: s.Coordinates, Float32: c.Precision == Float32, Emulates: z, Network: *c.Network}))
+}
+
+// byOutput cuts the components of all outputs into those of each.
+func (c *Composition) byOutput(all Span) Spans {
+	parts, first := make(Spans, len(c.Outputs)), 0
+	for k := range parts {
+		parts[k] = all.Part(first, c.Outputs[k].Rank())
+		first += parts[k].Count
+	}
+	return parts
+}
+
+// decode adds an output that has the components z, with its decoder and sign.
+func (c *Composition) decode(s *Surrogate, out *Expansion, z Span) {
+	if out.Offset != nil || out.Modes != nil || out.Synthesis != nil || z.Count != out.Size() {
+		z = s.Add(&LinearStage{
+			From: join(z), Count: out.Size(), Float32: out.Modes != nil && (out.Float32 || c.Precision == Float32),
+			Offset: out.Offset, Modes: out.Modes, Factors: out.Synthesis,
+		})
+	}
+	if out.Sign != 0 {
+		z = s.Add(&MapStage{From: join(z), Sign: out.Sign})
+	}
+	s.Outputs = append(s.Outputs, Output{Label: out.Label, Count: out.Count, From: join(z), Accuracy: out.Accuracy, Field: out.Field})
+}
