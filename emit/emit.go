@@ -16,7 +16,6 @@ package emit
 import (
 	"bytes"
 	"fmt"
-	"go/format"
 	"go/token"
 	"slices"
 	"strings"
@@ -83,6 +82,7 @@ func (g *generator) add(name string, text []byte) {
 // build adds the Go file that fill writes.
 func (g *generator) build(name string, fill func(*jen.File)) error {
 	file := jen.NewFile(g.Package)
+	file.NoFormat = true
 	fill(file)
 	var text bytes.Buffer
 	err := file.Render(&text)
@@ -90,15 +90,14 @@ func (g *generator) build(name string, fill func(*jen.File)) error {
 	return err
 }
 
-// execute adds the Go file that the template of that name writes.
+// execute adds the Go file that the template of that name writes. Renaming formats it.
 func (g *generator) execute(name string) error {
 	var text bytes.Buffer
 	if err := templates.Package(templateFunctions).ExecuteTemplate(&text, name+".tmpl", g); err != nil {
 		return err
 	}
-	formatted, err := format.Source(text.Bytes())
-	g.add(name, formatted)
-	return err
+	g.add(name, text.Bytes())
+	return nil
 }
 
 func (g *generator) doc() error { return g.execute("doc.go") }

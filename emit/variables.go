@@ -29,6 +29,7 @@ var templateFunctions = template.FuncMap{
 type variable struct {
 	Label    surrogate.Label
 	ID       string // its field in Inputs or Outputs
+	Listed   bool   // whether comments describe it
 	Name     string
 	Title    string // the name and the unit
 	Position int    // of its first value
@@ -84,11 +85,18 @@ func newVariable(label surrogate.Label, count int, field *surrogate.Domain) vari
 	return v
 }
 
+// mostListed is the number of variables that comments describe. Nobody reads
+// more, and they would be most of the time that emitting takes.
+const mostListed = 5000
+
+// AllListed reports whether comments describe all inputs.
+func (g *generator) AllListed() bool { return len(g.Inputs) <= mostListed }
+
 // place gives variables their positions and identifiers.
 func place(variables []variable, names []string) []variable {
 	position := 0
 	for i, id := range identifiers(names) {
-		variables[i].ID, variables[i].Position = id, position
+		variables[i].ID, variables[i].Position, variables[i].Listed = id, position, i < mostListed
 		position += max(variables[i].Count, 1)
 	}
 	return variables

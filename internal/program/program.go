@@ -72,7 +72,7 @@ type Op struct {
 	Polynomial *Polynomial
 
 	// Name is an identifier for readers, and Note a line of inert text. A
-	// constant with a Name is fitted: no pass looks at its value, so that a refit
+	// constant with a Name is fitted: no target looks at its value, so that a refit
 	// changes numbers and no code. One without is a literal.
 	Name, Note string
 

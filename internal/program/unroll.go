@@ -2,6 +2,7 @@ package program
 
 import (
 	"fmt"
+	"math"
 	"slices"
 )
 
@@ -97,7 +98,12 @@ func (u *unroller) entry(v Value, op *Op, args [][]Value, i int, about subject) 
 }
 
 // constant returns a fitted number, named by its subject's place and by its role.
+// A small multiple of ½ is no result of fitting but structure, such as a symmetry
+// or a network's wiring, and becomes a literal that can be folded.
 func (u *unroller) constant(role string, number float64, about subject) Value {
+	if math.Abs(number) <= 16 && math.Mod(number, 0.5) == 0 {
+		return u.Literal(number, 1)
+	}
 	name, note := fmt.Sprintf("c%d_%s", about.place, role), role
 	if u.counts[name]++; u.counts[name] > 1 {
 		name += fmt.Sprint(u.counts[name])
@@ -137,21 +143,15 @@ func (u *unroller) matrix(m *Matrix) [][]Value {
 // [Recurrence.values] does.
 func (u *unroller) recurrence(r Recurrence, order int, y Value, about subject) []Value {
 	zero, variable := u.Literal(0, 1), u.Op(y)
-	// Monic polynomials and symmetric laws spare operations.
-	number := func(role string, value float64) Value {
-		if value == 0 || value == 1 {
-			return u.Literal(value, 1)
-		}
-		return u.constant(role, value, subject{"a step in the polynomials of " + variable.Note, about.place})
-	}
+	about.text = "a step in the polynomials of " + variable.Note
 	rows := make([][]Value, order+1) // of each order: p_{−1}, p_0, p_1, …
 	for m := range rows {
 		rows[m] = []Value{zero, zero}
 	}
 	rows[0][1] = u.Literal(1, 1)
 	for k, s := range r {
-		alpha, gamma := number("alpha", s.Alpha), number("gamma", s.Gamma)
-		factor := u.Add(u.Mul(alpha, y), number("beta", s.Beta))
+		alpha, gamma := u.constant("alpha", s.Alpha, about), u.constant("gamma", s.Gamma, about)
+		factor := u.Add(u.Mul(alpha, y), u.constant("beta", s.Beta, about))
 		for m, p := range rows {
 			next := u.Add(u.Mul(factor, p[k+1]), u.Mul(gamma, p[k]))
 			if m > 0 {
