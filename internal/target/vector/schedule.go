@@ -1,0 +1,113 @@
+package vector
+
+import (
+	"cmp"
+	"math"
+	"slices"
+)
+
+// depthFirst orders instructions so that few values are live at once: each
+// follows its arguments, the one that needs most registers first (Sethi and
+// Ullman). A check follows its value at once. It drops what neither a result nor
+// a check needs.
+func depthFirst(code []*instruction, results []value) (ordered []*instruction) {
+	source, checks, need := map[value]*instruction{}, map[value][]*instruction{}, map[value]int{}
+	byNeed := func(args []value) []value {
+		return slices.SortedStableFunc(slices.Values(args), func(a, b value) int { return cmp.Compare(need[b], need[a]) })
+	}
+	for _, in := range code {
+		if in.operation == check {
+			checks[in.args[0]] = append(checks[in.args[0]], in)
+		}
+		for _, r := range in.results {
+			source[r], need[r] = in, 1
+			for held, a := range byNeed(in.args) {
+				if source[a] != nil {
+					need[r] = max(need[r], held+need[a])
+				}
+			}
+		}
+	}
+
+	visited := map[*instruction]bool{nil: true} // a constant has no source
+	var visit func(*instruction)
+	visit = func(in *instruction) {
+		if visited[in] {
+			return
+		}
+		visited[in] = true
+		for _, a := range byNeed(in.args) {
+			visit(source[a])
+		}
+		ordered = append(ordered, in)
+		for _, r := range in.results {
+			for _, c := range checks[r] {
+				visit(c)
+			}
+		}
+	}
+	for _, r := range results {
+		visit(source[r])
+	}
+	for _, in := range code {
+		if in.operation == check {
+			visit(in)
+		}
+	}
+	return ordered
+}
+
+// hideLatency fills the time in which an instruction would wait for its
+// arguments with later ones.
+func hideLatency(code []*instruction) (ordered []*instruction) {
+	const (
+		window   = 256 // instructions to choose from
+		spare    = 6   // values that may be live before their turn; more cause spills
+		perCycle = 2   // multiply-adds that a processor starts
+		never    = math.MaxInt
+	)
+
+	ready, uses := map[value]int{}, map[value]int{}
+	for _, in := range code {
+		for _, r := range in.results {
+			ready[r] = never
+		}
+		for _, a := range in.args {
+			uses[a]++
+		}
+	}
+	var early []value       // live values that were made before their turn
+	turn := map[value]int{} // each one's place in the given order
+	waiting := slices.Clone(code)
+	for now, first := 0, 0; first < len(waiting); {
+		early = slices.DeleteFunc(early, func(v value) bool { return uses[v] == 0 || turn[v] < first })
+		best, start := first, never
+		for i := first; i < min(first+window, len(waiting)) && start > now; i++ {
+			in := waiting[i]
+			if in == nil {
+				continue
+			}
+			at, live := now, len(early)+len(in.results)
+			for _, a := range in.args {
+				if at = max(at, ready[a]); uses[a] == 1 && slices.Contains(early, a) {
+					live--
+				}
+			}
+			if at < start && (i == first || live <= spare) {
+				best, start = i, at
+			}
+		}
+		in := waiting[best]
+		ordered, waiting[best], now = append(ordered, in), nil, start+in.cost
+		for _, a := range in.args {
+			uses[a]--
+		}
+		for _, r := range in.results {
+			early, turn[r], ready[r] = append(early, r), best, start+perCycle*in.latency
+		}
+		for first < len(waiting) && waiting[first] == nil {
+			first++
+		}
+	}
+	return ordered
+}
