@@ -27,6 +27,8 @@ type draft struct {
 	signs    []float64 // that the outputs are to keep
 	doubts   []doubt
 
+	leastShares []float64 // of the tolerance, that compression spends
+
 	aims      []float64   // of the holdout, once it has been drawn for this draft
 	residuals [][]float64 // whole − model, at each run that tests it
 	scales    []scale     // the spreads, unless those runs show them to be wrong
@@ -56,7 +58,7 @@ func (b *build) newDraft(name spec.Method, result fit.Result, estimates []float6
 	if d.extremes, err = predict(d.whole, d.extremes); err != nil {
 		return nil, err
 	}
-	d.spreads = b.spreads(d)
+	d.spreads, d.leastShares = b.spreads(d), b.leastShares(d)
 	d.signs = b.signs(d, floats.AddTo(make([]float64, len(estimates)), estimates, b.allowances(d)))
 	if floats.Norm(d.signs, 1) == 0 {
 		return d, nil

@@ -21,16 +21,6 @@ const (
 	networkFloor = 1e-5
 )
 
-// spare is the part of a tolerance that output k trades for a smaller evaluator.
-// It follows the method's estimate alone, so the holdout does not steer it.
-func (d *draft) spare(k int, tolerance float64) float64 {
-	least := 0.2
-	// A long decoder is most of the time of a call, and worth a few more runs to shorten.
-	if d.whole.Outputs[k].Size() > 200 {
-		least = 0.4
-	}
-	return min(max(tolerance-3*d.estimates[k], least*tolerance), 0.6*tolerance)
-}
 
 // allowances returns how far each output may move from the draft.
 func (b *build) allowances(d *draft) []float64 {

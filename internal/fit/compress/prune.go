@@ -3,10 +3,23 @@ package compress
 import (
 	"math"
 	"slices"
+
+	"github.com/opgen/opgen/internal/fit"
 )
 
 // termCost is what a term costs beside its coefficients, in multiply-adds.
 const termCost = 2
+
+// Cost is the multiply-adds that it takes to evaluate a block.
+func Cost(b fit.Block) (cost int) {
+	for _, t := range b.Terms {
+		cost += len(t.Coefficients) + termCost
+	}
+	for _, mode := range b.Modes {
+		cost += len(mode)
+	}
+	return cost
+}
 
 // A pruning says how many leading entries of each row to keep.
 type pruning struct {

@@ -194,9 +194,12 @@ func (r *Runner) merge(key store.Key) (int, error) {
 		return 0, fmt.Errorf("the runs of %s have %d inputs and %d outputs, but the spec has %d and %d",
 			key, then.NumInputs(), then.NumOutputs(), now.NumInputs(), now.NumOutputs())
 	}
-	before := slices.Concat(then.Inputs, then.Outputs)
+	before := map[store.Variable]int{}
+	for j, v := range slices.Concat(then.Inputs, then.Outputs) {
+		before[v] = j
+	}
 	for i, v := range slices.Concat(now.Inputs, now.Outputs) {
-		if j := slices.Index(before, v); j >= 0 && j != i {
+		if j, found := before[v]; found && j != i {
 			return 0, fmt.Errorf("%s has moved since the runs of %s were made; export them with --from, and import the file, which goes by name", v.Name, key)
 		}
 	}
