@@ -3,8 +3,6 @@
 package emit
 
 import (
-	"encoding/binary"
-	"errors"
 	"fmt"
 	"math"
 	"os"
@@ -135,18 +133,4 @@ func TestNarrowRangeOutgrowsFloat32InONNX(t *testing.T) {
 			t.Errorf("got %v, want %v", got, want)
 		}
 	}
-}
-
-func writeNumbers(t testing.TB, path string, numbers []float64) {
-	data, err := binary.Append(nil, binary.NativeEndian, numbers)
-	check(t, errors.Join(err, os.WriteFile(path, data, 0o666)))
-}
-
-func readNumbers(t testing.TB, path string) []float64 {
-	data, err := os.ReadFile(path)
-	check(t, err)
-	numbers := make([]float64, len(data)/8)
-	_, err = binary.Decode(data, binary.NativeEndian, numbers)
-	check(t, err)
-	return numbers
 }

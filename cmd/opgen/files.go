@@ -22,9 +22,9 @@ type change struct {
 	reason  string // as in "is missing"
 }
 
-// changes compares a folder with the files that it should hold. It fails
-// rather than touch a file that opgen did not write, or clash with one.
-func changes(dir string, files map[string][]byte) ([]change, error) {
+// rewrites lists the files that a folder lacks, or holds in another version. It
+// fails rather than touch a file that opgen did not write.
+func rewrites(dir string, files map[string][]byte) ([]change, error) {
 	var list []change
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		path, want := filepath.Join(dir, name), files[name]
@@ -40,6 +40,16 @@ func changes(dir string, files map[string][]byte) ([]change, error) {
 		default:
 			return nil, fmt.Errorf("%s was not written by opgen, which needs that name; rename or remove it", path)
 		}
+	}
+	return list, nil
+}
+
+// changes compares a folder with the package that it should hold. It fails rather
+// than touch a file that opgen did not write, or clash with one.
+func changes(dir string, files map[string][]byte) ([]change, error) {
+	list, err := rewrites(dir, files)
+	if err != nil {
+		return nil, err
 	}
 	if err := emit.Clash(files, usersGo(dir)); err != nil {
 		return nil, err
