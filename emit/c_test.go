@@ -103,7 +103,7 @@ func TestTextStaysTextInC(t *testing.T) {
 		s.Inputs = s.Inputs[:3]
 		for i, text := range texts {
 			label := surrogate.Label{Name: text, Unit: text, Description: text}
-			s.Inputs = append(s.Inputs, surrogate.Input{Label: label, Coordinates: vector.Coordinates[i : i+1]})
+			s.Inputs = append(s.Inputs, surrogate.Input{Label: label, Laws: vector.Laws[i : i+1]})
 		}
 		d := compileC(t, s)
 		for i, text := range texts {
