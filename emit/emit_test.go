@@ -57,13 +57,13 @@ func well() *surrogate.Surrogate {
 	return well
 }
 
-// TestGolden leaves out the runtime and its tables, which have their own tests.
+// TestGolden leaves out the runtime, its tables and the assembly, which have their own tests.
 func TestGolden(t *testing.T) {
 	const golden = "testdata/well.txtar"
 	files := mustEmit(t, well())
 	var archive txtar.Archive
 	for _, name := range slices.Sorted(maps.Keys(files)) {
-		if !strings.Contains(name, "runtime") && !strings.Contains(name, "tables") {
+		if !strings.Contains(name, "runtime") && !strings.Contains(name, "tables") && !strings.Contains(name, "batch") {
 			archive.Files = append(archive.Files, txtar.File{Name: name, Data: files[name]})
 		}
 	}
@@ -150,6 +150,22 @@ func TestOnlyWhatIsReachedIsCopied(t *testing.T) {
 	for _, unused := range []string{"type opgenNetwork", "type opgenEncoder", "type opgenMesh", "type opgenSigned", "kernels[float32]", ") Decode("} {
 		if bytes.Contains(all, []byte(unused)) {
 			t.Errorf("the package holds %q", unused)
+		}
+	}
+}
+
+func TestSmallPackagesAreShort(t *testing.T) {
+	for _, inputs := range []int{1, 3, 8, 20, 100} {
+		for seed := range uint64(2) {
+			lines := 0
+			for name, content := range mustEmit(t, random("short", seed, surrogatetest.Shape{Inputs: inputs, Terms: 100, Maps: true, Links: true, Gaps: seed == 1})) {
+				if !strings.Contains(name, "_test.") {
+					lines += bytes.Count(content, []byte("\n"))
+				}
+			}
+			if t.Logf("%d inputs: %d lines", inputs, lines); lines > 2000 {
+				t.Fail()
+			}
 		}
 	}
 }

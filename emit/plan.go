@@ -14,9 +14,14 @@ import (
 // At twice the size the gain is a sixth, and the code too long to review.
 const maxUnrolled = 900
 
+// maxVectorised is the cost up to which batches are straight-line assembly. Beyond
+// it the code no longer stays in the processor's cache, and the kernels catch up.
+const maxVectorised = 7000
+
 // A plan says which targets evaluate a surrogate.
 type plan struct {
-	Unrolled bool // single points and derivatives are straight-line Go, and there are no tables
+	Vectorised bool // batches are straight-line assembly
+	Unrolled   bool // single points and derivatives are straight-line Go, and there are no tables
 
 	// An unrolled matrix of derivatives is computed a row at a time if the whole
 	// would be much more code.
@@ -28,10 +33,10 @@ type plan struct {
 
 func newPlan(s *surrogate.Surrogate) (p plan) {
 	whole, points := s.Program(), randomPoints(s)
-	if whole.Cost() <= maxUnrolled && !hasFields(s) {
+	if cost := whole.Cost(); cost <= maxVectorised {
 		nested := program.Nest(whole)
 		if analysis := program.Analyse(nested, points); analysis.Ordinary {
-			p.Unrolled, p.scalar = true, program.Unroll(nested)
+			p.Vectorised, p.Unrolled, p.scalar = true, cost <= maxUnrolled && !hasFields(s), program.Unroll(nested)
 			p.allow(analysis.Bounds)
 		}
 	}

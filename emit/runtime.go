@@ -26,7 +26,7 @@ func (g *generator) runtime() error {
 	roots := slices.Clone(runtimeAPI)
 	for name := range g.files {
 		// Kernels come in through the API and the tables.
-		if slices.Contains([]string{"api.go", "unrolled.go", "derivatives.go", "fields.go", "tables.go", "domains.go"}, strings.TrimPrefix(name, Prefix)) {
+		if slices.Contains([]string{"api.go", "batch.go", "batch_amd64.go", "batch_arm64.go", "unrolled.go", "derivatives.go", "fields.go", "tables.go", "domains.go"}, strings.TrimPrefix(name, Prefix)) {
 			syntax, err := parser.ParseFile(token.NewFileSet(), name, g.files[name], parser.SkipObjectResolution)
 			if err != nil {
 				return err

@@ -5,14 +5,25 @@ import (
 
 	"github.com/opgen/opgen/internal/program"
 	"github.com/opgen/opgen/internal/target/golang"
+	"github.com/opgen/opgen/internal/target/vector"
 )
 
 // coefficients adds the fitted numbers of straight-line code, if there is any.
 func (g *generator) coefficients() error {
-	if g.scalar == nil {
+	if !g.Vectorised {
 		return nil
 	}
 	return g.build("coefficients.go", func(file *jen.File) { golang.Constants(file, g.scalar) })
+}
+
+// vectorised adds the straight-line assembly, if the plan has it.
+func (g *generator) vectorised() error {
+	if g.Vectorised {
+		for name, text := range vector.Files(g.scalar, g.Package, Prefix) {
+			g.add(name, text)
+		}
+	}
+	return nil
 }
 
 // unrolled adds the straight-line Go, if the plan has it.
