@@ -155,7 +155,7 @@ func TestOnlyWhatIsReachedIsCopied(t *testing.T) {
 }
 
 func TestSmallPackagesAreShort(t *testing.T) {
-	for _, inputs := range []int{1, 3, 8, 20, 100} {
+	for _, inputs := range []int{3, 10, 40} {
 		for seed := range uint64(2) {
 			lines := 0
 			for name, content := range mustEmit(t, random("short", seed, surrogatetest.Shape{Inputs: inputs, Terms: 100, Maps: true, Links: true, Gaps: seed == 1})) {

@@ -56,31 +56,30 @@ func Function(file *jen.File, name, result string, p *program.Program) {
 	}
 	statements, results := formula.Statements(p, syntax{})
 	postponeChecks(statements)
+	var definitions []assignment
 	for checked := 0; len(statements) > 0; {
 		s, n := statements[0], 1
-		switch {
-		case s.Range != nil:
-			values := jen.Index().Float64().Values(s.Value)
-			if s.Input >= 0 { // neighbouring inputs share a call
-				for n < len(statements) && statements[n].Range != nil && statements[n].Input == s.Input+n {
-					n++
-				}
-				values = jen.Id(p.Ops[0].Name).Index(jen.Lit(s.Input), jen.Lit(s.Input+n))
-			}
-			ranges := jen.Id("ranges").Index(jen.Lit(checked), jen.Lit(checked+n))
-			body = append(body, jen.If(jen.Op("!").Id("accepted").Call(values, ranges)).Block(
-				jen.Return(jen.Id("checkRanges").Call(values, ranges, jen.Id("labels")))))
-			checked += n
-		case s.Note != "":
-			body = append(body, jen.Id(s.Name).Op(":=").Add(s.Value).Comment("// "+s.Note))
-		default:
-			body = append(body, jen.Id(s.Name).Op(":=").Add(s.Value))
+		if s.Range == nil {
+			definitions, statements = append(definitions, assignment{syntax{}.Word(s.Name), s.Value, s.Note}), statements[1:]
+			continue
 		}
-		statements = statements[n:]
+		values := jen.Index().Float64().Values(s.Value.code)
+		if s.Input >= 0 { // neighbouring inputs share a call
+			for n < len(statements) && statements[n].Range != nil && statements[n].Input == s.Input+n {
+				n++
+			}
+			values = jen.Id(p.Ops[0].Name).Index(jen.Lit(s.Input), jen.Lit(s.Input+n))
+		}
+		ranges := jen.Id("ranges").Index(jen.Lit(checked), jen.Lit(checked+n))
+		body = append(append(body, assign(":=", definitions)...), jen.If(jen.Op("!").Id("accepted").Call(values, ranges)).Block(
+			jen.Return(jen.Id("checkRanges").Call(values, ranges, jen.Id("labels")))))
+		definitions, statements, checked = nil, statements[n:], checked+n
 	}
+	stores := make([]assignment, len(results))
 	for i, value := range results {
-		body = append(body, jen.Id(result).Index(jen.Lit(i)).Op("=").Add(value))
+		stores[i] = assignment{to: syntax{}.Entry(result, i), value: value}
 	}
+	body = slices.Concat(body, assign(":=", definitions), assign("=", stores))
 	file.Comment("//")
 	file.Comment(formula.Count(p))
 	file.Func().Id(name).Params(jen.List(parameters...).Index().Float64()).Error().Block(append(body, jen.Return(jen.Nil()))...).Line()
@@ -98,7 +97,7 @@ func postponeChecks(statements []statement) {
 	slices.SortStableFunc(statements[:end], func(a, b statement) int { return rank[a.Range != nil] - rank[b.Range != nil] })
 }
 
-type statement = formula.Statement[jen.Code]
+type statement = formula.Statement[expression]
 
 func lengthChecks(result string, p *program.Program) []jen.Code {
 	length := func(name string) *jen.Statement { return jen.Len(jen.Id(name)) }
@@ -112,37 +111,3 @@ func lengthChecks(result string, p *program.Program) []jen.Code {
 	return checks
 }
 
-// syntax is Go's. Its functions never change a statement that they are given.
-type syntax struct{}
-
-var zero jen.Code = jen.Lit(0)
-
-func (syntax) Word(text string) jen.Code {
-	if text == formula.Number(0) {
-		return zero
-	}
-	return jen.Id(text)
-}
-
-func (syntax) Entry(argument string, i int) jen.Code { return jen.Id(argument).Index(jen.Lit(i)) }
-func (syntax) Negative(x jen.Code) jen.Code          { return jen.Op("-").Add(x) }
-func (syntax) Parens(x jen.Code) jen.Code            { return jen.Parens(x) }
-
-func (syntax) Infix(x jen.Code, operator string, y jen.Code, broken bool) jen.Code {
-	if broken {
-		return jen.Add(x).Op(operator).Line().Add(y)
-	}
-	return jen.Add(x).Op(operator).Add(y)
-}
-
-func (syntax) Call(kind program.Kind, args []jen.Code) jen.Code {
-	switch {
-	case kind == program.Sqrt:
-		return jen.Qual("math", "Sqrt").Call(args...)
-	case kind == program.Max && args[1] == zero:
-		return jen.Id("positive").Call(args[0])
-	}
-	return jen.Id(map[program.Kind]string{
-		program.Min: "lesser", program.Max: "greater", program.Select: "choose", program.Log: "log", program.Exp: "exp",
-	}[kind]).Call(args...)
-}
