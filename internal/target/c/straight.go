@@ -5,16 +5,16 @@ import (
 	"strings"
 
 	"github.com/opgen/opgen/internal/program"
-	"github.com/opgen/opgen/internal/target/formula"
+	"github.com/opgen/opgen/internal/target/infix"
 )
 
 // constants defines the fitted numbers of an unrolled program, which the programs
 // derived from it share.
 func (s *source) constants(p *program.Program) {
-	for _, line := range formula.Legend {
+	for _, line := range infix.Legend {
 		fmt.Fprintf(s.Numbers, "// %s\n", line)
 	}
-	for _, group := range formula.Constants(p) {
+	for _, group := range infix.Constants(p) {
 		s.Numbers.WriteByte('\n')
 		for _, c := range group {
 			fmt.Fprintf(s.Numbers, "static const double %s = %s; // %s\n", c.Name, number(c.Numbers[0]), inert(c.Note))
@@ -28,9 +28,9 @@ func (s *source) straightLine(p *program.Program, points int) (code string, size
 	if points > 1 {
 		return s.straightLanes(p)
 	}
-	statements, results := formula.Statements(p, syntax{source: s})
+	statements, results := infix.Statements(p, syntax{source: s})
 	var body strings.Builder
-	body.WriteString("// " + formula.Count(p) + "\n")
+	body.WriteString("// " + infix.Count(p) + "\n")
 	for len(statements) > 0 {
 		first, n := statements[0], 1
 		switch {
@@ -56,7 +56,7 @@ func (s *source) straightLine(p *program.Program, points int) (code string, size
 // straightLanes turns the rows into lanes, so that the straight-line code is the body
 // of a loop over neighbouring numbers, without branches or calls.
 func (s *source) straightLanes(p *program.Program) (code string, size int) {
-	statements, results := formula.Statements(p, syntax{source: s, lanes: true})
+	statements, results := infix.Statements(p, syntax{source: s, lanes: true})
 	var body, checks strings.Builder
 	var ranges []program.Range
 	for _, statement := range statements {
@@ -89,7 +89,7 @@ func (s *source) checkLanes(values string, ranges []program.Range) string {
 	return "if (" + s.call("any_outside", values, s.ranges(ranges), len(ranges)) + ") return 1;\n"
 }
 
-func define(s formula.Statement[string]) string {
+func define(s infix.Statement[string]) string {
 	if s.Note == "" {
 		return fmt.Sprintf("const double %s = %s;\n", s.Name, s.Value)
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/opgen/opgen/internal/target/formula"
+	"github.com/opgen/opgen/internal/target/infix"
 )
 
 // Identifier spells a Go identifier so that every C compiler and linker takes it
@@ -89,7 +89,7 @@ func number(v float64) string {
 	case math.IsInf(v, -1):
 		return "-INFINITY"
 	}
-	return formula.Number(v)
+	return infix.Number(v)
 }
 
 // indent moves lines, each with its end, one level in.

@@ -9,18 +9,18 @@ import (
 	"github.com/dave/jennifer/jen"
 
 	"github.com/opgen/opgen/internal/program"
-	"github.com/opgen/opgen/internal/target/formula"
+	"github.com/opgen/opgen/internal/target/infix"
 )
 
 // Constants declares a program's fitted numbers, which the programs derived from it share.
 func Constants(file *jen.File, p *program.Program) {
-	for _, line := range formula.Legend {
+	for _, line := range infix.Legend {
 		file.Comment(line)
 	}
-	for _, group := range formula.Constants(p) {
+	for _, group := range infix.Constants(p) {
 		file.Line().Const().DefsFunc(func(g *jen.Group) {
 			for _, c := range group {
-				g.Id(c.Name).Op("=").Op(formula.Number(c.Numbers[0])).Comment("// " + c.Note)
+				g.Id(c.Name).Op("=").Op(infix.Number(c.Numbers[0])).Comment("// " + c.Note)
 			}
 		})
 	}
@@ -54,7 +54,7 @@ func Function(file *jen.File, name, result string, p *program.Program) {
 	for _, op := range p.Ops[:p.NumArguments()] {
 		parameters = append(parameters, jen.Id(op.Name))
 	}
-	statements, results := formula.Statements(p, syntax{})
+	statements, results := infix.Statements(p, syntax{})
 	postponeChecks(statements)
 	var definitions []assignment
 	for checked := 0; len(statements) > 0; {
@@ -81,7 +81,7 @@ func Function(file *jen.File, name, result string, p *program.Program) {
 	}
 	body = slices.Concat(body, assign(":=", definitions), assign("=", stores))
 	file.Comment("//")
-	file.Comment(formula.Count(p))
+	file.Comment(infix.Count(p))
 	file.Func().Id(name).Params(jen.List(parameters...).Index().Float64()).Error().Block(append(body, jen.Return(jen.Nil()))...).Line()
 }
 
@@ -97,7 +97,7 @@ func postponeChecks(statements []statement) {
 	slices.SortStableFunc(statements[:end], func(a, b statement) int { return rank[a.Range != nil] - rank[b.Range != nil] })
 }
 
-type statement = formula.Statement[expression]
+type statement = infix.Statement[expression]
 
 func lengthChecks(result string, p *program.Program) []jen.Code {
 	length := func(name string) *jen.Statement { return jen.Len(jen.Id(name)) }
@@ -110,4 +110,3 @@ func lengthChecks(result string, p *program.Program) []jen.Code {
 	}
 	return checks
 }
-

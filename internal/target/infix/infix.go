@@ -1,7 +1,7 @@
-// Package formula lays out an unrolled program as statements of infix
+// Package infix lays out an unrolled program as statements of infix
 // expressions, for any language that has C's arithmetic. A value that is used
 // once stands where it is used, and the others get a variable.
-package formula
+package infix
 
 import (
 	"fmt"

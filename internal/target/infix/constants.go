@@ -1,4 +1,4 @@
-package formula
+package infix
 
 import (
 	"cmp"
