@@ -33,31 +33,6 @@ func TestRace(t *testing.T) {
 	kindsModule(t).run(nil, "go", "test", "-race", "-run", "Concurrent", "./driver")
 }
 
-// TestAllTargetsAgree holds every target to the plain interpreter and to
-// differences, on random stage lists and random compositions.
-func TestAllTargetsAgree(t *testing.T) {
-	var all []*surrogate.Surrogate
-	for seed := range uint64(24) {
-		s := surrogatetest.RandomStages(seed)
-		s.Package = fmt.Sprint("stages", seed)
-		if all = append(all, s); seed < 12 {
-			all = append(all, random(fmt.Sprint("random", seed), seed, surrogatetest.AnyShape(seed)))
-		}
-	}
-	m := newModule(t, all...)
-	m.run(nil, "go", "test", "-vet=off", "./driver")
-	m.run(nil, "go", "test", "-vet=off", "-tags", "purego", "-run", "Values|Range|Derivatives|Hessian", "./driver")
-	m.run([]string{"GOARCH=arm64"}, "go", "test", "-vet=off", "-exec", testtool.Require(t, "qemu-aarch64-static"), "-run", "Values|Range|Derivatives|Hessian", "./driver")
-	if runtime.GOARCH == "amd64" {
-		for _, s := range all {
-			if bytes.Contains(mustEmit(t, s)["opgen_runtime_amd64.go"], []byte("opgenHasAVX512")) {
-				m.write(s.Package+"/avx2.go", fmt.Appendf(nil, "package %s\n\nvar _ = func() bool { opgenHasAVX512 = false; return true }()\n", s.Package))
-			}
-		}
-		m.run(nil, "go", "test", "-vet=off", "./driver")
-	}
-}
-
 func TestPlatformsAndLinters(t *testing.T) {
 	all := kinds()
 	m := newModule(t, all[0], all[4], all[5])

@@ -70,6 +70,23 @@ func (m module) command(environment []string, program string, arguments ...strin
 	return command
 }
 
+// definition returns 100 points, the plain interpreter's values there, and the
+// rounding that the package states for each.
+func definition(s *surrogate.Surrogate) (points, values, rounding []float64) {
+	points = surrogatetest.Points(s, 1, 100)
+	outputs := newGenerator(s).Outputs
+	for point := range slices.Chunk(points, s.NumInputs()) {
+		row := surrogatetest.Naive(s, point)
+		values = append(values, row...)
+		for _, out := range outputs {
+			for _, v := range row[out.Position:][:max(out.Count, 1)] {
+				rounding = append(rounding, out.Rounding.Absolute+out.Rounding.Relative*math.Abs(v))
+			}
+		}
+	}
+	return points, values, rounding
+}
+
 // answers encodes what the driver expects of a package: the naive evaluation,
 // to within the rounding that the package states.
 func answers(t testing.TB, s *surrogate.Surrogate) []byte {
@@ -79,17 +96,8 @@ func answers(t testing.TB, s *surrogate.Surrogate) []byte {
 		JacobianTolerance            float64
 		LastInput                    string
 	}
-	a.Points, a.LastInput = surrogatetest.Points(s, 1, 100), s.Inputs[len(s.Inputs)-1].Name
-	outputs := newGenerator(s).Outputs
-	for point := range slices.Chunk(a.Points, s.NumInputs()) {
-		values := surrogatetest.Naive(s, point)
-		a.Values = append(a.Values, values...)
-		for _, out := range outputs {
-			for _, v := range values[out.Position:][:max(out.Count, 1)] {
-				a.Rounding = append(a.Rounding, out.Rounding.Absolute+out.Rounding.Relative*math.Abs(v))
-			}
-		}
-	}
+	a.Points, a.Values, a.Rounding = definition(s)
+	a.LastInput = s.Inputs[len(s.Inputs)-1].Name
 	for k := range s.NumOutputs() {
 		a.Weights = append(a.Weights, math.Cos(float64(k+1))/float64(s.NumOutputs()))
 	}

@@ -1,0 +1,83 @@
+//go:build integration
+
+package emit
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"runtime"
+	"testing"
+
+	"github.com/opgen/opgen/internal/surrogatetest"
+	"github.com/opgen/opgen/internal/testtool"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// TestAllTargetsAgree holds every target to the plain interpreter, within the
+// stated rounding, and the derivatives to differences.
+func TestAllTargetsAgree(t *testing.T) {
+	var all []*surrogate.Surrogate
+	for seed := range uint64(24) {
+		s := surrogatetest.RandomStages(seed)
+		s.Package = fmt.Sprint("stages", seed)
+		if all = append(all, s); seed < 12 {
+			all = append(all, random(fmt.Sprint("random", seed), seed, surrogatetest.AnyShape(seed)))
+		}
+	}
+	t.Run("Go", func(t *testing.T) { checkGoTargets(t, all) })
+	t.Run("C", func(t *testing.T) {
+		for _, s := range all {
+			points, _, _ := definition(s)
+			got, _ := compileC(t, s, "-O1").call("eval_batch", points)
+			checkValues(t, s, got)
+		}
+	})
+	t.Run("ONNX", func(t *testing.T) {
+		var jobs []*onnxJob
+		for _, s := range all {
+			points, _, _ := definition(s)
+			jobs = append(jobs, &onnxJob{model: mustONNX(t, s, false), in: points})
+		}
+		runONNX(t, jobs...)
+		for i, s := range all {
+			if !fitsFloat32(s, s.Program()) { // such a model rounds even its inputs
+				checkValues(t, s, jobs[i].out)
+			}
+		}
+	})
+}
+
+// checkGoTargets runs the driver with the best instruction set, in portable Go,
+// with NEON and with AVX2.
+func checkGoTargets(t *testing.T, all []*surrogate.Surrogate) {
+	m := newModule(t, all...)
+	test := func(environment []string, flags ...string) {
+		m.run(environment, "go", append(append([]string{"test", "-vet=off", "-run", "Values|Range|Derivatives|Hessian|Lengths|Allocation"}, flags...), "./driver")...)
+	}
+	test(nil)
+	test(nil, "-tags", "purego")
+	test([]string{"GOARCH=arm64"}, "-exec", testtool.Require(t, "qemu-aarch64-static"))
+	if runtime.GOARCH != "amd64" {
+		return
+	}
+	for _, s := range all {
+		if bytes.Contains(mustEmit(t, s)["opgen_runtime_amd64.go"], []byte("opgenHasAVX512")) {
+			m.write(s.Package+"/avx2.go", fmt.Appendf(nil, "package %s\n\nvar _ = func() bool { opgenHasAVX512 = false; return true }()\n", s.Package))
+		}
+	}
+	test(nil)
+}
+
+func checkValues(t *testing.T, s *surrogate.Surrogate, got []float64) {
+	t.Helper()
+	_, want, rounding := definition(s)
+	if len(got) != len(want) {
+		t.Fatalf("%s gives %d values, want %d", s.Package, len(got), len(want))
+	}
+	for i := range want {
+		if !(math.Abs(got[i]-want[i]) <= rounding[i]) {
+			t.Fatalf("%s: value %d is %v, want %v ± %v", s.Package, i, got[i], want[i], rounding[i])
+		}
+	}
+}
