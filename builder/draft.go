@@ -20,9 +20,9 @@ type draft struct {
 	estimates []float64 // the method's own, by output
 
 	// These follow from the fitted runs alone, and only they may shape the result.
-	whole    *surrogate.Surrogate // the fit, as good as uncompressed
-	survey   []run                // whole's values over the input distribution, where the model works
-	extremes []run                // and at the extreme points there
+	whole    predictor // the fit, as good as uncompressed
+	survey   []run     // whole's values over the input distribution, where the model works
+	extremes []run     // and at the extreme points there
 	spreads  []scale
 	signs    []float64 // that the outputs are to keep
 	doubts   []doubt
@@ -45,7 +45,7 @@ func (b *build) newDraft(name spec.Method, result fit.Result, estimates []float6
 	d = &draft{Result: b.withDeviations(result, estimates), method: name, estimates: estimates}
 	examined := b.examined()
 	whole := b.uncompressed(d)
-	d.whole, d.doubts = whole.Surrogate(), b.examine(d.Result, estimates, examined)
+	d.whole, d.doubts = b.space.predictor(whole.Surrogate()), b.examine(d.Result, estimates, examined)
 	if working := slices.DeleteFunc(slices.Clone(survey), func(r run) bool { return !b.works(r.x) }); len(working) > 1 {
 		survey = working
 	}
@@ -66,7 +66,7 @@ func (b *build) newDraft(name spec.Method, result fit.Result, estimates []float6
 	for k, sign := range d.signs {
 		whole.Outputs[k].Sign = sign
 	}
-	d.whole = whole.Surrogate()
+	d.whole = b.space.predictor(whole.Surrogate())
 	if d.survey, err = predict(d.whole, d.survey); err != nil {
 		return nil, err
 	}

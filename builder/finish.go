@@ -21,7 +21,6 @@ const (
 	networkFloor = 1e-5
 )
 
-
 // allowances returns how far each output may move from the draft.
 func (b *build) allowances(d *draft) []float64 {
 	allowances := make([]float64, len(d.estimates))
@@ -111,7 +110,7 @@ func (b *build) within(d *draft, wanted []float64, extremes []run, approximate f
 		if c, err = approximate(asked); err != nil {
 			return nil, err
 		}
-		s := c.Surrogate()
+		s := b.space.predictor(c.Surrogate())
 		losses, err := b.space.measure(s, d.survey, d.spreads)
 		if err != nil {
 			return nil, err

@@ -10,12 +10,28 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
+// A predictor is a surrogate that has been lowered, which may take longer than
+// all its evaluations.
+type predictor struct {
+	surrogate.Evaluator
+	point   func(x []float64) []float64
+	outputs int
+}
+
+func (sp *space) predictor(s *surrogate.Surrogate) predictor {
+	p := predictor{s.Evaluator(), s.Point, s.NumOutputs()}
+	if !sp.hasFields() {
+		p.point = func(x []float64) []float64 { return x }
+	}
+	return p
+}
+
 // predict returns the runs with the surrogate's values in place of theirs.
-func predict(s *surrogate.Surrogate, runs []run) ([]run, error) {
-	evaluator, predicted := s.Evaluator(), slices.Clone(runs)
+func predict(s predictor, runs []run) ([]run, error) {
+	predicted := slices.Clone(runs)
 	for i, r := range runs {
-		predicted[i].out = make([]float64, s.NumOutputs())
-		if err := evaluator.Eval(predicted[i].out, s.Point(r.x)); err != nil {
+		predicted[i].out = make([]float64, s.outputs)
+		if err := s.Eval(predicted[i].out, s.point(r.x)); err != nil {
 			return nil, fmt.Errorf("the surrogate refuses one of its own points: %w", err)
 		}
 	}
@@ -23,7 +39,7 @@ func predict(s *surrogate.Surrogate, runs []run) ([]run, error) {
 }
 
 // residuals returns (surrogate − run) for each run.
-func residuals(s *surrogate.Surrogate, runs []run) ([][]float64, error) {
+func residuals(s predictor, runs []run) ([][]float64, error) {
 	predictions, err := predict(s, runs)
 	if err != nil {
 		return nil, err
@@ -129,7 +145,7 @@ func (sp *space) misses(residuals [][]float64, runs []run, scales []scale) ([]mi
 }
 
 // measure returns each output's relative errors at the runs.
-func (sp *space) measure(s *surrogate.Surrogate, runs []run, scales []scale) ([]misses, error) {
+func (sp *space) measure(s predictor, runs []run, scales []scale) ([]misses, error) {
 	differences, err := residuals(s, runs)
 	if err != nil {
 		return nil, err

@@ -20,7 +20,8 @@ const (
 // narrow marks the outputs with a long decoder float32, where the error has room.
 // It goes by the method's estimates, so the holdout does not steer it.
 func (b *build) narrow(c *surrogate.Composition, d *draft) error {
-	wide := c.Surrogate()
+	unmarked := *c
+	unmarked.Outputs = slices.Clone(c.Outputs)
 	for k, out := range c.Outputs {
 		c.Outputs[k].Float32 = len(out.Modes) > 0 && len(out.Modes)*len(out.Modes[0]) >= longDecoder
 	}
@@ -28,7 +29,7 @@ func (b *build) narrow(c *surrogate.Composition, d *draft) error {
 		return nil
 	}
 	const points = 100 // rounding errors are much alike from point to point
-	survey := d.survey[:min(len(d.survey), points)]
+	wide, survey := b.space.predictor(unmarked.Surrogate()), d.survey[:min(len(d.survey), points)]
 	exact, err := predict(wide, survey)
 	if err != nil {
 		return err
@@ -37,7 +38,7 @@ func (b *build) narrow(c *surrogate.Composition, d *draft) error {
 	if err != nil {
 		return err
 	}
-	roundings, err := b.space.measure(c.Surrogate(), exact, d.spreads)
+	roundings, err := b.space.measure(b.space.predictor(c.Surrogate()), exact, d.spreads)
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,8 @@ func (b *build) describe(s *surrogate.Surrogate, d *draft) error {
 	s.Build.Fitted, s.Build.Holdout = identify(b.fitted), identify(slices.Concat(b.holdout, b.checks))
 	s.Build.History = thin(b.record.History, maxHistory)
 	notes := slices.Concat(b.notes, b.explain(d))
-	if err := b.assess(s, d); err != nil {
+	p := b.space.predictor(s)
+	if err := b.assess(s, p, d); err != nil {
 		return err
 	}
 	s.Build.Met = b.spec.Tolerance > 0 && d.measured() && acceptable(s)
@@ -43,18 +44,18 @@ func (b *build) describe(s *surrogate.Surrogate, d *draft) error {
 	for _, note := range notes {
 		s.Build.Notes = append(s.Build.Notes, note.sentence())
 	}
-	return b.keepSamples(s)
+	return b.keepSamples(s, p)
 }
 
 // assess records each output's error. That has two parts: the draft's, which
 // only runs can show, and the loss from compressing it, which the survey shows
 // far better than they do. The holdout adds how the two are correlated.
-func (b *build) assess(s *surrogate.Surrogate, d *draft) error {
-	losses, err := b.space.measure(s, d.survey, d.scales)
+func (b *build) assess(s *surrogate.Surrogate, p predictor, d *draft) error {
+	losses, err := b.space.measure(p, d.survey, d.scales)
 	if err != nil {
 		return err
 	}
-	differences, err := residuals(s, b.holdout)
+	differences, err := residuals(p, b.holdout)
 	if err != nil {
 		return err
 	}
@@ -66,11 +67,11 @@ func (b *build) assess(s *surrogate.Surrogate, d *draft) error {
 	if err != nil {
 		return err
 	}
-	heldLosses, err := b.space.measure(s, unchanged, d.scales)
+	heldLosses, err := b.space.measure(p, unchanged, d.scales)
 	if err != nil {
 		return err
 	}
-	checked, err := b.space.measure(s, b.checks, d.scales)
+	checked, err := b.space.measure(p, b.checks, d.scales)
 	if err != nil {
 		return err
 	}
@@ -131,7 +132,7 @@ func (b *build) mapErrors(s *surrogate.Surrogate, differences [][]float64, weigh
 }
 
 // keepSamples stores some runs for the generated test and the report.
-func (b *build) keepSamples(s *surrogate.Surrogate) error {
+func (b *build) keepSamples(s *surrogate.Surrogate, p predictor) error {
 	runs := b.holdout
 	if len(runs) == 0 {
 		runs = b.fitted[max(len(b.fitted)-maxSamples, 0):]
@@ -142,7 +143,7 @@ func (b *build) keepSamples(s *surrogate.Surrogate) error {
 		numbers += len(s.Outputs[k].Accuracy.Probes)
 	}
 	runs = runs[:min(len(runs), maxSamples, max(maxSampleNumbers/numbers, minSamples))]
-	differences, err := residuals(s, runs)
+	differences, err := residuals(p, runs)
 	if err != nil {
 		return err
 	}
