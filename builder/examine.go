@@ -37,7 +37,7 @@ func (b *build) examine(result fit.Result, estimates []float64, points [][]float
 		return nil
 	}
 	deviations := result.Deviations(points)
-	for k, block := range result.Blocks {
+	for k, predicted := range fit.Evaluate(result.Coordinates, result.Blocks, b.space.problem.Blocks, points) {
 		seen := b.space.blocks(k, b.fitted)
 		runs := envelope.Of(seen)
 		width := runs.Width()
@@ -46,7 +46,7 @@ func (b *build) examine(result fit.Result, estimates []float64, points [][]float
 		}
 		typical := max(estimates[k], float64Floor) * scatter(seen)
 		wild := max(wildShare*width, wildErrors*typical)
-		for i, values := range block.Evaluate(result.Coordinates, len(runs.Lo), points) {
+		for i, values := range predicted {
 			unsure := 2 * deviations[k][i] / wild
 			far := floats.Distance(values, runs.Clip(values), 2) / max(farShare*width, wild)
 			crossed := -margin(runs.Sign(), values) / signDoubt(deviations[k][i], typical)
@@ -100,16 +100,19 @@ func (b *build) withDeviations(result fit.Result, estimates []float64) fit.Resul
 		return result
 	}
 	result.Deviations = func(points [][]float64) [][]float64 {
-		deviations := make([][]float64, len(result.Blocks))
-		for k, block := range result.Blocks {
-			width, estimate := b.space.problem.Blocks[k], min(estimates[k], 0.05)
-			without := func(share float64) [][]float64 {
-				return compress.Block(block, result.Coordinates, share).Evaluate(result.Coordinates, width, points)
+		without := func(factor float64) [][][]float64 {
+			blocks := make([]fit.Block, len(result.Blocks))
+			for k, block := range result.Blocks {
+				blocks[k] = compress.Block(block, result.Coordinates, factor*min(estimates[k], 0.05))
 			}
-			// Only many terms together show where the trouble is, as at a singular edge.
-			fine, coarse, coarser := without(estimate/10), without(estimate), without(10*estimate)
-			for i, values := range fine {
-				deviations[k] = append(deviations[k], math.Hypot(floats.Distance(coarse[i], values, 2), floats.Distance(coarser[i], values, 2)/10))
+			return fit.Evaluate(result.Coordinates, blocks, b.space.problem.Blocks, points)
+		}
+		// Only many terms together show where the trouble is, as at a singular edge.
+		fine, coarse, coarser := without(0.1), without(1), without(10)
+		deviations := make([][]float64, len(result.Blocks))
+		for k := range deviations {
+			for i, values := range fine[k] {
+				deviations[k] = append(deviations[k], math.Hypot(floats.Distance(coarse[k][i], values, 2), floats.Distance(coarser[k][i], values, 2)/10))
 			}
 		}
 		return deviations

@@ -32,7 +32,7 @@ type run struct {
 // surveySize is enough points to measure a spread within a few percent, or
 // fewer where points are large.
 func (b *build) surveySize() int {
-	return min(max(1_500_000/(b.spec.NumInputs()+b.spec.NumOutputs()), 200), 4000)
+	return min(max(1_500_000/(b.spec.NumInputs()+b.spec.NumOutputs()), 200), 4000, 5*b.affordable())
 }
 
 // extremesSize is few enough points to examine a fit at after every batch.

@@ -103,5 +103,6 @@ func Parse(path string, text []byte) (*Spec, error) {
 	if err := c.err(); err != nil {
 		return nil, err
 	}
+	s.forgetOmitted()
 	return s, nil
 }

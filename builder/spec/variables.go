@@ -1,6 +1,8 @@
 package spec
 
 import (
+	"maps"
+	"reflect"
 	"strings"
 
 	"github.com/opgen/opgen/surrogate"
@@ -107,4 +109,18 @@ func (v *Variable) check(c *checker, kind string, names map[string]*Variable) {
 	default:
 		names[v.Name] = v
 	}
+}
+
+// forgetOmitted drops the places of the keys that inputs omit. They are most of
+// a large spec's memory, and only the checker can find fault with them.
+func (s *Spec) forgetOmitted() {
+	for i := range s.Inputs {
+		in := reflect.ValueOf(&s.Inputs[i]).Elem()
+		for _, field := range keyedFields(in.Type()) {
+			if key := in.FieldByIndex(field.Index).Addr().Interface(); !s.Given(key) {
+				delete(s.places, key)
+			}
+		}
+	}
+	s.places = maps.Collect(maps.All(s.places)) // a map does not shrink
 }

@@ -6,16 +6,28 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// Evaluate returns the block's width values at each point. The points must lie
-// in the coordinates' ranges.
-func (b Block) Evaluate(coordinates []surrogate.Coordinate, width int, points [][]float64) [][]float64 {
-	c := surrogate.Composition{
-		Inputs:  []surrogate.Encoding{{Count: len(coordinates), Coordinates: coordinates}},
-		Outputs: []surrogate.Expansion{{Count: width, Polynomial: b.Polynomial, Decoder: b.Decoder}},
+// Evaluate returns each block's values at each point, given the blocks' widths.
+// The points must lie in the coordinates' ranges.
+func Evaluate(coordinates []surrogate.Coordinate, blocks []Block, widths []int, points [][]float64) [][][]float64 {
+	c := surrogate.Composition{Inputs: []surrogate.Encoding{{Count: len(coordinates), Coordinates: coordinates}}}
+	for k, b := range blocks {
+		c.Outputs = append(c.Outputs, surrogate.Expansion{Count: widths[k], Polynomial: b.Polynomial, Decoder: b.Decoder})
 	}
-	values := make([]float64, len(points)*width)
-	if err := c.Surrogate().Evaluator().EvalBatch(values, slices.Concat(points...)); err != nil {
+	s := c.Surrogate()
+	values := make([]float64, len(points)*s.NumOutputs())
+	if err := s.Evaluator().EvalBatch(values, slices.Concat(points...)); err != nil {
 		panic(err)
 	}
-	return slices.Collect(slices.Chunk(values, width))
+	all := make([][][]float64, len(blocks))
+	for range points {
+		for k, width := range widths {
+			all[k], values = append(all[k], values[:width:width]), values[width:]
+		}
+	}
+	return all
+}
+
+// Evaluate is [Evaluate] for one block.
+func (b Block) Evaluate(coordinates []surrogate.Coordinate, width int, points [][]float64) [][]float64 {
+	return Evaluate(coordinates, []Block{b}, []int{width}, points)[0]
 }
