@@ -168,10 +168,7 @@ func (l *looper) assign(at place, v program.Value) {
 		l.add(l.each(size, l.element(at, "i")+" = "+entry+";\n"))
 		return
 	}
-	// Since the lanes are apart from all arrays, a compiler need not prove that those are.
-	l.add(loop("i", size, "double lanes[LANES];\n"+
-		loop("l", "LANES", "lanes[l] = "+entry+";\n")+
-		loop("l", "LANES", l.element(at, "i")+" = lanes[l];\n")))
+	l.add(loop("i", size, l.call("STORE", l.element(at, "i"), entry)+";\n"))
 }
 
 // prepare stores what a value's entries would otherwise compute several times.

@@ -125,7 +125,7 @@ func (syntax) Infix(x, operator, y string, broken bool) string {
 
 func (s syntax) Call(kind program.Kind, args []string) string {
 	name := functionNames[kind]
-	if s.lanes && (kind == program.Log || kind == program.Exp) {
+	if s.lanes && kind != program.Sqrt {
 		name = "quick_" + name
 	}
 	return s.call(name, strings.Join(args, ", "))
