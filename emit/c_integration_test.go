@@ -4,10 +4,13 @@ package emit
 
 import (
 	"fmt"
+	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/internal/testtool"
+	"github.com/opgen/opgen/surrogate"
 )
 
 func TestRandomShapesInC(t *testing.T) {
@@ -42,5 +45,20 @@ func TestLargeSurrogatesCompileInC(t *testing.T) {
 			}
 			checkC(t, s)
 		})
+	}
+}
+
+// BenchmarkC prints the nanoseconds a point that the examples take in C.
+func BenchmarkC(b *testing.B) {
+	for _, name := range []string{"borehole", "wingrelu", "torus", "torusfield", "polygon"} {
+		s, err := surrogate.ReadLock(filepath.Join("../generated", name, surrogate.LockFile))
+		check(b, err)
+		for _, flags := range []string{"-O3", "-O3 -march=native"} {
+			dir := compileC(b, s, strings.Fields(flags)...).dir
+			writeNumbers(b, filepath.Join(dir, "in"), surrogatetest.Points(s, 1, 256))
+			single, _ := runIn(b, dir, "./driver", "eval", "100")
+			batch, _ := runIn(b, dir, "./driver", "eval_batch", "100")
+			fmt.Printf("%-10s %-17s single %8s batch %8s", name, flags, strings.TrimSpace(single), batch)
+		}
 	}
 }

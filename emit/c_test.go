@@ -14,6 +14,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/opgen/opgen/internal/program"
 	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/internal/testtool"
 	"github.com/opgen/opgen/runtime"
@@ -61,25 +62,38 @@ func checkC(t *testing.T, s *surrogate.Surrogate, flags ...string) {
 				own = weights
 			}
 			_, got := d.call(function, rows, own...)
-			if want := goFailure(t, s, rows); !strings.EqualFold(got, want) && (math.Abs(bad) < 1e4 || !strings.Contains(got, "it lies")) {
-				t.Errorf("%s gives the error\n%s\nand Go\n%s", function, got, want)
+			// The remainder of a field that is not finite may be NaN or infinite.
+			if want := firstFailure(t, s, rows); !strings.EqualFold(got, want) && (math.Abs(bad) < 1e4 || !strings.Contains(got, "it lies")) {
+				t.Errorf("%s gives the error\n%s\nand not\n%s", function, got, want)
 			}
 		}
 	}
 }
 
-// goFailure returns the Go evaluator's error as [cDriver.call] would give it.
-func goFailure(t *testing.T, s *surrogate.Surrogate, points []float64) string {
-	e, ok := errors.AsType[*runtime.RangeError](s.Evaluator().EvalBatch(make([]float64, len(points)/s.NumInputs()*s.NumOutputs()), points))
-	if !ok {
-		t.Fatal("Go takes the points")
+// firstFailure returns the interpreter's error as [cDriver.call] would give it, with
+// the message of a Go package.
+func firstFailure(t *testing.T, s *surrogate.Surrogate, points []float64) string {
+	p := s.Program()
+	for row, point := range slices.Collect(slices.Chunk(points, s.NumInputs())) {
+		_, err := p.Run(point)
+		f, failed := errors.AsType[*program.Failure](err)
+		if !failed {
+			continue
+		}
+		k, entry := 0, f.Input
+		for ; entry >= s.Inputs[k].Size(); k++ {
+			entry -= s.Inputs[k].Size()
+		}
+		name := s.Inputs[k].Name
+		e := runtime.RangeError{Row: row, Input: f.Input, Name: fmt.Sprintf("%s[%d]", name, entry), Value: f.Value, Lo: f.Lo, Hi: f.Hi, Field: f.Field}
+		if s.Inputs[k].Count == 0 || f.Field {
+			e.Name, entry = name, -1
+		}
+		value := strings.ReplaceAll(fmt.Sprintf("%.6g", math.Abs(e.Value)), "+Inf", "inf")
+		return fmt.Sprintf("%d %d %d %d %s %.6g %.6g %s: %v", row, e.Input, entry, map[bool]int{true: 1}[e.Field], value, e.Lo, e.Hi, name, &e)
 	}
-	name, entry := e.Name, "-1"
-	if own, subscript, ok := strings.Cut(e.Name, "["); ok {
-		name, entry = own, strings.TrimSuffix(subscript, "]")
-	}
-	text := fmt.Sprintf("%d %d %s %d %.6g %.6g %.6g %s: %v", e.Row, e.Input, entry, map[bool]int{true: 1}[e.Field], math.Abs(e.Value), e.Lo, e.Hi, name, e)
-	return strings.Replace(text, "+Inf", "inf", map[bool]int{true: 1}[math.IsInf(e.Value, 0)])
+	t.Fatal("the points are in range")
+	return ""
 }
 
 func TestCAgreesWithTheDefinition(t *testing.T) {
