@@ -11,8 +11,10 @@ import (
 
 // A listing is the text that evaluates one block of rows.
 type listing struct {
-	text  string
-	slots int // of the stack
+	text    string
+	table   *table
+	slots   int // of the stack
+	reloads int // from there
 }
 
 // An allocator gives each value a register. When none is free, it evicts the
@@ -27,11 +29,12 @@ type allocator struct {
 	slots  []value         // on the stack; free like registers
 
 	calls, notes []string // on the present line
+	reloads      int
 }
 
 // allocate prints instructions, a line for each.
-func allocate(p *program.Program, t *table, code []*instruction) listing {
-	a := &allocator{p: p, table: t, holds: make([]value, registers), uses: map[value][]int{}}
+func allocate(p *program.Program, code []*instruction) listing {
+	a := &allocator{p: p, table: &table{places: map[string]int{}}, holds: make([]value, registers), uses: map[value][]int{}}
 	for i, in := range code {
 		for _, v := range in.args {
 			a.uses[v] = append(a.uses[v], i)
@@ -47,7 +50,7 @@ func allocate(p *program.Program, t *table, code []*instruction) listing {
 		}
 		text.WriteString("\n")
 	}
-	return listing{text.String(), len(a.slots)}
+	return listing{text.String(), a.table, len(a.slots), a.reloads}
 }
 
 // A register prints as its name. The constant register holds one number for all
@@ -97,11 +100,15 @@ func (a *allocator) print(in *instruction) {
 	if last := len(args) - 1; op.inPlace {
 		results, sources = []register{a.overwritable(args[last], sources[last])}, sources[:last]
 	} else {
-		// The other operations have read their arguments when they write.
-		for r, v := range a.holds {
-			a.pinned[r] = a.pinned[r] && len(a.uses[v]) > 0
-		}
-		for range in.results {
+		for i := range in.results {
+			// The arguments have been read when the last result is written.
+			if i == len(in.results)-1 {
+				for _, r := range sources {
+					if r != constantRegister && len(a.uses[a.holds[r]]) == 0 {
+						a.pinned[r] = false
+					}
+				}
+			}
 			results = append(results, a.take())
 		}
 	}
@@ -117,10 +124,10 @@ func (a *allocator) print(in *instruction) {
 		operands = append(operands, r)
 	}
 	switch op {
-	case readOne, readTwo, writeOne, writeTwo:
+	case readTwo, writeOne, writeTwo:
 		operands = append(operands, in.column)
 	case check:
-		operands = append(operands, a.table.literal(in.accepted.Min), a.table.literal(in.accepted.Max))
+		operands = append(operands, a.table.bounds(in.accepted))
 	}
 	if slices.Contains(sources, constantRegister) {
 		a.call("Fetch", a.constant(args[1]))
@@ -132,7 +139,9 @@ func (a *allocator) call(macro string, operands ...any) {
 	a.calls = append(a.calls, macro+"("+strings.ReplaceAll(strings.TrimSpace(fmt.Sprintln(operands...)), " ", ", ")+")")
 }
 
-func (a *allocator) isConstant(v value) bool { return a.p.Ops[v].Kind == program.Constant }
+func (a *allocator) isConstant(v value) bool {
+	return int(v) < len(a.p.Ops) && a.p.Ops[v].Kind == program.Constant
+}
 
 // isPassing reports whether v is a constant that is not worth a register.
 func (a *allocator) isPassing(v value) bool {
@@ -165,6 +174,7 @@ func (a *allocator) load(v value) register {
 		a.call("Set", r, a.constant(v))
 	} else {
 		a.call("Reload", r, slices.Index(a.slots, v))
+		a.reloads++
 	}
 	return r
 }

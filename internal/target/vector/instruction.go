@@ -1,11 +1,8 @@
 package vector
 
-import (
-	"slices"
+import "github.com/opgen/opgen/internal/program"
 
-	"github.com/opgen/opgen/internal/program"
-)
-
+// A value is one of the program or, beyond those, one that only instructions know.
 type value = program.Value
 
 // An operation is a macro that each instruction set defines.
@@ -22,11 +19,12 @@ type operation struct {
 }
 
 var (
-	readOne  = &operation{name: "Read", cost: 2, latency: 10}
-	readTwo  = &operation{name: "ReadTwo", cost: 4, latency: 12}
+	read     = &operation{name: "Read", cost: 1, latency: 8}
+	readTwo  = &operation{name: "ReadTwo", cost: 4, latency: 10}
+	unzip    = &operation{name: "Unzip", cost: 1, latency: 2}
 	writeOne = &operation{name: "Write"}
 	writeTwo = &operation{name: "WriteTwo"}
-	check    = &operation{name: "Check", cost: 1}
+	check    = &operation{name: "Check", cost: 2, temporaries: 1}
 	fused    = &operation{name: "AddProduct", cost: 1, latency: 4, inPlace: true, commutative: true}
 	horner   = &operation{name: "Horner", inPlace: true} // fused, in place of a factor
 
@@ -48,64 +46,7 @@ var (
 type instruction struct {
 	*operation
 	results, args []value
-	column        int           // the first that it reads or writes
-	accepted      program.Range // by a check
+	column        int              // the first that it reads or writes
+	accepted      [2]program.Range // by a check, in even and in odd lanes
 	note          string
-}
-
-// selectInstructions returns the instructions that check the rows and compute
-// the results, and those that then write them.
-func selectInstructions(p *program.Program) (compute, write []*instruction) {
-	uses, columns := p.Uses(), make([]value, p.Size(0))
-	for v, op := range p.Ops {
-		if op.Kind == program.Gather {
-			columns[op.Indices[0]] = value(v)
-		}
-	}
-	// A column that nothing reads has the value 0, which is the argument.
-	for j := 0; j < len(columns); j++ {
-		if columns[j] == 0 {
-			continue
-		}
-		read := &instruction{operation: readOne, results: columns[j : j+1], column: j}
-		if j+1 < len(columns) && columns[j+1] != 0 {
-			read.operation, read.results = readTwo, columns[j:j+2]
-			j++
-		}
-		compute = append(compute, read)
-	}
-
-	for v, op := range p.Ops {
-		in := &instruction{operation: arithmetic[op.Kind], results: []value{value(v)}, args: unchecked(p, op.Args), note: op.Name}
-		switch op.Kind {
-		case program.Check:
-			in.operation, in.results, in.accepted = check, nil, op.Ranges[0]
-		case program.Add:
-			// It absorbs a product that has no other use: of two, a chain's new term.
-			for i, term := range op.Args {
-				if product := p.Ops[term]; product.Kind == program.Mul && uses[term] == 1 {
-					in.operation, in.args = fused, unchecked(p, []value{product.Args[0], product.Args[1], op.Args[1-i]})
-				}
-			}
-		}
-		if in.operation != nil {
-			compute = append(compute, in)
-		}
-	}
-
-	for some := range slices.Chunk(unchecked(p, p.Results()), 2) {
-		write = append(write, &instruction{operation: []*operation{1: writeOne, 2: writeTwo}[len(some)], args: some, column: 2 * len(write)})
-	}
-	return compute, write
-}
-
-// unchecked replaces each check by the value that it passes on.
-func unchecked(p *program.Program, values []value) []value {
-	values = slices.Clone(values)
-	for i := range values {
-		for p.Ops[values[i]].Kind == program.Check {
-			values[i] = p.Ops[values[i]].Args[0]
-		}
-	}
-	return values
 }

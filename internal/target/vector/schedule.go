@@ -7,27 +7,22 @@ import (
 )
 
 // depthFirst orders instructions so that few values are live at once: each
-// follows its arguments, the one that needs most registers first (Sethi and
-// Ullman). A check follows its value at once. It drops what neither a result nor
-// a check needs.
+// follows its arguments, the one with the longest chain behind it first. A check
+// follows its value at once. It drops what neither a result nor a check needs.
 func depthFirst(code []*instruction, results []value) (ordered []*instruction) {
-	source, checks, need := map[value]*instruction{}, map[value][]*instruction{}, map[value]int{}
-	byNeed := func(args []value) []value {
-		return slices.SortedStableFunc(slices.Values(args), func(a, b value) int { return cmp.Compare(need[b], need[a]) })
-	}
+	source, checks, height := map[value]*instruction{}, map[value][]*instruction{}, map[value]int{}
 	for _, in := range code {
 		if in.operation == check {
 			checks[in.args[0]] = append(checks[in.args[0]], in)
 		}
 		for _, r := range in.results {
-			source[r], need[r] = in, 1
-			for held, a := range byNeed(in.args) {
-				if source[a] != nil {
-					need[r] = max(need[r], held+need[a])
-				}
+			source[r] = in
+			for _, a := range in.args {
+				height[r] = max(height[r], height[a]+in.latency)
 			}
 		}
 	}
+	highestFirst := func(a, b value) int { return cmp.Compare(height[b], height[a]) }
 
 	visited := map[*instruction]bool{nil: true} // a constant has no source
 	var visit func(*instruction)
@@ -36,7 +31,7 @@ func depthFirst(code []*instruction, results []value) (ordered []*instruction) {
 			return
 		}
 		visited[in] = true
-		for _, a := range byNeed(in.args) {
+		for _, a := range slices.SortedStableFunc(slices.Values(in.args), highestFirst) {
 			visit(source[a])
 		}
 		ordered = append(ordered, in)
@@ -58,11 +53,10 @@ func depthFirst(code []*instruction, results []value) (ordered []*instruction) {
 }
 
 // hideLatency fills the time in which an instruction would wait for its
-// arguments with later ones.
-func hideLatency(code []*instruction) (ordered []*instruction) {
+// arguments with later ones. At most spare values are live before their turn.
+func hideLatency(code []*instruction, spare int) (ordered []*instruction) {
 	const (
 		window   = 256 // instructions to choose from
-		spare    = 6   // values that may be live before their turn; more cause spills
 		perCycle = 2   // multiply-adds that a processor starts
 		never    = math.MaxInt
 	)

@@ -15,11 +15,13 @@ type table struct {
 	places  map[string]int
 }
 
-func (t *table) place(expression string) int {
-	if _, ok := t.places[expression]; !ok {
-		t.places[expression], t.entries = len(t.entries), append(t.entries, expression)
+// place returns where some expressions stand in a row, and adds them if need be.
+func (t *table) place(expressions ...string) int {
+	key := strings.Join(expressions, ",")
+	if _, ok := t.places[key]; !ok {
+		t.places[key], t.entries = len(t.entries), append(t.entries, expressions...)
 	}
-	return t.places[expression]
+	return t.places[key]
 }
 
 // constant returns the place of a constant, which is listed by name if it is fitted.
@@ -30,11 +32,18 @@ func (t *table) constant(op *program.Op) int {
 	return t.place(op.Name)
 }
 
-func (t *table) literal(x float64) int {
+func (t *table) literal(x float64) int { return t.place(expression(x)) }
+
+// bounds returns the place of two lower bounds, which the upper ones follow.
+func (t *table) bounds(r [2]program.Range) int {
+	return t.place(expression(r[0].Min), expression(r[1].Min), expression(r[0].Max), expression(r[1].Max))
+}
+
+func expression(x float64) string {
 	if math.IsInf(x, 0) || math.IsNaN(x) || x == 0 && math.Signbit(x) { // no Go constant has these values
-		return t.place(fmt.Sprintf("math.Float64frombits(%#x)", math.Float64bits(x)))
+		return fmt.Sprintf("math.Float64frombits(%#x)", math.Float64bits(x))
 	}
-	return t.place(strconv.FormatFloat(x, 'g', -1, 64))
+	return strconv.FormatFloat(x, 'g', -1, 64)
 }
 
 // String returns the entries in lines, each marked with the place of its first.

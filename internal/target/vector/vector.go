@@ -42,14 +42,10 @@ const (
 //
 // The assembly includes a file by name, with the prefix that it will be given.
 func Files(p *program.Program, pkg, prefix string) map[string][]byte {
-	compute, write := selectInstructions(p)
-	compute = depthFirst(compute, unchecked(p, p.Results()))
-	t := &table{places: map[string]int{}}
-	block := allocate(p, t, slices.Concat(hideLatency(compute), write))
-
+	block := compile(p)
 	data := map[string]any{
 		"Package": pkg, "Prefix": prefix, "Inputs": p.Size(0), "Outputs": p.Size(p.Result),
-		"Registers": registers, "Slots": block.slots, "Table": t,
+		"Registers": registers, "Slots": block.slots, "Table": block.table,
 		"RowsPerCall": longestBlock * (1 + operationsPerCall/longestBlock/(p.Cost()+p.Size(0))),
 	}
 	parsed := template.Must(template.New("").Funcs(template.FuncMap{
@@ -57,8 +53,8 @@ func Files(p *program.Program, pkg, prefix string) map[string][]byte {
 		"mul":      func(a, b int) int { return a * b },
 		"set":      func(name string, rows int) any { data["Set"], data["Rows"] = name, rows; return data },
 		"contains": strings.Contains,
-		"number":   t.literal,
-		"bits":     func(bits uint64) int { return t.literal(math.Float64frombits(bits)) },
+		"number":   block.table.literal,
+		"bits":     func(bits uint64) int { return block.table.literal(math.Float64frombits(bits)) },
 	}).ParseFS(templates, "templates/*"))
 	execute := func(name string) string {
 		var text strings.Builder
@@ -78,4 +74,15 @@ func Files(p *program.Program, pkg, prefix string) map[string][]byte {
 		files[name] = []byte(execute(name))
 	}
 	return files
+}
+
+// compile schedules a program as far ahead as the registers allow.
+func compile(p *program.Program) listing {
+	compute, write := selectInstructions(p)
+	compute = depthFirst(compute, unchecked(p, p.Results()...))
+	var listings []listing
+	for _, spare := range []int{10, 8, 6, 4, 2} {
+		listings = append(listings, allocate(p, slices.Concat(hideLatency(compute, spare), write)))
+	}
+	return slices.MinFunc(listings, func(a, b listing) int { return a.reloads - b.reloads })
 }
