@@ -2,6 +2,7 @@
 
 import ctypes
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -46,6 +47,7 @@ class Problem:
         self.inputs: int = header["inputs"]
         self.outputs: int = header["outputs"]
         self.goals: list[float] = header.get("goals", [])
+        self.skipped: list[str] = header.get("skip") or []
         self.points = receive(header["tests"], self.inputs)
         self.values = receive(header["tests"], self.outputs)
         self.batch = np.random.default_rng(1).uniform(-1, 1, (BATCH, self.inputs))
@@ -83,6 +85,7 @@ def address(array: NDArray[Any]) -> ctypes.c_void_p:
 def compile_c(source: str, *flags: str) -> ctypes.CDLL:
     with tempfile.TemporaryDirectory() as folder:
         library = str(Path(folder, "library.so"))
-        command = ["gcc", "-O3", "-march=native", "-shared", "-fPIC", *flags, "-o", library, "-xc", "-"]
+        target = ["-march=native", *os.environ["PEERS_CFLAGS"].split()]
+        command = ["gcc", "-O3", *target, "-shared", "-fPIC", *flags, "-o", library, "-xc", "-"]
         subprocess.run(command, input=source, text=True, check=True)
         return ctypes.CDLL(library)

@@ -1,13 +1,15 @@
-"""Tasmanian's polynomial, nested by Horner's rule, as C from CasADi and gcc."""
+"""A polynomial, nested by Horner's rule, as C from CasADi and gcc."""
 
 import re
 from collections import defaultdict
 from functools import partial
+from itertools import product
 from typing import Any
 
 import casadi
 import numpy as np
 from common import BATCH, Array, Problem, Result, address, compile_c, fastest
+from numpy.polynomial.legendre import leg2poly
 from tasmanian import Grid
 
 # gcc vectorises the batches across points: as they lie, or transposed in blocks.
@@ -54,19 +56,35 @@ def nest(terms: Terms, x: Any, nodes: Array, axis: int = 0) -> Any:
     return total
 
 
-def measure(grid: Grid, problem: Problem) -> list[Result]:
+def measure_grid(grid: Grid, problem: Problem) -> list[Result]:
+    """Times Tasmanian's interpolant."""
     nodes = grid.nodes
     degrees = np.abs(grid.points()[..., None] - nodes).argmin(-1)
     scales = np.array([np.prod(node - nodes[:k]) for k, node in enumerate(nodes)])
     coefficients = grid.surpluses()[:, 0] / scales[degrees].prod(1)
+    return measure(list(zip(degrees.tolist(), coefficients.tolist())), nodes, problem)
+
+
+def measure_series(series: Terms, problem: Problem) -> list[Result]:
+    """Times a sum of orthonormal Legendre polynomials, rewritten in powers."""
+    highest = max(max(degrees) for degrees, _ in series)
+    powers = [leg2poly([0] * k + [np.sqrt(2 * k + 1)]) for k in range(highest + 1)]
+    sums: dict[tuple[int, ...], float] = defaultdict(float)
+    for degrees, coefficient in series:
+        for exponents in product(*(range(k % 2, k + 1, 2) for k in degrees)):
+            sums[exponents] += coefficient * np.prod([powers[k][m] for k, m in zip(degrees, exponents)])
+    return measure([(list(exponents), c) for exponents, c in sums.items()], np.zeros(highest + 1), problem)
+
+
+def measure(terms: Terms, nodes: Array, problem: Problem) -> list[Result]:
     x = casadi.SX.sym("x", problem.inputs)
     generator = casadi.CodeGenerator("polynomial")
-    polynomial = nest(list(zip(degrees.tolist(), coefficients.tolist())), x, nodes)
+    polynomial = nest(terms, x, nodes)
     generator.add(casadi.Function("polynomial", [x], [casadi.cse(polynomial)]))
 
     # CasADi's tests for null would stop the vectoriser. Its idle argument becomes the stride.
     source = re.sub(r"arg\[0\]\? arg\[0\]\[(\d+)\] : 0", r"arg[0][\1 * mem]", generator.dump())
-    library = compile_c(source + LOOPS, f"-DINPUTS={problem.inputs}", "-mprefer-vector-width=512")
+    library = compile_c(source + LOOPS, f"-DINPUTS={problem.inputs}")
 
     def evaluate(loop: str, points: Array) -> Array:
         out = np.zeros(len(points))
@@ -79,7 +97,7 @@ def measure(grid: Grid, problem: Problem) -> list[Result]:
         return fastest(full, BATCH) - fastest(idle, BATCH)
 
     def result(peer: str, loop: str) -> Result:
-        return Result(peer, len(grid), problem.error(partial(evaluate, loop), 4 * BATCH), time(loop))
+        return Result(peer, len(terms), problem.error(partial(evaluate, loop), 4 * BATCH), time(loop))
 
     plain = result("Horner C", "singles")
     plain.single = plain.batch

@@ -1,19 +1,23 @@
 // Peers times opgen's generated packages beside other tools' surrogates of the
-// same error, on one core, and prints tables of times and ratios.
+// same error, and beside gcc's code for the same polynomials. It prints tables of
+// times and ratios, on one core, for each instruction set that the machine has.
 //
 //	micromamba create -p /opt/opgen-peers -c conda-forge openturns casadi numpy 'libblas=*=*openblas'
 //	go run ./bench/peers --plot docs/peers.svg
+//	go run ./bench/peers --skip OpenTURNS,smolyax,decoder
 //	go run ./bench/peers --savings
 //
 // It needs Linux and gcc. Tasmanian, and its polynomial as C, take part if
 // TASMANIAN_LIBRARY is the path of libtasmaniansparsegrid.so, and smolyax if
-// that Python has it.
+// that Python has it. On a machine with AVX-512, TASMANIAN_LIBRARY_AVX2 may name a
+// build without it, for the comparison on AVX2.
 package main
 
 import (
 	"fmt"
 	"log"
 	"slices"
+	"strings"
 
 	"github.com/spf13/pflag"
 	"gonum.org/v1/gonum/stat"
@@ -27,6 +31,9 @@ import (
 
 // goals are the errors at which the models are compared.
 var goals = map[string]float64{"ishigami": 5.8e-8, "borehole": 5.8e-4, "wing": 6.9e-4, "rational": 4.3e-3, "rod": 6e-5, "torus": 9.9e-5}
+
+// optional lists the instruction sets, peers and tables that a run can leave out.
+var optional = []string{"AVX-512", "AVX2", "Tasmanian", "OpenTURNS", "smolyax", "polynomials", "decoder"}
 
 // A result is a surrogate with its nanoseconds a point. Zero means not measured.
 type result struct {
@@ -52,41 +59,73 @@ func (c contest) finest(peer string) result {
 }
 
 func main() {
+	sets := instructionSets()
 	names := pflag.StringSlice("models", harness.Names(models.Standard), "the models to compare on")
 	program := pflag.String("python", "/opt/opgen-peers/bin/python3", "a Python that has the peers")
 	plot := pflag.String("plot", "", "an SVG file for the plots of error against runs and against time")
 	countRuns := pflag.Bool("savings", false, "compare model runs with Tasmanian's instead, by default on the other smooth models")
+	skip := pflag.StringSlice("skip", nil, "what to leave out, of "+strings.Join(optional, ", "))
 	pflag.Parse()
-	peers := startPython(*program)
-	defer peers.stop()
+	for _, part := range *skip {
+		if !slices.Contains(optional, part) {
+			log.Fatalf("cannot skip %q; there are %v", part, optional)
+		}
+	}
 	if *countRuns {
 		if !pflag.CommandLine.Changed("models") {
 			*names = harness.Names(slices.Concat(models.Smooth, models.Unseen))
 		}
+		peers := startPython(*program, sets[0])
+		defer peers.stop()
 		savings(peers, harness.Select(*names))
 		return
 	}
 
+	for _, set := range sets {
+		if slices.Contains(*skip, set.name) {
+			continue
+		}
+		fmt.Printf("\n## %s\n", set.name)
+		peers := startPython(*program, set)
+		contests := atEqualError(peers, set, harness.Select(*names), slices.Concat(*skip, set.skip), *plot != "")
+		ratios(contests)
+		if !slices.Contains(*skip, "polynomials") {
+			samePolynomials(peers, set)
+		}
+		if !slices.Contains(*skip, "decoder") {
+			decoder(peers, set)
+		}
+		peers.stop()
+		if *plot != "" { // of the first set only
+			harness.Check(draw(*plot, contests))
+			*plot = ""
+		}
+	}
+}
+
+// atEqualError prints and returns the results on some models: at their goals, and
+// at two larger errors as well if coarse.
+func atEqualError(peers *python, set instructionSet, list []models.Model, skip []string, coarse bool) (contests []contest) {
 	harness.Table("Nanoseconds a point on one core. Errors are measured at fresh random points, and opgen's runs include its holdout. "+
 		"Horner C is Tasmanian's polynomial as a C function, which Vectorised C inlines in a loop over points. "+
 		"Tasmanian gets the fewest nodes that reach the error, and smolyax as many; OpenTURNS gets up to 1,000 runs.",
 		"Model | Tool | Runs | Error | Single | Batch")
-	var contests []contest
-	for _, m := range harness.Select(*names) {
+	for _, m := range list {
 		goal, truth := goals[m.Name], harness.NewTruth(m)
 		if goal == 0 {
 			log.Fatalf("the peers have no settings for %s", m.Name)
 		}
 		levels := []float64{goal}
-		if *plot != "" {
+		if coarse {
 			levels = []float64{25 * goal, 5 * goal, goal}
 		}
-		c := contest{m.Name, peers.pose(m, truth, map[string]any{"goals": levels})}
+		c := contest{m.Name, peers.pose(m, truth, map[string]any{"goals": levels, "skip": skip})}
 		if reached := c.finest("Tasmanian").Error; reached > 0 {
 			levels[len(levels)-1] = min(goal, reached)
 		}
 		for _, level := range levels {
-			c.results = append(c.results, measure(build(m, truth, level))...)
+			s, reached := build(m, truth, level)
+			c.results = append(c.results, measure(s, reached, variant{"opgen", set.tags}, variant{"opgen, purego", "purego"})...)
 		}
 		for _, peer := range []string{"opgen", "opgen, purego", "Tasmanian", "Horner C", "Vectorised C", "OpenTURNS", "smolyax"} {
 			if r := c.finest(peer); r.Peer != "" {
@@ -95,11 +134,7 @@ func main() {
 		}
 		contests = append(contests, c)
 	}
-	ratios(contests)
-	decoder(peers)
-	if *plot != "" {
-		harness.Check(draw(*plot, contests))
-	}
+	return contests
 }
 
 // build returns a surrogate whose true error is at most the goal, and that
@@ -115,11 +150,14 @@ func build(m models.Model, truth harness.Truth, goal float64) (*surrogate.Surrog
 	}
 }
 
-// measure times a surrogate's package with assembly and without.
-func measure(s *surrogate.Surrogate, reached float64) (results []result) {
+// A variant is a package with some of the harness's build tags.
+type variant struct{ name, tags string }
+
+// measure times a surrogate's package.
+func measure(s *surrogate.Surrogate, reached float64, variants ...variant) (results []result) {
 	module := harness.NewModule(s)
 	defer module.Remove()
-	for _, variant := range []struct{ name, tags string }{{"opgen", ""}, {"opgen, purego", "purego"}} {
+	for _, variant := range variants {
 		t := module.Time(variant.tags, "Eval", "1024")
 		results = append(results, result{variant.name, s.Build.Runs(), reached, t[0], t[1]})
 	}
@@ -154,13 +192,13 @@ func ratios(contests []contest) {
 }
 
 // decoder compares a whole evaluation with OpenBLAS's time for its matrix products.
-func decoder(peers *python) {
+func decoder(peers *python, set instructionSet) {
 	const terms, rank, outputs = 1000, 120, 1089
 	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 64, Terms: terms, Rank: rank, Size: outputs})
-	own := measure(s, 0)[0]
+	own := measure(s, 0, variant{"opgen", set.tags})[0]
 	rate, most := float64(s.NumCoefficients()+rank*outputs)/own.Batch, peak.Rate()
 	harness.Table(fmt.Sprintf("1,000 terms, %d coefficients and a 120 × 1,089 decoder. opgen's batch does %.1f multiply-adds a nanosecond, "+
-		"padding not counted: %.1f%% of the measured peak of %.1f.", s.NumCoefficients(), rate, 100*rate/most, most), "Tool | Single | Batch of 1,024")
+		"padding not counted: %.1f%% of the machine's measured peak of %.1f.", s.NumCoefficients(), rate, 100*rate/most, most), "Tool | Single | Batch of 1,024")
 	for _, r := range append([]result{own}, peers.ask(map[string]any{"terms": terms, "rank": rank, "outputs": outputs}, nil)...) {
 		harness.Row(r.Peer, r.Single, r.Batch)
 	}

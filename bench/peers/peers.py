@@ -82,14 +82,14 @@ def openblas(terms: int, rank: int, outputs: int) -> list[Result]:
 def compare(problem: Problem) -> list[Result]:
     results: list[Result] = []
     runs = 1000
-    if path := os.environ.get("TASMANIAN_LIBRARY"):
+    if (path := os.environ.get("TASMANIAN_LIBRARY")) and "Tasmanian" not in problem.skipped:
         results, grid = tasmanian.measure(path, problem)
         runs = len(grid)
         if problem.outputs == 1:
-            results += horner.measure(grid, problem)
-    if problem.outputs == 1:
+            results += horner.measure_grid(grid, problem)
+    if problem.outputs == 1 and "OpenTURNS" not in problem.skipped:
         results.append(openturns(problem))
-    if find_spec("smolyax"):
+    if find_spec("smolyax") and "smolyax" not in problem.skipped:
         results.append(smolyax(problem, runs))
     return results
 
@@ -100,6 +100,8 @@ if __name__ == "__main__":
         header = json.loads(line)
         if "rank" in header:
             send(results=openblas(**header))
+        elif "series" in header:
+            send(results=horner.measure_series(header["series"], Problem(header)))
         elif "deviation" in header:
             send(results=curves.measure(os.environ["TASMANIAN_LIBRARY"], Problem(header), header["deviation"]))
         else:

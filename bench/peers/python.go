@@ -27,10 +27,11 @@ type python struct {
 	from    *json.Decoder
 }
 
-func startPython(program string) *python {
+func startPython(program string, set instructionSet) *python {
 	command := exec.Command(program, "peers.py")
 	command.Dir, command.Stderr = harness.Must(os.MkdirTemp("", "opgen-peers")), os.Stderr
 	command.Env = append(os.Environ(), "OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1", "OPENTURNS_NUM_THREADS=1")
+	command.Env = append(command.Env, set.environment...)
 	harness.Check(os.CopyFS(command.Dir, scripts))
 	p := &python{command, harness.Must(command.StdinPipe()), json.NewDecoder(harness.Must(command.StdoutPipe()))}
 	harness.Check(command.Start())
