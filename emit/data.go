@@ -6,7 +6,9 @@ import (
 
 	"github.com/dave/jennifer/jen"
 
+	"github.com/opgen/opgen/internal/program"
 	"github.com/opgen/opgen/internal/target/literal"
+	"github.com/opgen/opgen/internal/target/tables"
 )
 
 // tables adds the surrogate as the runtime evaluates it.
@@ -14,7 +16,13 @@ func (g *generator) tables() error {
 	if g.Unrolled {
 		return nil
 	}
-	return g.data("tables", declaration{"tables", "is the surrogate in the form that the kernels evaluate", g.Evaluator()})
+	var parts []*program.Program
+	if hasFields(g.Surrogate) {
+		encode, core, decode := g.Parts()
+		parts = append(parts, encode, core, decode)
+	}
+	machine := tables.Compile(g.Program(), parts...)
+	return g.data("tables", declaration{"tables", "is the surrogate and its derivatives, as calls of the kernels", machine})
 }
 
 // A declaration is a variable that holds plain data.
@@ -28,7 +36,7 @@ func (g *generator) data(name string, declarations ...declaration) error {
 	// The zero byte makes git take the file as binary, and leave its line ends alone.
 	const header = marker + "\x00"
 	stem := strings.TrimSuffix(name, "_test")
-	p := literal.Printer{Variable: stem + "Data", Block: []byte(header)}
+	p := literal.Printer{Name: stem, Block: []byte(header)}
 	variables := jen.Null()
 	for _, d := range declarations {
 		variables.Commentf("%s %s.", d.name, d.comment).Line().Var().Id(d.name).Op("=").Add(p.Print(d.value)).Line().Line()
@@ -45,9 +53,9 @@ func (g *generator) data(name string, declarations ...declaration) error {
 			file.Anon("embed")
 			file.Comment("//go:embed " + Prefix + name + ".bin")
 			file.Var().Id(stem + "File").Index().Byte().Line()
-			file.Var().Id(p.Variable).Op("=").Id("intact").Call(jen.Id(stem+"File"), jen.Lit(len(p.Block))).Line()
+			file.Var().Id(stem+"Data").Op("=").Id("intact").Call(jen.Id(stem+"File"), jen.Lit(len(p.Block))).Line()
 		}
-		file.Add(variables)
+		file.Add(variables, p.Lists())
 	})
 }
 

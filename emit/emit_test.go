@@ -146,10 +146,22 @@ func TestRefusals(t *testing.T) {
 }
 
 func TestOnlyWhatIsReachedIsCopied(t *testing.T) {
-	all := bytes.Join(slices.Collect(maps.Values(mustEmit(t, well()))), nil)
-	for _, unused := range []string{"type opgenNetwork", "type opgenEncoder", "type opgenMesh", "type opgenSigned", "kernels[float32]", ") Decode("} {
-		if bytes.Contains(all, []byte(unused)) {
-			t.Errorf("the package holds %q", unused)
+	kernels := []string{"Machine", "Tile64", "Tile32", "Panel32", "Exponential", "Squares"}
+	for _, c := range []struct {
+		shape  surrogatetest.Shape
+		wanted []string
+	}{
+		{surrogatetest.Shape{}, nil},
+		{surrogatetest.Shape{Inputs: 8, Terms: 600}, []string{"Machine"}},
+		{surrogatetest.Shape{Inputs: 8, Terms: 600, Size: 100, Rank: 40}, []string{"Machine", "Tile64"}},
+		{surrogatetest.Shape{Inputs: 8, Terms: 600, Size: 100, Rank: 40, Float32: true}, []string{"Machine", "Tile32", "Panel32"}},
+	} {
+		all := bytes.Join(slices.Collect(maps.Values(mustEmit(t, random("reached", 1, c.shape)))), nil)
+		for _, name := range kernels {
+			declared := regexp.MustCompile(`(type |TEXT ·)opgen` + name + `( |AVX|NEON)`).Match(all)
+			if declared != slices.Contains(c.wanted, name) {
+				t.Errorf("%+v: that the package holds %s is %v", c.shape, name, declared)
+			}
 		}
 	}
 }

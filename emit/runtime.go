@@ -9,7 +9,6 @@ import (
 
 	"github.com/opgen/opgen/internal/target/bundle"
 	"github.com/opgen/opgen/runtime"
-	"github.com/opgen/opgen/surrogate"
 )
 
 var runtimeSource = sync.OnceValues(func() (*bundle.Source, error) { return bundle.Parse(runtime.Source) })
@@ -34,13 +33,7 @@ func (g *generator) runtime() error {
 			roots = append(roots, bundle.Uses(syntax)...)
 		}
 	}
-	// Each precision's vector kernels register themselves. Fields are transformed in float64.
-	unused := "float32_"
-	if g.Summary.Precision == surrogate.Float32 {
-		unused = "float64_"
-	}
-	both := g.Summary.Precision == surrogate.Float32 && slices.Contains(roots, "Linear")
-	files, err := source.Copy(g.Package, roots, func(file string) bool { return !g.Unrolled && both || !g.Unrolled && !strings.HasPrefix(file, unused) })
+	files, err := source.Copy(g.Package, roots)
 	for name, text := range files {
 		g.add("runtime"+name, text)
 	}

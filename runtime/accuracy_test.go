@@ -51,7 +51,12 @@ func TestLogarithm(t *testing.T) {
 		}
 		c := uniform(-1e308, -least)
 		c.Map = surrogate.Map{Log: true, Scale: 1}
-		withinUlps(t, line(c, 0, 1, surrogate.Link{}), in, 3, func(x float64) float64 { return math.Log(-x) })
+		withinUlps(t, line(c, 0, 1, surrogate.Link{}), in, 3, func(x float64) float64 {
+			if -x < 0x1p-1022 { // for which math.Log does not provide on amd64
+				return math.Log(-x*0x1p100) - 100*math.Ln2
+			}
+			return math.Log(-x)
+		})
 	}
 }
 

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/opgen/opgen/internal/surrogatetest"
-	"github.com/opgen/opgen/surrogate"
+	"github.com/opgen/opgen/internal/target/tables"
 )
 
 // Not even a caller's arrays move to the heap. The race detector makes pools forget.
@@ -16,7 +16,7 @@ func TestNoAllocation(t *testing.T) {
 		s := surrogatetest.Random(1, surrogatetest.Shape{Outputs: 2, Maps: true, Links: true, Fields: true, Layers: layers})
 		points, nIn, nOut := surrogatetest.Points(s, 1, 35), s.NumInputs(), s.NumOutputs()
 		onEachSet(t, func(t *testing.T) {
-			p := surrogate.Lower[float64](s.Composition())
+			p := tables.Compile(s.Program())
 			batch, jac := make([]float64, 35*nOut), make([]float64, nOut*nIn)
 			grid := s.Outputs[2].Field.Interpolator()
 			place := []float64{0.1, 0.2, 0.3}

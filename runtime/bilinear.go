@@ -1,34 +1,54 @@
 package runtime
 
-// Bilinear fills slot To with Σ_i v[Partners[i]] · (Sums·v)_i: a polynomial
-// with one component, each of whose terms is split in two. Far fewer halves
-// than terms need to be multiplied out.
-type Bilinear[F Float] struct {
-	To       int
-	Keep     int // the first of the slots that hold Sums·v
-	Partners []int32
-	Sums     Matrix[F]
+// Bilinear is Rows and then Sums, where nothing else reads the rows. The first
+// product of each sum is a slot times 1, and the others are the next rows, each
+// times a partner. In lanes, most rows then need not be stored.
+type Bilinear struct {
+	Rows Sparse
+	Sums Sums
 
-	cpu   *kernels[F]
-	zeros *[lanes]F
-	kept  []sparseRows[F] // for each band that is quicker in panels, rows that pick its sums
-	back  backMatrix[F]
+	pieces  []piece
+	onLanes func(sum, start *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
 }
 
-func (s *Bilinear[F]) prepare(k *kernels[F]) {
-	s.cpu, s.zeros = k, rowAt(aligned[F](lanes), 0)
-	s.Sums.prepare(k)
-	s.kept = make([]sparseRows[F], len(s.Sums.bands))
-	for i, b := range s.Sums.bands {
+// A piece is the rows of one band that belong to one sum.
+type piece struct {
+	sum, start int // slots
+	rows       sparseRows[float64]
+	partners   []int32
+	stored     *band[float64] // whose panels must come first, unless nil
+}
+
+func (s *Bilinear) prepare() {
+	s.Rows.prepare()
+	s.Sums.prepare()
+	s.onLanes = bilinearKernel.best()
+	sum, start, left, pairs := s.Sums.To.At-1, 0, 0, s.Sums.Pairs
+	for i := range s.Rows.rows.bands {
+		b := &s.Rows.rows.bands[i]
+		rows, stored := b.rows, b
 		// Panels load less, but their sums take a second pass, which only long rows pay for.
-		if n := len(b.rows.counts); b.denseBlock && len(b.rows.values) > 16*n {
-			s.kept[i] = selection[F](s.Keep+b.first, n)
+		if n := len(rows.counts); b.denseBlock && len(rows.values) > 16*n {
+			rows = selection(s.Rows.To.At+b.first, n)
+		} else {
+			stored = nil
+		}
+		for len(rows.counts) > 0 {
+			if left == 0 {
+				sum++
+				start, left, pairs = int(pairs[0]), int(s.Sums.Counts[sum-s.Sums.To.At])-1, pairs[2:]
+			}
+			p := piece{sum: sum, start: start, stored: stored}
+			for p.rows, rows = rows.cut(min(left, len(rows.counts))); len(p.partners) < len(p.rows.counts); pairs = pairs[2:] {
+				p.partners = append(p.partners, pairs[1])
+			}
+			s.pieces, start, left, stored = append(s.pieces, p), sum, left-len(p.partners), nil
 		}
 	}
 }
 
 // selection returns the rows that pick n slots from first on.
-func selection[F Float](first, n int) (m sparseRows[F]) {
+func selection(first, n int) (m sparseRows[float64]) {
 	for i := range int32(n) {
 		m.counts, m.starts, m.columns = append(m.counts, 1), append(m.starts, i), append(m.columns, int32(first)+i)
 		m.bias, m.values = append(m.bias, 0), append(m.values, 1)
@@ -36,37 +56,30 @@ func selection[F Float](first, n int) (m sparseRows[F]) {
 	return m
 }
 
-func (s *Bilinear[F]) point(_ *workspace[F], v []F) {
-	sums := v[s.Keep:]
-	s.Sums.point(sums, v, noFloor[F]())
-	v[s.To] = s.cpu.dotPoint(sums, v, s.Partners)
-}
+func (s *Bilinear) points(c *call) bool { return s.Rows.points(c) && s.Sums.points(c) }
 
-func (s *Bilinear[F]) block(_ *workspace[F], v []F) {
-	sum, start := rowAt(v, s.To), s.zeros
-	for i := range s.Sums.bands {
-		b := &s.Sums.bands[i]
-		rows := &b.rows
-		if yield(i); s.kept[i].counts != nil {
-			rows = &s.kept[i]
-			s.cpu.panel(v[(s.Keep+b.first)*lanes:], v, &b.dense, noFloor[F]())
+func (s *Bilinear) block(c *call) bool {
+	v := c.areas[Slots].data
+	for i := range s.pieces {
+		p := &s.pieces[i]
+		if yield(i); p.stored != nil {
+			s.Rows.rows.panel(v[(s.Rows.To.At+p.stored.first)*lanes:], v, &p.stored.dense, s.Rows.rows.floor)
 		}
-		s.cpu.bilinear(sum, start, v, rows, s.Partners[b.first:])
-		start = sum
+		s.onLanes(rowAt(v, p.sum), rowAt(v, p.start), v, &p.rows, p.partners)
 	}
+	return true
 }
 
-func (s *Bilinear[F]) reverse(k *kernels[F]) { s.back.prepare(k, &s.Sums) }
+var bilinearKernel = kernel[func(sum, start *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)]{"portable": bilinearGo}
 
-func (s *Bilinear[F]) adjoint(w *workspace[F], v, dv []F) {
-	d := dv[s.To]
-	if d == 0 {
-		return
+// bilinearGo sets sum to start plus each row of m·v times the slot that is its partner.
+func bilinearGo(sum, start *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32) {
+	var inner [lanes]float64
+	*sum = *start
+	values := m.values
+	for j, n := range m.counts {
+		sumRows(&inner, v, m.columns[m.starts[j]:][:n], values[:n], m.bias[j])
+		values = values[n:]
+		addProducts(sum, rowAt(v, int(partners[j])), &inner)
 	}
-	byRow, sums := w.byRow.take(len(s.Partners)), v[s.Keep:][:len(s.Partners)]
-	for i, partner := range s.Partners {
-		byRow[i] = d * v[partner]
-		dv[partner] += d * sums[i]
-	}
-	s.back.addTo(w, dv, byRow)
 }

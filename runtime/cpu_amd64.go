@@ -4,6 +4,20 @@ package runtime
 
 var hasAVX2, hasAVX512 = vectorSupport()
 
+func init() {
+	instructionSets = append(vectorSets(), instructionSets...)
+}
+
+func vectorSets() (sets []instructionSet) {
+	if hasAVX512 {
+		sets = append(sets, instructionSet{"avx512", 11, 192})
+	}
+	if hasAVX2 {
+		sets = append(sets, instructionSet{"avx2", 19, 96})
+	}
+	return sets
+}
+
 // vectorSupport reports what both the processor and the system support: AVX2
 // with FMA, and the F, DQ and VL parts of AVX-512 with BMI2.
 func vectorSupport() (avx2, avx512 bool) {
@@ -22,21 +36,3 @@ func vectorSupport() (avx2, avx512 bool) {
 func cpuid(leaf uint32) (a, b, c uint32)
 
 func xgetbv() uint32
-
-//go:noescape
-func transposeAVX512(columns, x []float64, stride, count, n int)
-
-//go:noescape
-func expAVX512(v *[lanes]float64, sign, lo, hi float64)
-
-//go:noescape
-func invertAVX512(v *[lanes]float64, sign, lo, hi float64)
-
-//go:noescape
-func transposeAVX2(columns, x []float64, stride, count, n int)
-
-//go:noescape
-func expAVX2(v *[lanes]float64, sign, lo, hi float64)
-
-//go:noescape
-func invertAVX2(v *[lanes]float64, sign, lo, hi float64)

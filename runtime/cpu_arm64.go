@@ -2,13 +2,17 @@
 
 package runtime
 
-import "unsafe"
+func init() { instructionSets = append([]instructionSet{{"neon", 24, 96}}, instructionSets...) }
+
+func init() { tile64Kernel["neon"] = tileByStrips(strip64NEON, 12) }
+
+func init() { tile32Kernel["neon"] = tileByStrips(strip32NEON, 24) }
 
 // tileByStrips returns the tile kernel that is made of one for a whole strip.
 func tileByStrips[F Float](strip func(*tiling[F]), width int) func(*tiling[F]) {
 	return func(t *tiling[F]) {
 		part := *t
-		p := &borrow(unsafe.Slice(&part, 1))[0]
+		p := lend(&part)
 		j, b := 0, 0
 		for ; j+width <= t.columns; j, b = j+width, b+t.bStrip {
 			part.c, part.base, part.b = t.c[j:], t.base[j:], t.b[b:]

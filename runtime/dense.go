@@ -1,102 +1,113 @@
 package runtime
 
-import "unsafe"
+// Dense applies a matrix along the middle axis of a row-major
+// Outer × Cols × Inner array, and adds Bias if Inner is 1. Its result is never
+// in lanes, and its argument may be only if Outer and Inner are 1. If Inner is
+// not, the argument must be in a workspace.
+type Dense struct {
+	To, From     Place
+	Outer, Inner int
+	Matrix       Matrix[float64]
+	Transposed   bool
+	Bias         []float64 // one for each row, one for all, or none
 
-// A tiling is the product C = Base + gain · A·B, where A is rows × depth, B is
-// depth × columns, and none is empty. Each matrix has its strides, and a nil
-// Base is zero. B lies in strips of a tile's width, and the last is read in
-// full, into B's capacity.
-type tiling[F Float] struct {
-	c, base                                    []float64
-	a, b                                       []F
-	cRow, baseRow, aRow, aColumn, bRow, bStrip int
-	rows, columns, depth                       int
-	gain                                       float64
+	packed packed[float64] // the transpose, if Inner is 1
+	bias   []float64
+	lines  tiling[float64] // otherwise
 }
 
-// Bounds on one call of the kernel, so that a strip of B stays in cache and
-// the call is soon done.
-const tileDepth, tileRows, tileColumns, tileWork = 160, 256, 1536, 1 << 21
-
-// zeroRow stands in for a nil Base.
-var zeroRow [tileColumns]float64
-
-// run computes a tiling of any size.
-func (t *tiling[F]) run(k *kernels[F]) {
-	if t.depth <= tileDepth && t.rows == 1 && t.columns <= tileColumns {
-		t.call(k)
+func (s *Dense) prepare() {
+	k := newTiler(tile64Kernel)
+	if s.Inner == 1 {
+		s.bias = s.packed.packMatrix(k, s.Matrix, s.Transposed, s.Bias)
 		return
 	}
-	part := *t
-	for i := 0; i < t.rows; i += tileRows {
-		part.rows = min(tileRows, t.rows-i)
-		strips := max(min(tileWork/(part.rows*min(tileDepth, t.depth)), tileColumns)/k.width, 1)
-		for j, b := 0, 0; j < t.columns; j, b = j+strips*k.width, b+strips*t.bStrip {
-			part.columns, part.c = min(strips*k.width, t.columns-j), t.c[i*t.cRow+j:]
-			part.base, part.baseRow = nil, t.baseRow
-			if t.base != nil {
-				part.base = t.base[i*t.baseRow+j:]
-			}
-			for d := 0; d < t.depth; d += tileDepth {
-				part.depth = min(tileDepth, t.depth-d)
-				part.a, part.b = t.a[i*t.aRow+d*t.aColumn:], t.b[b+d*t.bRow:]
-				part.call(k)
-				part.base, part.baseRow = part.c, t.cRow
-			}
-		}
+	values, rows, cols := s.Matrix.full(s.Transposed)
+	s.packed.cpu = k
+	s.lines = tiling[float64]{
+		cRow: s.Inner, gain: 1, a: values, aRow: cols, aColumn: 1, bRow: s.Inner, bStrip: k.width,
+		rows: rows, columns: s.Inner, depth: cols,
 	}
 }
 
-// call is not inlined, so that it yields.
-//
-//go:noinline
-func (t *tiling[F]) call(k *kernels[F]) {
-	if t.base == nil {
-		t.base, t.baseRow = zeroRow[:], 0
+// packMatrix stores what multiplies rows as m does columns, and returns the bias in full.
+func (p *packed[F]) packMatrix(k tiler[F], m Matrix[F], transposed bool, bias []float64) []float64 {
+	values, depth, columns := m.full(!transposed)
+	if p.pack(k, values, depth, columns, columns, 1); bias == nil {
+		return nil
 	}
-	k.tile(&borrow(unsafe.Slice(t, 1))[0])
+	return repeated(bias, columns)
 }
 
-// packed is a matrix B, stored as strips of a tile's width.
-type packed[F Float] struct {
-	cpu            *kernels[F]
-	depth, columns int
-	strips         buffer[F]
-}
-
-// pack stores the depth × columns matrix b, one of whose strides is 1.
-func (p *packed[F]) pack(k *kernels[F], b []F, depth, columns, bRow, bColumn int) {
-	p.cpu, p.depth, p.columns = k, depth, columns
-	strips := p.strips.take(depth * roundUp(columns, k.width))
-	for j := 0; j < columns; j += k.width {
-		strip, n := strips[j*depth:][:depth*k.width], min(k.width, columns-j)
-		if n < k.width {
-			clear(strip)
-		}
-		if bColumn == 1 {
-			for d := range depth {
-				copy(strip[d*k.width:][:n], b[d*bRow+j:])
-			}
+func (s *Dense) points(c *call) bool {
+	if from := &c.areas[s.From.Area]; s.Outer*s.Inner == 1 {
+		s.packed.multiply(c.at(s.To, 0), c.areas[s.To.Area].stride, s.bias, 1, c.at(s.From, 0), from.stride, from.step(), c.count)
+		return true
+	}
+	for i := range c.count {
+		dst, src := c.at(s.To, i), c.at(s.From, i)
+		if s.Inner == 1 {
+			s.packed.multiply(dst, s.packed.columns, s.bias, 1, src, s.packed.depth, 1, s.Outer)
 			continue
 		}
-		// B is a transpose, whose columns are read four at a time.
-		column := func(i int) []F { return b[(j+min(i, n-1))*bColumn:][:depth] }
-		for i := 0; i < n; i += 4 {
-			b0, b1, b2, b3 := column(i), column(i+1), column(i+2), column(i+3)
-			for d, at := 0, i; d < depth; d, at = d+1, at+k.width {
-				to := strip[at : at+4 : at+4]
-				to[0], to[1], to[2], to[3] = b0[d], b1[d], b2[d], b3[d]
-			}
+		for o := range s.Outer {
+			t := s.lines
+			t.c, t.b = dst[o*t.rows*s.Inner:], src[o*t.depth*s.Inner:]
+			t.run(s.packed.cpu)
 		}
+	}
+	return true
+}
+
+func (s *Dense) block(*call) bool { return false }
+
+// Kronecker is [Dense] for a sparse matrix, without a bias. It may write a
+// panel past its result.
+type Kronecker struct {
+	To, From     Place
+	Outer, Inner int
+	Matrix       Matrix[float64]
+	Transposed   bool
+
+	matrix Matrix[float64]
+	rows   banded[float64]
+}
+
+func (s *Kronecker) prepare() {
+	if s.matrix = s.Matrix.oriented(s.Transposed, nil); s.Inner == 1 {
+		s.rows.panel, s.rows.panelPoint = panel64Kernel.best(), panelPoint64Kernel.best()
+		s.rows.prepare(s.matrix, make([]float64, len(s.matrix.Counts)))
 	}
 }
 
-// multiply sets each row of c to offset + gain · (that row of a) · B.
-func (p *packed[F]) multiply(c []float64, cRow int, offset []float64, gain float64, a []F, aRow, aColumn, rows int) {
-	t := tiling[F]{
-		c: c, cRow: cRow, base: offset, gain: gain,
-		a: a, aRow: aRow, aColumn: aColumn, b: p.strips.data, bRow: p.cpu.width, bStrip: p.depth * p.cpu.width,
-		rows: rows, columns: p.columns, depth: p.depth,
+func (s *Kronecker) points(c *call) bool {
+	for i := range c.count {
+		dst, src := c.at(s.To, i), c.at(s.From, i)
+		for o := range s.Outer {
+			if to, from := dst[o*len(s.matrix.Counts)*s.Inner:], src[o*s.matrix.Cols*s.Inner:]; s.Inner == 1 {
+				s.rows.point(to, from)
+			} else {
+				s.combineLines(to, from)
+			}
+		}
 	}
-	t.run(p.cpu)
+	return true
 }
+
+// combineLines applies the matrix to lines of Inner values.
+func (s *Kronecker) combineLines(dst, src []float64) {
+	m, values := &s.matrix, s.matrix.Values
+	for i, n := range m.Counts {
+		sum := dst[i*s.Inner:][:s.Inner]
+		clear(sum)
+		for k, column := range m.Columns[m.Starts[i]:][:n] {
+			weight := values[k]
+			for j, v := range src[int(column)*s.Inner:][:len(sum)] {
+				sum[j] += weight * v
+			}
+		}
+		values = values[n:]
+	}
+}
+
+func (s *Kronecker) block(*call) bool { return false }

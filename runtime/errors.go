@@ -75,16 +75,6 @@ func countError(got, want int, what string) error {
 	return fmt.Errorf("got %d %s; want %d", got, what, want)
 }
 
-// check returns an error for the first of a point's coordinates that is out of range.
-func (p *Program[F]) check(x []float64) *RangeError {
-	for i := range p.Coordinates {
-		if c := &p.Coordinates[i]; !c.accepts(x[i]) {
-			return (&RangeError{Input: c.Position, Value: x[i], Lo: c.Lo, Hi: c.Hi}).named(p.Labels)
-		}
-	}
-	return nil
-}
-
 // named fills in the name of the input, and returns e.
 func (e *RangeError) named(labels []Label) *RangeError {
 	i := e.Input

@@ -1,53 +1,27 @@
 package runtime
 
-// kernels are the inner loops for one precision and instruction set. The
-// functions in portable.go define what each does.
-type kernels[F Float] struct {
-	name   string
-	fewest int // the fewest points for which a block beats single points, in a large program
-	width  int // the columns of a tile
+// A kernel is an inner loop, by the name of an instruction set. Its portable
+// form defines what it does, and init functions add the others.
+type kernel[T any] map[string]T
 
-	transpose   func(columns, x []float64, stride, count, n int)
-	expand      func(v []F, columns []float64, all []Coordinate, recurrences []F) bool
-	expandPoint func(v []F, x []float64, e *expansion[F]) bool
-	contract    func(byY, v, dv []F, e *expansion[F])
-
-	multiply      func(dst, v []F, pairs []int32)
-	multiplyPoint func(dst, v []F, pairs []int32)
-
-	sparse   func(dst, v []F, m *sparseRows[F], floor F)
-	bilinear func(sum, start *[lanes]F, v []F, m *sparseRows[F], partners []int32)
-	dotPoint func(sums, v []F, partners []int32) F
-
-	// These do what sparse does, on packed rows. Without vector instructions
-	// panel is nil.
-	panel, panelPoint func(dst, v []F, m *panels[F], floor F)
-
-	tile  func(t *tiling[F])
-	widen func(dst *[lanes]float64, v *[lanes]F, shift, scale float64)
-	links linkKernels
-
-	// These serve fields, and may be nil in float32.
-	subtract func(dst, a, b []float64)
-	squares  func(weights, a, b []float64) float64
-}
-
-// linkKernels apply a link to values that they first clamp to [lo, hi].
-type linkKernels struct {
-	exp, invert func(v *[lanes]float64, sign, lo, hi float64)
-}
-
-// vectorKernels lists the *kernels[F] that this processor can run, best first.
-var vectorKernels []any
-
-func chooseKernels[F Float]() *kernels[F] {
-	for _, k := range vectorKernels {
-		if k, ok := k.(*kernels[F]); ok {
-			return k
+// best returns the quickest form that this processor can run.
+func (k kernel[T]) best() (f T) {
+	for _, set := range instructionSets {
+		if f, ok := k[set.name]; ok {
+			return f
 		}
 	}
-	return portableKernels[F]()
+	return f
 }
+
+type instructionSet struct {
+	name   string
+	fewest int // the fewest points for which a block beats single points, in a large program
+	tile   int // the bytes in a row of a tile, or 0 without vectors
+}
+
+// instructionSets lists those that this processor has, best first.
+var instructionSets = []instructionSet{{"portable", 24, 0}}
 
 // yield lets the scheduler in before round i of a loop that calls assembly,
 // which it cannot interrupt. A function that calls another offers that on entry.

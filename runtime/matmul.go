@@ -49,7 +49,7 @@ func matMul(c View, alpha float64, a, b View, add bool) {
 			clear(c.data[i*c.rowStride:][:c.cols])
 		}
 	}
-	k := chooseKernels[float64]()
+	k := newTiler(tile64Kernel)
 	w := matMulPool.Get().(*matMulSpace)
 	defer matMulPool.Put(w)
 	for j := 0; j < c.cols; j += blockColumns {

@@ -2,6 +2,9 @@ package runtime
 
 import "unsafe"
 
+// Float is the type of a product's weights and arithmetic.
+type Float interface{ float32 | float64 }
+
 // overhang is the number of values after a buffer that a kernel may read.
 const overhang = 48
 
@@ -38,6 +41,9 @@ func borrow[T any](v []T) []T {
 	address := uintptr(unsafe.Pointer(unsafe.SliceData(v)))
 	return unsafe.Slice(*(**T)(unsafe.Pointer(&address)), len(v))
 }
+
+// lend is borrow for a pointer.
+func lend[T any](p *T) *T { return &borrow(unsafe.Slice(p, 1))[0] }
 
 // roundUp returns the least multiple of m that is at least n.
 func roundUp(n, m int) int { return (n + m - 1) / m * m }

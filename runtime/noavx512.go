@@ -4,7 +4,7 @@ package runtime
 
 import "slices"
 
-// This runs after the kernels have registered, since files start in the order of their names.
+// This runs after the sets are listed, since files start in the order of their names.
 func init() {
-	vectorKernels = slices.DeleteFunc(vectorKernels, func(k any) bool { return setOf(k) == "avx512" })
+	instructionSets = slices.DeleteFunc(instructionSets, func(set instructionSet) bool { return set.name == "avx512" })
 }

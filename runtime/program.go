@@ -2,254 +2,210 @@ package runtime
 
 import "sync"
 
-// Float is the type of a program's tables and arithmetic.
-type Float interface{ float32 | float64 }
-
 // lanes is the number of points in a block.
 const lanes = 32
 
-// A Program is a surrogate lowered to tables. Slot 0 holds 1. From slot
-// GroupSize on come the coordinates' polynomials, by group and then by degree,
-// and the steps fill the rest.
-//
-// Its methods are safe for concurrent use and do not allocate once warm. Their
-// arguments must not overlap.
-type Program[F Float] struct {
-	NumInputs, NumOutputs, NumSlots int
+// A Program is a list of steps that take up to three arguments to a result. The
+// points of one call differ only in the last argument.
+type Program struct {
+	Arguments []int32 // their lengths
+	Result    int     // its length
 
-	Labels      []Label    // name the inputs in errors; optional
-	Encoders    []Encoding // one for each input field
-	Coordinates []Coordinate
-	Recurrences []F // triples α, β, γ: p_{k+1} = (α·y + β)·p_k + γ·p_{k−1}
-	Steps       []Step[F]
-	Outputs     []Output[F]
+	// Blocks use only the first BlockSlots of the slots.
+	Slots, BlockSlots, Locals int
 
-	once, reverseOnce sync.Once
-	cpu               *kernels[F]
-	fewest            int // points that pay for a block
-	components        int // the sum of the outputs' ranks
-	expansion         expansion[F]
-	scales            []float64 // of each coordinate, for derivatives
-	logs              []int     // the coordinates that have Log, likewise
-	pool              sync.Pool
+	Constants []Constant
+	Once      []Step  // what does not depend on the last argument
+	Spread    []int32 // runs of the slots that those two fill and a block reads
+	Phases    []Phase
+
+	once   sync.Once
+	steps  []Step // all that a single point takes
+	fewest int    // points that pay for a block
+	chunk  int    // the most points that a phase takes at a time, outside lanes
+	mover  mover
+	pool   sync.Pool
 }
 
-// A Step computes some slots v from earlier ones.
-type Step[F Float] interface {
-	prepare(k *kernels[F])
-	point(w *workspace[F], v []F)
-	block(w *workspace[F], v []F)
-
-	// adjoint adds to the derivatives dv of some function by the earlier slots
-	// what it owes to this step's, at the last point. It needs reverse first.
-	adjoint(w *workspace[F], v, dv []F)
-	reverse(k *kernels[F])
+// A Constant fills Size slots with Numbers, which hold one for each or one for all.
+type Constant struct {
+	At, Size int
+	Numbers  []float64
 }
 
-// An Encoding turns a field among the inputs into its coordinates.
-type Encoding interface {
+// A Phase is some steps. If Points is 0 they work on a block's lanes, and
+// otherwise on so many of its points at a time, with the locals for their own.
+type Phase struct {
+	Points int
+	Steps  []Step
+}
+
+// A Step computes some values from earlier ones. Its methods return false if a
+// check fails, or if several points cannot be taken together.
+type Step interface {
 	prepare()
 
-	// encode fills the field's part of count rows of x from the rows of in.
-	encode(s *scratch, x, in []float64, count int, all []Coordinate) *RangeError
+	// points works on points whose values lie side by side.
+	points(c *call) bool
 
-	// adjoint fills the field's part of gradient from the derivatives by the
-	// coordinates x. It needs reverse first.
-	adjoint(s *scratch, gradient, byX, x []float64, all []Coordinate)
-	reverse()
+	// block works on lanes. Not all steps can.
+	block(c *call) bool
 }
 
 // A workspace is the memory of one call.
-type workspace[F Float] struct {
-	scratch      scratch
-	single, rows []F       // the slots of a point and of a block
-	hidden       buffer[F] // a network's neurons
-
-	adjoints, tangents, byRow, sums            buffer[F]
-	coordinates, byCoordinate, values, weights buffer[float64]
+type workspace struct {
+	slots, locals         []float64 // of a single point
+	block, chunk          buffer[float64]
+	columns, units, turns buffer[float64]
+	arguments, sums       buffer[float32] // of a narrow product
 }
 
-// scratch is the part of a workspace for code that does not know the precision.
-type scratch struct {
-	columns, field buffer[float64]
-	stages         [2]buffer[float64]
-}
-
-func (p *Program[F]) prepare() {
-	if p.cpu = chooseKernels[F](); nearPole(p.Coordinates) {
-		p.cpu = portableKernels[F]()
+func (p *Program) prepare() {
+	p.steps = append(p.steps, p.Once...)
+	for _, phase := range p.Phases {
+		p.steps, p.chunk = append(p.steps, phase.Steps...), max(p.chunk, phase.Points)
 	}
-	p.expansion.prepare(p.Coordinates, p.Recurrences)
-	for _, e := range p.Encoders {
-		e.prepare()
+	for _, s := range p.steps {
+		s.prepare()
 	}
-	for _, s := range p.Steps {
-		s.prepare(p.cpu)
-	}
-	for i := range p.Outputs {
-		p.Outputs[i].prepare(p.cpu, p.NumOutputs)
-		p.components += p.Outputs[i].Rank
-	}
-	// A small program spends most of a point's time on calls, which a block shares.
-	if p.fewest = p.cpu.fewest; p.NumSlots < 256 && len(p.Coordinates) <= 16 && p.components <= 4 {
+	p.mover.prepare()
+	// A block shares the calls of a small program, and the branches of a derivative.
+	if p.fewest = instructionSets[0].fewest; p.Slots < 256 || p.Once != nil {
 		p.fewest /= 2
 	}
 }
 
-// acquire returns a workspace, which the caller puts back in the pool.
-func (p *Program[F]) acquire() *workspace[F] {
-	if w, ok := p.pool.Get().(*workspace[F]); ok {
-		return w
+// start readies a call for one point.
+func (p *Program) start(c *call, labels []Label, out, first, second []float64) {
+	w, ok := p.pool.Get().(*workspace)
+	if !ok {
+		p.once.Do(p.prepare)
+		w = &workspace{slots: aligned[float64](p.Slots), locals: aligned[float64](p.Locals)}
+		for _, constant := range p.Constants {
+			for i := range constant.Size {
+				w.slots[constant.At+i] = constant.Numbers[i%len(constant.Numbers)]
+			}
+		}
 	}
-	p.once.Do(p.prepare)
-	w := &workspace[F]{single: aligned[F](p.NumSlots)}
-	w.single[0] = 1
-	return w
+	c.w, c.labels, c.count = w, labels, 1
+	c.areas[Slots].data, c.areas[Shared].data, c.areas[Locals].data = w.slots, w.slots, w.locals
+	c.areas[Result].data, c.areas[Arguments].data, c.areas[Arguments+1].data = borrow(out), borrow(first), borrow(second)
 }
 
-// Eval writes the outputs at the point in to out.
-func (p *Program[F]) Eval(out, in []float64) error {
-	if len(in) != p.NumInputs || len(out) != p.NumOutputs {
-		return lengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
+// finish ends a call, and returns the error of the check that it has failed.
+func (p *Program) finish(c *call) (err error) {
+	if c.ranges != nil {
+		err = checkRanges(c.checked, c.ranges, c.labels)
 	}
-	w := p.acquire()
-	err := p.eval(w, borrow(out), borrow(in))
-	p.pool.Put(w)
-	if err != nil {
-		return err
-	}
-	return nil
+	p.pool.Put(c.w)
+	return err
 }
 
-func (p *Program[F]) eval(w *workspace[F], out, in []float64) *RangeError {
-	if _, err := p.forward(w, in); err != nil {
-		return err
+// apply runs the program on one point.
+func (p *Program) apply(labels []Label, out, first, second []float64) error {
+	if len(first) != int(p.Arguments[0]) || len(out) != p.Result {
+		return lengthError(len(out), len(first), p.Result, int(p.Arguments[0]))
 	}
-	for i := range p.Outputs {
-		p.Outputs[i].write(&w.scratch, out, w.single, 1, 1)
-	}
-	return nil
+	var own call
+	c := lend(&own)
+	p.start(c, labels, out, first, second)
+	c.run(p.steps)
+	return p.finish(c)
 }
 
-// EvalBatch does what Eval does for each row of in and out. After an error,
-// the contents of out are unspecified.
-func (p *Program[F]) EvalBatch(out, in []float64) error {
-	if len(in) == p.NumInputs && len(out) == p.NumOutputs {
-		return p.Eval(out, in)
+// batch runs a program of one argument on n points.
+func (p *Program) batch(labels []Label, out, in []float64, n int) error {
+	var own call
+	c := lend(&own)
+	p.start(c, labels, out, in, nil)
+	c.areas[Result].stride, c.areas[Arguments].stride = p.Result, int(p.Arguments[0])
+	row := 0
+	if c.run(p.Once) {
+		row = p.rows(c, n)
 	}
-	n := len(in) / p.NumInputs
-	if len(in) != n*p.NumInputs || int64(len(out)) != int64(n)*int64(p.NumOutputs) {
-		return batchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
-	}
-	return p.evalBatch(borrow(out), borrow(in), n)
+	return afterRows(row, p.finish(c))
 }
 
-func (p *Program[F]) evalBatch(out, in []float64, n int) error {
-	w := p.acquire()
-	defer p.pool.Put(w)
+// matrix fills the rows of out, or its columns, with the results for which the
+// last argument is each unit vector in turn.
+func (p *Program) matrix(labels []Label, out []float64, byColumns bool, first, second []float64) error {
+	var own call
+	c := lend(&own)
+	p.start(c, labels, out, first, second)
+	last := Arguments + len(p.Arguments) - 1
+	n, ok := int(p.Arguments[last-Arguments]), c.run(p.Once)
+	units := c.w.units.take(min(n, lanes) * n)
+	for i := 0; i < n && ok; i += lanes {
+		count, results := min(lanes, n-i), view{data: borrow(out)[i*p.Result:], stride: p.Result}
+		if byColumns {
+			results.data = c.w.turns.take(count * p.Result)
+		}
+		for k := range count {
+			units[k*n+i+k] = 1
+		}
+		c.areas[last], c.areas[Result] = view{data: units, stride: n}, results
+		ok = p.rows(c, count) == count
+		for k := range count {
+			units[k*n+i+k] = 0
+		}
+		if byColumns {
+			p.mover.turn(borrow(out)[i:], n, results.data, p.Result, count, p.Result)
+		}
+	}
+	return p.finish(c)
+}
+
+// rows runs the phases on n points, and returns how many came before a failure.
+func (p *Program) rows(c *call, n int) int {
 	for first := 0; first < n; first += lanes {
-		end := min(first+lanes, n)
-		x, err := p.encode(w, in[first*p.NumInputs:end*p.NumInputs], end-first)
-		if err == nil && p.evalBlock(w, out[first*p.NumOutputs:end*p.NumOutputs], x, end-first) {
+		count := min(lanes, n-first)
+		if first > 0 {
+			c.advance(lanes)
+		}
+		if (count >= p.fewest || count > 1 && p.chunk > 1) && p.block(c, count) {
 			continue
 		}
-		// The rows go singly, to find the first that is out of range.
-		for row := first; row < end; row++ {
-			if err := p.eval(w, out[row*p.NumOutputs:][:p.NumOutputs], in[row*p.NumInputs:][:p.NumInputs]); err != nil {
-				err.Row = row
-				return err
+		// Singly, they also show which is the first to fail.
+		for i := range count {
+			if c.point = i; !c.run(p.steps[len(p.Once):]) {
+				return first + i
 			}
 		}
+		c.point = 0
 	}
-	return nil
+	return n
 }
 
-// encode returns the coordinates of count points, if their fields are in range.
-func (p *Program[F]) encode(w *workspace[F], in []float64, count int) ([]float64, *RangeError) {
-	if p.Encoders == nil {
-		return in, nil
-	}
-	n := len(p.Coordinates)
-	x := w.coordinates.take(count * n)
-	for i := range count {
-		for j := range p.Coordinates {
-			x[i*n+j] = in[i*p.NumInputs+p.Coordinates[j].Position]
-		}
-	}
-	for _, e := range p.Encoders {
-		if err := e.encode(&w.scratch, x, in, count, p.Coordinates); err != nil {
-			return nil, err.named(p.Labels)
-		}
-	}
-	return x, nil
-}
-
-// forward fills the slots for one point, and returns its coordinates.
-func (p *Program[F]) forward(w *workspace[F], in []float64) ([]float64, *RangeError) {
-	x, err := p.encode(w, in, 1)
-	if err == nil && !p.core(w, x) {
-		err = p.check(x)
-	}
-	return x, err
-}
-
-// core fills the slots from one point's coordinates, if they are in range.
-func (p *Program[F]) core(w *workspace[F], x []float64) bool {
-	if !p.cpu.expandPoint(w.single, x, &p.expansion) {
-		return false
-	}
-	for _, s := range p.Steps {
-		s.point(w, w.single)
-	}
-	return true
-}
-
-// evalBlock evaluates up to a block of points from their coordinates, and
-// reports whether all were in range.
-func (p *Program[F]) evalBlock(w *workspace[F], out, x []float64, count int) bool {
-	if w.rows == nil {
-		w.rows = aligned[F](p.NumSlots * lanes)
-		for i := range lanes {
-			w.rows[i] = 1
-		}
-	}
+// block runs the phases on up to 32 points. If they are too few to pay for
+// lanes, each has its own slots, and they still share the dense products.
+func (p *Program) block(c *call, count int) bool {
+	own := *c
+	b, slots := lend(&own), view{data: c.w.block.take(p.BlockSlots * lanes), stride: 1, lanes: true}
+	b.areas[Locals] = view{data: c.w.chunk.take(p.Locals * p.chunk), stride: p.Locals}
 	if count < p.fewest {
-		return p.evalFew(w, out, x, count)
+		slots.stride, slots.lanes = p.BlockSlots, false
 	}
-	if !p.expandBlock(w, x, count) {
-		return false
+	if b.areas[Slots] = slots; !slots.lanes || !c.spread {
+		p.mover.move(&slots, &c.areas[Shared], p.Spread, 0, count, lanes-count)
+		c.spread = slots.lanes
 	}
-	for _, s := range p.Steps {
-		s.block(w, w.rows)
-	}
-	for i := range p.Outputs {
-		p.Outputs[i].write(&w.scratch, out, w.rows, lanes, count)
-	}
-	return true
-}
-
-// evalFew evaluates points that are too few to pay for a block. They pass
-// through the core singly, but share one pass over each decoder's modes.
-func (p *Program[F]) evalFew(w *workspace[F], out, x []float64, count int) bool {
-	n := len(p.Coordinates)
-	for i := range count {
-		if !p.core(w, x[i*n:][:n]) {
-			return false
-		}
-		for j := range p.Outputs {
-			o := &p.Outputs[j]
-			if o.Modes == nil {
-				o.write(&w.scratch, out[i*p.NumOutputs:][:p.NumOutputs], w.single, 1, 1)
-				continue
+	for _, phase := range p.Phases {
+		if phase.Points == 0 && slots.lanes {
+			b.point, b.count, b.spare = 0, count, lanes-count
+			for _, s := range phase.Steps {
+				if !s.block(b) {
+					return false
+				}
 			}
-			for slot := o.Slot; slot < o.Slot+o.Rank; slot++ {
-				w.rows[slot*lanes+i] = w.single[slot]
-			}
+			continue
 		}
-	}
-	for j := range p.Outputs {
-		if o := &p.Outputs[j]; o.Modes != nil {
-			o.write(&w.scratch, out, w.rows, lanes, count)
+		for first, most := 0, max(phase.Points, 1); first < count; first += most {
+			if b.point, b.count, b.spare = first, min(most, count-first), 0; first+most >= count {
+				b.spare = lanes - count
+			}
+			if b.areas[Locals].first = first; !b.run(phase.Steps) {
+				return false
+			}
 		}
 	}
 	return true

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/opgen/opgen/internal/surrogatetest"
+	"github.com/opgen/opgen/internal/target/tables"
 	"github.com/opgen/opgen/runtime"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -129,7 +130,7 @@ func TestConcurrentCallsGiveTheSameBits(t *testing.T) {
 // The stack grows, and so moves, at some point within one of these calls.
 func TestArgumentsOnAMovingStack(t *testing.T) {
 	s := surrogatetest.Random(1, surrogatetest.Shape{Size: 30, Rank: 3})
-	point, p := surrogatetest.Points(s, 1, 1), surrogate.Lower[float64](s.Composition())
+	point, p := surrogatetest.Points(s, 1, 1), tables.Compile(s.Program())
 	want := surrogatetest.Naive(s, point)
 	var descend func(depth int) [30]float64
 	descend = func(depth int) (out [30]float64) {

@@ -1,8 +1,7 @@
 package surrogate
 
 import (
-	"slices"
-
+	"github.com/opgen/opgen/internal/target/tables"
 	"github.com/opgen/opgen/runtime"
 )
 
@@ -22,6 +21,9 @@ type Evaluator interface {
 	// VectorJacobian writes to gradient that of Σ_i weights[i] · out[i] at in.
 	VectorJacobian(gradient, weights, in []float64) error
 
+	// Hessian writes to h the second derivatives of that sum, a row for each input.
+	Hessian(h, weights, in []float64) error
+
 	// Encode, Core and Decode are the stages of Eval. They pass on the
 	// coordinates x and the components z of all outputs.
 	Encode(x, in []float64) error
@@ -29,27 +31,27 @@ type Evaluator interface {
 	Decode(out, z []float64) error
 }
 
-// Evaluator lowers s, which must be valid and is not to change while the result
-// is in use. That is a [*runtime.Program] of float32 or float64, within a
-// [*runtime.Signed] if an output needs one.
-func (s *Surrogate) Evaluator() Evaluator {
-	c := s.Composition()
-	if c.Precision == Float32 {
-		return evaluator[float32](c)
-	}
-	return evaluator[float64](c)
+// Evaluator compiles s, which must be valid and is not to change while the result
+// is in use. Derivatives and stages are compiled when they are first called.
+func (s *Surrogate) Evaluator() Evaluator { return tables.NewEvaluator(s.Program(), s.Parts) }
+
+// An Interpolator evaluates fields between the points at which they are given.
+type Interpolator interface {
+	// At returns the value at point of the field that has the given values.
+	// Outside the domain its error matches [runtime.ErrOutOfRange].
+	At(values []float64, point ...float64) (float64, error)
 }
 
-func evaluator[F runtime.Float](s *Composition) Evaluator {
-	signs := make([]float64, len(s.Outputs))
-	for i := range s.Outputs {
-		// A link keeps the sign by itself, but a network only approximates the link.
-		if out := &s.Outputs[i]; out.Link.Kind == "" || s.Network != nil {
-			signs[i] = out.Sign
-		}
+// Interpolator returns the domain as a [*runtime.Grid] or a [*runtime.Mesh].
+func (d *Domain) Interpolator() Interpolator {
+	if m := d.Mesh; m != nil {
+		return &runtime.Mesh{X: m.X, Y: m.Y, Triangles: m.Triangles}
 	}
-	if slices.Min(signs) == 0 && slices.Max(signs) == 0 {
-		return Lower[F](s)
+	g := &runtime.Grid{}
+	for _, a := range d.Axes {
+		g.Axes = append(g.Axes, runtime.Axis{
+			Periodic: a.Kind == Periodic, Spectral: a.Kind == Spectral, Lo: a.Lo, Hi: a.Hi, Nodes: a.Nodes,
+		})
 	}
-	return &runtime.Signed[F]{Signs: signs, Program: Lower[F](s)}
+	return g
 }

@@ -27,18 +27,13 @@ const readOnly = attr.RODATA | attr.NOPTR
 // A file is an assembly file being written.
 type file struct {
 	*build.Context
-	pkg       *types.Package
+	*stubs
 	constants map[uint64]mem
 	maskTable mem
 	labels    int
 }
 
-// function starts the function that the runtime declares under the name.
-func (f *file) function(name string) {
-	signature, err := gotypes.LookupSignature(f.pkg, name)
-	if err != nil {
-		panic(err)
-	}
+func (f *file) function(name string, signature *gotypes.Signature) {
 	f.Function(name)
 	f.Attributes(attr.NOSPLIT)
 	f.Signature(signature)
@@ -214,7 +209,7 @@ func (f *file) unrolled(name string, count gp, ways int, body func(way int), adv
 
 // features writes the two instructions that describe the processor.
 func (f *file) features() {
-	f.function("cpuid")
+	f.function("cpuid", parseSignature("func(leaf uint32) (a, b, c uint32)"))
 	f.Load(f.Param("leaf"), reg.EAX)
 	f.XORL(reg.ECX, reg.ECX)
 	f.CPUID()
@@ -223,12 +218,17 @@ func (f *file) features() {
 	}
 	f.RET()
 
-	f.function("xgetbv")
+	f.function("xgetbv", parseSignature("func() uint32"))
 	f.XORL(reg.ECX, reg.ECX)
 	f.XGETBV()
 	f.Store(reg.EAX, f.ReturnIndex(0))
 	f.RET()
 }
 
-// singles returns the place of a float32.
-func (f *file) singles(v float64) mem { return f.bits(uint64(math.Float32bits(float32(v)))) }
+func parseSignature(text string) *gotypes.Signature {
+	signature, err := gotypes.ParseSignature(text)
+	if err != nil {
+		panic(err)
+	}
+	return signature
+}

@@ -2,7 +2,7 @@ package main
 
 import "github.com/mmcloughlin/avo/operand"
 
-// The kernels for one point's coordinates have a group of them in their lanes.
+// The kernels for one point's variables have a group of them in their lanes.
 
 // The vectors of a group's map, in order.
 const (
@@ -34,43 +34,49 @@ func (t target) triples(steps gp) triple {
 
 func (t target) expandPoint() {
 	t.kernel("expandPoint")
-	w, stride, outside := t.wide(), groupSize*t.size, t.label("outside")
-	v, values, left := t.slice("v"), t.slice("x"), t.length("x")
+	stride := groupSize * t.size
+	t.MOVB(operand.U8(1), place(t.ReturnIndex(0)))
+	v, y, values, left := t.slice("v"), t.slice("y"), t.slice("x"), t.length("x")
 	e := t.record("expansion", t.integer("e"))
 	maps, steps := t.load(e.field("maps")), t.load(e.field("steps"))
 	field := func(k, i int) mem { return at(maps, 8*k*groupSize+i*t.bytes) }
 	t.eachGroup(e, func(g record) {
 		x := each(8*groupSize/t.bytes, func(int) vec {
-			x := w.partialFetcher(left)(at(values, 0))
+			x := t.partialFetcher(left)(at(values, 0))
 			t.ADDQ(imm(t.bytes), values)
 			t.SUBQ(imm(t.bytes/8), left)
 			return x
 		})
-		w.within(len(x), outside, func(i int) (vec, op, op) { return x[i], field(mapMin, i), field(mapMax, i) })
+		t.within(len(x), func(i int) (vec, op, op) { return x[i], field(mapMin, i), field(mapMax, i) })
 		t.CMPB(g.field("log"), operand.U8(0))
 		t.unless(t.JE, func() {
-			logs := w.log(each(len(x), func(i int) vec {
+			logs := t.log(each(len(x), func(i int) vec {
 				distance := t.vector()
 				t.VSUBPD(field(mapPole, i), x[i], distance)
 				return distance
 			}))
 			for i := range x {
-				w.replaceIfNegative(x[i], logs[i], w.fetch(field(mapLog, i)))
+				t.replaceIfNegative(x[i], logs[i], t.fetch(field(mapLog, i)))
 			}
+		})
+		for i := range x {
+			t.VSUBPD(field(mapCentre, i), x[i], x[i])
+			t.mul(field(mapScale, i), x[i])
+		}
+		t.TESTQ(y, y)
+		t.unless(t.JZ, func() {
+			t.storeAll(x, at(y, 0))
+			t.ADDQ(imm(stride), y)
 		})
 		degree := t.load(g.field("degree"))
 		t.TESTQ(degree, degree)
 		t.unless(t.JZ, func() {
-			for i := range x {
-				t.VSUBPD(field(mapCentre, i), x[i], x[i])
-				w.mul(field(mapScale, i), x[i])
-			}
+			t.recur(x, degree, v, stride, func() triple { return t.triples(steps) }, func() { t.ADDQ(imm(3*stride), steps) })
 			t.ADDQ(imm(stride), v)
-			t.recur(t.narrowed(x), degree, v, stride, func() triple { return t.triples(steps) }, func() { t.ADDQ(imm(3*stride), steps) })
 		})
 		t.ADDQ(imm(8*mapFields*groupSize), maps)
 	})
-	t.verdict(outside)
+	t.leave()
 }
 
 // replaceIfNegative takes the lanes of v from other where signs is negative.
@@ -84,44 +90,31 @@ func (t target) replaceIfNegative(v, other, signs vec) {
 	t.VMOVAPD(other, mask, v)
 }
 
-// contract follows p′_{k+1} = (α·y + β)·p′_k + α·p_k + γ·p′_{k−1}.
-func (t target) contract() {
-	t.kernel("contract")
+func (t target) derivePoint() {
+	t.kernel("derivePoint")
 	stride := groupSize * t.size
 	n := stride / t.bytes
-	byY, v, dv, slot := t.slice("byY"), t.slice("v"), t.slice("dv"), t.zero()
+	v, lower, y, order := t.slice("v"), t.slice("lower"), t.slice("y"), t.splat(place(t.Param("order")))
 	e := t.record("expansion", t.integer("e"))
 	steps := t.load(e.field("steps"))
-	advance := func(slopes, sums []vec) {
-		t.ADDQ(imm(3*stride), steps)
-		t.ADDQ(imm(stride), slot)
-		for i := range n {
-			t.addProduct(indexed(dv, slot, 1).Offset(i*t.bytes), slopes[i], sums[i])
-		}
-	}
 	t.eachGroup(e, func(g record) {
-		sums, degree := t.zeros(n), t.load(g.field("degree"))
-		t.TESTQ(degree, degree)
-		t.unless(t.JZ, func() {
-			slopes, behind, y := t.fetchAll(at(steps, 0), n), t.zeros(n), t.fetchAll(indexed(v, slot, 1).Offset(stride), n)
+		p, behind, below := t.zeros(n), t.zeros(n), t.copies(place(t.Param("constant")), n)
+		t.times("degree", t.load(g.field("degree")), func() {
 			for i := range n {
-				pick(t, t.VSUBPD, t.VSUBPS)(at(steps, stride+i*t.bytes), y[i], y[i])
-				pick(t, t.VDIVPD, t.VDIVPS)(slopes[i], y[i], y[i])
+				alpha, beta, gamma := t.triples(steps)(i)
+				t.mul(order, below[i])
+				t.mul(alpha, below[i])
+				t.horner(below[i], gamma, behind[i])
+				t.addProduct(at(y, i*t.bytes), alpha, beta)
+				t.step(beta, p[i], behind[i])
+				t.VMOVUPS(at(lower, i*t.bytes), below[i])
 			}
-			advance(slopes, sums)
-			t.DECQ(degree)
-			t.times("degree", degree, func() {
-				for i := range n {
-					alpha, beta, gamma := t.triples(steps)(i)
-					t.mul(gamma, behind[i])
-					t.addProduct(indexed(v, slot, 1).Offset(i*t.bytes), alpha, behind[i])
-					t.step(t.affine(alpha, beta, y[i]), slopes[i], behind[i])
-				}
-				advance(slopes, sums)
-			})
+			t.storeAll(p, at(v, 0))
+			t.ADDQ(imm(3*stride), steps)
+			t.ADDQ(imm(stride), lower)
+			t.ADDQ(imm(stride), v)
 		})
-		t.storeAll(sums, at(byY, 0))
-		t.ADDQ(imm(stride), byY)
+		t.ADDQ(imm(stride), y)
 	})
 	t.leave()
 }

@@ -4,11 +4,39 @@ import (
 	"github.com/mmcloughlin/avo/operand"
 )
 
-// transpose turns squares of as many points and columns as a vector has lanes.
+// transpose turns squares of as many rows and columns as a vector has lanes.
 func (t target) transpose() {
-	t.function("transpose" + t.set())
+	t.kernel("transpose")
 	side := t.bytes / 8
-	columns, x, n := t.slice("columns"), t.slice("x"), t.integer("n")
+	dst, src, dstRow, srcRow := t.slice("dst"), t.slice("src"), t.scale(t.integer("dstRow"), 8), t.scale(t.integer("srcRow"), 8)
+	columns := t.integer("columns")
+	t.repeat("columns", t.JG, func() {
+		from, corner, rows := t.load(src), t.load(dst), t.integer("rows")
+		t.repeat("rows", t.JG, func() {
+			square, to := t.square(each(side, func(int) vec {
+				v := t.fetch(at(from, 0))
+				t.ADDQ(srcRow, from)
+				return v
+			}), side), t.load(corner)
+			for _, v := range square {
+				t.VMOVUPS(v, at(to, 0))
+				t.ADDQ(dstRow, to)
+			}
+			t.ADDQ(imm(t.bytes), corner)
+			t.SUBQ(imm(side), rows)
+		})
+		t.ADDQ(imm(t.bytes), src)
+		t.ADDQ(t.scale(t.load(dstRow), side), dst)
+		t.SUBQ(imm(side), columns)
+	})
+	t.leave()
+}
+
+// toLanes likewise turns squares, of points and their values.
+func (t target) toLanes() {
+	t.kernel("toLanes")
+	side := t.bytes / 8
+	columns, x, n := t.slice("dst"), t.slice("src"), t.integer("n")
 	stride, last := t.scale(t.integer("stride"), 8), t.integer("count")
 	t.DECQ(last)
 	t.IMULQ(stride, last)
@@ -26,9 +54,15 @@ func (t target) transpose() {
 				t.PREFETCHT1(indexed(next, point, 1))
 				return fetch(indexed(x, point, 1))
 			})
+			stored := t.label("stored")
 			for j, v := range t.square(points, width) {
+				if j > 0 {
+					t.CMPQ(n, imm(j))
+					t.JLE(stored)
+				}
 				t.VMOVUPS(v, at(to, j*t.rowBytes()))
 			}
+			t.mark(stored)
 			t.ADDQ(imm(t.bytes), to)
 		})
 	}
@@ -106,60 +140,51 @@ func (t target) square(rows []vec, width int) []vec {
 }
 
 // The comparisons that are false for NaN.
-const atLeast, atMost = operand.U8(0x1d), operand.U8(0x12)
+const atLeast, atMost, below = operand.U8(0x1d), operand.U8(0x12), operand.U8(0x11)
 
 func (t target) expand() {
 	t.kernel("expand")
-	w := t.wide()
 	v, column, count := t.slice("v"), t.slice("columns"), t.length("all")
-	c := t.record("Coordinate", t.slice("all"))
-	outside := t.label("outside")
-	t.countDown("coordinate", count, func() {
-		lo, hi := w.splat(c.field("Min")), w.splat(c.field("Max"))
-		w.within(w.rowBytes()/w.bytes, outside, func(i int) (vec, op, op) { return w.fetch(at(column, i*w.bytes)), lo, hi })
-		t.CMPB(c.field("Log"), operand.U8(0))
+	c := t.record("placedVariable", t.slice("all"))
+	t.MOVB(operand.U8(1), place(t.ReturnIndex(0)))
+	t.countDown("variable", count, func() {
+		lo, hi := t.splat(c.field("lo")), t.splat(c.field("hi"))
+		t.within(t.rowBytes()/t.bytes, func(i int) (vec, op, op) { return t.fetch(at(column, i*t.bytes)), lo, hi })
+		t.CMPB(c.field("log"), operand.U8(0))
 		t.unless(t.JE, func() {
-			w.passes(4, func(n int, shift func(gp) gp) {
+			t.passes(4, func(n int, shift func(gp) gp) {
 				row := at(shift(t.load(column)), 0)
-				x := w.fetchAll(row, n)
-				w.apply(t.VSUBPD, c.field("Pole"), x)
-				w.storeAll(w.log(x), row)
+				x := t.fetchAll(row, n)
+				t.apply(t.VSUBPD, c.field("pole"), x)
+				t.storeAll(t.log(x), row)
 			})
 		})
-		degree := t.load(c.field("Degree"))
+		degree := t.load(c.field("degree"))
 		t.TESTQ(degree, degree)
 		t.unless(t.JZ, func() {
 			t.passes(4, func(n int, shift func(gp) gp) {
-				y := w.fetchAll(at(shift(t.load(column)), 0), n*8/t.size)
-				w.apply(t.VSUBPD, c.field("Centre"), y)
-				w.apply(t.VMULPD, c.field("Scale"), y)
-				to := t.scale(t.load(c.field("Slot")), t.rowBytes())
+				y := t.fetchAll(at(shift(t.load(column)), 0), n)
+				t.apply(t.VSUBPD, c.field("centre"), y)
+				t.apply(t.VMULPD, c.field("scale"), y)
+				to := t.scale(t.load(c.field("slot")), t.rowBytes())
 				t.ADDQ(v, to)
 				r := t.slice("recurrences")
-				t.LEAQ(indexed(r, t.load(c.field("Recurrence")), t.size), r)
-				t.recur(t.narrowed(y), t.load(degree), shift(to), groupSize*t.rowBytes(), func() triple {
+				t.LEAQ(indexed(r, t.load(c.field("recurrence")), t.size), r)
+				t.recur(y, t.load(degree), shift(to), groupSize*t.rowBytes(), func() triple {
 					alpha, beta, gamma := t.splat(at(r, 0)), t.splat(at(r, t.size)), t.splat(at(r, 2*t.size))
 					return func(int) (vec, vec, vec) { return alpha, beta, gamma }
 				}, func() { t.ADDQ(imm(3*t.size), r) })
 			})
 		})
-		t.ADDQ(imm(w.rowBytes()), column)
+		t.ADDQ(imm(t.rowBytes()), column)
 		t.ADDQ(imm(c.size()), c.address)
 	})
-	t.verdict(outside)
-}
-
-// verdict returns true, or false from the label.
-func (t target) verdict(outside operand.LabelRef) {
-	t.MOVB(operand.U8(1), place(t.ReturnIndex(0)))
-	t.leave()
-	t.mark(outside)
-	t.MOVB(operand.U8(0), place(t.ReturnIndex(0)))
 	t.leave()
 }
 
-// within jumps to outside unless each of n vectors x lies in its [lo, hi].
-func (t target) within(n int, outside operand.LabelRef, vector func(i int) (x vec, lo, hi op)) {
+// within makes the result false unless each of n vectors x lies in its [lo, hi].
+func (t target) within(n int, vector func(i int) (x vec, lo, hi op)) {
+	outside := func() { t.MOVB(operand.U8(0), place(t.ReturnIndex(0))) }
 	var all op
 	for i := range n {
 		x, lo, hi := vector(i)
@@ -184,33 +209,13 @@ func (t target) within(n int, outside operand.LabelRef, vector func(i int) (x ve
 	}
 	if t.bytes == zmm {
 		t.KORTESTB(all, all)
-		t.JCC(outside)
+		t.unless(t.JCS, outside)
 		return
 	}
 	signs := t.GP32()
 	t.VMOVMSKPD(all, signs)
 	t.CMPL(signs, operand.U8(15))
-	t.JNE(outside)
-}
-
-// narrowed returns vectors of float64 in the target's precision.
-func (t target) narrowed(y []vec) []vec {
-	if t.size == 8 {
-		return y
-	}
-	return each(len(y)/2, func(i int) vec {
-		low, high := y[2*i], y[2*i+1]
-		if t.bytes == zmm {
-			t.VCVTPD2PS(low, low.AsY())
-			t.VCVTPD2PS(high, high.AsY())
-			t.VINSERTF64X4(operand.U8(1), high.AsY(), low, low)
-		} else {
-			t.VCVTPD2PSY(low, low.AsX())
-			t.VCVTPD2PSY(high, high.AsX())
-			t.VINSERTF128(operand.U8(1), high.AsX(), low, low)
-		}
-		return low
-	})
+	t.unless(t.JE, outside)
 }
 
 // A triple gives α, β and γ for each vector of y.
@@ -228,7 +233,7 @@ func (t target) recur(y []vec, degree, to gp, stride int, next func() triple, ad
 	advance()
 	t.DECQ(degree)
 	t.unless(t.JZ, func() {
-		behind := t.copies(pick(t, t.number, t.singles)(1), len(y))
+		behind := t.copies(t.number(1), len(y))
 		// Each polynomial takes the registers of the one two before it, so two
 		// steps bring their roles round.
 		done := t.label("done")

@@ -1,5 +1,5 @@
 // Asm writes the runtime's assembly. Each kernel is written once, for any
-// precision and vector width, and does what its twin in portable.go does.
+// precision and vector width, and does what its portable twin does.
 package main
 
 import (
@@ -32,31 +32,25 @@ func main() {
 
 // generate returns the contents of each file.
 func generate() (map[string][]byte, error) {
-	amd64, err := declarations("amd64")
+	pkg, err := declarations()
 	if err != nil {
 		return nil, err
 	}
-	arm64, err := declarations("arm64")
-	if err != nil {
-		return nil, err
-	}
-	files := map[string][]byte{"float64_arm64.s": assembleNEON(arm64, 8), "float32_arm64.s": assembleNEON(arm64, 4)}
-	for name, write := range map[string]func(*file){
-		"cpu_amd64.s":     shared,
-		"float64_amd64.s": func(f *file) { precision(f, 8) },
-		"float32_amd64.s": func(f *file) { precision(f, 4) },
-	} {
+	amd64, arm64 := &stubs{pkg: pkg}, &stubs{pkg: pkg}
+	files := map[string][]byte{"kernels_arm64.s": assembleNEON(arm64)}
+	for name, write := range map[string]func(*file){"cpu_amd64.s": (*file).features, "kernels_amd64.s": kernels} {
 		if files[name], err = assemble(amd64, write); err != nil {
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	files["kernels_amd64.go"], files["kernels_arm64.go"] = amd64.source(), arm64.source()
 	return files, nil
 }
 
-// declarations loads the runtime, which gives the signatures and the offsets of fields.
-func declarations(architecture string) (*types.Package, error) {
+// declarations loads the portable runtime, which gives the signatures and the offsets of fields.
+func declarations() (*types.Package, error) {
 	loaded, err := packages.Load(&packages.Config{
-		Dir: "..", Env: append(os.Environ(), "GOARCH="+architecture),
+		Dir: "..", Env: append(os.Environ(), "GOARCH=amd64"), BuildFlags: []string{"-tags=purego"},
 		Mode: packages.NeedTypes | packages.NeedSyntax | packages.NeedImports | packages.NeedDeps,
 	}, ".")
 	if err != nil {
@@ -65,40 +59,33 @@ func declarations(architecture string) (*types.Package, error) {
 	return loaded[0].Types, nil
 }
 
-// shared writes the kernels that serve both precisions.
-func shared(f *file) {
-	f.features()
+// kernels writes those for amd64. AVX-512 falls back on AVX2 for any that it lacks.
+func kernels(f *file) {
 	for _, bytes := range []int{zmm, ymm} {
-		t := target{f, bytes, 8}
+		t, narrow := target{f, bytes, 8}, target{f, bytes, 4}
+		t.toLanes()
 		t.transpose()
-		t.exp()
-		t.invert()
-	}
-}
-
-// precision writes the kernels for numbers of the given size.
-func precision(f *file, size int) {
-	for _, bytes := range []int{zmm, ymm} {
-		t := target{f, bytes, size}
+		t.elementwise()
+		t.squares()
 		t.expand()
-		t.multiply()
+		t.expandPoint()
+		t.derivePoint()
+		t.products()
+		t.sums()
 		t.sparse()
 		t.bilinear()
-		t.panel()
-		t.tile()
+		t.narrow()
 		t.widen()
-		if bytes <= panelRows*size {
-			t.expandPoint()
-			t.contract()
-			t.panelPoint()
-		}
-		if size == 8 {
-			t.subtract()
-			t.squares()
+		for _, t := range []target{t, narrow} {
+			t.panel()
+			t.tile()
+			if bytes <= panelRows*t.size {
+				t.panelPoint()
+			}
 		}
 		if bytes == ymm {
-			t.multiplyPoint()
-			t.dotPoint()
+			t.productsPoint()
+			t.sumsPoint()
 		}
 	}
 }
@@ -107,8 +94,8 @@ func precision(f *file, size int) {
 // which avo hands out when the others run short.
 var upperRegister = regexp.MustCompile(`TEXT ·(\w+AVX2)\(.*\n(?:.+\n|\n[^/])*?.*\b[XY](?:1[6-9]|[23]\d)\b`)
 
-func assemble(pkg *types.Package, write func(*file)) ([]byte, error) {
-	f := &file{Context: build.NewContext(), pkg: pkg, constants: map[uint64]mem{}}
+func assemble(s *stubs, write func(*file)) ([]byte, error) {
+	f := &file{Context: build.NewContext(), stubs: s, constants: map[uint64]mem{}}
 	f.ConstraintExpr("!purego")
 	write(f)
 	result, err := f.Result()

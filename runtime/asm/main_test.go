@@ -13,8 +13,9 @@ func TestAssemblyIsFresh(t *testing.T) {
 		t.Fatal(err)
 	}
 	committed, _ := filepath.Glob("../*.s")
-	if len(committed) != len(files) {
-		t.Errorf("there are %d assembly files, and %d are generated", len(committed), len(files))
+	stubs, _ := filepath.Glob("../kernels_*.go")
+	if committed = append(committed, stubs...); len(committed) != len(files) {
+		t.Errorf("there are %d files, and %d are generated", len(committed), len(files))
 	}
 	for name, want := range files {
 		if got, _ := os.ReadFile(filepath.Join("..", name)); !bytes.Equal(got, want) {

@@ -2,9 +2,9 @@ package main
 
 import "fmt"
 
-func (n *neon) multiply() {
+func (n *neon) products() {
 	const dst, v, pairs, count, a, b = 0, 1, 2, 3, 4, 5
-	n.kernel("multiply")
+	n.kernel("products")
 	n.get(n.argument("dst").Base(), dst)
 	n.get(n.argument("v").Base(), v)
 	n.get(n.argument("pairs").Base(), pairs)
@@ -125,7 +125,7 @@ func (n *neon) eachPanel(body func()) {
 // panel keeps two vectors of each row in V0 to V15.
 func (n *neon) panel() {
 	const offset, column, value, count, v, slot, weights, x = 7, 8, 9, 10, 11, 12, 16, 20
-	n.kernel("panel")
+	n.kernel(n.sized("panel"))
 	perVector := quad / n.size
 	n.eachPanel(func() {
 		n.passes(offset, 2*quad, func() {
@@ -161,7 +161,7 @@ func (n *neon) panel() {
 
 func (n *neon) panelPoint() {
 	const slot, weights, x = 7, 4, 8
-	n.kernel("panelPoint")
+	n.kernel(n.sized("panelPoint"))
 	vectors := panelRows * n.size / quad
 	n.eachPanel(func() {
 		n.transfer("VLD1", panelValues, 0, vectors)
@@ -186,7 +186,8 @@ func (n *neon) strip() {
 		t, a, c, base, aRow, aColumn, bRow, cRow, baseRow, rows, depth, b, from = 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12
 		vectors, x, weight                                                      = 6, 24, 30
 	)
-	n.kernel("strip")
+	name := n.sized("strip") + "NEON"
+	n.function(name, n.declare(name, n.sized("tile")))
 	args, wide := newRecord(n.pkg, "tiling", nil), &neon{size: 8}
 	n.get(n.argument("t"), t)
 	for i, name := range []string{"a", "c", "base", "aRow", "aColumn", "bRow", "cRow", "baseRow", "rows"} {

@@ -2,8 +2,8 @@ package main
 
 import "github.com/mmcloughlin/avo/operand"
 
-func (t target) multiply() {
-	t.kernel("multiply")
+func (t target) products() {
+	t.kernel("products")
 	dst, v, pairs, count := t.slice("dst"), t.slice("v"), t.slice("pairs"), t.length("pairs")
 	t.SHRQ(operand.U8(1), count)
 	t.times("product", count, func() {
@@ -19,16 +19,15 @@ func (t target) multiply() {
 	t.leave()
 }
 
-func (t target) multiplyPoint() {
-	t.kernel("multiplyPoint")
+func (t target) productsPoint() {
+	t.kernel("productsPoint")
 	dst, v, pairs, count := t.slice("dst"), t.slice("v"), t.slice("pairs"), t.length("pairs")
 	t.SHRQ(operand.U8(1), count)
-	move := pick(t, t.VMOVSD, t.VMOVSS)
 	t.unrolled("product", count, 4, func(way int) {
 		x := t.XMM()
-		move(indexed(v, t.index(at(pairs, 8*way), 1), t.size), x)
-		pick(t, t.VMULSD, t.VMULSS)(indexed(v, t.index(at(pairs, 8*way+4), 1), t.size), x, x)
-		move(x, at(dst, way*t.size))
+		t.VMOVSD(indexed(v, t.index(at(pairs, 8*way), 1), t.size), x)
+		t.VMULSD(indexed(v, t.index(at(pairs, 8*way+4), 1), t.size), x, x)
+		t.VMOVSD(x, at(dst, way*t.size))
 	}, func(n int) {
 		t.ADDQ(imm(8*n), pairs)
 		t.ADDQ(imm(t.size*n), dst)
@@ -36,24 +35,69 @@ func (t target) multiplyPoint() {
 	t.RET()
 }
 
-func (t target) dotPoint() {
-	t.kernel("dotPoint")
-	sums, v, partners := t.slice("sums"), t.slice("v"), t.slice("partners")
-	totals := each(4, func(int) vec {
+func (t target) sums() {
+	t.kernel("sums")
+	dst, v, counts, pairs := t.slice("dst"), t.slice("v"), t.slice("counts"), t.slice("pairs")
+	t.times("sum", t.length("counts"), func() {
+		sums := t.zeros(t.rowBytes() / t.bytes)
+		t.times("product", t.index(at(counts, 0), 1), func() {
+			a, b := t.index(at(pairs, 0), t.rowBytes()), t.index(at(pairs, 4), t.rowBytes())
+			for i, sum := range sums {
+				t.addProduct(indexed(v, b, 1).Offset(i*t.bytes), t.fetch(indexed(v, a, 1).Offset(i*t.bytes)), sum)
+			}
+			t.ADDQ(imm(8), pairs)
+		})
+		t.storeAll(sums, at(dst, 0))
+		t.ADDQ(imm(4), counts)
+		t.ADDQ(imm(t.rowBytes()), dst)
+	})
+	t.leave()
+}
+
+// sumsPoint takes the commonest counts without a loop, and long sums four products at a time.
+func (t target) sumsPoint() {
+	t.kernel("sumsPoint")
+	dst, v, counts, pairs := t.slice("dst"), t.slice("v"), t.slice("counts"), t.slice("pairs")
+	factors := func(k int) (vec, mem) {
+		x := t.XMM()
+		t.VMOVSD(indexed(v, t.index(at(pairs, 8*k), 1), 8), x)
+		return x, indexed(v, t.index(at(pairs, 8*k+4), 1), 8)
+	}
+	addProduct := func(k int, sum vec) {
+		x, y := factors(k)
+		t.VFMADD231SD(y, x, sum)
+	}
+	left, top, done := t.length("counts"), t.label("sum"), t.label("done")
+	finish := func(sum vec) {
+		t.VMOVSD(sum, at(dst, 0))
+		t.ADDQ(imm(4), counts)
+		t.ADDQ(imm(8), dst)
+		t.DECQ(left)
+		t.JNZ(top)
+		t.JMP(done)
+	}
+	t.mark(top)
+	count := t.index(at(counts, 0), 1)
+	for n := 1; n <= 3; n++ {
+		t.CMPQ(count, imm(n))
+		t.unless(t.JNE, func() {
+			sum, y := factors(0)
+			t.VMULSD(y, sum, sum)
+			for k := 1; k < n; k++ {
+				addProduct(k, sum)
+			}
+			t.ADDQ(imm(8*n), pairs)
+			finish(sum)
+		})
+	}
+	sums := each(4, func(int) vec {
 		x := t.XMM()
 		t.VXORPS(x, x, x)
 		return x
 	})
-	move := pick(t, t.VMOVSD, t.VMOVSS)
-	t.unrolled("partner", t.length("partners"), len(totals), func(way int) {
-		x := t.XMM()
-		move(indexed(v, t.index(at(partners, 4*way), 1), t.size), x)
-		pick(t, t.VFMADD231SD, t.VFMADD231SS)(at(sums, way*t.size), x, totals[way])
-	}, func(n int) {
-		t.ADDQ(imm(4*n), partners)
-		t.ADDQ(imm(t.size*n), sums)
-	})
-	move(t.total(totals), place(t.ReturnIndex(0)))
+	t.unrolled("product", count, len(sums), func(way int) { addProduct(way, sums[way]) }, func(n int) { t.ADDQ(imm(8*n), pairs) })
+	finish(t.total(sums))
+	t.mark(done)
 	t.RET()
 }
 
@@ -171,7 +215,7 @@ func (t target) eachPanel(body func(count mem, columns, values gp)) {
 
 // panel works on two vectors of as many rows as the registers hold.
 func (t target) panel() {
-	t.kernel("panel")
+	t.sized("panel")
 	height, step := t.bytes/8, panelRows*t.size
 	floor, dst := t.splat(place(t.Param("floor"))), t.slice("dst")
 	t.eachPanel(func(count mem, columns, values gp) {
@@ -206,7 +250,7 @@ func (t target) panel() {
 
 // panelPoint has a panel's rows in its lanes.
 func (t target) panelPoint() {
-	t.kernel("panelPoint")
+	t.sized("panelPoint")
 	const ways = 4
 	step := panelRows * t.size
 	floor, dst, v := t.splat(place(t.Param("floor"))), t.slice("dst"), t.slice("v")

@@ -23,8 +23,11 @@ func (t target) rowBytes() int { return lanes * t.size }
 
 func (t target) set() string { return map[int]string{ymm: "AVX2", zmm: "AVX512"}[t.bytes] }
 
-// kernel starts a function that exists for each precision.
-func (t target) kernel(name string) { t.function(fmt.Sprint(name, 8*t.size, t.set())) }
+// kernel starts the target's form of a kernel.
+func (t target) kernel(name string) { t.function(name+t.set(), t.stubs.add(name, t.set())) }
+
+// sized starts a kernel that exists for each precision.
+func (t target) sized(name string) { t.kernel(fmt.Sprint(name, 8*t.size)) }
 
 // pick returns the instruction for the target's precision.
 func pick[T any](t target, double, single T) T {

@@ -19,7 +19,7 @@ type tiler struct {
 }
 
 func (t target) tile() {
-	t.kernel("tile")
+	t.sized("tile")
 	width := tileVectors * t.bytes / t.size
 	k := tiler{target: t}
 	for _, local := range []*mem{&k.a, &k.c, &k.base, &k.rows, &k.b, &k.column, &k.maskTable} {

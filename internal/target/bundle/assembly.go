@@ -20,7 +20,7 @@ func parseAssembly(name, source string) *file {
 	var header []string
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(source), "\n\n") {
 		if match := opening.FindStringSubmatch(paragraph); match != nil {
-			f.declarations = append(f.declarations, &declaration{origin: name, text: paragraph, names: []string{local(name, match[1])}})
+			f.declarations = append(f.declarations, &declaration{text: paragraph, names: []string{local(name, match[1])}})
 		} else if f.declarations != nil {
 			f.declarations[len(f.declarations)-1].text += "\n\n" + paragraph
 		} else if !strings.HasPrefix(paragraph, "// Code generated") {

@@ -28,8 +28,7 @@ type file struct {
 
 // A declaration is a piece of text that is copied whole or not at all.
 type declaration struct {
-	origin string // the file's name
-	text   string
+	text string
 
 	// It is needed once one of its names is reached, and its receiver if it has
 	// one. A method's name starts with a dot.
@@ -71,10 +70,10 @@ func Parse(files fs.FS) (*Source, error) {
 
 // Copy returns the files that the roots reach, as part of the named package, by
 // the ends of their names: ".go", "_amd64.go", "_cpu_amd64.s" and so on.
-// A root is a name, or a method's name after a dot. The
-// init functions of the files for which initialise is true are roots too.
-func (s *Source) Copy(pkg string, roots []string, initialise func(file string) bool) (map[string][]byte, error) {
-	kept := s.reach(roots, initialise)
+// A root is a name, or a method's name after a dot. An init function comes with
+// the first name that it mentions.
+func (s *Source) Copy(pkg string, roots []string) (map[string][]byte, error) {
+	kept := s.reach(roots)
 	copied := map[string][]byte{}
 	for _, f := range s.files {
 		var body, imports []string
@@ -103,7 +102,7 @@ func (s *Source) Copy(pkg string, roots []string, initialise func(file string) b
 }
 
 // reach returns the declarations that are needed.
-func (s *Source) reach(roots []string, initialise func(file string) bool) map[*declaration]bool {
+func (s *Source) reach(roots []string) map[*declaration]bool {
 	// Packages fmt and errors call these methods.
 	reached := map[string]bool{"": true, ".Error": true, ".Unwrap": true, ".String": true}
 	add := func(names []string) {
@@ -118,9 +117,6 @@ func (s *Source) reach(roots []string, initialise func(file string) bool) map[*d
 		for _, f := range s.files {
 			for _, d := range f.declarations {
 				needed := slices.ContainsFunc(d.names, func(name string) bool { return reached[name] })
-				if slices.Contains(d.names, "init") {
-					needed = initialise(d.origin)
-				}
 				if needed && reached[d.receiver] && !kept[d] {
 					kept[d] = true
 					add(d.uses)

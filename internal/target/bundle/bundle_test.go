@@ -28,6 +28,8 @@ type Square struct{}
 func (Square) Area() float64 { return 1 }
 
 var Public = Log{Log: 2}
+
+func init() { Public.Log++ }
 `,
 		"skipped.go":    "package shapes\r\n\r\nfunc init() { Square{}.Area() }\r\n",
 		"fast_amd64.go": "//go:build !purego\n\npackage shapes\n\n//go:noescape\nfunc fast() float64\n\nfunc slow()\n",
@@ -69,6 +71,8 @@ func (l opgenLog) Area() float64 {
 }
 
 var Public = opgenLog{Log: 2}
+
+func init() { Public.Log++ }
 `,
 		"_amd64.go": "//go:build !purego\n\npackage user\n\n//go:noescape\nfunc opgenFast() float64\n",
 		"_fast_amd64.s": `//go:build !purego
@@ -88,7 +92,7 @@ done:
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := source.Copy("user", []string{"Public", ".Area"}, func(string) bool { return false })
+	got, err := source.Copy("user", []string{"Public", ".Area"})
 	if err == nil {
 		err = Rename(got, "opgen", func(_, name string) bool { return name == "Public" })
 	}

@@ -94,9 +94,11 @@ func importName(spec *ast.ImportSpec) string {
 }
 
 func (f *goFile) declaration(syntax ast.Decl) *declaration {
-	d := &declaration{origin: f.name, names: declared(syntax), uses: Uses(syntax)}
+	d := &declaration{names: declared(syntax), uses: Uses(syntax)}
 	if function, ok := syntax.(*ast.FuncDecl); ok && function.Recv != nil {
 		d.receiver = Uses(function.Recv.List[0].Type)[0]
+	} else if ok && function.Name.Name == "init" {
+		d.names = Uses(function.Body)[:1]
 	}
 	start := syntax.Pos()
 	if doc := docOf(syntax); doc != nil {

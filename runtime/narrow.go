@@ -1,0 +1,164 @@
+package runtime
+
+import "math"
+
+// NarrowDense is [Dense] in float32, where Outer and Inner are 1. Its matrix is
+// Gain times Matrix, whose values are at most about 1.
+type NarrowDense struct {
+	To, From   Place
+	Matrix     Matrix[float32]
+	Gain       float64
+	Transposed bool
+	Bias       []float64
+
+	packed  packed[float32]
+	bias    []float64
+	rounder rounder
+}
+
+func (s *NarrowDense) prepare() {
+	s.bias = s.packed.packMatrix(newTiler(tile32Kernel), s.Matrix, s.Transposed, s.Bias)
+	s.rounder = rounder{narrowKernel.best(), []int32{0, int32(s.From.At), int32(s.packed.depth)}, s.packed.depth}
+}
+
+func (s *NarrowDense) points(c *call) bool {
+	from, stride := &c.areas[s.From.Area], s.packed.depth
+	if from.lanes {
+		stride = 1
+	}
+	x, unit, ok := s.rounder.round(c.w, from, c.point, c.count)
+	if ok {
+		s.packed.multiply(c.at(s.To, 0), c.areas[s.To.Area].stride, s.bias, s.Gain*unit, x, stride, from.step(), c.count)
+	}
+	return ok
+}
+
+func (s *NarrowDense) block(*call) bool { return false }
+
+// NarrowSparse is [Sparse] in float32, for rows that share most of their
+// columns. Its argument is given as the runs of a [Move] from To's area, and
+// its matrix as for [NarrowDense].
+type NarrowSparse struct {
+	To         Place
+	From       []int32
+	Matrix     Matrix[float32]
+	Gain       float64
+	Transposed bool
+	Order      []int32
+	Bias       []float64
+
+	rows    banded[float32]
+	bias    []float64
+	rounder rounder
+	widen   func(dst []float64, sums []float32, bias []float64, gain float64)
+}
+
+func (s *NarrowSparse) prepare() {
+	m := s.Matrix.oriented(s.Transposed, s.Order)
+	if s.rows.panel, s.rows.panelPoint = panel32Kernel.best(), panelPoint32Kernel.best(); s.rows.panel == nil {
+		s.rows.sparse = sparseGo[float32]
+	}
+	s.rows.prepare(m, make([]float32, len(m.Counts)))
+	s.bias, s.rounder, s.widen = repeated(s.Bias, len(m.Counts)), rounder{narrowKernel.best(), s.From, m.Cols}, widenKernel.best()
+}
+
+func (s *NarrowSparse) points(c *call) bool {
+	sums := c.w.sums.take(roundUp(len(s.bias), PanelRows))
+	for i := range c.count {
+		x, unit, _ := s.rounder.round(c.w, &c.areas[s.To.Area], c.point+i, 1)
+		s.rows.point(sums, x)
+		dst, gain := c.at(s.To, i)[:len(s.bias)], s.Gain*unit
+		for j, bias := range s.bias {
+			dst[j] = bias + gain*float64(sums[j])
+		}
+	}
+	return true
+}
+
+func (s *NarrowSparse) block(c *call) bool {
+	x, unit, ok := s.rounder.round(c.w, &c.areas[Slots], 0, c.count)
+	if ok {
+		sums := c.w.sums.take(roundUp(len(s.bias), PanelRows) * lanes)
+		s.rows.block(sums, x)
+		s.widen(c.at(s.To, 0), sums, s.bias, s.Gain*unit)
+	}
+	return ok
+}
+
+// A rounder gathers runs of values, size in all, and rounds them to float32.
+type rounder struct {
+	narrow func(dst []float32, src []float64, scale float64, largest *[lanes]float64)
+	runs   []int32
+	size   int
+}
+
+// round returns the values of count points as multiples of a unit, in lanes if
+// they come from lanes. The unit is a power of two, and 1 if float32 has ample
+// room. It fails if the points differ too much in magnitude to share one.
+func (r *rounder) round(w *workspace, from *view, first, count int) (x []float32, unit float64, ok bool) {
+	const room = 0x1p40
+	x = w.arguments.take(r.size * max(count, from.step()))
+	least, most := r.scale(x, from, first, count, 1)
+	if least >= 1/room && most <= room {
+		return x, 1, true
+	}
+	_, exponent := math.Frexp(most)
+	unit = math.Ldexp(1, min(max(exponent, -1022), 1022))
+	r.scale(x, from, first, count, 1/unit)
+	return x, unit, count == 1 || most/room <= least
+}
+
+// scale fills x with the values times a factor. Of the points' norms that are
+// not 0, it returns the least and the greatest.
+func (r *rounder) scale(x []float32, from *view, first, count int, factor float64) (least, most float64) {
+	var own, norms [lanes]float64
+	largest, step := lend(&own), from.step()
+	for i := 0; i < count; i += step {
+		*largest = [lanes]float64{}
+		for k := 2; k < len(r.runs); k += 3 {
+			dst, src := x[i*r.size+int(r.runs[k-2])*step:], from.from(first+i, int(r.runs[k-1]))
+			n := int(r.runs[k]) * step
+			whole := n / lanes * lanes
+			r.narrow(dst[:whole], src, factor, largest)
+			narrowGo(dst[whole:n], src[:n][whole:], factor, largest)
+		}
+		if from.lanes {
+			norms = *largest
+			break
+		}
+		for _, v := range largest {
+			norms[i] = greater(v, norms[i])
+		}
+	}
+	least = math.Inf(1)
+	for _, norm := range norms[:count] {
+		if norm > 0 {
+			least, most = lesser(norm, least), greater(norm, most)
+		}
+	}
+	return least, most
+}
+
+var narrowKernel = kernel[func(dst []float32, src []float64, scale float64, largest *[lanes]float64)]{"portable": narrowGo}
+
+// narrowGo rounds multiples of src, and raises each lane of largest to the
+// magnitudes in it. A vector twin needs whole rows.
+func narrowGo(dst []float32, src []float64, scale float64, largest *[lanes]float64) {
+	for i, v := range src[:len(dst)] {
+		if dst[i] = float32(scale * v); math.Abs(v) > largest[i%lanes] {
+			largest[i%lanes] = math.Abs(v)
+		}
+	}
+}
+
+var widenKernel = kernel[func(dst []float64, sums []float32, bias []float64, gain float64)]{"portable": widenGo}
+
+// widenGo sets a row of dst for each bias to that plus gain times a row of sums.
+func widenGo(dst []float64, sums []float32, bias []float64, gain float64) {
+	for j, b := range bias {
+		row := rowAt(dst, j)
+		for i, sum := range rowAt(sums, j) {
+			row[i] = b + gain*float64(sum)
+		}
+	}
+}
