@@ -125,7 +125,10 @@ func digests(t *testing.T, dir string) (list []byte) {
 	for _, path := range paths {
 		s, err := surrogate.ReadLock(path)
 		check(t, err)
-		files := mustEmit(t, s)
+		files, err := C(s)
+		check(t, err)
+		maps.Copy(files, mustEmit(t, s))
+		files["model.onnx"] = mustONNX(t, s, false)
 		for _, name := range slices.Sorted(maps.Keys(files)) {
 			list = fmt.Appendf(list, "%s/%s %x\n", s.Package, name, sha256.Sum256(files[name]))
 		}
