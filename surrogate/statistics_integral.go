@@ -25,14 +25,18 @@ type integrand struct {
 
 // rules holds what the integrals of a surrogate's outputs share.
 type rules struct {
-	share     float64 // of the usual effort that each gets
+	integrals int
 	gauss     map[gaussKey][2][]float64
 	quantiles map[quantileKey][]float64
 }
 
 func newRules(integrals int) *rules {
-	const atFullEffort = 8
-	return &rules{min(atFullEffort/float64(integrals), 1), map[gaussKey][2][]float64{}, map[quantileKey][]float64{}}
+	return &rules{integrals, map[gaussKey][2][]float64{}, map[quantileKey][]float64{}}
+}
+
+// share returns each integral's part of an effort, which so many get in full.
+func (r *rules) share(effort float64, inFull int) float64 {
+	return effort * min(float64(inFull)/float64(r.integrals), 1)
 }
 
 // throughLink integrates an expansion that has a link, and returns the unit of the deviations.
@@ -87,7 +91,8 @@ func (st *Statistics) throughLink(out *Expansion, groups []int, r *rules) float6
 
 // sampled returns output k as its evaluator gives it, without the guards.
 func (s *Surrogate) sampled(k int, groups []int) *integrand {
-	alone := &Surrogate{Inputs: s.Inputs, Stages: slices.Clone(s.Stages), Outputs: s.Outputs[k : k+1], Coordinates: s.Coordinates, Components: s.Components}
+	alone := s.Only(k)
+	alone.Stages = slices.Clone(s.Stages)
 	for i, stage := range alone.Stages {
 		if _, guards := stage.(guard); guards {
 			alone.Stages[i] = new(MapStage) // of no values
@@ -131,7 +136,7 @@ func magnitude(v float64) float64 {
 func (st *Statistics) integrate(f *integrand, size int, r *rules) float64 {
 	const mostValues, mostNodes, spareNodes = 1 << 19, 64, 8
 	st.Mean, st.Variance = make([]float64, size), make([]float64, size)
-	nodes := int(math.Pow(r.share*mostValues/float64(f.rank), 1/float64(len(f.coordinates))))
+	nodes := int(math.Pow(r.share(mostValues, 32)/float64(f.rank), 1/float64(len(f.coordinates))))
 	if nodes = min(nodes, f.degree+mostNodes); f.degree > 0 && nodes >= f.degree+spareNodes {
 		st.onGrid(f, nodes, r)
 	} else {

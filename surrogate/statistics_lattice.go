@@ -14,12 +14,17 @@ import (
 //
 //	first = E[f(B)·(f(C) − f(A))],  total = E[(f(C) − f(A))²] / 2.
 func (st *Statistics) onLattice(f *integrand, r *rules) {
-	const budget, block = 1e10, 256 // multiplications in all; points at a time
+	const budget, room = 1e10, 1 << 22 // multiplications in all; numbers in memory
 	d, rank := len(f.coordinates), f.rank
+	block := min(max(room/(d+rank), 1), 256) // points at a time
+	laws := map[Distribution]bool{}          // each has a table of quantiles
+	for _, c := range f.coordinates {
+		laws[c.Distribution] = true
+	}
 	evaluations := len(slices.Compact(slices.Clone(f.groups))) + 2
 	size := latticeSizes[0]
 	for _, larger := range latticeSizes {
-		if float64(larger.n)*float64(evaluations)*float64(f.cost+8*d+100*rank) <= r.share*budget {
+		if float64(larger.n)*float64(evaluations)*float64(f.cost+8*d+100*rank) <= r.share(budget, 2) && larger.n*len(laws) <= room {
 			size = larger
 		}
 	}

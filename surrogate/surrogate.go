@@ -85,8 +85,18 @@ func (s *Surrogate) NumOutputs() (n int) {
 	return n
 }
 
+// Only returns a surrogate that has the same stages, and evaluates output k alone.
+func (s *Surrogate) Only(k int) *Surrogate {
+	return &Surrogate{Inputs: s.Inputs, Stages: s.Stages, Outputs: s.Outputs[k : k+1], Coordinates: s.Coordinates, Components: s.Components}
+}
+
 // Laws lists the laws of all inputs' coordinates.
-func (s *Surrogate) Laws() (all []Distribution) {
+func (s *Surrogate) Laws() []Distribution {
+	n := 0
+	for i := range s.Inputs {
+		n += len(s.Inputs[i].Laws)
+	}
+	all := make([]Distribution, 0, n)
 	for i := range s.Inputs {
 		all = append(all, s.Inputs[i].Laws...)
 	}

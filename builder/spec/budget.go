@@ -8,6 +8,7 @@ func (s *Spec) WithBudget(budget, holdout int) *Spec {
 	c := *s
 	c.places = maps.Clone(s.places)
 	c.places[&c.Size], c.places[&c.MaxRuns] = s.places[&s.Size], place{given: true}
+	c.places[&c.Precision] = s.places[&s.Precision]
 	c.Tolerance, c.Holdout = 0, &holdout
 	if s.Method == APriori {
 		c.Size = budget

@@ -70,8 +70,43 @@ type tally struct {
 	output    pair
 	norm      float64 // of all distances
 	old, next spread
-	worst     float64
-	at        []float64 // in the cube
+
+	// The largest distance so far is at this point of the cube, where the value
+	// that moved the most goes from one number to another.
+	worst    float64
+	at       []float64
+	index    int
+	from, to float64
+}
+
+// unit is the spread of the old predictions. A constant has none: the other's
+// serves, or else its size.
+func (t *tally) unit(points int) float64 {
+	root := math.Sqrt(float64(points))
+	return cmp.Or(t.old.norm/root, t.next.norm/root, floats.Norm(t.old.mean, 2), floats.Norm(t.next.mean, 2), 1)
+}
+
+// keepWorst offers the point last visited to each tally.
+func (p *probe) keepWorst(tallies []tally, cube []float64) {
+	var kept []float64
+	for i := range tallies {
+		t := &tallies[i]
+		distance := p.distance(t.output)
+		if t.at != nil && !(distance > t.worst) {
+			continue
+		}
+		if kept == nil {
+			kept = slices.Clone(cube)
+		}
+		old, next := p.results(t.output)
+		t.worst, t.at, t.index = distance, kept, 0
+		for k := range old {
+			if math.Abs(next[k]-old[k]) > math.Abs(next[t.index]-old[t.index]) {
+				t.index = k
+			}
+		}
+		t.from, t.to = old[t.index], next[t.index]
+	}
 }
 
 // A spread is the norm of all distances from the mean, by Welford's method.
@@ -94,6 +129,7 @@ func (s *spread) add(values []float64, n int) {
 // Effort is counted in points, and shrinks where a point is dear.
 const (
 	mostPoints, leastPoints = 10_000, 200
+	leastSearches           = 24          // outputs whose worst point is searched for
 	effort                  = 300_000_000 // multiplications, roughly
 )
 
@@ -120,8 +156,8 @@ func (d *Diff) comparePredictions(old, next *surrogate.Surrogate, inputs, output
 		}
 		if tallies, accepted := p.sample(shared, points); accepted >= points/10 {
 			d.Points = accepted
+			p.search(tallies, accepted, max(effort/work/leastPoints, leastSearches), max(points/max(len(tallies), 1), leastPoints))
 			for _, t := range tallies {
-				p.climb(&t, max(points/len(tallies), leastPoints))
 				d.Movements = append(d.Movements, p.movement(&t, accepted))
 			}
 			return
@@ -150,19 +186,30 @@ func (p *probe) sample(outputs []pair, points int) (tallies []tally, accepted in
 			old, next := p.results(t.output)
 			t.old.add(old, accepted)
 			t.next.add(next, accepted)
-			distance := p.distance(t.output)
-			t.norm = math.Hypot(t.norm, distance)
-			if t.at == nil || distance > t.worst {
-				t.worst, t.at = distance, slices.Clone(cube)
-			}
+			t.norm = math.Hypot(t.norm, p.distance(t.output))
 		}
+		p.keepWorst(tallies, cube)
 	}
 	return tallies, accepted
 }
 
+// search climbs for so many of the outputs, those that moved the most. Each
+// point that it visits counts for all of them.
+func (p *probe) search(tallies []tally, points, outputs, budget int) {
+	order := make([]*tally, len(tallies))
+	for i := range order {
+		order[i] = &tallies[i]
+	}
+	slices.SortStableFunc(order, func(a, b *tally) int { return cmp.Compare(b.worst/b.unit(points), a.worst/a.unit(points)) })
+	for _, t := range order[:min(len(order), outputs)] {
+		p.climb(tallies, t, budget)
+	}
+}
+
 // climb improves on the worst random point by a compass search, whose first
 // steps reach the ends of the ranges, where polynomials differ the most.
-func (p *probe) climb(t *tally, budget int) {
+func (p *probe) climb(tallies []tally, t *tally, budget int) {
+	cube := make([]float64, len(t.at))
 	for step := 1.0; t.worst > 0 && step > 1e-4; {
 		before := t.worst
 		for move := range 2 * len(t.at) {
@@ -174,10 +221,9 @@ func (p *probe) climb(t *tally, budget int) {
 			if budget--; budget < 0 {
 				return
 			}
-			if t.at[j] = to; p.visit(t.at) && p.distance(t.output) > t.worst {
-				t.worst = p.distance(t.output)
-			} else {
-				t.at[j] = from
+			copy(cube, t.at)
+			if cube[j] = to; p.visit(cube) {
+				p.keepWorst(tallies, cube)
 			}
 		}
 		if t.worst == before {
@@ -187,23 +233,17 @@ func (p *probe) climb(t *tally, budget int) {
 }
 
 func (p *probe) movement(t *tally, points int) Movement {
-	// A constant has no spread: the other's serves, or else its size.
-	root := math.Sqrt(float64(points))
-	unit := cmp.Or(t.old.norm/root, t.next.norm/root, floats.Norm(t.old.mean, 2), floats.Norm(t.next.mean, 2), 1)
-	m := Movement{Name: t.output.next.Name, Unit: t.output.next.Unit, Typical: t.norm / root / unit, Worst: t.worst / unit}
-	for i, values := range p.values(t.at) {
-		m.At = append(m.At, Value{cmp.Or(p.parts[i].next, p.parts[i].old).Name, values})
+	unit := t.unit(points)
+	m := Movement{
+		Name: t.output.next.Name, Unit: t.output.next.Unit,
+		Typical: t.norm / math.Sqrt(float64(points)) / unit, Worst: t.worst / unit, Old: t.from, New: t.to,
 	}
-	p.visit(t.at)
-	old, next := p.results(t.output)
-	most := 0
-	for k := range old {
-		if math.Abs(next[k]-old[k]) > math.Abs(next[most]-old[most]) {
-			most = k
-		}
+	p.move(t.at)
+	for _, part := range p.parts {
+		m.At = append(m.At, Value{cmp.Or(part.next, part.old).Name, slices.Clone(part.values)})
 	}
-	if m.Old, m.New = old[most], next[most]; t.output.next.output.Count > 0 {
-		m.Index = &most
+	if t.output.next.output.Count > 0 {
+		m.Index = new(t.index)
 	}
 	return m
 }

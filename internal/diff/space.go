@@ -2,7 +2,7 @@ package diff
 
 import (
 	"fmt"
-	"slices"
+	"math"
 
 	"github.com/opgen/opgen/surrogate"
 )
@@ -19,6 +19,8 @@ type part struct {
 	pair
 	source *surrogate.Input // whose coordinates are drawn
 	axes   []axis
+
+	x, values []float64 // at the last point
 }
 
 // An axis is a distribution, cut down to [lo, hi], which are its quantiles at
@@ -26,6 +28,7 @@ type part struct {
 type axis struct {
 	surrogate.Distribution
 	lo, hi, from, to float64
+	at               float64 // the last point's place, from 0 to 1
 }
 
 // newSpace fails if no point suits both. Fields are drawn from the new
@@ -43,7 +46,7 @@ func newSpace(inputs []pair, oldFields bool) (*space, error) {
 			part.source = p.next.input
 		}
 		for j, law := range part.source.Laws {
-			a := axis{law, law.Lo, law.Hi, 0, 1}
+			a := axis{law, law.Lo, law.Hi, 0, 1, math.NaN()}
 			if p.comparable() && p.old.domain == nil && p.next.domain == nil {
 				old := p.old.input.Laws[j]
 				if a.lo, a.hi = max(a.lo, old.Lo), min(a.hi, old.Hi); a.lo >= a.hi {
@@ -53,6 +56,7 @@ func newSpace(inputs []pair, oldFields bool) (*space, error) {
 			}
 			part.axes = append(part.axes, a)
 		}
+		part.x = make([]float64, len(part.axes))
 		sp.parts, sp.dimension = append(sp.parts, part), sp.dimension+len(part.axes)
 	}
 	return sp, nil
@@ -74,28 +78,32 @@ func (a axis) probability(x float64) float64 {
 	return lo
 }
 
-// values returns each input's values at a point of the cube.
-func (sp *space) values(cube []float64) [][]float64 {
-	all := make([][]float64, len(sp.parts))
-	for i, p := range sp.parts {
-		x := slices.Clone(cube[:len(p.axes)])
-		cube = cube[len(x):]
-		for j, a := range p.axes {
-			x[j] = min(max(a.Quantile(a.from+x[j]*(a.to-a.from)), a.lo), a.hi)
+// move gives each part its values at a point of the cube. A search moves one
+// coordinate at a time, so only what has changed is computed again.
+func (sp *space) move(cube []float64) {
+	for i := range sp.parts {
+		p, changed := &sp.parts[i], false
+		for j := range p.axes {
+			if a := &p.axes[j]; a.at != cube[j] {
+				a.at, p.x[j], changed = cube[j], min(max(a.Quantile(a.from+cube[j]*(a.to-a.from)), a.lo), a.hi), true
+			}
 		}
-		all[i] = p.source.Values(x)
+		if cube = cube[len(p.axes):]; changed {
+			p.values = p.source.Values(p.x)
+		}
 	}
-	return all
 }
 
 // place writes a point of the cube as the flattened inputs of both surrogates.
 func (sp *space) place(old, next, cube []float64) {
-	for i, values := range sp.values(cube) {
-		if v := sp.parts[i].old; v != nil {
-			copy(old[v.offset:], values)
+	sp.move(cube)
+	for i := range sp.parts {
+		p := &sp.parts[i]
+		if p.old != nil {
+			copy(old[p.old.offset:], p.values)
 		}
-		if v := sp.parts[i].next; v != nil {
-			copy(next[v.offset:], values)
+		if p.next != nil {
+			copy(next[p.next.offset:], p.values)
 		}
 	}
 }

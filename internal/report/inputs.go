@@ -140,17 +140,18 @@ func (v *view) responses(dials []dial) (g group) {
 
 // evalWith returns the output's values at x, but with one dial set to a value.
 func (v *view) evalWith(x []float64, d dial, value float64) []float64 {
-	x = slices.Clone(x)
+	defer func(was float64) { x[d.position] = was }(x[d.position])
 	x[d.position] = value
 	return v.eval(x)
 }
 
 // curves plots a scalar against each dial, all on one scale.
 func (v *view) curves(dials []dial, medians []float64) (figures []figure) {
-	const others, points = 10, 65
+	const points = 65
+	others := min(10, 10*(len(v.laws)-1), 200_000/len(v.laws)) // fewer where a point is dear
 	random := rand.New(rand.NewPCG(1, 1))
 	var settings [][]float64
-	for range min(others, others*(len(v.laws)-1)) {
+	for range others {
 		x := make([]float64, len(v.laws))
 		for j, law := range v.laws {
 			x[j] = law.Quantile(random.Float64())

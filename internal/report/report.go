@@ -82,13 +82,13 @@ func HTML(s *surrogate.Surrogate) ([]byte, error) {
 		})
 		varying, p.Omitted = varying[:mostSections], words.Count(extra, "output")
 	}
-	evaluator, laws := s.Evaluator(), s.Laws()
+	laws, hasFields := s.Laws(), slices.ContainsFunc(s.Inputs, func(in surrogate.Input) bool { return in.Field != nil })
 	var apart []surrogate.Statistics
 	if len(laws) > len(s.Inputs) {
 		apart = s.CoordinateStatistics(varying)
 	}
 	for n, i := range varying {
-		v := &view{s: s, evaluator: evaluator, laws: laws, number: i, out: &s.Outputs[i], statistics: &statistics[i], apart: &statistics[i]}
+		v := &view{s: s, evaluator: s.Only(i).Evaluator(), laws: laws, hasFields: hasFields, number: i, out: &s.Outputs[i], statistics: &statistics[i], apart: &statistics[i]}
 		if apart != nil {
 			v.apart = &apart[n]
 		}
@@ -130,8 +130,9 @@ func newOutputRow(out *surrogate.Output, st *surrogate.Statistics) outputRow {
 // A view draws the figures of one output.
 type view struct {
 	s          *surrogate.Surrogate
-	evaluator  surrogate.Evaluator
+	evaluator  surrogate.Evaluator // of this output alone
 	laws       []surrogate.Distribution
+	hasFields  bool // among the inputs
 	number     int
 	out        *surrogate.Output
 	statistics *surrogate.Statistics
@@ -152,10 +153,10 @@ func (v *view) groups() []group {
 
 // eval returns the output's values at the coordinates x.
 func (v *view) eval(x []float64) []float64 {
-	result := make([]float64, v.s.NumOutputs())
-	v.err = cmp.Or(v.err, v.evaluator.Eval(result, v.s.Point(x)))
-	for i := range v.number {
-		result = result[v.s.Outputs[i].Size():]
+	point, result := x, make([]float64, v.out.Size())
+	if v.hasFields {
+		point = v.s.Point(x)
 	}
-	return result[:v.out.Size()]
+	v.err = cmp.Or(v.err, v.evaluator.Eval(result, point))
+	return result
 }
