@@ -171,7 +171,7 @@ func (t *table) krige(b block) blockFit {
 	// In fewer rows, a curve that they do not resolve looks like noise.
 	const fewestForNoise = 12
 	noisy := n >= fewestForNoise && p.variance*p.nugget > 0.4*squared
-	return blockFit{b.polynomial(projected.indices, projected.coefficients), math.Sqrt(squared), deviation, noisy}
+	return blockFit{b.polynomial(projected.indices, projected.coefficients), math.Sqrt(squared), pointwise(deviation), noisy}
 }
 
 func squares(v []float64) []float64 { return floats.MulTo(v, v, v) }

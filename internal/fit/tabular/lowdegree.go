@@ -64,11 +64,14 @@ func (p leastSquares) fit(b block) blockFit {
 		residual.Add(-1, linalg.TMul(p.phi, step))
 	}
 	noise := math.Sqrt(residual.Energy() / float64(max(p.phi.Cols-p.phi.Rows, 1)))
-	deviation := func(x []float64) float64 {
-		leverage := linalg.TMul(p.root, p.design(p.indices, p.degree, [][]float64{x})).Energy()
-		return b.scale * noise * math.Sqrt(1+leverage)
+	deviations := func(points [][]float64) []float64 {
+		all := linalg.TMul(p.design(p.indices, p.degree, points), p.root).Energies()
+		for i, leverage := range all {
+			all[i] = b.scale * noise * math.Sqrt(1+leverage)
+		}
+		return all
 	}
 	// The terms are orthonormal, so the mean leverage is the trace of (Φ·Φᵀ)⁻¹.
 	estimate := max(noise*math.Sqrt(1+p.root.Energy()), 0x1p-53*(1+floats.Norm(b.mean, 2)/b.scale))
-	return blockFit{b.polynomial(p.indices, c), estimate, deviation, false}
+	return blockFit{b.polynomial(p.indices, c), estimate, deviations, false}
 }

@@ -56,7 +56,7 @@ func (g *grid) fit(b block) blockFit {
 		}
 	})
 	estimate := math.Sqrt(squared + p.atRows.Add(-1, b.z).Energy()/float64(b.z.Rows))
-	return blockFit{b.polynomial(p.indices, p.coefficients), estimate, func([]float64) float64 { return b.scale * estimate }, false}
+	return blockFit{b.polynomial(p.indices, p.coefficients), estimate, pointwise(func([]float64) float64 { return b.scale * estimate }), false}
 }
 
 // leaveOut returns the mean squared error at the inner levels of a coordinate,

@@ -89,9 +89,19 @@ func (t *table) compete(ctx context.Context) (fits [kinds]*Fit, err error) {
 // A blockFit is a fit of one block in the coordinates' own maps.
 type blockFit struct {
 	surrogate.Polynomial
-	estimate  float64
-	deviation func(x []float64) float64
-	noisy     bool
+	estimate   float64
+	deviations func(points [][]float64) []float64
+	noisy      bool
+}
+
+// pointwise extends a function of one point to many.
+func pointwise(f func(x []float64) float64) func(points [][]float64) []float64 {
+	return func(points [][]float64) (values []float64) {
+		for _, x := range points {
+			values = append(values, f(x))
+		}
+		return values
+	}
 }
 
 // each fits the blocks one by one. A constant has its mean.
@@ -99,7 +109,7 @@ func (t *table) each(kind int, method func(block) blockFit) *Fit {
 	f := &Fit{Method: names[kind], Result: fit.Result{Coordinates: t.coordinates}}
 	var parts []blockFit
 	for _, b := range t.blocks {
-		part := blockFit{surrogate.Polynomial{Terms: []surrogate.Term{{Coefficients: b.mean}}}, 0, func([]float64) float64 { return 0 }, false}
+		part := blockFit{surrogate.Polynomial{Terms: []surrogate.Term{{Coefficients: b.mean}}}, 0, pointwise(func([]float64) float64 { return 0 }), false}
 		if b.scale > 0 {
 			part = method(b)
 		}
@@ -109,9 +119,7 @@ func (t *table) each(kind int, method func(block) blockFit) *Fit {
 	f.Deviations = func(points [][]float64) [][]float64 {
 		all := make([][]float64, len(parts))
 		for k, part := range parts {
-			for _, x := range points {
-				all[k] = append(all[k], part.deviation(x))
-			}
+			all[k] = part.deviations(points)
 		}
 		return all
 	}
