@@ -105,5 +105,3 @@ func (g *generator) doc() error { return g.execute("doc.go") }
 func (g *generator) api() error { return g.execute("api.go") }
 
 func (g *generator) typed() error { return g.execute("named.go") }
-
-func (g *generator) info() error { return g.execute("info.go") }

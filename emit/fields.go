@@ -36,11 +36,6 @@ func (g *generator) fields() error {
 	return g.execute("fields.go")
 }
 
-// HasInputField reports whether some input is a field.
-func (g *generator) HasInputField() bool {
-	return slices.ContainsFunc(g.Inputs, func(v variable) bool { return v.Field != nil })
-}
-
 // An axis is a direction of a field's domain. In a grid, the node of value i
 // on it is i / Stride mod Size.
 type axis struct{ Number, Size, Stride int }

@@ -3,8 +3,9 @@ package emit
 import (
 	"go/parser"
 	"go/token"
+	"path"
+	"regexp"
 	"slices"
-	"strings"
 	"sync"
 
 	"github.com/opgen/opgen/internal/target/bundle"
@@ -14,7 +15,10 @@ import (
 var runtimeSource = sync.OnceValues(func() (*bundle.Source, error) { return bundle.Parse(runtime.Source) })
 
 // runtimeAPI is what the generated package exports of the runtime.
-var runtimeAPI = []string{"ErrOutOfRange", "RangeError"}
+var runtimeAPI = []string{"ErrOutOfRange", "RangeError", "Metadata", "InputInfo", "OutputInfo"}
+
+// selfContained matches the files that use nothing of the runtime, and may be long.
+var selfContained = regexp.MustCompile(`_(doc|named|coefficients|test)\.go$`)
 
 // runtime adds what the files so far reach of package runtime.
 func (g *generator) runtime() error {
@@ -24,8 +28,7 @@ func (g *generator) runtime() error {
 	}
 	roots := slices.Clone(runtimeAPI)
 	for name := range g.files {
-		// Kernels come in through the API and the tables.
-		if slices.Contains([]string{"api.go", "batch.go", "batch_amd64.go", "batch_arm64.go", "unrolled.go", "derivatives.go", "fields.go", "tables.go", "domains.go"}, strings.TrimPrefix(name, Prefix)) {
+		if path.Ext(name) == ".go" && !selfContained.MatchString(name) {
 			syntax, err := parser.ParseFile(token.NewFileSet(), name, g.files[name], parser.SkipObjectResolution)
 			if err != nil {
 				return err

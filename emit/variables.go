@@ -16,7 +16,6 @@ import (
 
 var templateFunctions = template.FuncMap{
 	"inert":     inert,
-	"quote":     strconv.Quote,
 	"count":     words.Count,
 	"unseen":    words.Unseen,
 	"short":     short,
@@ -25,9 +24,8 @@ var templateFunctions = template.FuncMap{
 }
 
 // A variable is an input or an output as the generated package shows it. Its
-// text is inert, but for the Label.
+// text is inert.
 type variable struct {
-	Label    surrogate.Label
 	ID       string // its field in Inputs or Outputs
 	Listed   bool   // whether comments describe it
 	Name     string
@@ -39,9 +37,6 @@ type variable struct {
 
 	About       string // what values it takes
 	Description string
-
-	Lo, Hi float64      // of an input's values
-	Ranges [][2]float64 // of each, if they differ
 
 	Sign      float64
 	Accuracy  surrogate.Accuracy
@@ -73,7 +68,7 @@ func (v variable) Text() string {
 }
 
 func newVariable(label surrogate.Label, count int, field *surrogate.Domain) variable {
-	v := variable{Label: label, Name: program.Mention(label.Name), Count: count, Field: field, Description: inert(label.Description)}
+	v := variable{Name: program.Mention(label.Name), Count: count, Field: field, Description: inert(label.Description)}
 	if v.Title = v.Name; label.Unit != "" {
 		v.Title += " (" + inert(label.Unit) + ")"
 	}
@@ -106,7 +101,6 @@ func inputs(s *surrogate.Surrogate, allowances map[int]float64) (variables []var
 	var names []string
 	for i, in := range s.Inputs {
 		v := newVariable(in.Label, in.Count, in.Field)
-		v.setRanges(in.Laws)
 		switch first := in.Laws[0]; {
 		case in.Field != nil:
 			v.About += ", represented by " + words.Count(len(in.Laws), "mode")
@@ -123,16 +117,6 @@ func inputs(s *surrogate.Surrogate, allowances map[int]float64) (variables []var
 		variables, names = append(variables, v), append(names, in.Name)
 	}
 	return place(variables, names)
-}
-
-func (v *variable) setRanges(laws []surrogate.Distribution) {
-	v.Lo, v.Hi = math.Inf(1), math.Inf(-1)
-	for _, d := range laws {
-		v.Lo, v.Hi, v.Ranges = min(v.Lo, d.Lo), max(v.Hi, d.Hi), append(v.Ranges, [2]float64{d.Lo, d.Hi})
-	}
-	if v.Field != nil || !slices.ContainsFunc(v.Ranges, func(r [2]float64) bool { return r != v.Ranges[0] }) {
-		v.Ranges = nil
-	}
 }
 
 func outputs(s *surrogate.Surrogate, bounds []program.Bound) (variables []variable) {

@@ -9,6 +9,7 @@ import (
 	"example.com/service/constant"
 	"example.com/service/exact"
 	"example.com/service/fields"
+	"example.com/service/tabled"
 	"example.com/service/unrolled"
 )
 
@@ -53,6 +54,9 @@ func TestInfo(t *testing.T) {
 	withFields := fields.Info()
 	if a := withFields.Inputs[1]; a.Size != len(fields.Inputs{}.A) || !math.IsInf(a.Hi, 1) || withFields.Outputs[0].Bound != 2e-4 || withFields.Runs != 110 {
 		t.Errorf("got %+v", withFields)
+	}
+	if last := tabled.Info().Inputs[9]; last.Name != "x4[6]" || last.Position != 9 || last.Size != 1 {
+		t.Errorf("got %+v", last)
 	}
 	if unit := unrolled.Info().Inputs[0].Unit; !strings.HasSuffix(unit, "\x00\xff`\"{{.}}") {
 		t.Errorf("the unit is %q", unit)
