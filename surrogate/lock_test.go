@@ -22,8 +22,8 @@ func lockOf(t testing.TB, s *surrogate.Surrogate) []byte {
 }
 
 func TestLockKeepsEveryBit(t *testing.T) {
-	for seed := range uint64(40) {
-		s := surrogatetest.Random(seed, surrogatetest.AnyShape(seed))
+	for seed := range uint64(80) {
+		s := anySurrogate(seed)
 		s.Inputs[0].Description = "a \"line\"\n<<<<<<< and another"
 		s.Build.History = []surrogate.Step{{Runs: 7, Errors: make([]float64, len(s.Outputs))}}
 		text := lockOf(t, s)
@@ -80,11 +80,58 @@ func TestInvalidSigns(t *testing.T) {
 	}
 }
 
+func TestRefitChangesOnlyNumbers(t *testing.T) {
+	s := surrogatetest.Random(1, surrogatetest.Shape{Size: 5, Rank: 2, Maps: true})
+	before := strings.Split(string(lockOf(t, s)), "\n")
+	s.Expansions()[0].Terms[3].Coefficients[0]++
+	s.Expansions()[0].Modes[1][2]++
+	var changed []string
+	for i, line := range strings.Split(string(lockOf(t, s)), "\n") {
+		if line != before[i] {
+			changed = append(changed, line)
+		}
+	}
+	if len(changed) != 3 { // with the checksum
+		t.Errorf("these lines changed: %q", changed)
+	}
+}
+
+func TestLocksCannotClaimWhatDoesNotFit(t *testing.T) {
+	samples := sampleLocks(t)
+	for _, c := range [][4]string{
+		{"2/well", `"from": "s2[0:3]"`, `"from": "s3[0:2]"`, "stage 3 (polynomial): it reads values that nothing before it gives"},
+		{"2/well", `"from": "s2[0:3]"`, `"from": "s2[1:4]"`, "nothing before it gives"},
+		{"2/well", `"from": "s2[0:3]"`, `"from": "s2[3:0]"`, "nothing before it gives"},
+		{"2/well", `"from": "s2[0:3]"`, `"from": "s2"`, `"s2" names no values`},
+		{"2/well", `"from": "s2[0:3]"`, `"from": "s2[0:2]"`, "a basis for each variable"},
+		{"2/well", `"kind": "range"`, `"kind": "kernel"`, `no stage of the kind "kernel"`},
+		{"2/well", `"stages": [`, `"stages": [null,`, "a stage lacks its number and kind"},
+		{"2/well", `"affine 2 1"`, `"log 2 1 2"`, "invalid map"},
+		{"2/well", `"components": "s4[0:1] `, `"components": "`, "do not cut the stages in three"},
+		{"2/well", `"coordinates": "in[0:3]"`, `"coordinates": "in[0:2]"`, "do not match the inputs' laws"},
+		{"2/bar", `"count": 2,`, `"count": 1000000000,`, "too many values"},
+		{"2/bar", `"from": "in[8:9]"`, `"from": "in[7:9]"`, "values that have no range"},
+		{"2/bar", `"input": 0`, `"input": 1`, "it guards no field"},
+		{"2/bar", `"lo": "-1"`, `"lo": "2"`, "an empty range"},
+		{"2/wing", `"emulates": "s3[0:1]`, `"emulates": "s4[0:1]`, "nothing before it gives"},
+		{"2/wing", `"cols": 2`, `"cols": 3`, "layer 0 does not fit"},
+		{"1/well", `"count": 12`, `"count": 2`, "do not match its size"},
+	} {
+		text := surrogate.Reseal(bytes.Replace(samples[c[0]], []byte(c[1]), []byte(c[2]), 1))
+		if _, err := surrogate.ParseLock(c[0], text); err == nil || !strings.Contains(err.Error(), c[3]) {
+			t.Errorf("with %s: got %v, want %s", c[2], err, c[3])
+		}
+	}
+}
+
 // FuzzLock checks that whatever passes validation can be evaluated. It goes
 // round the checksum, which would stop every mutation at the door.
 func FuzzLock(f *testing.F) {
-	for seed := range uint64(8) {
-		f.Add(lockOf(f, surrogatetest.Random(seed, surrogatetest.AnyShape(seed))))
+	for seed := range uint64(16) {
+		f.Add(lockOf(f, anySurrogate(seed)))
+	}
+	for _, text := range sampleLocks(f) {
+		f.Add(text)
 	}
 	f.Fuzz(func(t *testing.T, text []byte) {
 		s, err := surrogate.ParseLock("opgen.lock", surrogate.Reseal(text))
@@ -94,6 +141,9 @@ func FuzzLock(f *testing.F) {
 		if _, err := surrogate.ParseLock("opgen.lock", lockOf(t, s)); err != nil {
 			t.Fatal(err)
 		}
+		s.Summary()
+		s.Expansions()
+		s.Parts()
 		_ = s.Evaluator().EvalBatch(make([]float64, 9*s.NumOutputs()), surrogatetest.Points(s, 0, 9)) // may refuse; must not panic
 	})
 }

@@ -227,6 +227,36 @@ func TestStatisticsMatchSampling(t *testing.T) {
 	}
 }
 
+// A clamp that never acts hides the expansion, and changes no statistic.
+func TestStatisticsWithoutAnExpansion(t *testing.T) {
+	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 2, Terms: 12, Size: 3, Rank: 2, Maps: true, Fields: true})
+	want, out := s.Only(0).Statistics()[0], &s.Outputs[0]
+	out.From = surrogate.Spans{s.Add(&surrogate.MapStage{From: out.From, Lo: []float64{-1e3}, Hi: []float64{1e3}})}
+	got := s.Only(0).Statistics()[0]
+	flat := func(st surrogate.Statistics) []float64 {
+		return slices.Concat(st.Mean, st.Deviation, st.First, st.Total)
+	}
+	if s.Expansions()[0] != nil || !want.Exact || got.Exact || !got.Rough || !floats.EqualApprox(flat(got), flat(want), 2e-3) {
+		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+}
+
+// max(x, 0) + 2·y for x and y uniform on [−1, 1], by a network that emulates nothing.
+func TestStatisticsOfAKink(t *testing.T) {
+	laws := fittest.Uniform(1, -1, 1)
+	s := &surrogate.Surrogate{Inputs: []surrogate.Input{{Laws: laws}, {Laws: laws}}}
+	layer := func(bias []float64, rows ...surrogate.Row) surrogate.Layer {
+		return surrogate.Layer{Bias: bias, Matrix: surrogate.Matrix{Cols: 2, Rows: rows}}
+	}
+	network := surrogate.Network{Layers: []surrogate.Layer{
+		layer([]float64{0, 1}, surrogate.Row{Values: []float64{1}}, surrogate.Row{Values: []float64{0, 1}}),
+		layer([]float64{-2}, surrogate.Row{Values: []float64{1, 2}}),
+	}}
+	s.Outputs = []surrogate.Output{{From: surrogate.Spans{s.Add(&surrogate.NetworkStage{From: surrogate.Spans{{Count: 2}}, Network: network})}}}
+	shares := []float64{5.0 / 69, 64.0 / 69}
+	moments{0.25, 69.0 / 48, shares, shares}.check(t, s.Statistics()[0], 1e-5)
+}
+
 func BenchmarkStatistics(b *testing.B) {
 	linked, _ := exponential(false, slices.Repeat([]int{1}, 10)...)
 	for name, s := range map[string]*surrogate.Surrogate{

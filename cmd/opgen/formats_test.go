@@ -19,15 +19,28 @@ const format1 = root + "/testdata/formats/1/"
 // openFormat1 reads a lock file, which must still be current.
 func openFormat1(t *testing.T, name string) *surrogate.Surrogate {
 	t.Helper()
-	s, err := loadLock([]string{format1 + name})
+	return openSample(t, format1+name)
+}
+
+func openSample(t *testing.T, dir string) *surrogate.Surrogate {
+	t.Helper()
+	s, err := loadLock([]string{dir})
 	if err != nil {
 		t.Fatal(err)
 	}
-	findings, err := check([]string{format1 + name})
+	findings, err := check([]string{dir})
 	if err != nil || slices.ContainsFunc(findings, func(f finding) bool { return f.Problem != "is missing" }) {
 		t.Errorf("only the package should be missing: %v %v", findings, err)
 	}
 	return s
+}
+
+func TestFormat2SamplesAreCurrent(t *testing.T) {
+	for name, want := range map[string]string{"well": "polynomial", "bar": "polynomial", "wing": "ReLU network"} {
+		if got := openSample(t, root+"/testdata/formats/2/"+name).Summary().Description; !strings.HasPrefix(got, want) {
+			t.Errorf("%s is a %s", name, got)
+		}
+	}
 }
 
 func wellModel(head, reach float64) []float64 {

@@ -136,6 +136,32 @@ func TestRandomSurrogates(t *testing.T) {
 	}
 }
 
+func TestAnyListOfStages(t *testing.T) {
+	for seed := range uint64(4) {
+		old, next := surrogatetest.RandomStages(seed), surrogatetest.RandomStages(seed)
+		out := &next.Outputs[0]
+		out.From = surrogate.Spans{next.Add(&surrogate.LinearStage{From: out.From, Count: out.Size(), Offset: []float64{0.25}})}
+		if m := Compare(old, next).Largest(); m.Name != out.Name || math.Abs(m.New-m.Old-0.25) > 1e-5 || math.Abs(m.Worst/m.Typical-1) > 1e-4 {
+			t.Errorf("seed %d: got %+v", seed, m)
+		}
+	}
+}
+
+// Not all outputs get a search of their own, but all gain by those of the others.
+func TestManyOutputsShareTheirSearches(t *testing.T) {
+	shape := surrogatetest.Shape{Inputs: 2, Terms: 3, Outputs: 3000}
+	old, next := surrogatetest.Random(1, shape), surrogatetest.Random(1, shape)
+	for _, e := range next.Expansions() {
+		e.Terms[0].Coefficients[0]++
+		e.Terms[1].Coefficients[0]++
+	}
+	for _, m := range Compare(old, next).Movements {
+		if want := 1 + math.Sqrt(3); math.Abs(m.New-m.Old-want) > 1e-9 {
+			t.Fatalf("got %+v, want a move of %v", m, want)
+		}
+	}
+}
+
 func TestUsersTextStaysText(t *testing.T) {
 	next := plane(0, 1, ab, slopes)
 	next.Inputs[0].Description = "@all `x` | <b>\n# \x1b[31m"

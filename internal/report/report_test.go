@@ -98,6 +98,11 @@ func TestAnySurrogate(t *testing.T) {
 		shape.Links = false // slow with many inputs
 		checkedPage(t, surrogatetest.Random(seed, shape))
 	}
+	for seed := range uint64(2) {
+		if page := checkedPage(t, surrogatetest.RandomStages(seed)); !strings.Contains(page, "Response to") {
+			t.Errorf("list %d of stages has no figures", seed)
+		}
+	}
 	linked := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 3, Terms: 6, Links: true})
 	if !strings.Contains(checkedPage(t, linked), "Approximate Sobol’ indices") {
 		t.Error("approximate indices are not labelled so")
