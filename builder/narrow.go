@@ -8,9 +8,9 @@ import (
 )
 
 const (
-	// longDecoder is the number of entries from which a decoder's modes take most
-	// of a call. In float32 they need half the memory and half the instructions.
-	longDecoder = 2048
+	// longDecoder is the number of entries from which a decoder's modes are quicker
+	// in float32, singly too. Below it the conversions may cost more than is saved.
+	longDecoder = 4096
 
 	// roundingShare is the part of an output's error that float32 may round away.
 	// As the two are independent, the error grows by a factor of 1.00005.

@@ -134,10 +134,10 @@ func stieltjes(nodes, weights []float64, degree int) Basis {
 	return b
 }
 
-// Accepted returns the least and the greatest value that an evaluator takes:
+// accepted returns the least and the greatest value that an evaluator takes:
 // the range, widened by a few ulps so that an end computed with rounding is in
 // it, but never by a noticeable share of its width or of the way to a pole.
-func (c Coordinate) Accepted() (lo, hi float64) {
+func (c Coordinate) accepted() (lo, hi float64) {
 	lo, hi = c.Distribution.Lo, c.Distribution.Hi
 	slack := func(end float64) float64 {
 		room := hi - lo

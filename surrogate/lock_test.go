@@ -111,6 +111,7 @@ func TestLocksCannotClaimWhatDoesNotFit(t *testing.T) {
 		{"2/well", `"coordinates": "in[0:3]"`, `"coordinates": "in[0:2]"`, "do not match the inputs' laws"},
 		{"2/bar", `"count": 2,`, `"count": 1000000000,`, "too many values"},
 		{"2/bar", `"from": "in[8:9]"`, `"from": "in[7:9]"`, "values that have no range"},
+		{"2/well", `"from": "in[0:3]"`, `"from": "in[0:2]"`, "no stage checks the inputs' ranges"},
 		{"2/bar", `"input": 0`, `"input": 1`, "it guards no field"},
 		{"2/bar", `"lo": "-1"`, `"lo": "2"`, "an empty range"},
 		{"2/wing", `"emulates": "s3[0:1]`, `"emulates": "s4[0:1]`, "nothing before it gives"},

@@ -23,6 +23,7 @@ func (g *RangeGuard) validate(v *validation) error {
 	if !v.plain.cover(g.From) {
 		return errors.New("it reads values that have no range")
 	}
+	v.guarded = append(v.guarded, g.From...)
 	return nil
 }
 
@@ -51,7 +52,7 @@ func (g *RangeGuard) lower(b *lowering, v program.Value) program.Value {
 // lowered returns the coordinate's range, whose error blames the given position.
 func (c Coordinate) lowered(position int) program.Range {
 	r := program.Range{Lo: c.Distribution.Lo, Hi: c.Distribution.Hi, Input: position}
-	r.Min, r.Max = c.Accepted()
+	r.Min, r.Max = c.accepted()
 	return r
 }
 

@@ -229,7 +229,7 @@ func TestStatisticsMatchSampling(t *testing.T) {
 
 // A clamp that never acts hides the expansion, and changes no statistic.
 func TestStatisticsWithoutAnExpansion(t *testing.T) {
-	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 2, Terms: 12, Size: 3, Rank: 2, Maps: true, Fields: true})
+	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 2, Terms: 12, Size: 3, Rank: 2, Maps: true})
 	want, out := s.Only(0).Statistics()[0], &s.Outputs[0]
 	out.From = surrogate.Spans{s.Add(&surrogate.MapStage{From: out.From, Lo: []float64{-1e3}, Hi: []float64{1e3}})}
 	got := s.Only(0).Statistics()[0]

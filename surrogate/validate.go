@@ -17,9 +17,10 @@ const (
 // A validation knows what has passed so far.
 type validation struct {
 	*Surrogate
-	laws  []Distribution
-	plain Spans // the inputs that are not fields
-	sizes []int // by stage
+	laws    []Distribution
+	plain   Spans // the inputs that are not fields
+	guarded Spans // those of them whose ranges are checked
+	sizes   []int // by stage
 }
 
 // Validate reports whether the surrogate's parts fit together, as evaluating
@@ -94,6 +95,9 @@ func (v *validation) stages() error {
 			return fmt.Errorf("stage %d (%s): %w", i+1, stage.kind(), err)
 		}
 		v.sizes = append(v.sizes, size)
+	}
+	if !join(v.guarded...).cover(v.plain) {
+		return errors.New("no stage checks the inputs' ranges")
 	}
 	return nil
 }

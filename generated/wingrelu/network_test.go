@@ -25,7 +25,8 @@ func readLayers(t *testing.T) (layers []layer) {
 		}
 	}
 	var lock struct {
-		Network struct {
+		Stages []struct {
+			Kind   string
 			Layers []struct {
 				Bias string
 				Cols int
@@ -36,7 +37,10 @@ func readLayers(t *testing.T) (layers []layer) {
 	text, err := os.ReadFile("opgen.lock")
 	check(err)
 	check(json.Unmarshal(text, &lock))
-	for _, stored := range lock.Network.Layers {
+	for lock.Stages[0].Kind != "network" {
+		lock.Stages = lock.Stages[1:]
+	}
+	for _, stored := range lock.Stages[0].Layers {
 		var l layer
 		for r, word := range strings.Fields(stored.Bias) {
 			bias, err := strconv.ParseFloat(word, 64)

@@ -1,0 +1,136 @@
+package surrogate
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/opgen/opgen/internal/program"
+)
+
+// A lowering is a program under construction.
+type lowering struct {
+	program.Builder
+	*trace
+	coordinates []Coordinate     // each with the map whose pole is nearest, if any has one
+	errors      map[*Sum]float64 // of the outputs that are expansions
+
+	values   []program.Value // by stage
+	given    Spans           // are read from argument instead
+	argument program.Value
+
+	// What several stages need is computed once.
+	slices  map[Span]program.Value
+	centres map[program.Value]centring
+	parts   map[program.Value][]part // of a concatenation
+}
+
+type centring struct {
+	centre Vector
+	result program.Value
+}
+
+type part struct {
+	first int
+	value program.Value
+}
+
+func (s *Surrogate) newLowering() *lowering {
+	b := &lowering{
+		trace: s.trace(), errors: map[*Sum]float64{}, values: make([]program.Value, 1+len(s.Stages)),
+		slices: map[Span]program.Value{}, centres: map[program.Value]centring{}, parts: map[program.Value][]part{},
+	}
+	b.coordinates = make([]Coordinate, len(b.laws))
+	for j, law := range b.laws {
+		b.coordinates[j].Distribution = law
+	}
+	for _, p := range slices.Concat(b.pieces...) {
+		for j, m := range p.maps {
+			c := &b.coordinates[j]
+			room := func(m Map) float64 { return math.Abs(m.Pole - min(max(m.Pole, c.Distribution.Lo), c.Distribution.Hi)) }
+			if m.Log && (!c.Map.Log || room(m) < room(c.Map)) {
+				c.Map = m
+			}
+		}
+	}
+	for _, out := range s.Outputs {
+		if e := b.piece(out.From).expansion; e != nil {
+			b.errors[e.sum] = out.Accuracy.Error
+		}
+	}
+	return b
+}
+
+// give makes v stand for some values from now on.
+func (b *lowering) give(values Spans, v program.Value) {
+	b.given, b.argument = values, v
+	clear(b.slices)
+}
+
+// finish lowers the stages that a result needs, and the guards if asked to.
+func (b *lowering) finish(result Spans, guarded bool) *program.Program {
+	needed := make([]bool, len(b.values))
+	need := func(spans Spans) {
+		for _, span := range spans {
+			needed[span.Stage] = needed[span.Stage] || !b.given.cover(Spans{span})
+		}
+	}
+	need(result)
+	for i, stage := range slices.Backward(b.Stages) {
+		if _, guards := stage.(guard); needed[i+1] || guards && guarded {
+			needed[i+1] = true
+			need(stage.reads())
+		}
+	}
+	for i, stage := range b.Stages {
+		if needed[i+1] {
+			b.values[i+1] = stage.lower(b, b.read(stage.reads()))
+		}
+	}
+	return b.Builder.Program(b.read(result))
+}
+
+// read returns values that have been lowered.
+func (b *lowering) read(spans Spans) program.Value {
+	parts := make([]program.Value, len(spans))
+	for i, span := range spans {
+		if _, known := b.slices[span]; !known {
+			v, first := b.values[span.Stage], span.First
+			if position, given := b.given.find(span); given {
+				v, first = b.argument, position
+			}
+			b.slices[span] = b.slice(v, first, span.Count)
+		}
+		parts[i] = b.slices[span]
+	}
+	return b.Concat(parts...)
+}
+
+// concat is Concat, but a part that is read by itself stays apart.
+func (b *lowering) concat(values []program.Value) program.Value {
+	whole, parts, first := b.Concat(values...), make([]part, len(values)), 0
+	for i, v := range values {
+		parts[i], first = part{first, v}, first+b.Size(v)
+	}
+	b.parts[whole] = parts
+	return whole
+}
+
+func (b *lowering) slice(v program.Value, first, count int) program.Value {
+	parts := b.parts[v]
+	if i := sort.Search(len(parts), func(i int) bool { return parts[i].first > first }) - 1; i >= 0 && first+count <= parts[i].first+b.Size(parts[i].value) {
+		v, first = parts[i].value, first-parts[i].first
+	}
+	return b.Slice(v, first, count)
+}
+
+// centred returns v − centre. A field's encoder and its guard share that.
+func (b *lowering) centred(v program.Value, centre Vector) program.Value {
+	if centre == nil {
+		return v
+	}
+	if !slices.Equal(b.centres[v].centre, centre) {
+		b.centres[v] = centring{centre, b.Sub(v, b.Fitted("mean", b.Size(v), centre...))}
+	}
+	return b.centres[v].result
+}
