@@ -34,7 +34,7 @@ type declaration struct {
 // data adds the file name.go with some variables, and name.bin if they are large.
 func (g *generator) data(name string, declarations ...declaration) error {
 	// The zero byte makes git take the file as binary, and leave its line ends alone.
-	const header = marker + "\x00"
+	const header = Marker + "\x00"
 	stem := strings.TrimSuffix(name, "_test")
 	p := literal.Printer{Name: stem, Block: []byte(header)}
 	variables := jen.Null()

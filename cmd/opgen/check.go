@@ -82,7 +82,9 @@ func check(args []string) ([]finding, error) {
 	}
 	list, err := changes(s.Dir(), files)
 	for _, c := range list {
-		findings = append(findings, finding{c.path, c.reason})
+		if c.reason != "" {
+			findings = append(findings, finding{c.path, c.reason})
+		}
 	}
 	return findings, err
 }

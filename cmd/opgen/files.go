@@ -19,7 +19,7 @@ import (
 type change struct {
 	path    string
 	content []byte // nil to remove the file
-	reason  string // as in "is missing"
+	reason  string // as in "is missing"; empty if it alone would not be worth a change
 }
 
 // rewrites lists the files that a folder lacks, or holds in another version. It
@@ -33,7 +33,7 @@ func rewrites(dir string, files map[string][]byte) ([]change, error) {
 			list = append(list, change{path, want, "is missing"})
 		case err != nil:
 			return nil, err
-		case bytes.Equal(have, want) || bytes.Equal(bytes.ReplaceAll(have, []byte("\r\n"), []byte("\n")), want):
+		case holds(have, want):
 		case name == surrogate.LockFile && sameSurrogate(have, want):
 		case name == surrogate.LockFile || emit.Generated(name, have):
 			list = append(list, change{path, want, "is out of date or was edited"})
@@ -58,15 +58,45 @@ func changes(dir string, files map[string][]byte) ([]change, error) {
 	if err != nil {
 		return nil, err
 	}
+	var placeholders []change // they go with the next other change
 	for _, name := range orphans {
 		if _, wanted := files[name]; !wanted {
 			path := filepath.Join(dir, name)
 			if have, err := os.ReadFile(path); err == nil && emit.Generated(name, have) {
-				list = append(list, change{path, nil, "is left over from an earlier surrogate"})
+				if holds(have, placeholder) {
+					placeholders = append(placeholders, change{path: path})
+				} else {
+					list = append(list, change{path, successor(name), "is left over from an earlier surrogate"})
+				}
 			}
 		}
 	}
-	return list, nil
+	if len(list) == 0 {
+		return nil, nil
+	}
+	return append(list, placeholders...), nil
+}
+
+// holds reports whether a file has some content, whatever a checkout did to its line ends.
+func holds(have, want []byte) bool {
+	return bytes.Equal(have, want) || bytes.Equal(bytes.ReplaceAll(have, []byte("\r\n"), []byte("\n")), want)
+}
+
+var placeholder = []byte(emit.Marker + `
+
+//go:build ignore
+
+// This file is no longer needed, and may be deleted.
+package unused
+`)
+
+// successor returns what takes the place of a file that is left over, or nil. The
+// command go generate fails if a Go file that it has listed is gone.
+func successor(name string) []byte {
+	if os.Getenv("GOFILE") != "" && filepath.Ext(name) == ".go" {
+		return placeholder
+	}
+	return nil
 }
 
 // sameSurrogate reports whether a lock file says what one just written does,
