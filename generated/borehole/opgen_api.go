@@ -20,46 +20,41 @@ func Eval(out, in []float64) error {
 // EvalBatch does what [Eval] does for each row of in and out, with vector
 // instructions. After an error, the contents of out are unspecified.
 func EvalBatch(out, in []float64) error {
-	if len(in) == NumInputs && len(out) == NumOutputs {
-		return opgenUnrolledEval(out, in)
+	rows := len(in) / NumInputs
+	if len(in) != rows*NumInputs || int64(len(out)) != int64(rows)*NumOutputs {
+		return opgenBatchLengthError(len(out), len(in), NumOutputs, NumInputs)
 	}
-	if rows := len(in) / NumInputs; len(in) == rows*NumInputs && int64(len(out)) == int64(rows)*NumOutputs {
-		// Rows that do not pay for a block go singly.
-		singly := rows % opgenLanes
-		if opgenVectorKernels == nil {
-			singly = rows
-		} else if singly >= opgenFewestInBlock && singly >= opgenChooseKernels[float64]().fewest {
-			singly = 0
+	// The vector code leaves the last few rows, and all from a block that is out of range.
+	row := opgenVectorRows(out, in)
+	for ; row < rows; row++ {
+		if err := opgenUnrolledEval(out[row*NumOutputs:][:NumOutputs], in[row*NumInputs:][:NumInputs]); err != nil {
+			return opgenAfterRows(row, err)
 		}
-		for singly > 0 && opgenUnrolledEval(out[(rows-1)*NumOutputs:][:NumOutputs], in[(rows-1)*NumInputs:][:NumInputs]) == nil {
-			rows, singly = rows-1, singly-1
-		}
-		if rows == 0 {
-			return nil
-		}
-		out, in = out[:rows*NumOutputs], in[:rows*NumInputs]
 	}
-	return opgenTables.EvalBatch(opgenBorrow(out), opgenBorrow(in))
+	return nil
 }
 
 // Jacobian writes the derivatives at the point in to jac, in physical units:
-// jac[i*NumInputs+j] is that of out[i] by in[j].
+// jac[i*NumInputs+j] is that of out[i] by in[j]. At a kink it takes one side.
 func Jacobian(jac, in []float64) error {
-	return opgenUnrolledJacobian(jac, in)
+	return opgenUnrolledGradient(jac, in, []float64{1})
 }
 
 // VectorJacobian writes to gradient that of Σ_i weights[i]·out[i] at the point
 // in. It costs a few evaluations, however many inputs and outputs there are.
 func VectorJacobian(gradient, weights, in []float64) error {
-	var jac [NumOutputs * NumInputs]float64
-	if len(gradient) == NumInputs && len(weights) == NumOutputs && opgenUnrolledJacobian(jac[:], in) == nil {
-		opgenClear(gradient)
-		for i, weight := range weights {
-			for j := range gradient {
-				gradient[j] += weight * jac[i*NumInputs+j]
-			}
-		}
-		return nil
-	}
-	return opgenTables.VectorJacobian(opgenBorrow(gradient), opgenBorrow(weights), opgenBorrow(in))
+	return opgenUnrolledGradient(gradient, in, weights)
+}
+
+// Hessian writes the second derivatives of Σ_i weights[i]·out[i] at the point in
+// to h: h[j*NumInputs+k] is that by in[j] and in[k].
+func Hessian(h, weights, in []float64) error {
+	return opgenUnrolledHessian(h, in, weights)
+}
+
+// Info describes the surrogate. The caller may change the result.
+func Info() Metadata {
+	m := opgenInfo
+	m.Inputs, m.Outputs = append([]InputInfo(nil), m.Inputs...), append([]OutputInfo(nil), m.Outputs...)
+	return m
 }

@@ -2,83 +2,125 @@
 
 package borehole
 
-// opgenFewestInBlock is the number of points from which a block beats the unrolled code.
-const opgenFewestInBlock = 15
+// A note "f: g" marks the coefficient of g in the sum that gives f. There ⟨x⟩ is
+// (x − centre)·scale, which runs over [−1, 1], ⟨log(x)⟩ is the same of log|x − pole|,
+// and p2⟨x⟩ is the monic orthogonal polynomial of degree 2 in ⟨x⟩.
 
-// The coefficients of flow.
 const (
-	c0_const       = 3.9454964841584728      // constant
-	c0_y0          = 1.09433616858865        // radius
-	c0_y0_y1       = -0.001165156015203603   // radius · reach
-	c0_y0_y1_y4    = 0.0003210358638234909   // radius · reach · lower_transmissivity
-	c0_y0_y1_y4_y6 = -8.118394227027236e-05  // radius · reach · lower_transmissivity · length
-	c0_y0_y1_y6    = 0.00028005372379410337  // radius · reach · length
-	c0_y0_y1_y6_y7 = 4.914888409592572e-05   // radius · reach · length · conductivity
-	c0_y0_y1_y7    = -0.00011622799522140909 // radius · reach · conductivity
-	c0_y0_y4       = 0.0011916052192020592   // radius · lower_transmissivity
-	c0_y0_y4_y6    = -0.0002275255341232161  // radius · lower_transmissivity · length
-	c0_y0_y4_y6_y7 = -3.27274380288144e-05   // radius · lower_transmissivity · length · conductivity
-	c0_y0_y4_y7    = 0.0001610456822752091   // radius · lower_transmissivity · conductivity
-	c0_y0_y4p2     = -2.769542749757919e-05  // radius · lower_transmissivity^2
-	c0_y0_y6       = 0.0007550692662816721   // radius · length
-	c0_y0_y6_y7    = 7.599673023032033e-05   // radius · length · conductivity
-	c0_y0_y6p2     = -9.846446480375303e-05  // radius · length^2
-	c0_y0_y7       = -0.00039754312028057807 // radius · conductivity
-	c0_y0_y7p2     = -1.556640015130565e-05  // radius · conductivity^2
-	c0_y0p2        = -0.004030060231371751   // radius^2
-	c0_y0p2_y1     = -0.0005854310032518894  // radius^2 · reach
-	c0_y0p2_y1_y4  = 0.00020817541805773188  // radius^2 · reach · lower_transmissivity
-	c0_y0p2_y1_y6  = 0.0001366948707898721   // radius^2 · reach · length
-	c0_y0p2_y1_y7  = -6.541156069503748e-05  // radius^2 · reach · conductivity
-	c0_y0p2_y4     = 0.0005969896063164674   // radius^2 · lower_transmissivity
-	c0_y0p2_y4_y6  = -0.0001541810140599408  // radius^2 · lower_transmissivity · length
-	c0_y0p2_y4_y7  = 6.832390334119932e-05   // radius^2 · lower_transmissivity · conductivity
-	c0_y0p2_y6     = 0.00044253485508476375  // radius^2 · length
-	c0_y0p2_y6_y7  = 5.497573163628488e-05   // radius^2 · length · conductivity
-	c0_y0p2_y6p2   = -4.515703695074437e-05  // radius^2 · length^2
-	c0_y0p2_y7     = -0.00021941531422038746 // radius^2 · conductivity
-	c0_y0p3        = -0.0003786733327034289  // radius^3
-	c0_y0p3_y1     = -0.00022836002807238208 // radius^3 · reach
-	c0_y0p3_y1_y4  = 0.00010722215690333894  // radius^3 · reach · lower_transmissivity
-	c0_y0p3_y4     = 0.0001990339480332171   // radius^3 · lower_transmissivity
-	c0_y0p3_y4_y6  = -6.121074663512477e-05  // radius^3 · lower_transmissivity · length
-	c0_y0p3_y6     = 0.00019197667145924078  // radius^3 · length
-	c0_y0p3_y7     = -8.346695208055086e-05  // radius^3 · conductivity
-	c0_y0p4        = -0.00020653548301396011 // radius^4
-	c0_y0p4_y1     = -0.00012294952101336122 // radius^4 · reach
-	c0_y0p4_y4     = 6.260652798065654e-05   // radius^4 · lower_transmissivity
-	c0_y1          = -0.0010807405555654322  // reach
-	c0_y1_y4       = 0.0003039964357462112   // reach · lower_transmissivity
-	c0_y1_y4_y6    = -7.087302894741e-05     // reach · lower_transmissivity · length
-	c0_y1_y4_y7    = 4.4434905903995036e-05  // reach · lower_transmissivity · conductivity
-	c0_y1_y6       = 0.00021044926416228415  // reach · length
-	c0_y1_y6_y7    = 1.695604673019542e-05   // reach · length · conductivity
-	c0_y1_y7       = -9.985194559217261e-05  // reach · conductivity
-	c0_y1p2        = 1.5721402907302334e-05  // reach^2
-	c0_y3          = 0.21498086299096708     // upper_head
-	c0_y3_y5       = 0.04621918920204132     // upper_head · lower_head
-	c0_y3_y5p2     = 0.004910294339951928    // upper_head · lower_head^2
-	c0_y3_y5p3     = 0.000378235671275401    // upper_head · lower_head^3
-	c0_y3p2        = 0.001023435738829491    // upper_head^2
-	c0_y3p2_y5     = -0.004749190806774554   // upper_head^2 · lower_head
-	c0_y3p2_y5p2   = -0.0016359030084288602  // upper_head^2 · lower_head^2
-	c0_y3p2_y5p3   = -0.00029306092662804235 // upper_head^2 · lower_head^3
-	c0_y3p3        = -5.737680629644464e-05  // upper_head^3
-	c0_y3p3_y5     = 0.00033561889137923755  // upper_head^3 · lower_head
-	c0_y3p3_y5p2   = 0.0002438436448763868   // upper_head^3 · lower_head^2
-	c0_y4          = 0.0011562529947576727   // lower_transmissivity
-	c0_y4_y6       = -0.00022351719352086948 // lower_transmissivity · length
-	c0_y4_y6_y7    = -2.9245482213645844e-05 // lower_transmissivity · length · conductivity
-	c0_y4_y6p2     = 3.193089533036502e-05   // lower_transmissivity · length^2
-	c0_y4_y7       = 0.00010378874538700844  // lower_transmissivity · conductivity
-	c0_y4p2        = -2.3552987296090552e-05 // lower_transmissivity^2
-	c0_y4p3        = -3.808813427180971e-05  // lower_transmissivity^3
-	c0_y5          = -0.21508518492319773    // lower_head
-	c0_y5p2        = 0.0004348402851441169   // lower_head^2
-	c0_y5p3        = 4.357732378338113e-05   // lower_head^3
-	c0_y6          = -0.20196603124944512    // length
-	c0_y6_y7       = 7.829534282628266e-05   // length · conductivity
-	c0_y6p2        = -7.010987791492407e-05  // length^2
-	c0_y7          = 0.09995379524397205     // conductivity
-	c0_y7p2        = -2.3744285276233824e-05 // conductivity^2
+	c0_pole = -0.0004937610645030094 // pole of radius
+	c1_pole = 0.6526483070701943     // pole of reach
+	c3_pole = 777.006268329199       // pole of upper_head
+	c4_pole = 34.83012572661016      // pole of lower_transmissivity
+	c5_pole = 1034.813823266504      // pole of lower_head
+	c6_pole = -2.5359431771662457    // pole of length
+	c7_pole = -3.4109617199264903    // pole of conductivity
+)
+
+const (
+	c0_centre = -2.439869571991739 // centre of log(radius)
+	c1_centre = 7.7091937718323    // centre of log(reach)
+	c3_centre = 5.584693201246337  // centre of log(upper_head)
+	c4_centre = 3.869170448093527  // centre of log(lower_transmissivity)
+	c5_centre = 5.591673170292953  // centre of log(lower_head)
+	c6_centre = 7.225701532000231  // centre of log(length)
+	c7_centre = 9.296384167183238  // centre of log(conductivity)
+)
+
+const (
+	c0_scale = 1.83138134398957    // scale of log(radius)
+	c1_scale = 0.32148433592076164 // scale of log(reach)
+	c3_scale = 4.47566539835527    // scale of log(upper_head)
+	c4_scale = 1.8961885186306218  // scale of log(lower_transmissivity)
+	c5_scale = -4.506504913580358  // scale of log(lower_head)
+	c6_scale = 4.9417883951269435  // scale of log(length)
+	c7_scale = 9.969702806620752   // scale of log(conductivity)
+)
+
+const (
+	c0_const         = 3.9451024823904843      // log(flow): 1
+	c0_y0            = 1.094503730032752       // log(flow): ⟨log(radius)⟩
+	c0_y0_y1         = -0.0012348753558005003  // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩
+	c0_y0_y1_y4      = 0.00039630464435620727  // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩
+	c0_y0_y1_y4_y6   = 7.164977112625306e-06   // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y0_y1_y4_y7   = 5.882092746573594e-05   // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
+	c0_y0_y1_y6      = 0.00026336582014628573  // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(length)⟩
+	c0_y0_y1_y7      = -0.00013070840771041398 // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(conductivity)⟩
+	c0_y0_y4         = 0.0011401018872736247   // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩
+	c0_y0_y4_y6      = -0.0003190091814240533  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y0_y4_y6_y7   = -2.393340400895941e-05  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩ · ⟨log(conductivity)⟩
+	c0_y0_y4_y6p2    = 2.351006742543186e-05   // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩^2
+	c0_y0_y4_y7      = 0.00011040310278284255  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
+	c0_y0_y4p2       = -6.434601484174805e-05  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩^2
+	c0_y0_y4p3       = -3.139206592441456e-05  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩^3
+	c0_y0_y6         = 0.0007684383480473821   // log(flow): ⟨log(radius)⟩ · ⟨log(length)⟩
+	c0_y0_y6_y7      = 0.00010007234657747183  // log(flow): ⟨log(radius)⟩ · ⟨log(length)⟩ · ⟨log(conductivity)⟩
+	c0_y0_y6p2       = -0.00011058778710201862 // log(flow): ⟨log(radius)⟩ · ⟨log(length)⟩^2
+	c0_y0_y7         = -0.0003837111316038724  // log(flow): ⟨log(radius)⟩ · ⟨log(conductivity)⟩
+	c0_y0_y7p2       = -2.6344517195813856e-05 // log(flow): ⟨log(radius)⟩ · ⟨log(conductivity)⟩^2
+	c0_y0p2          = -0.0036340285733397434  // log(flow): ⟨log(radius)⟩^2
+	c0_y0p2_y1       = -0.000731698966960263   // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩
+	c0_y0p2_y1_y4    = 0.00021573916590782887  // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩
+	c0_y0p2_y1_y4_y6 = -5.295661018709042e-05  // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y0p2_y1_y6    = 0.00015056616456964394  // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩ · ⟨log(length)⟩
+	c0_y0p2_y1_y7    = -5.2147049823920225e-05 // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩ · ⟨log(conductivity)⟩
+	c0_y0p2_y4       = 0.0005717770588274507   // log(flow): ⟨log(radius)⟩^2 · ⟨log(lower_transmissivity)⟩
+	c0_y0p2_y4_y6    = -0.00012254631923694064 // log(flow): ⟨log(radius)⟩^2 · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y0p2_y4_y7    = 7.326093378769345e-05   // log(flow): ⟨log(radius)⟩^2 · ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
+	c0_y0p2_y6       = 0.00042372445689291163  // log(flow): ⟨log(radius)⟩^2 · ⟨log(length)⟩
+	c0_y0p2_y6_y7    = 2.8007624733398895e-05  // log(flow): ⟨log(radius)⟩^2 · ⟨log(length)⟩ · ⟨log(conductivity)⟩
+	c0_y0p2_y6p2     = -4.747479541244218e-05  // log(flow): ⟨log(radius)⟩^2 · ⟨log(length)⟩^2
+	c0_y0p2_y7       = -0.00022852734941214786 // log(flow): ⟨log(radius)⟩^2 · ⟨log(conductivity)⟩
+	c0_y0p3          = -0.00040294962548578604 // log(flow): ⟨log(radius)⟩^3
+	c0_y0p3_y1       = -0.0002522002396444578  // log(flow): ⟨log(radius)⟩^3 · ⟨log(reach)⟩
+	c0_y0p3_y1_y4    = 1.0974123031194794e-05  // log(flow): ⟨log(radius)⟩^3 · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩
+	c0_y0p3_y1_y4_y6 = -0.0001631389985498658  // log(flow): ⟨log(radius)⟩^3 · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y0p3_y1_y6    = 2.8160369027197592e-05  // log(flow): ⟨log(radius)⟩^3 · ⟨log(reach)⟩ · ⟨log(length)⟩
+	c0_y0p3_y4       = 0.000260377242552296    // log(flow): ⟨log(radius)⟩^3 · ⟨log(lower_transmissivity)⟩
+	c0_y0p3_y4_y6    = 0.00011134196222941693  // log(flow): ⟨log(radius)⟩^3 · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y0p3_y6       = 0.0001576709454351249   // log(flow): ⟨log(radius)⟩^3 · ⟨log(length)⟩
+	c0_y0p3_y7       = -7.87680746646699e-05   // log(flow): ⟨log(radius)⟩^3 · ⟨log(conductivity)⟩
+	c0_y0p4          = -0.00028136416899878495 // log(flow): ⟨log(radius)⟩^4
+	c0_y0p4_y4       = 7.902983530891843e-05   // log(flow): ⟨log(radius)⟩^4 · ⟨log(lower_transmissivity)⟩
+	c0_y1            = -0.001114253894519641   // log(flow): ⟨log(reach)⟩
+	c0_y1_y4         = 0.00033189568210770926  // log(flow): ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩
+	c0_y1_y4_y6      = -6.461864475576847e-05  // log(flow): ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y1_y4_y7      = 3.147482101028534e-05   // log(flow): ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
+	c0_y1_y6         = 0.0002226325215617672   // log(flow): ⟨log(reach)⟩ · ⟨log(length)⟩
+	c0_y1_y6p2       = -3.487682121250875e-05  // log(flow): ⟨log(reach)⟩ · ⟨log(length)⟩^2
+	c0_y1_y7         = -0.00011014455263146992 // log(flow): ⟨log(reach)⟩ · ⟨log(conductivity)⟩
+	c0_y3            = 0.2150522029340289      // log(flow): ⟨log(upper_head)⟩
+	c0_y3_y5         = 0.04622621910235331     // log(flow): ⟨log(upper_head)⟩ · ⟨log(lower_head)⟩
+	c0_y3_y5p2       = 0.004821009758557908    // log(flow): ⟨log(upper_head)⟩ · ⟨log(lower_head)⟩^2
+	c0_y3_y5p3       = 0.0003563064510313346   // log(flow): ⟨log(upper_head)⟩ · ⟨log(lower_head)⟩^3
+	c0_y3p2          = 0.0009102608283386841   // log(flow): ⟨log(upper_head)⟩^2
+	c0_y3p2_y5       = -0.004785063154717045   // log(flow): ⟨log(upper_head)⟩^2 · ⟨log(lower_head)⟩
+	c0_y3p2_y5p2     = -0.0016222075698688468  // log(flow): ⟨log(upper_head)⟩^2 · ⟨log(lower_head)⟩^2
+	c0_y3p2_y5p3     = -0.00027518336942300637 // log(flow): ⟨log(upper_head)⟩^2 · ⟨log(lower_head)⟩^3
+	c0_y3p3          = -6.63224998134689e-05   // log(flow): ⟨log(upper_head)⟩^3
+	c0_y3p3_y5       = 0.00035272211139688133  // log(flow): ⟨log(upper_head)⟩^3 · ⟨log(lower_head)⟩
+	c0_y3p3_y5p2     = 0.00027518306723951747  // log(flow): ⟨log(upper_head)⟩^3 · ⟨log(lower_head)⟩^2
+	c0_y4            = 0.0011241478549595366   // log(flow): ⟨log(lower_transmissivity)⟩
+	c0_y4_y6         = -0.00022546386447024037 // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y4_y6_y7      = -2.6859929099770052e-05 // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩ · ⟨log(conductivity)⟩
+	c0_y4_y6p2       = 2.9955833635695817e-05  // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩^2
+	c0_y4_y7         = 0.00011324780191445913  // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
+	c0_y4p2          = -6.414488327037713e-05  // log(flow): ⟨log(lower_transmissivity)⟩^2
+	c0_y4p2_y6       = 1.2542987754416765e-05  // log(flow): ⟨log(lower_transmissivity)⟩^2 · ⟨log(length)⟩
+	c0_y4p3          = -3.298313029414197e-05  // log(flow): ⟨log(lower_transmissivity)⟩^3
+	c0_y5            = -0.2150824280436274     // log(flow): ⟨log(lower_head)⟩
+	c0_y5p2          = 0.0007414024295309938   // log(flow): ⟨log(lower_head)⟩^2
+	c0_y5p3          = 6.588678191873176e-05   // log(flow): ⟨log(lower_head)⟩^3
+	c0_y6            = -0.2019872392849397     // log(flow): ⟨log(length)⟩
+	c0_y6_y7         = 9.752259584356032e-05   // log(flow): ⟨log(length)⟩ · ⟨log(conductivity)⟩
+	c0_y6p2          = -3.2419078183910005e-05 // log(flow): ⟨log(length)⟩^2
+	c0_y7            = 0.09996690791160259     // log(flow): ⟨log(conductivity)⟩
+	c0_y7p2          = -2.7524815168430525e-05 // log(flow): ⟨log(conductivity)⟩^2
+)
+
+const (
+	c0_lo = -3.7167385636568215 // lo of log(flow)
+)
+
+const (
+	c0_hi = 8.858615930556994 // hi of log(flow)
 )

@@ -26,22 +26,23 @@
 //
 // The error is the root mean square of (surrogate − model) over the inputs'
 // distributions, divided by the spread, which is that of (model − its mean).
-// It was measured on 30 random runs that the fit never saw.
+// It was measured on 38 random runs that the fit never saw.
+// A feature of the model on less than 1.6% of the inputs could have gone unseen.
 //
 //   - Output flow:
-//     error 8.7e-06 (upper confidence bound 7.04e-05), worst 2.13e-05, spread 45.
+//     error 4.06e-05 (upper confidence bound 6.5e-05), worst 0.000632, spread 45.6.
 //
 // # Rounding
 //
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output flow: 1.1e-13 times its value.
+//   - Output flow: 1.3e-13 times its value.
 //
 // # Size and origin
 //
-// The surrogate is a polynomial of 73 terms and 73 coefficients, in float64.
-// Method regress fitted it to 166 runs of the model.
+// The surrogate is a polynomial with 73 terms and 73 coefficients, in float64.
+// Method regress fitted it to 176 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these
 // files from opgen.lock alone, and "opgen check" tells whether they are current.

@@ -14,7 +14,7 @@ var opgenStoredLimits = []struct {
 	probes                  []int
 	gap, absolute, relative float64
 }{
-	{first: 0, size: 1, probes: []int{0}, gap: 0.00101, relative: 1.1e-13},
+	{first: 0, size: 1, probes: []int{0}, gap: 0.0303, absolute: 0, relative: 1.3e-13},
 }
 
 // opgenStoredBatch returns n points, taken from the stored runs in turn, and room for results.

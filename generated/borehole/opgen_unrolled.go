@@ -2,215 +2,65 @@
 
 package borehole
 
-// opgenUnrolledEval is Eval as straight-line code. Here y3 is in[3] mapped onto [−1, 1],
-// y3p2 is its polynomial of degree 2, c0_y3p2 is the coefficient of that in out[0],
-// and s0_y3p2 sums the terms that begin with that factor, without it. The tables
-// deal with whatever is not plainly in range.
-//
-// Cost in multiplications: 92, additions: 87, exponentials: 1, logarithms: 7.
-func opgenUnrolledEval(out, in []float64) error {
-	if len(in) != NumInputs || len(out) != NumOutputs {
-		return opgenTables.Eval(out, in)
-	}
-
-	y0 := (opgenLog(in[0]+0.0005713331832439966) + 2.4388443667783526) * 1.833093082753749 // radius
-	y0p2 := y0 * y0
-	y0p3 := y0p2 * y0
-	y0p4 := y0p2 * y0p2
-	y1 := (opgenLog(in[1]+57.03035124083908) - 7.938678674053435) * 0.34695242245520075 // reach
-	y1p2 := y1 * y1
-	y3 := (opgenLog(in[3]-778.1530639825095) - 5.580268920250914) * 4.456230555067125 // upper_head
-	y3p2 := y3 * y3
-	y3p3 := y3p2 * y3
-	y4 := (opgenLog(in[4]-38.866399611755185) - 3.7666395521470672) * 1.7274157435418798 // lower_transmissivity
-	y4p2 := y4 * y4
-	y4p3 := y4p2 * y4
-	y5 := (opgenLog(1038.3430178664296-in[5]) - 5.605063764628708) * -4.566283815016389 // lower_head
-	y5p2 := y5 * y5
-	y5p3 := y5p2 * y5
-	y6 := (opgenLog(in[6]+1.6600215240300713) - 7.225050860818) * 4.938617142983443 // length
-	y6p2 := y6 * y6
-	y7 := (opgenLog(in[7]-5.657317910105121) - 9.295547561009162) * 9.961393439051816 // conductivity
-	y7p2 := y7 * y7
-
-	if !(0.05 <= in[0] && in[0] <= 0.15 &&
-		100.0 <= in[1] && in[1] <= 50000.0 &&
-		63070.0 <= in[2] && in[2] <= 115600.0 &&
-		990.0 <= in[3] && in[3] <= 1110.0 &&
-		63.1 <= in[4] && in[4] <= 116.0 &&
-		700.0 <= in[5] && in[5] <= 820.0 &&
-		1120.0 <= in[6] && in[6] <= 1680.0 &&
-		9855.0 <= in[7] && in[7] <= 12045.0) {
-		return opgenTables.Eval(out, in)
-	}
-
-	s0_y0_y1_y4 := c0_y0_y1_y4 + y6*c0_y0_y1_y4_y6
-	s0_y0_y1_y6 := c0_y0_y1_y6 + y7*c0_y0_y1_y6_y7
-	s0_y0_y1 := c0_y0_y1 + y4*s0_y0_y1_y4 + y6*s0_y0_y1_y6 + y7*c0_y0_y1_y7
-	s0_y0_y4_y6 := c0_y0_y4_y6 + y7*c0_y0_y4_y6_y7
-	s0_y0_y4 := c0_y0_y4 + y6*s0_y0_y4_y6 + y7*c0_y0_y4_y7
-	s0_y0_y6 := c0_y0_y6 + y7*c0_y0_y6_y7
-	s0_y0 := c0_y0 + y1*s0_y0_y1 + y4*s0_y0_y4 + y4p2*c0_y0_y4p2 +
-		(y6*s0_y0_y6 + y6p2*c0_y0_y6p2 + y7*c0_y0_y7 + y7p2*c0_y0_y7p2)
-	s0_y0p2_y1 := c0_y0p2_y1 + y4*c0_y0p2_y1_y4 + y6*c0_y0p2_y1_y6 + y7*c0_y0p2_y1_y7
-	s0_y0p2_y4 := c0_y0p2_y4 + y6*c0_y0p2_y4_y6 + y7*c0_y0p2_y4_y7
-	s0_y0p2_y6 := c0_y0p2_y6 + y7*c0_y0p2_y6_y7
-	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*s0_y0p2_y4 + y6*s0_y0p2_y6 +
-		(y6p2*c0_y0p2_y6p2 + y7*c0_y0p2_y7)
-	s0_y0p3_y1 := c0_y0p3_y1 + y4*c0_y0p3_y1_y4
-	s0_y0p3_y4 := c0_y0p3_y4 + y6*c0_y0p3_y4_y6
-	s0_y0p3 := c0_y0p3 + y1*s0_y0p3_y1 + y4*s0_y0p3_y4 + y6*c0_y0p3_y6 +
-		y7*c0_y0p3_y7
-	s0_y0p4 := c0_y0p4 + y1*c0_y0p4_y1 + y4*c0_y0p4_y4
-	s0_y1_y4 := c0_y1_y4 + y6*c0_y1_y4_y6 + y7*c0_y1_y4_y7
-	s0_y1_y6 := c0_y1_y6 + y7*c0_y1_y6_y7
-	s0_y1 := c0_y1 + y4*s0_y1_y4 + y6*s0_y1_y6 + y7*c0_y1_y7
-	s0_y3 := c0_y3 + y5*c0_y3_y5 + y5p2*c0_y3_y5p2 + y5p3*c0_y3_y5p3
-	s0_y3p2 := c0_y3p2 + y5*c0_y3p2_y5 + y5p2*c0_y3p2_y5p2 + y5p3*c0_y3p2_y5p3
-	s0_y3p3 := c0_y3p3 + y5*c0_y3p3_y5 + y5p2*c0_y3p3_y5p2
-	s0_y4_y6 := c0_y4_y6 + y7*c0_y4_y6_y7
-	s0_y4 := c0_y4 + y6*s0_y4_y6 + y6p2*c0_y4_y6p2 + y7*c0_y4_y7
-	s0_y6 := c0_y6 + y7*c0_y6_y7
-	s0 := c0_const + y0*s0_y0 + y0p2*s0_y0p2 + y0p3*s0_y0p3 +
-		(y0p4*s0_y0p4 + y1*s0_y1 + y1p2*c0_y1p2 + y3*s0_y3) +
-		(y3p2*s0_y3p2 + y3p3*s0_y3p3 + y4*s0_y4 + y4p2*c0_y4p2) +
-		(y4p3*c0_y4p3 + y5*c0_y5 + y5p2*c0_y5p2 + y5p3*c0_y5p3) +
-		(y6*s0_y6 + y6p2*c0_y6p2 + y7*c0_y7 + y7p2*c0_y7p2)
-	if s0 < -3.1203264225134606 || s0 > 8.284475470047433 {
-		return opgenTables.Eval(out, in)
-	}
-
-	out[0] = opgenExp(s0)
-	return nil
+// opgenRanges holds for each check what it accepts, the range as stated, and the input's position.
+var opgenRanges = [...]opgenRange{
+	{0.04999999999999987, 0.15000000000000013, 0.05, 0.15, 0, false},
+	{99.99999999995559, 50000.000000000044, 100.0, 50000.0, 1, false},
+	{63069.9999999999, 115600.0000000001, 63070.0, 115600.0, 2, false},
+	{989.999999999999, 1110.000000000001, 990.0, 1110.0, 3, false},
+	{63.099999999999895, 116.0000000000001, 63.1, 116.0, 4, false},
+	{699.9999999999993, 820.0000000000007, 700.0, 820.0, 5, false},
+	{1119.9999999999984, 1680.0000000000016, 1120.0, 1680.0, 6, false},
+	{9854.999999999989, 12045.000000000011, 9855.0, 12045.0, 7, false},
 }
 
-// opgenUnrolledJacobian differentiates the above in reverse. A leading d marks a
-// derivative, and w0_y1_y3p2 is the product of those factors.
+var opgenLabels = []opgenLabel{
+	{"radius", 0},
+	{"reach", 0},
+	{"upper_transmissivity", 0},
+	{"upper_head", 0},
+	{"lower_transmissivity", 0},
+	{"lower_head", 0},
+	{"length", 0},
+	{"conductivity", 0},
+}
+
+// opgenUnrolledEval is Eval as straight-line code. Here y3 is a variable of a polynomial,
+// y3p2 its square or its polynomial of degree 2, c0_y3p2 the coefficient of that in
+// component 0, and s0_y3p2 the sum of the terms that begin with that factor, without it.
 //
-// Cost in multiplications: 198, additions: 160, divisions: 7, exponentials: 1, logarithms: 7.
-func opgenUnrolledJacobian(jac, in []float64) error {
-	if len(in) != NumInputs || len(jac) != NumOutputs*NumInputs {
-		return opgenTables.Jacobian(jac, in)
+// Cost in additions: 91, choices: 2, exponentials: 1, logarithms: 7, multiplications: 84.
+func opgenUnrolledEval(out, in []float64) error {
+	if len(in) != 8 || len(out) != 1 {
+		return opgenLengthError(len(out), len(in), 1, 8)
 	}
-
-	y0 := (opgenLog(in[0]+0.0005713331832439966) + 2.4388443667783526) * 1.833093082753749 // radius
-	dy0 := 1.833093082753749 / (in[0] + 0.0005713331832439966)                             // radius
-	y0p2 := y0 * y0
-	dy0p2 := 2 * y0
-	y0p3 := y0p2 * y0
-	dy0p3 := 3 * y0p2
-	y0p4 := y0p2 * y0p2
-	dy0p4 := 4 * y0p3
-	y1 := (opgenLog(in[1]+57.03035124083908) - 7.938678674053435) * 0.34695242245520075 // reach
-	dy1 := 0.34695242245520075 / (in[1] + 57.03035124083908)                            // reach
-	y1p2 := y1 * y1
-	dy1p2 := 2 * y1
-	y3 := (opgenLog(in[3]-778.1530639825095) - 5.580268920250914) * 4.456230555067125 // upper_head
-	dy3 := 4.456230555067125 / (in[3] - 778.1530639825095)                            // upper_head
-	y3p2 := y3 * y3
-	dy3p2 := 2 * y3
-	y3p3 := y3p2 * y3
-	dy3p3 := 3 * y3p2
-	y4 := (opgenLog(in[4]-38.866399611755185) - 3.7666395521470672) * 1.7274157435418798 // lower_transmissivity
-	dy4 := 1.7274157435418798 / (in[4] - 38.866399611755185)                             // lower_transmissivity
-	y4p2 := y4 * y4
-	dy4p2 := 2 * y4
-	y4p3 := y4p2 * y4
-	dy4p3 := 3 * y4p2
-	y5 := (opgenLog(1038.3430178664296-in[5]) - 5.605063764628708) * -4.566283815016389 // lower_head
-	dy5 := -4.566283815016389 / (in[5] - 1038.3430178664296)                            // lower_head
-	y5p2 := y5 * y5
-	dy5p2 := 2 * y5
-	y5p3 := y5p2 * y5
-	dy5p3 := 3 * y5p2
-	y6 := (opgenLog(in[6]+1.6600215240300713) - 7.225050860818) * 4.938617142983443 // length
-	dy6 := 4.938617142983443 / (in[6] + 1.6600215240300713)                         // length
-	y6p2 := y6 * y6
-	dy6p2 := 2 * y6
-	y7 := (opgenLog(in[7]-5.657317910105121) - 9.295547561009162) * 9.961393439051816 // conductivity
-	dy7 := 9.961393439051816 / (in[7] - 5.657317910105121)                            // conductivity
-	y7p2 := y7 * y7
-	dy7p2 := 2 * y7
-
-	if !(0.05 <= in[0] && in[0] <= 0.15 &&
-		100.0 <= in[1] && in[1] <= 50000.0 &&
-		63070.0 <= in[2] && in[2] <= 115600.0 &&
-		990.0 <= in[3] && in[3] <= 1110.0 &&
-		63.1 <= in[4] && in[4] <= 116.0 &&
-		700.0 <= in[5] && in[5] <= 820.0 &&
-		1120.0 <= in[6] && in[6] <= 1680.0 &&
-		9855.0 <= in[7] && in[7] <= 12045.0) {
-		return opgenTables.Jacobian(jac, in)
+	y0 := (opgenLog(in[0]-c0_pole) - c0_centre) * c0_scale // ⟨log(radius)⟩
+	y1 := (opgenLog(in[1]-c1_pole) - c1_centre) * c1_scale // ⟨log(reach)⟩
+	y3 := (opgenLog(in[3]-c3_pole) - c3_centre) * c3_scale // ⟨log(upper_head)⟩
+	y4 := (opgenLog(in[4]-c4_pole) - c4_centre) * c4_scale // ⟨log(lower_transmissivity)⟩
+	y5 := (opgenLog(c5_pole-in[5]) - c5_centre) * c5_scale // ⟨log(lower_head)⟩
+	y6 := (opgenLog(in[6]-c6_pole) - c6_centre) * c6_scale // ⟨log(length)⟩
+	y7 := (opgenLog(in[7]-c7_pole) - c7_centre) * c7_scale // ⟨log(conductivity)⟩
+	if !opgenAccepted(in[0:8], opgenRanges[0:8]) {
+		return opgenCheckRanges(in[0:8], opgenRanges[0:8], opgenLabels)
 	}
-
-	s0_y0_y1_y4 := c0_y0_y1_y4 + y6*c0_y0_y1_y4_y6
-	s0_y0_y1_y6 := c0_y0_y1_y6 + y7*c0_y0_y1_y6_y7
-	s0_y0_y1 := c0_y0_y1 + y4*s0_y0_y1_y4 + y6*s0_y0_y1_y6 + y7*c0_y0_y1_y7
-	s0_y0_y4_y6 := c0_y0_y4_y6 + y7*c0_y0_y4_y6_y7
-	s0_y0_y4 := c0_y0_y4 + y6*s0_y0_y4_y6 + y7*c0_y0_y4_y7
-	s0_y0_y6 := c0_y0_y6 + y7*c0_y0_y6_y7
-	s0_y0 := c0_y0 + y1*s0_y0_y1 + y4*s0_y0_y4 + y4p2*c0_y0_y4p2 +
-		(y6*s0_y0_y6 + y6p2*c0_y0_y6p2 + y7*c0_y0_y7 + y7p2*c0_y0_y7p2)
-	s0_y0p2_y1 := c0_y0p2_y1 + y4*c0_y0p2_y1_y4 + y6*c0_y0p2_y1_y6 + y7*c0_y0p2_y1_y7
-	s0_y0p2_y4 := c0_y0p2_y4 + y6*c0_y0p2_y4_y6 + y7*c0_y0p2_y4_y7
-	s0_y0p2_y6 := c0_y0p2_y6 + y7*c0_y0p2_y6_y7
-	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*s0_y0p2_y4 + y6*s0_y0p2_y6 +
-		(y6p2*c0_y0p2_y6p2 + y7*c0_y0p2_y7)
-	s0_y0p3_y1 := c0_y0p3_y1 + y4*c0_y0p3_y1_y4
-	s0_y0p3_y4 := c0_y0p3_y4 + y6*c0_y0p3_y4_y6
-	s0_y0p3 := c0_y0p3 + y1*s0_y0p3_y1 + y4*s0_y0p3_y4 + y6*c0_y0p3_y6 +
-		y7*c0_y0p3_y7
-	s0_y0p4 := c0_y0p4 + y1*c0_y0p4_y1 + y4*c0_y0p4_y4
-	s0_y1_y4 := c0_y1_y4 + y6*c0_y1_y4_y6 + y7*c0_y1_y4_y7
-	s0_y1_y6 := c0_y1_y6 + y7*c0_y1_y6_y7
-	s0_y1 := c0_y1 + y4*s0_y1_y4 + y6*s0_y1_y6 + y7*c0_y1_y7
-	s0_y3 := c0_y3 + y5*c0_y3_y5 + y5p2*c0_y3_y5p2 + y5p3*c0_y3_y5p3
-	s0_y3p2 := c0_y3p2 + y5*c0_y3p2_y5 + y5p2*c0_y3p2_y5p2 + y5p3*c0_y3p2_y5p3
-	s0_y3p3 := c0_y3p3 + y5*c0_y3p3_y5 + y5p2*c0_y3p3_y5p2
-	s0_y4_y6 := c0_y4_y6 + y7*c0_y4_y6_y7
-	s0_y4 := c0_y4 + y6*s0_y4_y6 + y6p2*c0_y4_y6p2 + y7*c0_y4_y7
-	s0_y6 := c0_y6 + y7*c0_y6_y7
-	s0 := c0_const + y0*s0_y0 + y0p2*s0_y0p2 + y0p3*s0_y0p3 +
-		(y0p4*s0_y0p4 + y1*s0_y1 + y1p2*c0_y1p2 + y3*s0_y3) +
-		(y3p2*s0_y3p2 + y3p3*s0_y3p3 + y4*s0_y4 + y4p2*c0_y4p2) +
-		(y4p3*c0_y4p3 + y5*c0_y5 + y5p2*c0_y5p2 + y5p3*c0_y5p3) +
-		(y6*s0_y6 + y6p2*c0_y6p2 + y7*c0_y7 + y7p2*c0_y7p2)
-	if s0 < -3.1203264225134606 || s0 > 8.284475470047433 {
-		return opgenTables.Jacobian(jac, in)
-	}
-
-	w0_y0_y1 := y0 * y1
-	w0_y0_y1_y4 := w0_y0_y1 * y4
-	w0_y0_y1_y6 := w0_y0_y1 * y6
-	w0_y0_y4 := y0 * y4
-	w0_y0_y4_y6 := w0_y0_y4 * y6
-	w0_y0_y6 := y0 * y6
-	w0_y0p2_y1 := y0p2 * y1
-	w0_y0p2_y4 := y0p2 * y4
-	w0_y0p2_y6 := y0p2 * y6
-	w0_y0p3_y1 := y0p3 * y1
-	w0_y0p3_y4 := y0p3 * y4
-	w0_y1_y4 := y1 * y4
-	w0_y1_y6 := y1 * y6
-	w0_y4_y6 := y4 * y6
-	ds0 := opgenExp(s0)
-	jac[0] = ds0 * dy0 * (s0_y0 + dy0p2*s0_y0p2 + dy0p3*s0_y0p3 + dy0p4*s0_y0p4)
-	jac[1] = ds0 * dy1 * ((y0*s0_y0_y1 + y0p2*s0_y0p2_y1 + y0p3*s0_y0p3_y1 + y0p4*c0_y0p4_y1 +
-		s0_y1) + dy1p2*c0_y1p2)
-	jac[2] = 0
-	jac[3] = ds0 * dy3 * (s0_y3 + dy3p2*s0_y3p2 + dy3p3*s0_y3p3)
-	jac[4] = ds0 * dy4 * ((w0_y0_y1*s0_y0_y1_y4 + y0*s0_y0_y4 + w0_y0p2_y1*c0_y0p2_y1_y4 + y0p2*s0_y0p2_y4 +
-		(w0_y0p3_y1*c0_y0p3_y1_y4 + y0p3*s0_y0p3_y4 + y0p4*c0_y0p4_y4 + y1*s0_y1_y4) +
-		s0_y4) + dy4p2*(y0*c0_y0_y4p2+c0_y4p2) + dy4p3*c0_y4p3)
-	jac[5] = ds0 * dy5 * ((y3*c0_y3_y5 + y3p2*c0_y3p2_y5 + y3p3*c0_y3p3_y5 + c0_y5) + dy5p2*(y3*c0_y3_y5p2+y3p2*c0_y3p2_y5p2+y3p3*c0_y3p3_y5p2+c0_y5p2) + dy5p3*(y3*c0_y3_y5p3+y3p2*c0_y3p2_y5p3+c0_y5p3))
-	jac[6] = ds0 * dy6 * ((w0_y0_y1_y4*c0_y0_y1_y4_y6 + w0_y0_y1*s0_y0_y1_y6 + w0_y0_y4*s0_y0_y4_y6 + y0*s0_y0_y6 +
-		(w0_y0p2_y1*c0_y0p2_y1_y6 + w0_y0p2_y4*c0_y0p2_y4_y6 + y0p2*s0_y0p2_y6 + w0_y0p3_y4*c0_y0p3_y4_y6) +
-		(y0p3*c0_y0p3_y6 + w0_y1_y4*c0_y1_y4_y6 + y1*s0_y1_y6 + y4*s0_y4_y6) +
-		s0_y6) + dy6p2*(y0*c0_y0_y6p2+y0p2*c0_y0p2_y6p2+y4*c0_y4_y6p2+c0_y6p2))
-	jac[7] = ds0 * dy7 * ((w0_y0_y1_y6*c0_y0_y1_y6_y7 + w0_y0_y1*c0_y0_y1_y7 + w0_y0_y4_y6*c0_y0_y4_y6_y7 + w0_y0_y4*c0_y0_y4_y7 +
-		(w0_y0_y6*c0_y0_y6_y7 + y0*c0_y0_y7 + w0_y0p2_y1*c0_y0p2_y1_y7 + w0_y0p2_y4*c0_y0p2_y4_y7) +
-		(w0_y0p2_y6*c0_y0p2_y6_y7 + y0p2*c0_y0p2_y7 + y0p3*c0_y0p3_y7 + w0_y1_y4*c0_y1_y4_y7) +
-		(w0_y1_y6*c0_y1_y6_y7 + y1*c0_y1_y7 + w0_y4_y6*c0_y4_y6_y7 + y4*c0_y4_y7) +
-		(y6*c0_y6_y7 + c0_y7)) + dy7p2*(y0*c0_y0_y7p2+c0_y7p2))
+	s0_y0p3_y1 := c0_y0p3_y1 + y4*(c0_y0p3_y1_y4+y6*c0_y0p3_y1_y4_y6) + y6*c0_y0p3_y1_y6
+	s0_y0p3 := c0_y0p3 + y1*s0_y0p3_y1 + y4*(c0_y0p3_y4+y6*c0_y0p3_y4_y6) + y6*c0_y0p3_y6 + y7*c0_y0p3_y7
+	s0_y0p2_y1 := c0_y0p2_y1 + y4*(c0_y0p2_y1_y4+y6*c0_y0p2_y1_y4_y6) + y6*c0_y0p2_y1_y6 + y7*c0_y0p2_y1_y7
+	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*(c0_y0p2_y4+y6*c0_y0p2_y4_y6+y7*c0_y0p2_y4_y7) +
+		y6*(c0_y0p2_y6+y7*c0_y0p2_y6_y7+y6*c0_y0p2_y6p2) + y7*c0_y0p2_y7
+	s0_y0_y1 := c0_y0_y1 + y4*(c0_y0_y1_y4+y6*c0_y0_y1_y4_y6+y7*c0_y0_y1_y4_y7) + y6*c0_y0_y1_y6 + y7*c0_y0_y1_y7
+	s0_y0_y4 := c0_y0_y4 + y6*(c0_y0_y4_y6+y7*c0_y0_y4_y6_y7+y6*c0_y0_y4_y6p2) + y7*c0_y0_y4_y7
+	s0_y0 := c0_y0 + y1*s0_y0_y1 + y4*(s0_y0_y4+y4*(c0_y0_y4p2+y4*c0_y0_y4p3)) +
+		y6*(c0_y0_y6+y7*c0_y0_y6_y7+y6*c0_y0_y6p2) + y7*(c0_y0_y7+y7*c0_y0_y7p2)
+	s0_y1 := c0_y1 + y4*(c0_y1_y4+y6*c0_y1_y4_y6+y7*c0_y1_y4_y7) + y6*(c0_y1_y6+y6*c0_y1_y6p2) + y7*c0_y1_y7
+	s0_y3p2 := c0_y3p2 + y5*(c0_y3p2_y5+y5*(c0_y3p2_y5p2+y5*c0_y3p2_y5p3))
+	s0_y4 := c0_y4 + y6*(c0_y4_y6+y7*c0_y4_y6_y7+y6*c0_y4_y6p2) + y7*c0_y4_y7
+	s0 := c0_const + y0*(s0_y0+y0*(s0_y0p2+y0*(s0_y0p3+y0*(c0_y0p4+y4*c0_y0p4_y4)))) + y1*s0_y1 +
+		y3*(c0_y3+y5*(c0_y3_y5+y5*(c0_y3_y5p2+y5*c0_y3_y5p3))+
+			y3*(s0_y3p2+y3*(c0_y3p3+y5*(c0_y3p3_y5+y5*c0_y3p3_y5p2)))) +
+		(y4*(s0_y4+y4*(c0_y4p2+y6*c0_y4p2_y6+y4*c0_y4p3)) + y5*(c0_y5+y5*(c0_y5p2+y5*c0_y5p3)) +
+			y6*(c0_y6+y7*c0_y6_y7+y6*c0_y6p2) + y7*(c0_y7+y7*c0_y7p2)) // log(flow)
+	out[0] = opgenExp(opgenLesser(opgenGreater(s0, c0_lo), c0_hi))
 	return nil
 }

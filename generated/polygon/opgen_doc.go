@@ -31,11 +31,11 @@
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output u: 5.3e-16.
+//   - Output u: 8.2e-16.
 //
 // # Size and origin
 //
-// The surrogate is a polynomial of 62 terms and 568 coefficients, in float64.
+// The surrogate is a polynomial with 62 terms and 568 coefficients, in float64.
 // Method regress fitted it to 40 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these

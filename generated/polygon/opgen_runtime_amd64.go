@@ -4,6 +4,22 @@
 
 package polygon
 
+var opgenHasAVX2, opgenHasAVX512 = opgenVectorSupport()
+
+func init() {
+	opgenInstructionSets = append(opgenVectorSets(), opgenInstructionSets...)
+}
+
+func opgenVectorSets() (sets []opgenInstructionSet) {
+	if opgenHasAVX512 {
+		sets = append(sets, opgenInstructionSet{"avx512", 11, 192})
+	}
+	if opgenHasAVX2 {
+		sets = append(sets, opgenInstructionSet{"avx2", 19, 96})
+	}
+	return sets
+}
+
 // opgenVectorSupport reports what both the processor and the system support: AVX2
 // with FMA, and the F, DQ and VL parts of AVX-512 with BMI2.
 func opgenVectorSupport() (avx2, avx512 bool) {
@@ -23,124 +39,192 @@ func opgenCpuid(leaf uint32) (a, b, c uint32)
 
 func opgenXgetbv() uint32
 
-//go:noescape
-func opgenTransposeAVX512(columns, x []float64, stride, count, n int)
+func init() { opgenToLanesKernel["avx512"] = opgenToLanesAVX512 }
 
 //go:noescape
-func opgenExpAVX512(v *[opgenLanes]float64, sign, lo, hi float64)
+func opgenToLanesAVX512(dst []float64, src []float64, stride int, count int, n int)
+
+func init() { opgenTransposeKernel["avx512"] = opgenTransposeAVX512 }
 
 //go:noescape
-func opgenInvertAVX512(v *[opgenLanes]float64, sign, lo, hi float64)
+func opgenTransposeAVX512(dst []float64, dstRow int, src []float64, srcRow int, rows int, columns int)
+
+func init() { opgenSubtractKernel["avx512"] = opgenSubtractAVX512 }
 
 //go:noescape
-func opgenTransposeAVX2(columns, x []float64, stride, count, n int)
+func opgenSubtractAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+
+func init() { opgenMultiplyKernel["avx512"] = opgenMultiplyAVX512 }
 
 //go:noescape
-func opgenExpAVX2(v *[opgenLanes]float64, sign, lo, hi float64)
+func opgenMultiplyAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+
+func init() { opgenMinimumKernel["avx512"] = opgenMinimumAVX512 }
 
 //go:noescape
-func opgenInvertAVX2(v *[opgenLanes]float64, sign, lo, hi float64)
+func opgenMinimumAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
 
-func init() {
-	avx2, avx512 := opgenVectorSupport()
-	if avx512 {
-		opgenVectorKernels = append(opgenVectorKernels, &opgenKernels[float64]{
-			name: "avx512", fewest: 11, width: 24,
-			transpose: opgenTransposeAVX512, expand: opgenExpand64AVX512, expandPoint: opgenExpandPoint64AVX512, contract: opgenContract64AVX512,
-			multiply: opgenMultiply64AVX512, multiplyPoint: opgenMultiplyPoint64AVX2,
-			sparse: opgenSparse64AVX512, bilinear: opgenBilinear64AVX512, dotPoint: opgenDotPoint64AVX2,
-			panel: opgenPanel64AVX512, panelPoint: opgenPanelPoint64AVX512,
-			tile: opgenTile64AVX512, widen: opgenWiden64AVX512, subtract: opgenSubtract64AVX512, squares: opgenSquares64AVX512,
-			links: opgenLinkKernels{exp: opgenExpAVX512, invert: opgenInvertAVX512},
-		})
-	}
-	if avx2 {
-		opgenVectorKernels = append(opgenVectorKernels, &opgenKernels[float64]{
-			name: "avx2", fewest: 19, width: 12,
-			transpose: opgenTransposeAVX2, expand: opgenExpand64AVX2, expandPoint: opgenExpandPoint64AVX2, contract: opgenContract64AVX2,
-			multiply: opgenMultiply64AVX2, multiplyPoint: opgenMultiplyPoint64AVX2,
-			sparse: opgenSparse64AVX2, bilinear: opgenBilinear64AVX2, dotPoint: opgenDotPoint64AVX2,
-			panel: opgenPanel64AVX2, panelPoint: opgenPanelPoint64AVX2,
-			tile: opgenTile64AVX2, widen: opgenWiden64AVX2, subtract: opgenSubtract64AVX2, squares: opgenSquares64AVX2,
-			links: opgenLinkKernels{exp: opgenExpAVX2, invert: opgenInvertAVX2},
-		})
-	}
-}
+func init() { opgenMaximumKernel["avx512"] = opgenMaximumAVX512 }
 
 //go:noescape
-func opgenExpand64AVX512(v []float64, columns []float64, all []opgenCoordinate, recurrences []float64) bool
+func opgenMaximumAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+
+func init() { opgenSelectKernel["avx512"] = opgenSelectAVX512 }
 
 //go:noescape
-func opgenMultiply64AVX512(dst, v []float64, pairs []int32)
+func opgenSelectAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+
+func init() { opgenRootKernel["avx512"] = opgenRootAVX512 }
 
 //go:noescape
-func opgenSparse64AVX512(dst, v []float64, m *opgenSparseRows[float64], floor float64)
+func opgenRootAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+
+func init() { opgenSquaresKernel["avx512"] = opgenSquaresAVX512 }
 
 //go:noescape
-func opgenBilinear64AVX512(sum, start *[opgenLanes]float64, v []float64, m *opgenSparseRows[float64], partners []int32)
+func opgenSquaresAVX512(weights []float64, a []float64, b []float64) float64
+
+func init() { opgenExpandKernel["avx512"] = opgenExpandAVX512 }
 
 //go:noescape
-func opgenPanel64AVX512(dst, v []float64, m *opgenPanels[float64], floor float64)
+func opgenExpandAVX512(v []float64, columns []float64, all []opgenPlacedVariable, recurrences []float64) bool
+
+func init() { opgenExpandPointKernel["avx512"] = opgenExpandPointAVX512 }
+
+//go:noescape
+func opgenExpandPointAVX512(v []float64, y []float64, x []float64, e *opgenExpansion) bool
+
+func init() { opgenDerivePointKernel["avx512"] = opgenDerivePointAVX512 }
+
+//go:noescape
+func opgenDerivePointAVX512(v []float64, lower []float64, y []float64, e *opgenExpansion, order float64, constant float64)
+
+func init() { opgenProductsKernel["avx512"] = opgenProductsAVX512 }
+
+//go:noescape
+func opgenProductsAVX512(dst []float64, v []float64, pairs []int32)
+
+func init() { opgenSumsKernel["avx512"] = opgenSumsAVX512 }
+
+//go:noescape
+func opgenSumsAVX512(dst []float64, v []float64, counts []int32, pairs []int32)
+
+func init() { opgenSparseKernel["avx512"] = opgenSparseAVX512 }
+
+//go:noescape
+func opgenSparseAVX512(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
+
+func init() { opgenPanel64Kernel["avx512"] = opgenPanel64AVX512 }
+
+//go:noescape
+func opgenPanel64AVX512(dst []float64, v []float64, m *opgenPanels[float64], floor float64)
+
+func init() { opgenTile64Kernel["avx512"] = opgenTile64AVX512 }
 
 //go:noescape
 func opgenTile64AVX512(t *opgenTiling[float64])
 
-//go:noescape
-func opgenWiden64AVX512(dst *[opgenLanes]float64, v *[opgenLanes]float64, shift, scale float64)
+func init() { opgenPanelPoint64Kernel["avx512"] = opgenPanelPoint64AVX512 }
 
 //go:noescape
-func opgenPanelPoint64AVX512(dst, v []float64, m *opgenPanels[float64], floor float64)
+func opgenPanelPoint64AVX512(dst []float64, v []float64, m *opgenPanels[float64], floor float64)
+
+func init() { opgenToLanesKernel["avx2"] = opgenToLanesAVX2 }
 
 //go:noescape
-func opgenExpand64AVX2(v []float64, columns []float64, all []opgenCoordinate, recurrences []float64) bool
+func opgenToLanesAVX2(dst []float64, src []float64, stride int, count int, n int)
+
+func init() { opgenTransposeKernel["avx2"] = opgenTransposeAVX2 }
 
 //go:noescape
-func opgenMultiply64AVX2(dst, v []float64, pairs []int32)
+func opgenTransposeAVX2(dst []float64, dstRow int, src []float64, srcRow int, rows int, columns int)
+
+func init() { opgenSubtractKernel["avx2"] = opgenSubtractAVX2 }
 
 //go:noescape
-func opgenSparse64AVX2(dst, v []float64, m *opgenSparseRows[float64], floor float64)
+func opgenSubtractAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+
+func init() { opgenMultiplyKernel["avx2"] = opgenMultiplyAVX2 }
 
 //go:noescape
-func opgenBilinear64AVX2(sum, start *[opgenLanes]float64, v []float64, m *opgenSparseRows[float64], partners []int32)
+func opgenMultiplyAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+
+func init() { opgenMinimumKernel["avx2"] = opgenMinimumAVX2 }
 
 //go:noescape
-func opgenPanel64AVX2(dst, v []float64, m *opgenPanels[float64], floor float64)
+func opgenMinimumAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+
+func init() { opgenMaximumKernel["avx2"] = opgenMaximumAVX2 }
+
+//go:noescape
+func opgenMaximumAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+
+func init() { opgenSelectKernel["avx2"] = opgenSelectAVX2 }
+
+//go:noescape
+func opgenSelectAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+
+func init() { opgenRootKernel["avx2"] = opgenRootAVX2 }
+
+//go:noescape
+func opgenRootAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+
+func init() { opgenSquaresKernel["avx2"] = opgenSquaresAVX2 }
+
+//go:noescape
+func opgenSquaresAVX2(weights []float64, a []float64, b []float64) float64
+
+func init() { opgenExpandKernel["avx2"] = opgenExpandAVX2 }
+
+//go:noescape
+func opgenExpandAVX2(v []float64, columns []float64, all []opgenPlacedVariable, recurrences []float64) bool
+
+func init() { opgenExpandPointKernel["avx2"] = opgenExpandPointAVX2 }
+
+//go:noescape
+func opgenExpandPointAVX2(v []float64, y []float64, x []float64, e *opgenExpansion) bool
+
+func init() { opgenDerivePointKernel["avx2"] = opgenDerivePointAVX2 }
+
+//go:noescape
+func opgenDerivePointAVX2(v []float64, lower []float64, y []float64, e *opgenExpansion, order float64, constant float64)
+
+func init() { opgenProductsKernel["avx2"] = opgenProductsAVX2 }
+
+//go:noescape
+func opgenProductsAVX2(dst []float64, v []float64, pairs []int32)
+
+func init() { opgenSumsKernel["avx2"] = opgenSumsAVX2 }
+
+//go:noescape
+func opgenSumsAVX2(dst []float64, v []float64, counts []int32, pairs []int32)
+
+func init() { opgenSparseKernel["avx2"] = opgenSparseAVX2 }
+
+//go:noescape
+func opgenSparseAVX2(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
+
+func init() { opgenPanel64Kernel["avx2"] = opgenPanel64AVX2 }
+
+//go:noescape
+func opgenPanel64AVX2(dst []float64, v []float64, m *opgenPanels[float64], floor float64)
+
+func init() { opgenTile64Kernel["avx2"] = opgenTile64AVX2 }
 
 //go:noescape
 func opgenTile64AVX2(t *opgenTiling[float64])
 
-//go:noescape
-func opgenWiden64AVX2(dst *[opgenLanes]float64, v *[opgenLanes]float64, shift, scale float64)
+func init() { opgenPanelPoint64Kernel["avx2"] = opgenPanelPoint64AVX2 }
 
 //go:noescape
-func opgenPanelPoint64AVX2(dst, v []float64, m *opgenPanels[float64], floor float64)
+func opgenPanelPoint64AVX2(dst []float64, v []float64, m *opgenPanels[float64], floor float64)
+
+func init() { opgenProductsPointKernel["avx2"] = opgenProductsPointAVX2 }
 
 //go:noescape
-func opgenMultiplyPoint64AVX2(dst, v []float64, pairs []int32)
+func opgenProductsPointAVX2(dst []float64, v []float64, pairs []int32)
+
+func init() { opgenSumsPointKernel["avx2"] = opgenSumsPointAVX2 }
 
 //go:noescape
-func opgenDotPoint64AVX2(sums, v []float64, partners []int32) float64
-
-//go:noescape
-func opgenExpandPoint64AVX512(v []float64, x []float64, e *opgenExpansion[float64]) bool
-
-//go:noescape
-func opgenContract64AVX512(byY, v, dv []float64, e *opgenExpansion[float64])
-
-//go:noescape
-func opgenExpandPoint64AVX2(v []float64, x []float64, e *opgenExpansion[float64]) bool
-
-//go:noescape
-func opgenContract64AVX2(byY, v, dv []float64, e *opgenExpansion[float64])
-
-//go:noescape
-func opgenSubtract64AVX512(dst, a, b []float64)
-
-//go:noescape
-func opgenSquares64AVX512(weights, a, b []float64) float64
-
-//go:noescape
-func opgenSubtract64AVX2(dst, a, b []float64)
-
-//go:noescape
-func opgenSquares64AVX2(weights, a, b []float64) float64
+func opgenSumsPointAVX2(dst []float64, v []float64, counts []int32, pairs []int32)

@@ -14,7 +14,7 @@ var opgenStoredLimits = []struct {
 	probes                  []int
 	gap, absolute, relative float64
 }{
-	{first: 0, size: 181, probes: []int{6, 16, 32, 42, 48, 59, 75, 85, 101, 111, 118, 128, 144, 154, 160, 170}, gap: 1.84e-05, absolute: 5.3e-16},
+	{first: 0, size: 181, probes: []int{6, 16, 32, 42, 48, 59, 75, 85, 101, 111, 118, 128, 144, 154, 160, 170}, gap: 1.84e-05, absolute: 8.2e-16, relative: 0},
 }
 
 // opgenStoredBatch returns n points, taken from the stored runs in turn, and room for results.

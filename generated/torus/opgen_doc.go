@@ -20,21 +20,23 @@
 //
 // The error is the root mean square of (surrogate − model) over the inputs'
 // distributions, divided by the spread, which is that of (model − its mean).
-// It was measured on 30 random runs that the fit never saw.
+// It was measured on 48 random runs that the fit never saw.
+// A feature of the model on less than 1.3% of the inputs could have gone unseen.
 //
 //   - Output u:
-//     error 0.000325 (upper confidence bound 0.000809), worst 0.000964, spread 2.48.
+//     error 0.000471 (upper confidence bound 0.000764), worst 0.00598, spread 2.48.
 //
 // # Rounding
 //
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output u: 1.9e-14.
+//   - Output u: 4.4e-06.
 //
 // # Size and origin
 //
-// The surrogate is a polynomial of 527 terms and 19,255 coefficients, in float64.
+// The surrogate is a polynomial with 384 terms and 11,584 coefficients, in
+// float32.
 // Method regress fitted it to 199 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these

@@ -4,15 +4,17 @@
 
 package torus
 
-import (
-	opgenUnsafe "unsafe"
-)
+func init() {
+	opgenInstructionSets = append([]opgenInstructionSet{{"neon", 24, 96}}, opgenInstructionSets...)
+}
+
+func init() { opgenTile32Kernel["neon"] = opgenTileByStrips(opgenStrip32NEON, 24) }
 
 // opgenTileByStrips returns the tile kernel that is made of one for a whole strip.
 func opgenTileByStrips[F opgenFloat](strip func(*opgenTiling[F]), width int) func(*opgenTiling[F]) {
 	return func(t *opgenTiling[F]) {
 		part := *t
-		p := &opgenBorrow(opgenUnsafe.Slice(&part, 1))[0]
+		p := opgenLend(&part)
 		j, b := 0, 0
 		for ; j+width <= t.columns; j, b = j+width, b+t.bStrip {
 			part.c, part.base, part.b = t.c[j:], t.base[j:], t.b[b:]
@@ -38,28 +40,20 @@ func opgenTileByStrips[F opgenFloat](strip func(*opgenTiling[F]), width int) fun
 	}
 }
 
-func init() {
-	k := opgenPortableKernels[float64]()
-	k.name, k.width, k.tile = "neon", 12, opgenTileByStrips(opgenStrip64NEON, 12)
-	k.multiply, k.sparse, k.bilinear = opgenMultiply64NEON, opgenSparse64NEON, opgenBilinear64NEON
-	k.panel, k.panelPoint = opgenPanel64NEON, opgenPanelPoint64NEON
-	opgenVectorKernels = append(opgenVectorKernels, k)
-}
+func init() { opgenProductsKernel["neon"] = opgenProductsNEON }
 
 //go:noescape
-func opgenMultiply64NEON(dst, v []float64, pairs []int32)
+func opgenProductsNEON(dst []float64, v []float64, pairs []int32)
+
+func init() { opgenPanel32Kernel["neon"] = opgenPanel32NEON }
 
 //go:noescape
-func opgenSparse64NEON(dst, v []float64, m *opgenSparseRows[float64], floor float64)
+func opgenPanel32NEON(dst []float32, v []float32, m *opgenPanels[float32], floor float32)
+
+func init() { opgenPanelPoint32Kernel["neon"] = opgenPanelPoint32NEON }
 
 //go:noescape
-func opgenBilinear64NEON(sum, start *[opgenLanes]float64, v []float64, m *opgenSparseRows[float64], partners []int32)
+func opgenPanelPoint32NEON(dst []float32, v []float32, m *opgenPanels[float32], floor float32)
 
 //go:noescape
-func opgenPanel64NEON(dst, v []float64, m *opgenPanels[float64], floor float64)
-
-//go:noescape
-func opgenPanelPoint64NEON(dst, v []float64, m *opgenPanels[float64], floor float64)
-
-//go:noescape
-func opgenStrip64NEON(t *opgenTiling[float64])
+func opgenStrip32NEON(t *opgenTiling[float32])

@@ -7,107 +7,363 @@ import _ "embed"
 //go:embed opgen_tables.bin
 var opgenTablesFile []byte
 
-var opgenTablesData = opgenIntact(opgenTablesFile, 762005)
+var opgenTablesData = opgenIntact(opgenTablesFile, 376805)
 
-// opgenTables is the surrogate in the form that the kernels evaluate.
-var opgenTables = &opgenProgram[float64]{
-	NumInputs: 64, NumOutputs: 1089, NumSlots: 632,
+// opgenTables is the surrogate and its derivatives, as calls of the kernels.
+var opgenTables = &opgenMachine{
+	NumInputs: 64, NumOutputs: 1089,
 	Labels: []opgenLabel{
 		{Name: "y", Count: 64},
 	},
-	Coordinates: []opgenCoordinate{
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 8, Degree: 5, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 9, Degree: 5, Position: 1, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 10, Degree: 3, Position: 2, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 11, Degree: 2, Position: 3, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 12, Degree: 2, Position: 4, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 13, Degree: 2, Position: 5, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 14, Degree: 2, Position: 6, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 15, Degree: 1, Position: 7, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 48, Degree: 1, Position: 8, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 49, Degree: 1, Position: 9, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 50, Degree: 1, Position: 10, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 51, Degree: 1, Position: 11, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 52, Degree: 1, Position: 12, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 53, Degree: 1, Position: 13, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 54, Degree: 1, Position: 14, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 55, Degree: 1, Position: 15, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 56, Degree: 1, Position: 16, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 57, Degree: 1, Position: 17, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 58, Degree: 1, Position: 18, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 59, Degree: 1, Position: 19, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 60, Degree: 1, Position: 20, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 61, Degree: 1, Position: 21, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 62, Degree: 1, Position: 22, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 63, Degree: 1, Position: 23, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 64, Degree: 1, Position: 24, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 65, Degree: 1, Position: 25, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 66, Degree: 1, Position: 26, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 67, Degree: 1, Position: 27, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 68, Degree: 1, Position: 28, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 69, Degree: 1, Position: 29, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 70, Degree: 1, Position: 30, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 71, Degree: 1, Position: 31, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 72, Degree: 1, Position: 32, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 73, Degree: 1, Position: 33, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 74, Degree: 1, Position: 34, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 75, Degree: 1, Position: 35, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 76, Degree: 1, Position: 36, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 77, Degree: 1, Position: 37, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 78, Degree: 1, Position: 38, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 79, Degree: 1, Position: 39, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 80, Degree: 1, Position: 40, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 81, Degree: 1, Position: 41, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 82, Degree: 1, Position: 42, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 83, Degree: 1, Position: 43, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 84, Degree: 1, Position: 44, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 85, Degree: 1, Position: 45, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 86, Degree: 1, Position: 46, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 87, Degree: 1, Position: 47, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 88, Degree: 1, Position: 48, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 89, Degree: 1, Position: 49, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 90, Degree: 1, Position: 50, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 91, Degree: 1, Position: 51, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 92, Degree: 1, Position: 52, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 93, Degree: 1, Position: 53, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 94, Degree: 1, Position: 54, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 95, Degree: 1, Position: 55, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 96, Degree: 1, Position: 56, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 97, Degree: 1, Position: 57, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 98, Degree: 1, Position: 58, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 99, Degree: 1, Position: 59, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 100, Degree: 1, Position: 60, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Slot: 101, Position: 61, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 102, Degree: 1, Position: 62, Lo: -1, Hi: 1},
-		{Min: -1.0000000000000009, Max: 1.0000000000000009, Scale: 1, Slot: 103, Degree: 1, Position: 63, Lo: -1, Hi: 1},
-	},
-	Recurrences: []float64{
-		1.732050807568877, 0, 0, 1.9364916731037087,
-		0, -1.1180339887498951, 1.9720265943665387, 0,
-		-1.018350154434631, 1.9843134832984433, 0, -1.0062305898749055,
-		1.98997487421324, 0, -1.0028530728448137,
-	},
-	Steps: []opgenStep[float64]{
-		&opgenProducts[float64]{
-			To:    104,
-			Pairs: opgenUnpack[int32](opgenTablesData, 41, 900),
+	Value: &opgenProgram{
+		Arguments: []int32{64}, Result: 1089, Slots: 472, BlockSlots: 472,
+		Constants: []opgenConstant{
+			{Size: 1, Numbers: opgenTablesNumbers0},
 		},
-		&opgenJagged[float64]{
-			To: 560,
-			Sums: opgenMatrix[float64]{
-				Counts:  opgenUnpack[int32](opgenTablesData, 3641, 68),
-				Starts:  opgenUnpack[int32](opgenTablesData, 3913, 68),
-				Columns: opgenUnpack[int32](opgenTablesData, 4185, 527),
-				Bias:    opgenUnpack[float64](opgenTablesData, 6293, 68),
-				Values:  opgenUnpack[float64](opgenTablesData, 6837, 19255),
+		Spread: []int32{0, 0, 1},
+		Phases: []opgenPhase{
+			{
+				Steps: []opgenStep{
+					&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
+					&opgenProducts{To: opgenPlace{At: 104}, Pairs: opgenTablesPairs4},
+					&opgenNarrowSparse{
+						To: opgenPlace{At: 416}, From: opgenTablesFrom5,
+						Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
+						Gain:   2, Bias: opgenTablesBias10,
+					},
+				},
+			},
+			{
+				Points: 32,
+				Steps: []opgenStep{
+					&opgenNarrowDense{
+						To: opgenPlace{Area: 3}, From: opgenPlace{At: 416},
+						Matrix: opgenMatrix[float32]{Cols: 1089, Counts: opgenTablesCounts11, Values: opgenTablesValues12},
+						Gain:   0.0625, Transposed: true, Bias: opgenTablesBias13,
+					},
+				},
 			},
 		},
 	},
-	Outputs: []opgenOutput[float64]{
-		{
-			Size: 1089, Slot: 560, Rank: 68, Width: 1089, Scale: 1, Gain: 1,
-			Offset: opgenUnpack[float64](opgenTablesData, 160877, 1089),
-			Modes:  opgenUnpack[float64](opgenTablesData, 169589, 74052),
+	Gradient: &opgenProgram{
+		Arguments: []int32{64, 1089}, Result: 64, Slots: 1528, BlockSlots: 1464, Locals: 64,
+		Constants: []opgenConstant{
+			{Size: 1, Numbers: opgenTablesNumbers14},
+			{At: 1464, Size: 64, Numbers: opgenTablesNumbers15},
+		},
+		Once: []opgenStep{
+			&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Order: 1, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
+			&opgenProducts{To: opgenPlace{At: 264}, Pairs: opgenTablesPairs16},
+		},
+		Spread: []int32{0, 0, 1, 8, 8, 256, 264, 264, 303},
+		Phases: []opgenPhase{
+			{
+				Points: 32,
+				Steps: []opgenStep{
+					&opgenNarrowDense{
+						To: opgenPlace{Area: 2}, From: opgenPlace{Area: 5},
+						Matrix: opgenMatrix[float32]{Cols: 1089, Counts: opgenTablesCounts11, Values: opgenTablesValues12},
+						Gain:   0.0625,
+					},
+					&opgenMove{From: 2, Runs: []int32{568, 0, 55}},
+				},
+			},
+			{
+				Steps: []opgenStep{
+					&opgenNarrowSparse{
+						To: opgenPlace{At: 624}, From: []int32{0, 568, 55},
+						Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
+						Gain:   2, Transposed: true,
+					},
+					&opgenSums{To: opgenPlace{At: 1016}, Counts: opgenTablesCounts17, Pairs: opgenTablesPairs18},
+				},
+			},
+			{
+				Points: 32,
+				Steps: []opgenStep{
+					&opgenMove{To: 2, Runs: []int32{0, 1395, 64}},
+					&opgenElementwise{
+						Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 3},
+						From: []opgenPlace{
+							{Area: 2},
+							{Area: 1, At: 1464},
+						},
+					},
+				},
+			},
+		},
+	},
+	Tangent: &opgenProgram{
+		Arguments: []int32{64, 64}, Result: 1089, Slots: 2208, BlockSlots: 2144, Locals: 64,
+		Constants: []opgenConstant{
+			{At: 2144, Size: 64, Numbers: opgenTablesNumbers15},
+			{Size: 1, Numbers: opgenTablesNumbers19},
+		},
+		Once: []opgenStep{
+			&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Order: 1, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
+			&opgenProducts{To: opgenPlace{At: 264}, Pairs: opgenTablesPairs16},
+		},
+		Spread: []int32{0, 0, 1, 8, 8, 256, 264, 264, 303},
+		Phases: []opgenPhase{
+			{
+				Points: 32,
+				Steps: []opgenStep{
+					&opgenElementwise{
+						Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 2},
+						From: []opgenPlace{
+							{Area: 5},
+							{Area: 1, At: 2144},
+						},
+					},
+					&opgenMove{From: 2, Runs: []int32{568, 0, 64}},
+				},
+			},
+			{
+				Steps: []opgenStep{
+					&opgenProducts{To: opgenPlace{At: 632}, Pairs: opgenTablesPairs20},
+					&opgenSums{To: opgenPlace{At: 712}, Counts: opgenTablesCounts21, Pairs: opgenTablesPairs22},
+					&opgenNarrowSparse{
+						To: opgenPlace{At: 568}, From: []int32{0, 1753, 385},
+						Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
+						Gain:   2,
+					},
+				},
+			},
+			{
+				Points: 32,
+				Steps: []opgenStep{
+					&opgenNarrowDense{
+						To: opgenPlace{Area: 3}, From: opgenPlace{At: 568},
+						Matrix: opgenMatrix[float32]{Cols: 1089, Counts: opgenTablesCounts11, Values: opgenTablesValues12},
+						Gain:   0.0625, Transposed: true,
+					},
+				},
+			},
+		},
+	},
+	Curvature: &opgenProgram{
+		Arguments: []int32{64, 1089, 64}, Result: 64, Slots: 3448, BlockSlots: 3328, Locals: 64,
+		Constants: []opgenConstant{
+			{Size: 1, Numbers: opgenTablesNumbers23},
+			{At: 3328, Size: 64, Numbers: opgenTablesNumbers15},
+		},
+		Once: []opgenStep{
+			&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Order: 2, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
+			&opgenNarrowDense{
+				To: opgenPlace{At: 3392}, From: opgenPlace{Area: 5},
+				Matrix: opgenMatrix[float32]{Cols: 1089, Counts: opgenTablesCounts11, Values: opgenTablesValues12},
+				Gain:   0.0625,
+			},
+			&opgenNarrowSparse{
+				To: opgenPlace{At: 360}, From: []int32{0, 3392, 55},
+				Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
+				Gain:   2, Transposed: true,
+			},
+			&opgenSums{To: opgenPlace{At: 752}, Counts: opgenTablesCounts24, Pairs: opgenTablesPairs25},
+			&opgenProducts{To: opgenPlace{At: 1056}, Pairs: opgenTablesPairs26},
+			&opgenSums{To: opgenPlace{At: 1360}, Counts: opgenTablesCounts27, Pairs: opgenTablesPairs28},
+		},
+		Spread: opgenTablesSpread29,
+		Phases: []opgenPhase{
+			{
+				Points: 32,
+				Steps: []opgenStep{
+					&opgenElementwise{
+						Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 2},
+						From: []opgenPlace{
+							{Area: 6},
+							{Area: 1, At: 3328},
+						},
+					},
+					&opgenMove{From: 2, Runs: []int32{1440, 0, 64}},
+				},
+			},
+			{
+				Steps: []opgenStep{
+					&opgenProducts{To: opgenPlace{At: 1504}, Pairs: opgenTablesPairs30},
+					&opgenSums{To: opgenPlace{At: 1656}, Counts: opgenTablesCounts31, Pairs: opgenTablesPairs32},
+				},
+			},
+			{
+				Points: 32,
+				Steps: []opgenStep{
+					&opgenMove{To: 2, Runs: []int32{0, 3258, 64}},
+					&opgenElementwise{
+						Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 3},
+						From: []opgenPlace{
+							{Area: 2},
+							{Area: 1, At: 3328},
+						},
+					},
+				},
+			},
 		},
 	},
 }
+
+// These are the lists that the above refers to.
+var (
+	opgenTablesNumbers0 = []float64{1}
+	opgenTablesRanges1  = []opgenRange{
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 1},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 2},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 3},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 4},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 5},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 6},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 7},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 8},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 9},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 10},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 11},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 12},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 13},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 14},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 15},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 16},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 17},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 18},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 19},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 20},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 21},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 22},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 23},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 24},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 25},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 26},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 27},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 28},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 29},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 30},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 31},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 32},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 33},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 34},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 35},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 36},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 37},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 38},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 39},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 40},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 41},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 42},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 43},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 44},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 45},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 46},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 47},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 48},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 49},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 50},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 51},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 52},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 53},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 54},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 55},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 56},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 57},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 58},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 59},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 60},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 61},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 62},
+		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 63},
+	}
+	opgenTablesVariables2 = []opgenVariable{
+		{Scale: 1, Degree: 5},
+		{Scale: 1, Degree: 5},
+		{Scale: 1, Degree: 3, Recurrence: 15},
+		{Scale: 1, Degree: 2, Recurrence: 24},
+		{Scale: 1, Degree: 2, Recurrence: 24},
+		{Scale: 1, Degree: 2, Recurrence: 24},
+		{Scale: 1, Degree: 2, Recurrence: 24},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Recurrence: 33},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Recurrence: 33},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+		{Scale: 1, Degree: 1, Recurrence: 30},
+	}
+	opgenTablesRecurrences3 = opgenUnpack[float64](opgenTablesData, 41, 33)
+	opgenTablesPairs4       = opgenUnpack[int32](opgenTablesData, 305, 616)
+	opgenTablesFrom5        = opgenUnpack[int32](opgenTablesData, 2769, 81)
+	opgenTablesCounts6      = opgenUnpack[int32](opgenTablesData, 3093, 55)
+	opgenTablesStarts7      = opgenUnpack[int32](opgenTablesData, 3313, 55)
+	opgenTablesColumns8     = opgenUnpack[int32](opgenTablesData, 3533, 384)
+	opgenTablesValues9      = opgenUnpack[float32](opgenTablesData, 5069, 11584)
+	opgenTablesBias10       = opgenUnpack[float64](opgenTablesData, 51405, 55)
+	opgenTablesCounts11     = opgenUnpack[int32](opgenTablesData, 51845, 55)
+	opgenTablesValues12     = opgenUnpack[float32](opgenTablesData, 52065, 59895)
+	opgenTablesBias13       = opgenUnpack[float64](opgenTablesData, 291645, 1089)
+	opgenTablesNumbers14    = []float64{1}
+	opgenTablesNumbers15    = opgenUnpack[float64](opgenTablesData, 300357, 64)
+	opgenTablesPairs16      = opgenUnpack[int32](opgenTablesData, 300869, 606)
+	opgenTablesCounts17     = opgenUnpack[int32](opgenTablesData, 303293, 443)
+	opgenTablesPairs18      = opgenUnpack[int32](opgenTablesData, 305065, 2142)
+	opgenTablesNumbers19    = []float64{1}
+	opgenTablesPairs20      = opgenUnpack[int32](opgenTablesData, 313633, 152)
+	opgenTablesCounts21     = opgenUnpack[int32](opgenTablesData, 314241, 1426)
+	opgenTablesPairs22      = opgenUnpack[int32](opgenTablesData, 319945, 3460)
+	opgenTablesNumbers23    = []float64{1}
+	opgenTablesCounts24     = opgenUnpack[int32](opgenTablesData, 333785, 303)
+	opgenTablesPairs25      = opgenUnpack[int32](opgenTablesData, 334997, 814)
+	opgenTablesPairs26      = opgenUnpack[int32](opgenTablesData, 338253, 606)
+	opgenTablesCounts27     = opgenUnpack[int32](opgenTablesData, 340677, 76)
+	opgenTablesPairs28      = opgenUnpack[int32](opgenTablesData, 340981, 1176)
+	opgenTablesSpread29     = opgenUnpack[int32](opgenTablesData, 345685, 18)
+	opgenTablesPairs30      = opgenUnpack[int32](opgenTablesData, 345757, 304)
+	opgenTablesCounts31     = opgenUnpack[int32](opgenTablesData, 346973, 1666)
+	opgenTablesPairs32      = opgenUnpack[int32](opgenTablesData, 353637, 5792)
+)

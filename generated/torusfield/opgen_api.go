@@ -24,7 +24,7 @@ func EvalBatch(out, in []float64) error {
 }
 
 // Jacobian writes the derivatives at the point in to jac, in physical units:
-// jac[i*NumInputs+j] is that of out[i] by in[j].
+// jac[i*NumInputs+j] is that of out[i] by in[j]. At a kink it takes one side.
 func Jacobian(jac, in []float64) error {
 	return opgenTables.Jacobian(opgenBorrow(jac), opgenBorrow(in))
 }
@@ -33,4 +33,17 @@ func Jacobian(jac, in []float64) error {
 // in. It costs a few evaluations, however many inputs and outputs there are.
 func VectorJacobian(gradient, weights, in []float64) error {
 	return opgenTables.VectorJacobian(opgenBorrow(gradient), opgenBorrow(weights), opgenBorrow(in))
+}
+
+// Hessian writes the second derivatives of Σ_i weights[i]·out[i] at the point in
+// to h: h[j*NumInputs+k] is that by in[j] and in[k].
+func Hessian(h, weights, in []float64) error {
+	return opgenTables.Hessian(opgenBorrow(h), opgenBorrow(weights), opgenBorrow(in))
+}
+
+// Info describes the surrogate. The caller may change the result.
+func Info() Metadata {
+	m := opgenInfo
+	m.Inputs, m.Outputs = append([]InputInfo(nil), m.Inputs...), append([]OutputInfo(nil), m.Outputs...)
+	return m
 }

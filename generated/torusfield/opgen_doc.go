@@ -32,11 +32,11 @@
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output u: 6.1e-14.
+//   - Output u: 9.8e-14.
 //
 // # Size and origin
 //
-// The surrogate is a polynomial of 73 terms and 573 coefficients, in float64.
+// The surrogate is a polynomial with 73 terms and 573 coefficients, in float64.
 // Method regress fitted it to 40 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these

@@ -20,7 +20,13 @@ func Eval(out, in []float64) error {
 // EvalBatch does what [Eval] does for each row of in and out, with vector
 // instructions. After an error, the contents of out are unspecified.
 func EvalBatch(out, in []float64) error {
-	return opgenTables.EvalBatch(opgenBorrow(out), opgenBorrow(in))
+	rows := len(in) / NumInputs
+	if len(in) != rows*NumInputs || int64(len(out)) != int64(rows)*NumOutputs {
+		return opgenBatchLengthError(len(out), len(in), NumOutputs, NumInputs)
+	}
+	// The vector code leaves the last few rows, and all from a block that is out of range.
+	row := opgenVectorRows(out, in)
+	return opgenAfterRows(row, opgenTables.EvalBatch(opgenBorrow(out[row*NumOutputs:]), opgenBorrow(in[row*NumInputs:])))
 }
 
 // Jacobian writes the derivatives at the point in to jac, in physical units:
@@ -33,4 +39,17 @@ func Jacobian(jac, in []float64) error {
 // in. It costs a few evaluations, however many inputs and outputs there are.
 func VectorJacobian(gradient, weights, in []float64) error {
 	return opgenTables.VectorJacobian(opgenBorrow(gradient), opgenBorrow(weights), opgenBorrow(in))
+}
+
+// Hessian writes the second derivatives of Σ_i weights[i]·out[i] at the point in
+// to h: h[j*NumInputs+k] is that by in[j] and in[k].
+func Hessian(h, weights, in []float64) error {
+	return opgenTables.Hessian(opgenBorrow(h), opgenBorrow(weights), opgenBorrow(in))
+}
+
+// Info describes the surrogate. The caller may change the result.
+func Info() Metadata {
+	m := opgenInfo
+	m.Inputs, m.Outputs = append([]InputInfo(nil), m.Inputs...), append([]OutputInfo(nil), m.Outputs...)
+	return m
 }

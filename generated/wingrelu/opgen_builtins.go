@@ -18,12 +18,6 @@ func opgenMax[T int | int32 | float32 | float64](a, b T) T {
 	return b
 }
 
-func opgenClear[T float32 | float64](v []T) {
-	for i := range v {
-		v[i] = 0
-	}
-}
-
 func opgenCopy[T any](dst, src []T) int {
 	return len(append(dst[:0], src[:opgenMin(len(dst), len(src))]...))
 }

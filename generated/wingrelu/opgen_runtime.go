@@ -10,373 +10,150 @@ import (
 	opgenUnsafe "unsafe"
 )
 
-// opgenGroupSize is the number of neighbouring coordinates whose polynomials of one
-// degree lie in neighbouring slots, so that one vector holds them for a point.
-const opgenGroupSize = 8
+// The areas in which values lie.
+const (
+	opgenSlots     = iota // pass from one phase to the next; in a block, each is a row of lanes
+	opgenShared           // the slots that are the same for all points, as for a single one
+	opgenLocals           // last for one phase, and each point's lie side by side
+	opgenResult           // the caller's
+	opgenArguments        // the caller's first; the others follow
+	opgenNumAreas  = opgenArguments + 3
+)
 
-// An opgenCoordinate is a variable x of the core. It fills Degree slots, GroupSize
-// apart, with the polynomials p_1(y), p_2(y), … of
-//
-//	y = (g − Centre) · Scale,  where g = log|x − Pole| if Log, and else g = x.
-type opgenCoordinate struct {
-	Min, Max            float64 // the values accepted: the range, and a few ulps more
-	Centre, Scale, Pole float64
-	Slot, Degree        int
-	Recurrence          int // where its triples start in the program's Recurrences
-	Log                 bool
-	Position            int     // of its value, or its field's first, among the inputs
-	Lo, Hi              float64 // the range
+// An opgenPlace is where some values start.
+type opgenPlace struct{ Area, At int }
+
+// An opgenView is an area's memory, which starts with the point first. Points are
+// stride apart, and a point's values lie side by side unless they are in lanes.
+type opgenView struct {
+	data          []float64
+	stride, first int
+	lanes         bool
 }
 
-// accepts is false for NaN.
-func (c *opgenCoordinate) accepts(x float64) bool { return x >= c.Min && x <= c.Max }
-
-// An opgenExpansion is the coordinates, both as a program has them and in groups.
-type opgenExpansion[F opgenFloat] struct {
-	all         []opgenCoordinate
-	recurrences []F
-
-	groups []opgenGroup
-	maps   []float64 // for each group, a vector each of Min, Max, Centre, Scale, Pole and Log
-	steps  []F       // for each group and degree, a vector each of α, β and γ
-}
-
-// An opgenGroup has the greatest Degree of its coordinates, and Log if any has.
-type opgenGroup struct {
-	degree int
-	log    bool
-}
-
-func (e *opgenExpansion[F]) prepare(all []opgenCoordinate, recurrences []F) {
-	const fields = 6
-	e.all, e.recurrences = all, recurrences
-	e.groups = make([]opgenGroup, opgenRoundUp(len(all), opgenGroupSize)/opgenGroupSize)
-	e.maps = opgenAligned[float64](len(e.groups) * fields * opgenGroupSize)
-	var steps []F
-	for j := range e.groups {
-		g, maps, first := &e.groups[j], e.maps[j*fields*opgenGroupSize:], len(steps)
-		for i, c := range all[j*opgenGroupSize : opgenMin((j+1)*opgenGroupSize, len(all))] {
-			mask := 0.0
-			if c.Log {
-				g.log, mask = true, -1
-			}
-			for k, v := range [fields]float64{c.Min, c.Max, c.Centre, c.Scale, c.Pole, mask} {
-				maps[k*opgenGroupSize+i] = v
-			}
-			if c.Degree > g.degree {
-				g.degree, steps = c.Degree, append(steps, make([]F, (c.Degree-g.degree)*3*opgenGroupSize)...)
-			}
-			for k, v := range recurrences[c.Recurrence:][:3*c.Degree] {
-				steps[first+k*opgenGroupSize+i] = v
-			}
-		}
-		// The derivative divides by the first α, also in lanes that have none.
-		for i := range opgenMin(g.degree, 1) * opgenGroupSize {
-			if steps[first+i] == 0 {
-				steps[first+i] = 1
-			}
-		}
+// step returns the distance between a point's values.
+func (v *opgenView) step() int {
+	if v.lanes {
+		return opgenLanes
 	}
-	e.steps = opgenAligned[F](len(steps))
-	opgenCopy(e.steps, steps)
+	return 1
 }
 
-// opgenNearPole reports whether a logarithm may be of a subnormal number, which the
-// vector kernels do not provide for.
-func opgenNearPole(all []opgenCoordinate) bool {
-	for i := range all {
-		if c := &all[i]; c.Log && opgenMin(opgenMath.Abs(c.Min-c.Pole), opgenMath.Abs(c.Max-c.Pole)) < 0x1p-1022 {
-			return true
-		}
-	}
-	return false
+// from returns the memory from a point's value at on.
+func (v *opgenView) from(point, at int) []float64 {
+	return v.data[(point-v.first)*v.stride+at*v.step():]
 }
 
-// expandBlock fills the coordinates' rows from count points, if they are in
-// range. It transposes a few coordinates at a time, so that they stay in cache.
-func (p *opgenProgram[F]) expandBlock(w *opgenWorkspace[F], x []float64, count int) bool {
-	const most = 16
-	n := len(p.Coordinates)
-	columns := w.scratch.columns.take(most * opgenLanes)
-	for first := 0; first < n; first += most {
-		some := p.Coordinates[first:opgenMin(first+most, n)]
-		opgenYield(first)
-		p.cpu.transpose(columns, x[first:], n, count, len(some))
-		if !p.cpu.expand(w.rows, columns, some, p.Recurrences) {
+// An opgenCall is the state of a running program. It stays on the stack, since the
+// caller's slices may lie there.
+type opgenCall struct {
+	areas [opgenNumAreas]opgenView
+	w     *opgenWorkspace
+
+	// A step takes count points, from point on. If they are a block's last, it
+	// has spare lanes after them.
+	point, count, spare int
+	spread              bool // whether the block's lanes hold what is shared
+
+	// A step that fails leaves what it checked.
+	checked []float64
+	ranges  []opgenRange
+	labels  []opgenLabel
+}
+
+// at returns the memory from a place on, for one of a step's points.
+func (c *opgenCall) at(p opgenPlace, i int) []float64 { return c.areas[p.Area].from(c.point+i, p.At) }
+
+func (c *opgenCall) run(steps []opgenStep) bool {
+	for _, s := range steps {
+		if !s.points(c) {
 			return false
 		}
 	}
 	return true
 }
 
-// An opgenTiling is the product C = Base + gain · A·B, where A is rows × depth, B is
-// depth × columns, and none is empty. Each matrix has its strides, and a nil
-// Base is zero. B lies in strips of a tile's width, and the last is read in
-// full, into B's capacity.
-type opgenTiling[F opgenFloat] struct {
-	c, base                                    []float64
-	a, b                                       []F
-	cRow, baseRow, aRow, aColumn, bRow, bStrip int
-	rows, columns, depth                       int
-	gain                                       float64
+// advance moves on by n of the caller's points.
+func (c *opgenCall) advance(n int) {
+	for i := opgenResult; i < opgenNumAreas; i++ {
+		c.areas[i].first -= n
+	}
 }
 
-// Bounds on one call of the kernel, so that a strip of B stays in cache and
-// the call is soon done.
-const opgenTileDepth, opgenTileRows, opgenTileColumns, opgenTileWork = 160, 256, 1536, 1 << 21
+// opgenElementwise applies a function to Size values of each operand. The result
+// does not overlap them.
+type opgenElementwise struct {
+	Function opgenFunction
+	Size     int
+	To       opgenPlace
+	From     []opgenPlace
 
-// opgenZeroRow stands in for a nil Base.
-var opgenZeroRow [opgenTileColumns]float64
+	long, short opgenLoop
+}
 
-// run computes a tiling of any size.
-func (t *opgenTiling[F]) run(k *opgenKernels[F]) {
-	if t.depth <= opgenTileDepth && t.rows == 1 && t.columns <= opgenTileColumns {
-		t.call(k)
-		return
+// An opgenFunction is one of the types below.
+type opgenFunction interface{ forms() opgenKernel[opgenLoop] }
+
+// An opgenLoop fills dst from the operands that it needs. A vector twin
+// needs at least 8 values.
+type opgenLoop = func(dst, a, b, c, d []float64)
+
+func (s *opgenElementwise) prepare() {
+	s.long, s.short = s.Function.forms().best(), s.Function.forms()["portable"]
+}
+
+func (s *opgenElementwise) points(c *opgenCall) bool {
+	for i := range c.count {
+		s.apply(c, i, s.Size)
 	}
-	part := *t
-	for i := 0; i < t.rows; i += opgenTileRows {
-		part.rows = opgenMin(opgenTileRows, t.rows-i)
-		strips := opgenMax(opgenMin(opgenTileWork/(part.rows*opgenMin(opgenTileDepth, t.depth)), opgenTileColumns)/k.width, 1)
-		for j, b := 0, 0; j < t.columns; j, b = j+strips*k.width, b+strips*t.bStrip {
-			part.columns, part.c = opgenMin(strips*k.width, t.columns-j), t.c[i*t.cRow+j:]
-			part.base, part.baseRow = nil, t.baseRow
-			if t.base != nil {
-				part.base = t.base[i*t.baseRow+j:]
-			}
-			for d := 0; d < t.depth; d += opgenTileDepth {
-				part.depth = opgenMin(opgenTileDepth, t.depth-d)
-				part.a, part.b = t.a[i*t.aRow+d*t.aColumn:], t.b[b+d*t.bRow:]
-				part.call(k)
-				part.base, part.baseRow = part.c, t.cRow
-			}
+	return true
+}
+
+func (s *opgenElementwise) block(c *opgenCall) bool {
+	s.apply(c, 0, s.Size*opgenLanes)
+	return true
+}
+
+func (s *opgenElementwise) apply(c *opgenCall, point, n int) {
+	const most = 1 << 16 // values between yields
+	var x [4][]float64
+	for k, from := range s.From {
+		x[k] = c.at(from, point)
+	}
+	dst := c.at(s.To, point)[:n]
+	for len(dst) > most {
+		s.long(dst[:most], x[0], x[1], x[2], x[3])
+		for k := range s.From {
+			x[k] = x[k][most:]
 		}
+		dst = dst[most:]
+		opgenOffer()
+	}
+	if len(dst) < 8 {
+		s.short(dst, x[0], x[1], x[2], x[3])
+	} else {
+		s.long(dst, x[0], x[1], x[2], x[3])
 	}
 }
 
-// call is not inlined, so that it yields.
-//
-//go:noinline
-func (t *opgenTiling[F]) call(k *opgenKernels[F]) {
-	if t.base == nil {
-		t.base, t.baseRow = opgenZeroRow[:], 0
-	}
-	k.tile(&opgenBorrow(opgenUnsafe.Slice(t, 1))[0])
-}
+// opgenSelect is c if a < b, and else d.
+type opgenSelect struct{}
 
-// opgenPacked is a matrix B, stored as strips of a tile's width.
-type opgenPacked[F opgenFloat] struct {
-	cpu            *opgenKernels[F]
-	depth, columns int
-	strips         opgenBuffer[F]
-}
+func (opgenSelect) forms() opgenKernel[opgenLoop] { return opgenSelectKernel }
 
-// pack stores the depth × columns matrix b, one of whose strides is 1.
-func (p *opgenPacked[F]) pack(k *opgenKernels[F], b []F, depth, columns, bRow, bColumn int) {
-	p.cpu, p.depth, p.columns = k, depth, columns
-	strips := p.strips.take(depth * opgenRoundUp(columns, k.width))
-	for j := 0; j < columns; j += k.width {
-		strip, n := strips[j*depth:][:depth*k.width], opgenMin(k.width, columns-j)
-		if n < k.width {
-			opgenClear(strip)
-		}
-		if bColumn == 1 {
-			for d := range depth {
-				opgenCopy(strip[d*k.width:][:n], b[d*bRow+j:])
-			}
-			continue
-		}
-		// B is a transpose, whose columns are read four at a time.
-		column := func(i int) []F { return b[(j+opgenMin(i, n-1))*bColumn:][:depth] }
-		for i := 0; i < n; i += 4 {
-			b0, b1, b2, b3 := column(i), column(i+1), column(i+2), column(i+3)
-			for d, at := 0, i; d < depth; d, at = d+1, at+k.width {
-				to := strip[at : at+4 : at+4]
-				to[0], to[1], to[2], to[3] = b0[d], b1[d], b2[d], b3[d]
-			}
-		}
+var opgenSelectKernel = opgenKernel[opgenLoop]{"portable": func(dst, a, b, c, d []float64) {
+	a, b, c, d = a[:len(dst)], b[:len(dst)], c[:len(dst)], d[:len(dst)]
+	for i := range dst {
+		dst[i] = opgenChoose(a[i], b[i], c[i], d[i])
 	}
-}
+}}
 
-// multiply sets each row of c to offset + gain · (that row of a) · B.
-func (p *opgenPacked[F]) multiply(c []float64, cRow int, offset []float64, gain float64, a []F, aRow, aColumn, rows int) {
-	t := opgenTiling[F]{
-		c: c, cRow: cRow, base: offset, gain: gain,
-		a: a, aRow: aRow, aColumn: aColumn, b: p.strips.data, bRow: p.cpu.width, bStrip: p.depth * p.cpu.width,
-		rows: rows, columns: p.columns, depth: p.depth,
+// opgenAnyLog is math.Log, which on amd64 does not provide for subnormal numbers.
+func opgenAnyLog(x float64) float64 {
+	if x < 0x1p-1022 {
+		return opgenMath.Log(x*0x1p52) - 52*opgenMath.Ln2
 	}
-	t.run(p.cpu)
-}
-
-// reverse prepares what only derivatives need.
-func (p *opgenProgram[F]) reverse() {
-	for i, c := range p.Coordinates {
-		if p.scales = append(p.scales, c.Scale); c.Log {
-			p.logs = append(p.logs, i)
-		}
-	}
-	for _, e := range p.Encoders {
-		e.reverse()
-	}
-	for _, s := range p.Steps {
-		s.reverse(p.cpu)
-	}
-	for i := range p.Outputs {
-		p.Outputs[i].reverse()
-	}
-}
-
-// Jacobian writes the derivatives at the point in to jac, which has a row of
-// NumInputs for each output. At a kink, of a ReLU or of a clamp, it gives those
-// of one side.
-func (p *opgenProgram[F]) Jacobian(jac, in []float64) error {
-	w := p.acquire()
-	defer p.pool.Put(w)
-	return p.jacobian(w, opgenBorrow(jac), opgenBorrow(in))
-}
-
-func (p *opgenProgram[F]) jacobian(w *opgenWorkspace[F], jac, in []float64) error {
-	if len(in) != p.NumInputs || int64(len(jac)) != int64(p.NumOutputs)*int64(p.NumInputs) {
-		return opgenLengthError(len(jac), len(in), p.NumOutputs*p.NumInputs, p.NumInputs)
-	}
-	x, err := p.forward(w, in)
-	if err != nil {
-		return err
-	}
-	p.reverseOnce.Do(p.reverse)
-	n := len(x)
-	for i := range p.Outputs {
-		o := &p.Outputs[i]
-		rows := jac[o.Position*p.NumInputs:][:o.Size*p.NumInputs]
-		byX := rows
-		if p.Encoders != nil {
-			byX = w.byCoordinate.take(o.Size * n)
-		}
-		// One reverse sweep for each slot gives its derivatives by each y.
-		byY := w.tangents.take(o.Rank*n + opgenGroupSize)
-		for j := range o.Rank {
-			dv := w.adjoints.take(p.NumSlots)
-			opgenClear(dv)
-			dv[o.Slot+j] = 1
-			p.backward(w, byY[j*n:], dv)
-		}
-		o.pushForward(w, byX, byY, p.slopes(w, x))
-		if p.Encoders != nil {
-			for j := range o.Size {
-				p.byInput(w, rows[j*p.NumInputs:][:p.NumInputs], byX[j*n:][:n], x)
-			}
-		}
-	}
-	return nil
-}
-
-// VectorJacobian writes to gradient that of Σ_i weights[i] · out[i] at the
-// point in. It costs a few evaluations, however many inputs and outputs there are.
-func (p *opgenProgram[F]) VectorJacobian(gradient, weights, in []float64) error {
-	return p.vectorJacobian(opgenBorrow(gradient), opgenBorrow(weights), opgenBorrow(in), nil)
-}
-
-// vectorJacobian lets mask, unless nil, replace the weights once the slots are filled.
-func (p *opgenProgram[F]) vectorJacobian(gradient, weights, in []float64, mask func(*opgenWorkspace[F], []float64) []float64) error {
-	if len(in) != p.NumInputs || len(gradient) != p.NumInputs {
-		return opgenLengthError(len(gradient), len(in), p.NumInputs, p.NumInputs)
-	}
-	if len(weights) != p.NumOutputs {
-		return opgenCountError(len(weights), p.NumOutputs, "weights")
-	}
-	w := p.acquire()
-	defer p.pool.Put(w)
-	x, err := p.forward(w, in)
-	if err != nil {
-		return err
-	}
-	if p.reverseOnce.Do(p.reverse); mask != nil {
-		weights = mask(w, weights)
-	}
-	seeds := w.byCoordinate.take(p.components)
-	for i, rest := 0, seeds; i < len(p.Outputs); i++ {
-		o := &p.Outputs[i]
-		o.pullBack(w, rest[:o.Rank], weights[o.Position:][:o.Size])
-		rest = rest[o.Rank:]
-	}
-	dv, scale := w.adjoints.take(p.NumSlots), opgenLargest(seeds)
-	opgenClear(dv)
-	for i := range p.Outputs {
-		o := &p.Outputs[i]
-		opgenDivide(dv[o.Slot:], seeds[:o.Rank], scale)
-		seeds = seeds[o.Rank:]
-	}
-	byY, slopes, byX := w.tangents.take(len(x)+opgenGroupSize), p.slopes(w, x), gradient
-	p.backward(w, byY, dv)
-	if p.Encoders != nil {
-		byX = w.byCoordinate.take(len(x))
-	}
-	opgenScaleBy(byX, scale, slopes, byY)
-	if p.Encoders != nil {
-		p.byInput(w, gradient, byX, x)
-	}
-	return nil
-}
-
-// opgenLargest returns the greatest magnitude in v, or 1 if that is 0. Dividing by
-// it brings v within the range of a float32.
-func opgenLargest(v []float64) float64 {
-	most := 0.0
-	for _, value := range v {
-		if opgenMath.Abs(value) > most {
-			most = opgenMath.Abs(value)
-		}
-	}
-	if most == 0 {
-		return 1
-	}
-	return most
-}
-
-func opgenDivide[F opgenFloat](dst []F, v []float64, by float64) {
-	for i, value := range v {
-		dst[i] = F(value / by)
-	}
-}
-
-// backward turns a function's derivatives dv by the slots of the last point
-// into those by each coordinate's y.
-func (p *opgenProgram[F]) backward(w *opgenWorkspace[F], byY, dv []F) {
-	for i := len(p.Steps) - 1; i >= 0; i-- {
-		p.Steps[i].adjoint(w, w.single, dv)
-	}
-	p.cpu.contract(byY, w.single, dv, &p.expansion)
-}
-
-// slopes returns dy/dx for each coordinate.
-func (p *opgenProgram[F]) slopes(w *opgenWorkspace[F], x []float64) []float64 {
-	if p.logs == nil {
-		return p.scales
-	}
-	slopes := w.scratch.columns.take(len(x))
-	opgenCopy(slopes, p.scales)
-	for _, i := range p.logs {
-		slopes[i] /= x[i] - p.Coordinates[i].Pole
-	}
-	return slopes
-}
-
-// opgenScaleBy sets byX[i] to scale · slopes[i] · byY[i].
-func opgenScaleBy[F opgenFloat](byX []float64, scale float64, slopes []float64, byY []F) {
-	byX, byY = byX[:len(slopes)], byY[:len(slopes)]
-	for i, slope := range slopes {
-		byX[i] = scale * float64(byY[i]) * slope
-	}
-}
-
-// byInput turns derivatives by the coordinates x into those by the inputs.
-func (p *opgenProgram[F]) byInput(w *opgenWorkspace[F], gradient, byX, x []float64) {
-	for i := range p.Coordinates {
-		gradient[p.Coordinates[i].Position] = byX[i]
-	}
-	for _, e := range p.Encoders {
-		e.adjoint(&w.scratch, gradient, byX, x, p.Coordinates)
-	}
+	return opgenMath.Log(x)
 }
 
 // ErrOutOfRange matches every [RangeError].
@@ -418,6 +195,23 @@ type opgenLabel struct {
 	Count int
 }
 
+// An opgenRange accepts the values from Min to Max. Its other fields are those of a [RangeError].
+type opgenRange struct {
+	Min, Max, Lo, Hi float64
+	Input            int
+	Field            bool
+}
+
+// opgenCheckRanges returns an error for the first value that its range does not accept.
+func opgenCheckRanges(values []float64, ranges []opgenRange, labels []opgenLabel) error {
+	for i, v := range values[:len(ranges)] {
+		if r := &ranges[i]; !(r.Min <= v && v <= r.Max) {
+			return (&RangeError{Input: r.Input, Value: v, Lo: r.Lo, Hi: r.Hi, Field: r.Field}).named(labels)
+		}
+	}
+	return nil
+}
+
 // opgenLengthError reports slices that do not have the lengths wanted.
 func opgenLengthError(out, in, wantOut, wantIn int) error {
 	return opgenFmt.Errorf("got %d inputs and room for %d results; want %d and %d", in, out, wantIn, wantOut)
@@ -430,16 +224,6 @@ func opgenBatchLengthError(out, in, rowOut, rowIn int) error {
 
 func opgenCountError(got, want int, what string) error {
 	return opgenFmt.Errorf("got %d %s; want %d", got, what, want)
-}
-
-// check returns an error for the first of a point's coordinates that is out of range.
-func (p *opgenProgram[F]) check(x []float64) *RangeError {
-	for i := range p.Coordinates {
-		if c := &p.Coordinates[i]; !c.accepts(x[i]) {
-			return (&RangeError{Input: c.Position, Value: x[i], Lo: c.Lo, Hi: c.Hi}).named(p.Labels)
-		}
-	}
-	return nil
 }
 
 // named fills in the name of the input, and returns e.
@@ -457,54 +241,251 @@ func (e *RangeError) named(labels []opgenLabel) *RangeError {
 	return e
 }
 
-// opgenKernels are the inner loops for one precision and instruction set. The
-// functions in portable.go define what each does.
-type opgenKernels[F opgenFloat] struct {
-	name   string
-	fewest int // the fewest points for which a block beats single points, in a large program
-	width  int // the columns of a tile
+// opgenGroupSize is the number of neighbouring variables whose polynomials of one
+// degree lie in neighbouring slots, so that one vector holds them for a point.
+const opgenGroupSize = 8
 
-	transpose   func(columns, x []float64, stride, count, n int)
-	expand      func(v []F, columns []float64, all []opgenCoordinate, recurrences []F) bool
-	expandPoint func(v []F, x []float64, e *opgenExpansion[F]) bool
-	contract    func(byY, v, dv []F, e *opgenExpansion[F])
+// opgenExpand checks some values against their Ranges, unless those are nil, and
+// fills a table with the polynomials of its Variables, unless those are nil.
+// The table goes by group, and then by degree from 1 up to the group's greatest.
+//
+// If Order is not 0, tables of the derivatives up to that order follow, and then
+// a group's room for each group. Such a step cannot work on lanes.
+type opgenExpand struct {
+	To, From    opgenPlace
+	Order       int
+	Ranges      []opgenRange
+	Variables   []opgenVariable
+	Recurrences []float64 // triples α, β, γ: p_{k+1} = (α·y + β)·p_k + γ·p_{k−1}
 
-	multiply      func(dst, v []F, pairs []int32)
-	multiplyPoint func(dst, v []F, pairs []int32)
-
-	sparse   func(dst, v []F, m *opgenSparseRows[F], floor F)
-	bilinear func(sum, start *[opgenLanes]F, v []F, m *opgenSparseRows[F], partners []int32)
-	dotPoint func(sums, v []F, partners []int32) F
-
-	// These do what sparse does, on packed rows. Without vector instructions
-	// panel is nil.
-	panel, panelPoint func(dst, v []F, m *opgenPanels[F], floor F)
-
-	tile  func(t *opgenTiling[F])
-	widen func(dst *[opgenLanes]float64, v *[opgenLanes]F, shift, scale float64)
-	links opgenLinkKernels
-
-	// These serve fields, and may be nil in float32.
-	subtract func(dst, a, b []float64)
-	squares  func(weights, a, b []float64) float64
+	expansion opgenExpansion
+	size      int // of a table
+	mover     opgenMover
+	onLanes   func(v, columns []float64, all []opgenPlacedVariable, recurrences []float64) bool
+	onPoint   func(v, y, x []float64, e *opgenExpansion) bool
+	derive    func(v, lower, y []float64, e *opgenExpansion, order, constant float64)
 }
 
-// opgenLinkKernels apply a link to values that they first clamp to [lo, hi].
-type opgenLinkKernels struct {
-	exp, invert func(v *[opgenLanes]float64, sign, lo, hi float64)
+// An opgenVariable x has the polynomials p_1(y) to p_Degree(y) of
+//
+//	y = (g − Centre) · Scale,  where g = log|x − Pole| if Log, and else g = x.
+type opgenVariable struct {
+	Centre, Scale, Pole float64
+	Log                 bool
+	Degree              int
+	Recurrence          int // where its triples start
 }
 
-// opgenVectorKernels lists the *kernels[F] that this processor can run, best first.
-var opgenVectorKernels []any
+// An opgenPlacedVariable is a Variable with its range, and its first slot in the table.
+type opgenPlacedVariable struct {
+	lo, hi, centre, scale, pole float64
+	slot, degree, recurrence    int
+	log                         bool
+}
 
-func opgenChooseKernels[F opgenFloat]() *opgenKernels[F] {
-	for _, k := range opgenVectorKernels {
-		if k, ok := k.(*opgenKernels[F]); ok {
-			return k
+// An opgenExpansion is the variables, both singly and in groups.
+type opgenExpansion struct {
+	all         []opgenPlacedVariable
+	recurrences []float64
+
+	groups []opgenGroup
+	maps   []float64 // for each group, a vector each of lo, hi, centre, scale, pole and log
+	steps  []float64 // for each group and degree, a vector each of α, β and γ
+}
+
+// An opgenGroup has the greatest degree of its variables, and log if any has.
+type opgenGroup struct {
+	degree int
+	log    bool
+}
+
+func (s *opgenExpand) prepare() {
+	const fields = 6
+	s.mover.prepare()
+	s.onLanes, s.onPoint, s.derive = opgenExpandKernel.best(), opgenExpandPointKernel.best(), opgenDerivePointKernel.best()
+	e, n := &s.expansion, opgenMax(len(s.Ranges), len(s.Variables))
+	e.all, e.recurrences, e.groups = make([]opgenPlacedVariable, n), s.Recurrences, make([]opgenGroup, opgenRoundUp(n, opgenGroupSize)/opgenGroupSize)
+	e.maps = opgenAligned[float64](len(e.groups) * fields * opgenGroupSize)
+	var steps []float64
+	for j := range e.groups {
+		g, maps := &e.groups[j], e.maps[j*fields*opgenGroupSize:]
+		for i := range opgenMin(opgenGroupSize, n-j*opgenGroupSize) {
+			v, mask := s.variable(j*opgenGroupSize+i), 0.0
+			v.slot = s.size + i
+			if e.all[j*opgenGroupSize+i] = v; v.log {
+				g.log, mask = true, -1
+			}
+			for k, value := range [fields]float64{v.lo, v.hi, v.centre, v.scale, v.pole, mask} {
+				maps[k*opgenGroupSize+i] = value
+			}
+			if v.degree > g.degree {
+				g.degree, steps = v.degree, append(steps, make([]float64, (v.degree-g.degree)*3*opgenGroupSize)...)
+			}
+			for k, value := range e.recurrences[v.recurrence:][:3*v.degree] {
+				steps[3*s.size+k*opgenGroupSize+i] = value
+			}
+		}
+		s.size += g.degree * opgenGroupSize
+	}
+	e.steps = opgenAligned[float64](len(steps))
+	opgenCopy(e.steps, steps)
+}
+
+func (s *opgenExpand) variable(j int) (v opgenPlacedVariable) {
+	if s.Variables != nil {
+		from := &s.Variables[j]
+		v = opgenPlacedVariable{centre: from.Centre, scale: from.Scale, pole: from.Pole, log: from.Log, degree: from.Degree, recurrence: from.Recurrence}
+	}
+	if s.Ranges != nil {
+		v.lo, v.hi = s.Ranges[j].Min, s.Ranges[j].Max
+	}
+	return v
+}
+
+func (s *opgenExpand) points(c *opgenCall) bool {
+	e := &s.expansion
+	for i := range c.count {
+		v, x := c.at(s.To, i), c.at(s.From, i)[:len(e.all)]
+		var y []float64
+		if s.Order > 0 {
+			y = v[(s.Order+1)*s.size:]
+		}
+		if !s.onPoint(v, y, x, e) && s.Ranges != nil {
+			c.checked, c.ranges = x, s.Ranges
+			return false
+		}
+		for order, constant := 1, 1.0; order <= s.Order; order, constant = order+1, 0 {
+			s.derive(v[order*s.size:], v[(order-1)*s.size:], y, e, float64(order), constant)
 		}
 	}
-	return opgenPortableKernels[F]()
+	return true
 }
+
+// block takes a few variables at a time, so that they stay in cache.
+func (s *opgenExpand) block(c *opgenCall) bool {
+	const most = 16
+	all, from, v := s.expansion.all, &c.areas[s.From.Area], c.at(s.To, 0)
+	columns := c.w.columns.take(most * opgenLanes)
+	for first := 0; first < len(all); first += most {
+		some, x := all[first:opgenMin(first+most, len(all))], from.from(0, s.From.At+first)
+		if opgenYield(first); from.lanes {
+			opgenCopy(columns, x[:len(some)*opgenLanes])
+		} else {
+			s.mover.toLanes(columns, x, from.stride, c.count, len(some))
+		}
+		if !s.onLanes(v, columns, some, s.Recurrences) && s.Ranges != nil {
+			return false
+		}
+	}
+	return true
+}
+
+var opgenExpandKernel = opgenKernel[func(v, columns []float64, all []opgenPlacedVariable, recurrences []float64) bool]{"portable": opgenExpandGo}
+
+// opgenExpandGo fills the slots of the variables whose values are in columns, which
+// it may overwrite. It reports whether all are in range.
+func opgenExpandGo(v, columns []float64, all []opgenPlacedVariable, recurrences []float64) bool {
+	var y [opgenLanes]float64
+	inside := true
+	for j := range all {
+		c := &all[j]
+		lo, hi, centre, scale := c.lo, c.hi, c.centre, c.scale
+		x := opgenRowAt(columns, j)
+		for i, value := range x {
+			if !(value >= lo && value <= hi) {
+				inside = false
+			}
+			y[i] = (value - centre) * scale
+		}
+		if c.degree == 0 {
+			continue
+		}
+		if c.log {
+			for i, value := range x {
+				y[i] = (opgenAnyLog(opgenMath.Abs(value-c.pole)) - centre) * scale
+			}
+		}
+		r, p, behind := recurrences[c.recurrence:][:3*c.degree], opgenRowAt(v, c.slot), x
+		alpha, beta := r[0], r[1]
+		for i := range p {
+			p[i], behind[i] = alpha*y[i]+beta, 1
+		}
+		for k := 1; k < c.degree; k++ {
+			next, alpha, beta, gamma := opgenRowAt(v, c.slot+k*opgenGroupSize), r[3*k], r[3*k+1], r[3*k+2]
+			for i := range next {
+				next[i] = (alpha*y[i]+beta)*p[i] + gamma*behind[i]
+			}
+			p, behind = next, p
+		}
+	}
+	return inside
+}
+
+var opgenExpandPointKernel = opgenKernel[func(v, y, x []float64, e *opgenExpansion) bool]{"portable": opgenExpandPointGo}
+
+// opgenExpandPointGo is expandGo for one point, and also fills y unless it is nil. A
+// vector twin writes whole groups.
+func opgenExpandPointGo(v, y, x []float64, e *opgenExpansion) bool {
+	all, inside := e.all[:len(x)], true
+	for j, g := range x {
+		c := &all[j]
+		if !(g >= c.lo && g <= c.hi) {
+			inside = false
+		}
+		if c.log {
+			g = opgenAnyLog(opgenMath.Abs(g - c.pole))
+		}
+		if g = (g - c.centre) * c.scale; y != nil {
+			y[j] = g
+		}
+		r, p, behind, slot := e.recurrences[c.recurrence:][:3*c.degree], 1.0, 0.0, c.slot
+		for k := 2; k < len(r); k += 3 {
+			p, behind = (r[k-2]*g+r[k-1])*p+r[k]*behind, p
+			v[slot] = p
+			slot += opgenGroupSize
+		}
+	}
+	return inside
+}
+
+var opgenDerivePointKernel = opgenKernel[func(v, lower, y []float64, e *opgenExpansion, order, constant float64)]{"portable": opgenDerivePointGo}
+
+// opgenDerivePointGo fills a table of an order from that of the order below, in which
+// p_0 is the constant. It follows the same recurrence, plus order · α times that.
+func opgenDerivePointGo(v, lower, y []float64, e *opgenExpansion, order, constant float64) {
+	for j := range e.all {
+		c := &e.all[j]
+		r, p, behind, below, slot := e.recurrences[c.recurrence:][:3*c.degree], 0.0, 0.0, constant, c.slot
+		for k := 2; k < len(r); k += 3 {
+			p, behind = (r[k-2]*y[j]+r[k-1])*p+(r[k]*behind+order*r[k-2]*below), p
+			v[slot], below = p, lower[slot]
+			slot += opgenGroupSize
+		}
+	}
+}
+
+// An opgenKernel is an inner loop, by the name of an instruction set. Its portable
+// form defines what it does, and init functions add the others.
+type opgenKernel[T any] map[string]T
+
+// best returns the quickest form that this processor can run.
+func (k opgenKernel[T]) best() (f T) {
+	for _, set := range opgenInstructionSets {
+		if f, ok := k[set.name]; ok {
+			return f
+		}
+	}
+	return f
+}
+
+type opgenInstructionSet struct {
+	name   string
+	fewest int // the fewest points for which a block beats single points, in a large program
+	tile   int // the bytes in a row of a tile, or 0 without vectors
+}
+
+// opgenInstructionSets lists those that this processor has, best first.
+var opgenInstructionSets = []opgenInstructionSet{{"portable", 24, 0}}
 
 // opgenYield lets the scheduler in before round i of a loop that calls assembly,
 // which it cannot interrupt. A function that calls another offers that on entry.
@@ -520,130 +501,138 @@ func opgenOffer() { opgenNothing() }
 //go:noinline
 func opgenNothing() {}
 
-// opgenPanelRows is the number of rows in a panel. A [opgenMatrix] writes whole panels,
-// so its result needs room for a multiple of this many slots.
-const opgenPanelRows = 8
+// An opgenMachine is a function and its derivatives, as programs. A method needs only
+// the programs that are named for it.
+//
+// Its methods are safe for concurrent use and do not allocate once warm. Their
+// arguments must not overlap.
+type opgenMachine struct {
+	NumInputs, NumOutputs int
+	Labels                []opgenLabel // name the inputs in errors; optional
 
-// An opgenMatrix is a sparse affine map. Row i is Bias[i] plus the next Counts[i]
-// Values, which lie in the columns listed from Columns[Starts[i]] on. The rows
-// of a dense or jagged matrix thus share one list.
+	Value     *opgenProgram // of in: for Eval and EvalBatch
+	Gradient  *opgenProgram // of in and weights: for VectorJacobian, and Jacobian by rows
+	Tangent   *opgenProgram // of in and a direction: for Jacobian by columns, unless nil
+	Curvature *opgenProgram // of in, weights and a direction: for Hessian
+
+	Encoder, Inner, Decoder *opgenProgram // for Encode, Core and Decode
+}
+
+// Eval writes the outputs at the point in to out.
+func (m *opgenMachine) Eval(out, in []float64) error { return m.Value.apply(m.Labels, out, in, nil) }
+
+// EvalBatch does what Eval does for each row of in and out. After an error,
+// the contents of out are unspecified.
+func (m *opgenMachine) EvalBatch(out, in []float64) error {
+	if len(in) == m.NumInputs && len(out) == m.NumOutputs {
+		return m.Eval(out, in)
+	}
+	n := len(in) / m.NumInputs
+	if len(in) != n*m.NumInputs || int64(len(out)) != int64(n)*int64(m.NumOutputs) {
+		return opgenBatchLengthError(len(out), len(in), m.NumOutputs, m.NumInputs)
+	}
+	return m.Value.batch(m.Labels, out, in, n)
+}
+
+// Jacobian writes the derivatives at the point in to jac, which has a row of
+// NumInputs for each output. At a kink it gives those of one side.
+func (m *opgenMachine) Jacobian(jac, in []float64) error {
+	if len(in) != m.NumInputs || int64(len(jac)) != int64(m.NumOutputs)*int64(m.NumInputs) {
+		return opgenLengthError(len(jac), len(in), m.NumOutputs*m.NumInputs, m.NumInputs)
+	}
+	if m.Tangent != nil {
+		return m.Tangent.matrix(m.Labels, jac, true, in, nil)
+	}
+	return m.Gradient.matrix(m.Labels, jac, false, in, nil)
+}
+
+// VectorJacobian writes to gradient that of Σ_i weights[i] · out[i] at the
+// point in. It costs a few evaluations, however many inputs and outputs there are.
+func (m *opgenMachine) VectorJacobian(gradient, weights, in []float64) error {
+	if len(in) == m.NumInputs && len(gradient) == m.NumInputs && len(weights) != m.NumOutputs {
+		return opgenCountError(len(weights), m.NumOutputs, "weights")
+	}
+	return m.Gradient.apply(m.Labels, gradient, in, weights)
+}
+
+// Hessian writes to h the NumInputs × NumInputs second derivatives of
+// Σ_i weights[i] · out[i] at the point in.
+func (m *opgenMachine) Hessian(h, weights, in []float64) error {
+	if len(in) != m.NumInputs || int64(len(h)) != int64(m.NumInputs)*int64(m.NumInputs) {
+		return opgenLengthError(len(h), len(in), m.NumInputs*m.NumInputs, m.NumInputs)
+	}
+	if len(weights) != m.NumOutputs {
+		return opgenCountError(len(weights), m.NumOutputs, "weights")
+	}
+	return m.Curvature.matrix(m.Labels, h, false, in, weights)
+}
+
+// An opgenMatrix is stored in rows. Row i is the next Counts[i] Values, which lie in
+// the columns listed from Columns[Starts[i]] on, so that the rows of a jagged
+// matrix share one list. If Starts is nil, they lie in the leading columns.
 type opgenMatrix[F opgenFloat] struct {
+	Cols                    int
 	Counts, Starts, Columns []int32
-	Bias, Values            []F
-
-	bands []opgenBand[F]
+	Values                  []F
 }
 
-// An opgenBand is as many rows as one call of a kernel should take: the garbage
-// collector cannot interrupt assembly.
-type opgenBand[F opgenFloat] struct {
-	cpu   *opgenKernels[F]
-	first int
-	rows  opgenSparseRows[F]
-	dense opgenPanels[F]
-
-	densePoint, denseBlock bool // whether panels are the faster form
+// listed returns m with a list of its columns.
+func (m opgenMatrix[F]) listed() opgenMatrix[F] {
+	if m.Starts == nil {
+		m.Starts, m.Columns = make([]int32, len(m.Counts)), make([]int32, m.Cols)
+		for j := range m.Columns {
+			m.Columns[j] = int32(j)
+		}
+	}
+	return m
 }
 
-// opgenSparseRows are some rows of a Matrix, as its fields give them.
-type opgenSparseRows[F opgenFloat] struct {
-	counts, starts, columns []int32
-	bias, values            []F
-}
-
-// opgenPanels are groups of PanelRows rows. Panel i uses the next counts[i] columns.
-// Its values are its biases and then each of these columns, zeros included.
-type opgenPanels[F opgenFloat] struct {
-	counts, columns []int32
-	values          []F
-}
-
-func (m *opgenMatrix[F]) prepare(k *opgenKernels[F]) {
-	const bandSize = 1 << 15 // rows and values
-	places := make([]int32, m.span())
+// each visits the entries in order.
+func (m opgenMatrix[F]) each(visit func(row, column int, value F)) {
+	m = m.listed()
 	values := m.Values
-	for first, end := 0, 0; first < len(m.Counts); first = end {
-		size := 0
-		for ; end < len(m.Counts) && (size+end-first < bandSize || end%opgenPanelRows != 0); end++ {
-			size += int(m.Counts[end])
+	for i, n := range m.Counts {
+		for k, column := range m.Columns[m.Starts[i]:][:n] {
+			visit(i, int(column), values[k])
 		}
-		b := opgenBand[F]{cpu: k, first: first}
-		b.rows = opgenSparseRows[F]{m.Counts[first:end], m.Starts[first:end], m.Columns, m.Bias[first:end], values[:size]}
-		values = values[size:]
-		dense := opgenPackPanels(&b.rows, places)
-		vector, padded := k.panel != nil, opgenPanelRows*len(dense.columns)
-		b.densePoint, b.denseBlock = vector || 2*padded < 3*size, vector && padded < 2*size
-		if b.densePoint {
-			b.dense = dense
-		}
-		m.bands = append(m.bands, b)
+		values = values[n:]
 	}
 }
 
-// span returns the number of columns up to the last that is used.
-func (m *opgenMatrix[F]) span() (n int) {
-	for _, c := range m.Columns {
-		n = opgenMax(n, int(c)+1)
+// oriented returns m or its transpose, with a list of its columns. Unless order
+// is nil, the transpose has only those rows, which include all that hold entries.
+func (m opgenMatrix[F]) oriented(transposed bool, order []int32) opgenMatrix[F] {
+	if !transposed {
+		return m.listed()
 	}
-	return n
+	if order == nil {
+		order = opgenMatrix[F]{Cols: m.Cols}.listed().Columns
+	}
+	t := opgenMatrix[F]{Cols: len(m.Counts), Columns: make([]int32, len(m.Values)), Values: make([]F, len(m.Values))}
+	next, start := make([]int32, m.Cols), int32(0)
+	m.each(func(_, column int, _ F) { next[column]++ })
+	for _, column := range order {
+		t.Counts, t.Starts = append(t.Counts, next[column]), append(t.Starts, start)
+		next[column], start = start, start+next[column]
+	}
+	m.each(func(row, column int, value F) {
+		t.Columns[next[column]], t.Values[next[column]] = int32(row), value
+		next[column]++
+	})
+	return t
 }
 
-// opgenPackPanels packs rows. It borrows places, a zero for each column.
-func opgenPackPanels[F opgenFloat](m *opgenSparseRows[F], places []int32) opgenPanels[F] {
-	var p opgenPanels[F]
-	var all []F
-	var zeros [opgenPanelRows]F
-	values := m.values
-	for first := 0; first < len(m.counts); first += opgenPanelRows {
-		top, before := len(all), len(p.columns)
-		all = append(all, zeros[:]...)
-		for i := range opgenMin(opgenPanelRows, len(m.counts)-first) {
-			all[top+i] = m.bias[first+i]
-			for k, c := range m.columns[m.starts[first+i]:][:m.counts[first+i]] {
-				if places[c] == 0 {
-					p.columns, all = append(p.columns, c), append(all, zeros[:]...)
-					places[c] = int32(len(p.columns) - before)
-				}
-				all[top+int(places[c])*opgenPanelRows+i] += values[k]
-			}
-			values = values[m.counts[first+i]:]
-		}
-		for _, c := range p.columns[before:] {
-			places[c] = 0
-		}
-		p.counts = append(p.counts, int32(len(p.columns)-before))
+// opgenRepeated returns n values, from one for each, one for all, or none for zeros.
+func opgenRepeated(values []float64, n int) []float64 {
+	all := opgenAligned[float64](n)
+	for i := range n * opgenMin(len(values), 1) {
+		all[i] = values[i%len(values)]
 	}
-	p.values = opgenAligned[F](len(all))
-	opgenCopy(p.values, all)
-	return p
+	return all
 }
 
-// opgenNoFloor is the floor of a map that no ReLU follows.
-func opgenNoFloor[F opgenFloat]() F { return F(opgenMath.Inf(-1)) }
-
-// point sets dst to max(m·v, floor), where floor is 0 or noFloor.
-func (m *opgenMatrix[F]) point(dst, v []F, floor F) {
-	for i := range m.bands {
-		opgenYield(i)
-		if b := &m.bands[i]; b.densePoint {
-			b.cpu.panelPoint(dst[b.first:], v, &b.dense, floor)
-		} else {
-			opgenSparsePoint(dst[b.first:], v, &b.rows, floor)
-		}
-	}
-}
-
-// block is point for a block.
-func (m *opgenMatrix[F]) block(dst, v []F, floor F) {
-	for i := range m.bands {
-		opgenYield(i)
-		if b := &m.bands[i]; b.denseBlock {
-			b.cpu.panel(dst[b.first*opgenLanes:], v, &b.dense, floor)
-		} else {
-			b.cpu.sparse(dst[b.first*opgenLanes:], v, &b.rows, floor)
-		}
-	}
-}
+// opgenFloat is the type of a product's weights and arithmetic.
+type opgenFloat interface{ float32 | float64 }
 
 // opgenOverhang is the number of values after a buffer that a kernel may read.
 const opgenOverhang = 48
@@ -682,410 +671,554 @@ func opgenBorrow[T any](v []T) []T {
 	return opgenUnsafe.Slice(*(**T)(opgenUnsafe.Pointer(&address)), len(v))
 }
 
+// opgenLend is borrow for a pointer.
+func opgenLend[T any](p *T) *T { return &opgenBorrow(opgenUnsafe.Slice(p, 1))[0] }
+
 // opgenRoundUp returns the least multiple of m that is at least n.
 func opgenRoundUp(n, m int) int { return (n + m - 1) / m * m }
 
-// opgenNetwork fills the slots from To on with the result of its layers, between
-// which lies a ReLU. The first layer reads slots, and each other the layer
-// before it.
-type opgenNetwork[F opgenFloat] struct {
-	To     int
-	Layers []opgenMatrix[F]
+// Metadata holds what a generated package's comment says, for programs.
+type Metadata struct {
+	Inputs  []InputInfo
+	Outputs []OutputInfo
 
-	neurons, widest int // of the hidden layers, in whole panels
-	back            []opgenBackMatrix[F]
+	Tolerance float64 // 0 if none was asked for
+	Met       bool    // whether the tolerance is met
+	Measured  bool    // whether the errors were measured on unseen runs, and not estimated
+	Runs      int     // of the model, that the surrogate rests on
+	Method    string
+	Model     string // the model's fingerprint
 }
 
-func (s *opgenNetwork[F]) prepare(k *opgenKernels[F]) {
-	for i := range s.Layers {
-		s.Layers[i].prepare(k)
-	}
-	for i := range len(s.Layers) - 1 {
-		s.neurons += s.width(i)
-		s.widest = opgenMax(s.widest, s.width(i))
-	}
+// InputInfo describes the Size values from Position on in a point. A vector whose
+// values have different ranges has one for each, named as in "k[3]".
+type InputInfo struct {
+	Name, Unit, Description string
+	Position, Size          int
+	Lo, Hi                  float64 // of each value; infinite for a field
 }
 
-func (s *opgenNetwork[F]) width(layer int) int {
-	return opgenRoundUp(len(s.Layers[layer].Counts), opgenPanelRows)
+// OutputInfo describes the Size values from Position on in a result.
+type OutputInfo struct {
+	Name, Unit, Description string
+	Position, Size          int
+
+	// Error, its upper confidence Bound and the Worst miss are in units of Spread.
+	// Bound and Worst are 0 unless the errors were measured.
+	Error, Bound, Worst, Spread float64
 }
 
-// point keeps every neuron, for the derivative.
-func (s *opgenNetwork[F]) point(w *opgenWorkspace[F], v []F) {
-	last := len(s.Layers) - 1
-	from, to := v, w.hidden.take(s.neurons)
-	for i := range last {
-		s.Layers[i].point(to, from, 0)
-		from, to = to, to[s.width(i):]
-	}
-	s.Layers[last].point(v[s.To:], from, opgenNoFloor[F]())
+// opgenMove copies values between two areas, or within one. Each run is three
+// numbers: where it goes, where it comes from, and its length.
+type opgenMove struct {
+	To, From int
+	Runs     []int32
+
+	mover opgenMover
 }
 
-// block keeps two layers at a time.
-func (s *opgenNetwork[F]) block(w *opgenWorkspace[F], v []F) {
-	last := len(s.Layers) - 1
-	from, both := v, w.hidden.take(2*s.widest*opgenLanes)
-	for i := range last {
-		to := both[i%2*s.widest*opgenLanes:]
-		s.Layers[i].block(to, from, 0)
-		from = to
-	}
-	s.Layers[last].block(v[s.To*opgenLanes:], from, opgenNoFloor[F]())
+func (s *opgenMove) prepare() { s.mover.prepare() }
+
+func (s *opgenMove) points(c *opgenCall) bool {
+	s.mover.move(&c.areas[s.To], &c.areas[s.From], s.Runs, c.point, c.count, c.spare)
+	return true
 }
 
-func (s *opgenNetwork[F]) reverse(k *opgenKernels[F]) {
-	s.back = make([]opgenBackMatrix[F], len(s.Layers))
-	for i := range s.Layers {
-		s.back[i].prepare(k, &s.Layers[i])
-	}
+func (s *opgenMove) block(c *opgenCall) bool { return s.points(c) }
+
+type opgenMover struct {
+	toLanes func(dst, src []float64, stride, count, n int)
+	squares func(dst []float64, dstRow int, src []float64, srcRow, rows, columns int)
 }
 
-func (s *opgenNetwork[F]) adjoint(w *opgenWorkspace[F], _, dv []F) {
-	byRow, neurons := dv[s.To:], w.hidden.take(s.neurons)
-	gate := [2]F{0, 1} // spares a branch that cannot be predicted
-	for i := len(s.Layers) - 1; i > 0; i-- {
-		first := len(neurons) - s.width(i-1)
-		layer, sums := neurons[first:], s.back[i].apply(w, byRow)
-		neurons, byRow = neurons[:first], w.byRow.take(s.widest)[:len(layer)]
-		opgenClear(byRow)
-		for j, target := range s.back[i].targets[:len(sums)] {
-			active := 0
-			if layer[target] > 0 {
-				active = 1
-			}
-			byRow[target] = gate[active] * sums[j]
+func (m *opgenMover) prepare() {
+	m.toLanes, m.squares = opgenToLanesKernel.best(), opgenTransposeKernel.best()
+}
+
+// move copies the runs of count points, from the first on. Spare lanes repeat the last.
+func (m *opgenMover) move(to, from *opgenView, runs []int32, first, count, spare int) {
+	if !to.lanes && !from.lanes {
+		for i := first; i < first+count; i++ {
+			opgenCopyRuns(to.from(i, 0), from.from(i, 0), runs)
 		}
-	}
-	s.back[0].addTo(w, dv, byRow)
-}
-
-// An opgenOutput turns the Rank slots v that start at Slot into the Size values
-// that start at Position in a result. Its components are
-//
-//	z_j = Link(Shift[j] + Scale · v_j)
-//
-// and its values are Synthesis(Offset + z) or, if it has Modes,
-//
-//	Synthesis(Offset + Gain · Σ_j v_j · Modes[j])
-//
-// where Offset and Gain account for Shift and Scale. Those two keep the slots
-// of a float32 program near 1. A missing part changes nothing.
-type opgenOutput[F opgenFloat] struct {
-	Position, Size int
-	Slot, Rank     int
-	Width          int // the length of Offset and of each mode
-	Scale, Gain    float64
-	Shift, Offset  []float64
-	Modes          []F // in rows
-	Link           opgenLinker
-	Synthesis      opgenTransform
-
-	stride            int // between the results of two points
-	cpu               *opgenKernels[F]
-	modes, transposed opgenPacked[F]
-}
-
-// An opgenLinker is a function applied to each component of an output.
-type opgenLinker interface {
-	at(v float64) float64
-	slope(v float64) float64
-	apply(k *opgenLinkKernels, v *[opgenLanes]float64)
-}
-
-// An opgenTransform is a linear map between fields.
-type opgenTransform interface {
-	prepare()
-
-	// chunk is the number of points that it should be given at a time.
-	chunk() int
-
-	// apply maps count vectors that lie end to end in src, which comes from a
-	// buffer, to those that start every stride values in dst.
-	apply(s *opgenScratch, dst []float64, stride int, src []float64, count int)
-
-	// adjoint applies the transpose to one vector. It needs reverse first.
-	adjoint(s *opgenScratch, dst, src []float64)
-	reverse()
-}
-
-func (o *opgenOutput[F]) prepare(k *opgenKernels[F], stride int) {
-	o.cpu, o.stride = k, stride
-	if o.Modes != nil {
-		o.modes.pack(k, o.Modes, o.Rank, o.Width, o.Width, 1)
-	}
-	if o.Synthesis != nil {
-		o.Synthesis.prepare()
-	}
-}
-
-// write fills the output's part of count rows of out. Slot j of point i is
-// v[j·step + i].
-func (o *opgenOutput[F]) write(s *opgenScratch, out []float64, v []F, step, count int) {
-	stride := o.stride
-	out, v = out[o.Position:], v[o.Slot*step:]
-	if o.Synthesis == nil {
-		o.combine(s, out, stride, v, step, count)
 		return
 	}
-	chunk := o.Synthesis.chunk()
-	all := s.field.take(count * o.Width)
-	o.combine(s, all, o.Width, v, step, count)
-	for i := 0; i < count; i += chunk {
-		o.Synthesis.apply(s, out[i*stride:], stride, all[i*o.Width:], opgenMin(chunk, count-i))
-	}
-}
-
-// combine writes the argument of the synthesis for count points.
-func (o *opgenOutput[F]) combine(s *opgenScratch, dst []float64, stride int, v []F, step, count int) {
-	if o.Modes != nil {
-		o.modes.multiply(dst, stride, o.Offset, o.Gain, v, 1, step, count)
-		return
-	}
-	if step == 1 {
-		for j := range o.Rank {
-			dst[j] = o.component(j, v[j]) + opgenEntry(o.Offset, j)
-		}
-	} else {
-		// A whole block of a lone value needs no copying.
-		direct := stride == 1 && count == opgenLanes && o.Offset == nil
-		z := (*[opgenLanes]float64)(s.columns.take(opgenLanes))
-		if direct {
-			z = (*[opgenLanes]float64)(dst)
-		}
-		for j := range o.Rank {
-			o.cpu.widen(z, opgenRowAt(v, j), opgenEntry(o.Shift, j), o.Scale)
-			if o.Link != nil {
-				o.Link.apply(&o.cpu.links, z)
+	for k := 2; k < len(runs); k += 3 {
+		dst, src, n := to.from(first, int(runs[k-2])), from.from(first, int(runs[k-1])), int(runs[k])
+		switch {
+		case to.lanes && from.lanes:
+			for j := range n {
+				opgenCopy(dst[j*opgenLanes:][:count+spare], src[j*opgenLanes:])
 			}
-			if direct {
-				return
+		case from.lanes:
+			m.turn(dst, to.stride, src, opgenLanes, n, count)
+		case count+spare == opgenLanes:
+			const most = 1024 // values between yields
+			for j := 0; j < n; j += most {
+				opgenYield(j)
+				m.toLanes(dst[j*opgenLanes:], src[j:], from.stride, count, opgenMin(most, n-j))
 			}
-			offset := opgenEntry(o.Offset, j)
-			for i, value := range z[:count] {
-				dst[i*stride+j] = value + offset
-			}
-		}
-	}
-	if o.Rank < o.Width {
-		for i := range count {
-			rest := dst[i*stride:][o.Rank:o.Width]
-			if o.Offset == nil {
-				opgenClear(rest)
-			} else {
-				opgenCopy(rest, o.Offset[o.Rank:])
-			}
-		}
-	}
-}
-
-// component returns z_j for the slot value v.
-func (o *opgenOutput[F]) component(j int, v F) float64 {
-	z := opgenEntry(o.Shift, j) + o.Scale*float64(v)
-	if o.Link != nil {
-		return o.Link.at(z)
-	}
-	return z
-}
-
-// opgenEntry returns an entry of a vector that is zero if it is missing.
-func opgenEntry(v []float64, i int) float64 {
-	if i < len(v) {
-		return v[i]
-	}
-	return 0
-}
-
-func (o *opgenOutput[F]) reverse() {
-	if o.Modes != nil {
-		o.transposed.pack(o.cpu, o.Modes, o.Width, o.Rank, 1, o.Width)
-	}
-	if o.Synthesis != nil {
-		o.Synthesis.reverse()
-	}
-}
-
-// slope returns the derivative of component j by its slot.
-func (o *opgenOutput[F]) slope(j int, v []F) float64 {
-	if o.Link == nil {
-		return o.Scale
-	}
-	return o.Scale * o.Link.slope(opgenEntry(o.Shift, j)+o.Scale*float64(v[o.Slot+j]))
-}
-
-// pushForward writes the derivatives of the output's values by the coordinates
-// to byX, given those of its slots by each y, and each dy/dx.
-func (o *opgenOutput[F]) pushForward(w *opgenWorkspace[F], byX []float64, byY []F, slopes []float64) {
-	n := len(slopes)
-	if o.Modes == nil && o.Synthesis == nil {
-		for j := range o.Rank {
-			opgenScaleBy(byX[j*n:], o.slope(j, w.single), slopes, byY[j*n:])
-		}
-		opgenClear(byX[o.Rank*n:])
-		return
-	}
-	// The decoder is linear, and takes each coordinate's derivatives as a point.
-	chunk := opgenLanes
-	if o.Synthesis != nil {
-		chunk = o.Synthesis.chunk()
-	}
-	for first := 0; first < n; first += chunk {
-		count := opgenMin(chunk, n-first)
-		both := w.scratch.field.take(count * (o.Width + o.Size))
-		values := both[:count*o.Width]
-		if o.Modes != nil {
-			o.modes.multiply(values, o.Width, nil, o.Gain, byY[first:], 1, n, count)
-		} else {
-			opgenClear(values)
-			for i := range count {
-				for j := range o.Rank {
-					values[i*o.Width+j] = o.Scale * float64(byY[j*n+first+i])
+		default:
+			m.turn(dst, opgenLanes, src, from.stride, count, n)
+			for j := range n * opgenMin(spare, 1) {
+				row := dst[j*opgenLanes:][:count+spare]
+				for i := count; i < len(row); i++ {
+					row[i] = row[count-1]
 				}
 			}
 		}
-		if o.Synthesis != nil {
-			o.Synthesis.apply(&w.scratch, both[len(values):], o.Size, values, count)
-			values = both[len(values):]
-		}
-		for j := range o.Size {
-			row := byX[j*n+first:][:count]
-			for i, slope := range slopes[first:][:count] {
-				row[i] = slope * values[i*o.Size+j]
-			}
+	}
+}
+
+func opgenCopyRuns(dst, src []float64, runs []int32) {
+	for k := 2; k < len(runs); k += 3 {
+		if to, from, n := runs[k-2], runs[k-1], runs[k]; n == 1 {
+			dst[to] = src[from]
+		} else {
+			opgenCopy(dst[to:to+n], src[from:from+n])
 		}
 	}
 }
 
-// pullBack writes the derivatives of Σ_i weights[i] · out[i] by the output's
-// slots to seeds.
-func (o *opgenOutput[F]) pullBack(w *opgenWorkspace[F], seeds, weights []float64) {
-	if o.Synthesis != nil {
-		both := w.scratch.field.take(o.Size + o.Width)
-		opgenCopy(both, weights)
-		weights = both[o.Size:]
-		o.Synthesis.adjoint(&w.scratch, weights, both[:o.Size])
-	}
-	if o.Modes == nil {
-		for j := range seeds {
-			seeds[j] = weights[j] * o.slope(j, w.single)
-		}
+// turn transposes a rows × columns matrix.
+func (m *opgenMover) turn(dst []float64, dstRow int, src []float64, srcRow, rows, columns int) {
+	if rows == 1 && dstRow == 1 {
+		opgenCopy(dst[:columns], src)
 		return
 	}
-	scaled, scale := w.tangents.take(o.Width), opgenLargest(weights)
-	opgenDivide(scaled, weights, scale)
-	o.transposed.multiply(seeds, o.Rank, nil, o.Gain*scale, scaled, o.Width, 1, 1)
-}
-
-func opgenPortableKernels[F opgenFloat]() *opgenKernels[F] {
-	return &opgenKernels[F]{
-		name: "portable", fewest: 24, width: 8,
-		transpose: opgenTransposeGo, expand: opgenExpandGo[F], expandPoint: opgenExpandPointGo[F], contract: opgenContractGo[F],
-		multiply: opgenMultiplyGo[F], multiplyPoint: opgenMultiplyPointGo[F],
-		sparse: opgenSparseGo[F], bilinear: opgenBilinearGo[F], dotPoint: opgenDotPointGo[F], panelPoint: opgenPanelPointGo[F],
-		tile: opgenTileGo[F], widen: opgenWidenGo[F], subtract: opgenSubtractGo, squares: opgenSquaresGo,
-		links: opgenLinkKernels{exp: opgenExpGo, invert: opgenInvertGo},
+	const side, most = 8, 1024
+	top, left := rows/side*side, columns/side*side
+	for i := 0; i < top; i += most {
+		for j := 0; j < left; j += most {
+			opgenYield(i + j)
+			m.squares(dst[j*dstRow+i:], dstRow, src[i*srcRow+j:], srcRow, opgenMin(most, top-i), opgenMin(most, left-j))
+		}
+	}
+	if left < columns {
+		opgenTransposeGo(dst[left*dstRow:], dstRow, src[left:], srcRow, top, columns-left)
+	}
+	if top < rows {
+		opgenTransposeGo(dst[top:], dstRow, src[top*srcRow:], srcRow, rows-top, columns)
 	}
 }
 
-// opgenTransposeGo turns n columns of count points into rows, whose spare lanes
-// repeat the last point. A vector twin may write up to 7 more rows.
-func opgenTransposeGo(columns, x []float64, stride, count, n int) {
+var opgenToLanesKernel = opgenKernel[func(dst, src []float64, stride, count, n int)]{"portable": opgenToLanesGo}
+
+// opgenToLanesGo turns n values of count points into rows, whose spare lanes repeat the last point.
+func opgenToLanesGo(dst, src []float64, stride, count, n int) {
 	for i := range opgenLanes {
-		for j, value := range x[opgenMin(i, count-1)*stride:][:n] {
-			columns[j*opgenLanes+i] = value
+		for j, value := range src[opgenMin(i, count-1)*stride:][:n] {
+			dst[j*opgenLanes+i] = value
 		}
 	}
 }
 
-// opgenExpandGo fills the slots of the coordinates whose values are in columns. It
-// reports whether all are in range.
-func opgenExpandGo[F opgenFloat](v []F, columns []float64, all []opgenCoordinate, recurrences []F) bool {
-	var y [opgenLanes]F
-	for j := range all {
-		c := &all[j]
-		lo, hi, centre, scale := c.Min, c.Max, c.Centre, c.Scale
-		x := (*[opgenLanes]float64)(columns[j*opgenLanes:])
-		for i, value := range x {
-			if !(value >= lo && value <= hi) {
-				return false
-			}
-			y[i] = F((value - centre) * scale)
-		}
-		if c.Log {
-			for i, value := range x {
-				y[i] = F((opgenMath.Log(opgenMath.Abs(value-c.Pole)) - centre) * scale)
-			}
-		}
-		p, behind := opgenRowAt(v, 0), opgenRowAt(v, 0)
-		for k := range c.Degree {
-			r, next := recurrences[c.Recurrence+3*k:][:3], opgenRowAt(v, c.Slot+k*opgenGroupSize)
-			alpha, beta, gamma := r[0], r[1], r[2]
-			for i := range next {
-				next[i] = (alpha*y[i]+beta)*p[i] + gamma*behind[i]
-			}
-			p, behind = next, p
+var opgenTransposeKernel = opgenKernel[func(dst []float64, dstRow int, src []float64, srcRow, rows, columns int)]{"portable": opgenTransposeGo}
+
+// opgenTransposeGo is turn. A vector twin needs sides that are multiples of 8.
+func opgenTransposeGo(dst []float64, dstRow int, src []float64, srcRow, rows, columns int) {
+	for i := range rows {
+		for j, value := range src[i*srcRow:][:columns] {
+			dst[j*dstRow+i] = value
 		}
 	}
-	return true
 }
 
-// opgenExpandPointGo is expandGo for one point. A vector twin also writes the
-// slots of a group that no coordinate has.
-func opgenExpandPointGo[F opgenFloat](v []F, x []float64, e *opgenExpansion[F]) bool {
-	all := e.all[:len(x)]
-	for j, g := range x {
-		c := &all[j]
-		if !(g >= c.Min && g <= c.Max) {
-			return false
-		}
-		if c.Log {
-			g = opgenMath.Log(opgenMath.Abs(g - c.Pole))
-		}
-		y, p, behind, slot := F((g-c.Centre)*c.Scale), F(1), F(1), c.Slot
-		r := e.recurrences[c.Recurrence:][:3*c.Degree]
-		for k := 2; k < len(r); k += 3 {
-			p, behind = (r[k-2]*y+r[k-1])*p+r[k]*behind, p
-			v[slot] = p
-			slot += opgenGroupSize
+// opgenLanes is the number of points in a block.
+const opgenLanes = 32
+
+// An opgenProgram is a list of steps that take up to three arguments to a result. The
+// points of one call differ only in the last argument.
+type opgenProgram struct {
+	Arguments []int32 // their lengths
+	Result    int     // its length
+
+	// Blocks use only the first BlockSlots of the slots.
+	Slots, BlockSlots, Locals int
+
+	Constants []opgenConstant
+	Once      []opgenStep // what does not depend on the last argument
+	Spread    []int32     // runs of the slots that those two fill and a block reads
+	Phases    []opgenPhase
+
+	once   opgenSync.Once
+	steps  []opgenStep // all that a single point takes
+	fewest int         // points that pay for a block
+	chunk  int         // the most points that a phase takes at a time, outside lanes
+	mover  opgenMover
+	pool   opgenSync.Pool
+}
+
+// An opgenConstant fills Size slots with Numbers, which hold one for each or one for all.
+type opgenConstant struct {
+	At, Size int
+	Numbers  []float64
+}
+
+// An opgenPhase is some steps. If Points is 0 they work on a block's lanes, and
+// otherwise on so many of its points at a time, with the locals for their own.
+type opgenPhase struct {
+	Points int
+	Steps  []opgenStep
+}
+
+// An opgenStep computes some values from earlier ones. Its methods return false if a
+// check fails, or if several points cannot be taken together.
+type opgenStep interface {
+	prepare()
+
+	// points works on points whose values lie side by side.
+	points(c *opgenCall) bool
+
+	// block works on lanes. Not all steps can.
+	block(c *opgenCall) bool
+}
+
+// An opgenWorkspace is the memory of one call.
+type opgenWorkspace struct {
+	slots, locals         []float64 // of a single point
+	block, chunk          opgenBuffer[float64]
+	columns, units, turns opgenBuffer[float64]
+	arguments, sums       opgenBuffer[float32] // of a narrow product
+}
+
+func (p *opgenProgram) prepare() {
+	p.steps = append(p.steps, p.Once...)
+	for _, phase := range p.Phases {
+		p.steps, p.chunk = append(p.steps, phase.Steps...), opgenMax(p.chunk, phase.Points)
+	}
+	for _, s := range p.steps {
+		s.prepare()
+	}
+	p.mover.prepare()
+	// A block shares the calls of a small program, and the branches of a derivative.
+	if p.fewest = opgenInstructionSets[0].fewest; p.Slots < 256 || p.Once != nil {
+		p.fewest /= 2
+	}
+}
+
+// start readies a call for one point.
+func (p *opgenProgram) start(c *opgenCall, labels []opgenLabel, out, first, second []float64) {
+	w, ok := p.pool.Get().(*opgenWorkspace)
+	if !ok {
+		p.once.Do(p.prepare)
+		w = &opgenWorkspace{slots: opgenAligned[float64](p.Slots), locals: opgenAligned[float64](p.Locals)}
+		for _, constant := range p.Constants {
+			for i := range constant.Size {
+				w.slots[constant.At+i] = constant.Numbers[i%len(constant.Numbers)]
+			}
 		}
 	}
-	return true
+	c.w, c.labels, c.count = w, labels, 1
+	c.areas[opgenSlots].data, c.areas[opgenShared].data, c.areas[opgenLocals].data = w.slots, w.slots, w.locals
+	c.areas[opgenResult].data, c.areas[opgenArguments].data, c.areas[opgenArguments+1].data = opgenBorrow(out), opgenBorrow(first), opgenBorrow(second)
 }
 
-// opgenContractGo turns a function's derivatives dv by the coordinates' slots v into
-// those by each y. A vector twin writes whole groups.
-func opgenContractGo[F opgenFloat](byY, v, dv []F, e *opgenExpansion[F]) {
-	for j := range e.all {
-		c := &e.all[j]
-		if byY[j] = 0; c.Degree == 0 {
+// finish ends a call, and returns the error of the check that it has failed.
+func (p *opgenProgram) finish(c *opgenCall) (err error) {
+	if c.ranges != nil {
+		err = opgenCheckRanges(c.checked, c.ranges, c.labels)
+	}
+	p.pool.Put(c.w)
+	return err
+}
+
+// apply runs the program on one point.
+func (p *opgenProgram) apply(labels []opgenLabel, out, first, second []float64) error {
+	if len(first) != int(p.Arguments[0]) || len(out) != p.Result {
+		return opgenLengthError(len(out), len(first), p.Result, int(p.Arguments[0]))
+	}
+	var own opgenCall
+	c := opgenLend(&own)
+	p.start(c, labels, out, first, second)
+	c.run(p.steps)
+	return p.finish(c)
+}
+
+// batch runs a program of one argument on n points.
+func (p *opgenProgram) batch(labels []opgenLabel, out, in []float64, n int) error {
+	var own opgenCall
+	c := opgenLend(&own)
+	p.start(c, labels, out, in, nil)
+	c.areas[opgenResult].stride, c.areas[opgenArguments].stride = p.Result, int(p.Arguments[0])
+	row := 0
+	if c.run(p.Once) {
+		row = p.rows(c, n)
+	}
+	return opgenAfterRows(row, p.finish(c))
+}
+
+// matrix fills the rows of out, or its columns, with the results for which the
+// last argument is each unit vector in turn.
+func (p *opgenProgram) matrix(labels []opgenLabel, out []float64, byColumns bool, first, second []float64) error {
+	var own opgenCall
+	c := opgenLend(&own)
+	p.start(c, labels, out, first, second)
+	last := opgenArguments + len(p.Arguments) - 1
+	n, ok := int(p.Arguments[last-opgenArguments]), c.run(p.Once)
+	units := c.w.units.take(opgenMin(n, opgenLanes) * n)
+	for i := 0; i < n && ok; i += opgenLanes {
+		count, results := opgenMin(opgenLanes, n-i), opgenView{data: opgenBorrow(out)[i*p.Result:], stride: p.Result}
+		if byColumns {
+			results.data = c.w.turns.take(count * p.Result)
+		}
+		for k := range count {
+			units[k*n+i+k] = 1
+		}
+		c.areas[last], c.areas[opgenResult] = opgenView{data: units, stride: n}, results
+		ok = p.rows(c, count) == count
+		for k := range count {
+			units[k*n+i+k] = 0
+		}
+		if byColumns {
+			p.mover.turn(opgenBorrow(out)[i:], n, results.data, p.Result, count, p.Result)
+		}
+	}
+	return p.finish(c)
+}
+
+// rows runs the phases on n points, and returns how many came before a failure.
+func (p *opgenProgram) rows(c *opgenCall, n int) int {
+	for first := 0; first < n; first += opgenLanes {
+		count := opgenMin(opgenLanes, n-first)
+		if first > 0 {
+			c.advance(opgenLanes)
+		}
+		if (count >= p.fewest || count > 1 && p.chunk > 1) && p.block(c, count) {
 			continue
 		}
-		r, slot := e.recurrences[c.Recurrence:][:3*c.Degree], c.Slot
-		slope, behind, sum := r[0], F(0), r[0]*dv[slot]
-		y := (v[slot] - r[1]) / r[0]
-		for k := 5; k < len(r); k += 3 {
-			slope, behind = (r[k-2]*y+r[k-1])*slope+(r[k-2]*v[slot]+r[k]*behind), slope
-			slot += opgenGroupSize
-			sum += slope * dv[slot]
+		// Singly, they also show which is the first to fail.
+		for i := range count {
+			if c.point = i; !c.run(p.steps[len(p.Once):]) {
+				return first + i
+			}
 		}
-		byY[j] = sum
+		c.point = 0
+	}
+	return n
+}
+
+// block runs the phases on up to 32 points. If they are too few to pay for
+// lanes, each has its own slots, and they still share the dense products.
+func (p *opgenProgram) block(c *opgenCall, count int) bool {
+	own := *c
+	b, slots := opgenLend(&own), opgenView{data: c.w.block.take(p.BlockSlots * opgenLanes), stride: 1, lanes: true}
+	b.areas[opgenLocals] = opgenView{data: c.w.chunk.take(p.Locals * p.chunk), stride: p.Locals}
+	if count < p.fewest {
+		slots.stride, slots.lanes = p.BlockSlots, false
+	}
+	if b.areas[opgenSlots] = slots; !slots.lanes || !c.spread {
+		p.mover.move(&slots, &c.areas[opgenShared], p.Spread, 0, count, opgenLanes-count)
+		c.spread = slots.lanes
+	}
+	for _, phase := range p.Phases {
+		if phase.Points == 0 && slots.lanes {
+			b.point, b.count, b.spare = 0, count, opgenLanes-count
+			for _, s := range phase.Steps {
+				if !s.block(b) {
+					return false
+				}
+			}
+			continue
+		}
+		for first, most := 0, opgenMax(phase.Points, 1); first < count; first += most {
+			if b.point, b.count, b.spare = first, opgenMin(most, count-first), 0; first+most >= count {
+				b.spare = opgenLanes - count
+			}
+			if b.areas[opgenLocals].first = first; !b.run(phase.Steps) {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// opgenChoose returns c if a < b, and else d. It chooses between integers, since that
+// needs no branch, and a network's branches cannot be predicted.
+func opgenChoose(a, b, c, d float64) float64 {
+	bits, other := opgenMath.Float64bits(d), opgenMath.Float64bits(c)
+	if a < b {
+		bits = other
+	}
+	return opgenMath.Float64frombits(bits)
+}
+
+// opgenAfterRows counts some earlier rows of a batch in a [RangeError].
+func opgenAfterRows(rows int, err error) error {
+	if e, ok := err.(*RangeError); ok {
+		e.Row += rows
+	}
+	return err
+}
+
+// opgenPanelRows is the number of rows in a panel. A sparse product writes whole
+// panels, so its result needs room for a multiple of this many slots.
+const opgenPanelRows = 8
+
+// opgenSparse fills the slots from To on with Bias + Matrix·x, where x is the slots
+// From in that area, and then applies a ReLU if it should.
+type opgenSparse struct {
+	To         opgenPlace
+	From       []int32
+	Matrix     opgenMatrix[float64]
+	Transposed bool
+	Order      []int32   // of the transpose's rows that hold entries, or nil for all
+	Bias       []float64 // one for each row, one for all, or none
+	ReLU       bool
+
+	rows opgenBanded[float64]
+}
+
+func (s *opgenSparse) prepare() {
+	m := s.Matrix.oriented(s.Transposed, s.Order)
+	slots := make([]int32, len(m.Columns))
+	for k, column := range m.Columns {
+		slots[k] = s.From[column]
+	}
+	m.Columns = slots
+	s.rows.sparse, s.rows.panel, s.rows.panelPoint = opgenSparseKernel.best(), opgenPanel64Kernel.best(), opgenPanelPoint64Kernel.best()
+	if s.rows.prepare(m, opgenRepeated(s.Bias, len(m.Counts))); s.ReLU {
+		s.rows.floor = 0
 	}
 }
 
-// opgenMultiplyGo fills a slot of dst with the product of each pair of slots of v.
-func opgenMultiplyGo[F opgenFloat](dst, v []F, pairs []int32) {
-	for j := range len(pairs) / 2 {
-		c, a, b := opgenRowAt(dst, j), opgenRowAt(v, int(pairs[2*j])), opgenRowAt(v, int(pairs[2*j+1]))
-		for i := 0; i < opgenLanes-3; i += 4 {
-			c[i], c[i+1], c[i+2], c[i+3] = a[i]*b[i], a[i+1]*b[i+1], a[i+2]*b[i+2], a[i+3]*b[i+3]
+func (s *opgenSparse) points(c *opgenCall) bool {
+	for i := range c.count {
+		v := c.at(opgenPlace{Area: s.To.Area}, i)
+		s.rows.point(v[s.To.At:], v)
+	}
+	return true
+}
+
+func (s *opgenSparse) block(c *opgenCall) bool {
+	s.rows.block(c.at(s.To, 0), c.areas[opgenSlots].data)
+	return true
+}
+
+// opgenBanded is the map max(bias + m·v, floor), where floor is 0 or −∞.
+type opgenBanded[F opgenFloat] struct {
+	bands []opgenBand[F]
+	floor F
+
+	sparse            func(dst, v []F, m *opgenSparseRows[F], floor F) // nil to use only panels
+	panel, panelPoint func(dst, v []F, m *opgenPanels[F], floor F)     // panel is nil without vectors
+}
+
+// An opgenBand is as many rows as one call of a kernel should take: the garbage
+// collector cannot interrupt assembly.
+type opgenBand[F opgenFloat] struct {
+	first int
+	rows  opgenSparseRows[F]
+	dense opgenPanels[F]
+
+	densePoint, denseBlock bool // whether panels are the faster form
+}
+
+// opgenSparseRows are some rows of a Matrix, with their biases.
+type opgenSparseRows[F opgenFloat] struct {
+	counts, starts, columns []int32
+	bias, values            []F
+}
+
+// cut returns the first n rows, and the rest.
+func (m opgenSparseRows[F]) cut(n int) (head, rest opgenSparseRows[F]) {
+	size := 0
+	for _, count := range m.counts[:n] {
+		size += int(count)
+	}
+	return opgenSparseRows[F]{m.counts[:n], m.starts[:n], m.columns, m.bias[:n], m.values[:size]},
+		opgenSparseRows[F]{m.counts[n:], m.starts[n:], m.columns, m.bias[n:], m.values[size:]}
+}
+
+// opgenPanels are groups of PanelRows rows. Panel i uses the next counts[i] columns.
+// Its values are its biases and then each of these columns, zeros included.
+type opgenPanels[F opgenFloat] struct {
+	counts, columns []int32
+	values          []F
+}
+
+func (m *opgenBanded[F]) prepare(matrix opgenMatrix[F], bias []F) {
+	const bandSize = 1 << 15 // rows and values
+	span := 0
+	for _, c := range matrix.Columns {
+		span = opgenMax(span, int(c)+1)
+	}
+	places, rest := make([]int32, span), opgenSparseRows[F]{matrix.Counts, matrix.Starts, matrix.Columns, bias, matrix.Values}
+	for len(rest.counts) > 0 {
+		b, n, size := opgenBand[F]{first: len(matrix.Counts) - len(rest.counts)}, 0, 0
+		for ; n < len(rest.counts) && (size+n < bandSize || n%opgenPanelRows != 0); n++ {
+			size += int(rest.counts[n])
+		}
+		b.rows, rest = rest.cut(n)
+		dense := opgenPackPanels(&b.rows, places)
+		vector, padded := m.panel != nil, opgenPanelRows*len(dense.columns)
+		b.densePoint, b.denseBlock = vector || 2*padded < 3*size, vector && (padded < 2*size || m.sparse == nil)
+		if b.densePoint {
+			b.dense = dense
+		}
+		m.bands = append(m.bands, b)
+	}
+	m.floor = F(opgenMath.Inf(-1))
+}
+
+// opgenPackPanels packs rows. It borrows places, a zero for each column.
+func opgenPackPanels[F opgenFloat](m *opgenSparseRows[F], places []int32) opgenPanels[F] {
+	var p opgenPanels[F]
+	var all []F
+	var zeros [opgenPanelRows]F
+	values := m.values
+	for first := 0; first < len(m.counts); first += opgenPanelRows {
+		top, before := len(all), len(p.columns)
+		all = append(all, zeros[:]...)
+		for i := range opgenMin(opgenPanelRows, len(m.counts)-first) {
+			all[top+i] = m.bias[first+i]
+			for k, c := range m.columns[m.starts[first+i]:][:m.counts[first+i]] {
+				if places[c] == 0 {
+					p.columns, all = append(p.columns, c), append(all, zeros[:]...)
+					places[c] = int32(len(p.columns) - before)
+				}
+				all[top+int(places[c])*opgenPanelRows+i] += values[k]
+			}
+			values = values[m.counts[first+i]:]
+		}
+		for _, c := range p.columns[before:] {
+			places[c] = 0
+		}
+		p.counts = append(p.counts, int32(len(p.columns)-before))
+	}
+	p.values = opgenAligned[F](len(all))
+	opgenCopy(p.values, all)
+	return p
+}
+
+func (m *opgenBanded[F]) point(dst, v []F) {
+	for i := range m.bands {
+		opgenYield(i)
+		if b := &m.bands[i]; b.densePoint {
+			m.panelPoint(dst[b.first:], v, &b.dense, m.floor)
+		} else {
+			opgenSparsePoint(dst[b.first:], v, &b.rows, m.floor)
 		}
 	}
 }
 
-func opgenMultiplyPointGo[F opgenFloat](dst, v []F, pairs []int32) {
-	for j := 1; j < len(pairs); j += 2 {
-		dst[j>>1] = v[pairs[j-1]] * v[pairs[j]]
+func (m *opgenBanded[F]) block(dst, v []F) {
+	for i := range m.bands {
+		opgenYield(i)
+		if b := &m.bands[i]; b.denseBlock {
+			m.panel(dst[b.first*opgenLanes:], v, &b.dense, m.floor)
+		} else {
+			m.sparse(dst[b.first*opgenLanes:], v, &b.rows, m.floor)
+		}
 	}
 }
+
+var opgenSparseKernel = opgenKernel[func(dst, v []float64, m *opgenSparseRows[float64], floor float64)]{"portable": opgenSparseGo[float64]}
+
+// These do what sparseGo does, on packed rows. That pays only with vectors.
+var opgenPanel64Kernel = opgenKernel[func(dst, v []float64, m *opgenPanels[float64], floor float64)]{}
+
+var opgenPanelPoint64Kernel = opgenKernel[func(dst, v []float64, m *opgenPanels[float64], floor float64)]{"portable": opgenPanelPointGo[float64]}
 
 // opgenSparseGo sets dst to max(m·v, floor).
 func opgenSparseGo[F opgenFloat](dst, v []F, m *opgenSparseRows[F], floor F) {
@@ -1104,24 +1237,6 @@ func opgenSparseGo[F opgenFloat](dst, v []F, m *opgenSparseRows[F], floor F) {
 
 // opgenRectify returns max(v, 0) without a branch.
 func opgenRectify[F opgenFloat](v F) F { return (v + F(opgenMath.Abs(float64(v)))) / 2 }
-
-// opgenBilinearGo sets sum to start plus each row of m·v times the slot that is its partner.
-func opgenBilinearGo[F opgenFloat](sum, start *[opgenLanes]F, v []F, m *opgenSparseRows[F], partners []int32) {
-	var inner [opgenLanes]F
-	*sum = *start
-	values := m.values
-	for j, n := range m.counts {
-		opgenSumRows(&inner, v, m.columns[m.starts[j]:][:n], values[:n], m.bias[j])
-		values = values[n:]
-		p := opgenRowAt(v, int(partners[j]))
-		for i := 0; i < opgenLanes-3; i += 4 {
-			sum[i] += p[i] * inner[i]
-			sum[i+1] += p[i+1] * inner[i+1]
-			sum[i+2] += p[i+2] * inner[i+2]
-			sum[i+3] += p[i+3] * inner[i+3]
-		}
-	}
-}
 
 // opgenSumRows sets sum to bias + Σ_k values[k] · slot columns[k].
 func opgenSumRows[F opgenFloat](sum *[opgenLanes]F, v []F, columns []int32, values []F, bias F) {
@@ -1194,395 +1309,4 @@ func opgenSumPanel[F opgenFloat](v []F, columns []int32, values []F) [opgenPanel
 		s4, s5, s6, s7 = s4+c*x[0], s5+c*x[1], s6+c*x[2], s7+c*x[3]
 	}
 	return [opgenPanelRows]F{s0, s1, s2, s3, s4, s5, s6, s7}
-}
-
-// opgenDotPointGo returns Σ_j sums[j] · v[partners[j]].
-func opgenDotPointGo[F opgenFloat](sums, v []F, partners []int32) F {
-	var even, odd F
-	sums = sums[:len(partners)]
-	for j, p := range partners {
-		even, odd = odd, even+sums[j]*v[p]
-	}
-	return even + odd
-}
-
-// opgenTileGo computes a tiling, in tiles of 1 × 8.
-func opgenTileGo[F opgenFloat](t *opgenTiling[F]) {
-	for j := 0; j < t.columns; j += 8 {
-		b := t.b[j/8*t.bStrip : cap(t.b)]
-		for i := range t.rows {
-			s := opgenRowTimesStrip(t.a[i*t.aRow:], t.aColumn, b, t.bRow, t.depth)
-			c := t.c[i*t.cRow+j:][:opgenMin(8, t.columns-j)]
-			for k, base := range t.base[i*t.baseRow+j:][:len(c)] {
-				c[k] = base + t.gain*float64(s[k])
-			}
-		}
-	}
-}
-
-func opgenRowTimesStrip[F opgenFloat](a []F, aStep int, b []F, bStep, depth int) [8]F {
-	var s0, s1, s2, s3, s4, s5, s6, s7 F
-	for i, j := 0, 0; depth > 0; i, j, depth = i+aStep, j+bStep, depth-1 {
-		c, x := a[i], b[j:j+4:j+4]
-		s0, s1, s2, s3 = s0+c*x[0], s1+c*x[1], s2+c*x[2], s3+c*x[3]
-		x = b[j+4 : j+8 : j+8] // as in sumRows
-		s4, s5, s6, s7 = s4+c*x[0], s5+c*x[1], s6+c*x[2], s7+c*x[3]
-	}
-	return [8]F{s0, s1, s2, s3, s4, s5, s6, s7}
-}
-
-func opgenWidenGo[F opgenFloat](dst *[opgenLanes]float64, v *[opgenLanes]F, shift, scale float64) {
-	for i, value := range v {
-		dst[i] = shift + scale*float64(value)
-	}
-}
-
-func opgenExpGo(v *[opgenLanes]float64, sign, lo, hi float64) {
-	for i, value := range v {
-		v[i] = sign * opgenMath.Exp(opgenClamp(value, lo, hi))
-	}
-}
-
-func opgenInvertGo(v *[opgenLanes]float64, sign, lo, hi float64) {
-	for i, value := range v {
-		v[i] = sign / opgenClamp(value, lo, hi)
-	}
-}
-
-// opgenClamp returns the nearest value to v in [lo, hi], or NaN for NaN.
-func opgenClamp(v, lo, hi float64) float64 {
-	if v < lo {
-		return lo
-	}
-	if v > hi {
-		return hi
-	}
-	return v
-}
-
-// opgenSubtractGo sets dst to a − b.
-func opgenSubtractGo(dst, a, b []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = a[i] - b[i]
-	}
-}
-
-// opgenSquaresGo returns Σ_i weights[i] · (a[i] − b[i])².
-func opgenSquaresGo(weights, a, b []float64) float64 {
-	var even, odd float64
-	a, b = a[:len(weights)], b[:len(weights)]
-	for i, w := range weights {
-		d := a[i] - b[i]
-		even, odd = odd, even+w*d*d
-	}
-	return even + odd
-}
-
-// opgenFloat is the type of a program's tables and arithmetic.
-type opgenFloat interface{ float32 | float64 }
-
-// opgenLanes is the number of points in a block.
-const opgenLanes = 32
-
-// An opgenProgram is a surrogate lowered to tables. Slot 0 holds 1. From slot
-// GroupSize on come the coordinates' polynomials, by group and then by degree,
-// and the steps fill the rest.
-//
-// Its methods are safe for concurrent use and do not allocate once warm. Their
-// arguments must not overlap.
-type opgenProgram[F opgenFloat] struct {
-	NumInputs, NumOutputs, NumSlots int
-
-	Labels      []opgenLabel    // name the inputs in errors; optional
-	Encoders    []opgenEncoding // one for each input field
-	Coordinates []opgenCoordinate
-	Recurrences []F // triples α, β, γ: p_{k+1} = (α·y + β)·p_k + γ·p_{k−1}
-	Steps       []opgenStep[F]
-	Outputs     []opgenOutput[F]
-
-	once, reverseOnce opgenSync.Once
-	cpu               *opgenKernels[F]
-	fewest            int // points that pay for a block
-	components        int // the sum of the outputs' ranks
-	expansion         opgenExpansion[F]
-	scales            []float64 // of each coordinate, for derivatives
-	logs              []int     // the coordinates that have Log, likewise
-	pool              opgenSync.Pool
-}
-
-// An opgenStep computes some slots v from earlier ones.
-type opgenStep[F opgenFloat] interface {
-	prepare(k *opgenKernels[F])
-	point(w *opgenWorkspace[F], v []F)
-	block(w *opgenWorkspace[F], v []F)
-
-	// adjoint adds to the derivatives dv of some function by the earlier slots
-	// what it owes to this step's, at the last point. It needs reverse first.
-	adjoint(w *opgenWorkspace[F], v, dv []F)
-	reverse(k *opgenKernels[F])
-}
-
-// An opgenEncoding turns a field among the inputs into its coordinates.
-type opgenEncoding interface {
-	prepare()
-
-	// encode fills the field's part of count rows of x from the rows of in.
-	encode(s *opgenScratch, x, in []float64, count int, all []opgenCoordinate) *RangeError
-
-	// adjoint fills the field's part of gradient from the derivatives by the
-	// coordinates x. It needs reverse first.
-	adjoint(s *opgenScratch, gradient, byX, x []float64, all []opgenCoordinate)
-	reverse()
-}
-
-// An opgenWorkspace is the memory of one call.
-type opgenWorkspace[F opgenFloat] struct {
-	scratch      opgenScratch
-	single, rows []F            // the slots of a point and of a block
-	hidden       opgenBuffer[F] // a network's neurons
-
-	adjoints, tangents, byRow, sums            opgenBuffer[F]
-	coordinates, byCoordinate, values, weights opgenBuffer[float64]
-}
-
-// opgenScratch is the part of a workspace for code that does not know the precision.
-type opgenScratch struct {
-	columns, field opgenBuffer[float64]
-	stages         [2]opgenBuffer[float64]
-}
-
-func (p *opgenProgram[F]) prepare() {
-	if p.cpu = opgenChooseKernels[F](); opgenNearPole(p.Coordinates) {
-		p.cpu = opgenPortableKernels[F]()
-	}
-	p.expansion.prepare(p.Coordinates, p.Recurrences)
-	for _, e := range p.Encoders {
-		e.prepare()
-	}
-	for _, s := range p.Steps {
-		s.prepare(p.cpu)
-	}
-	for i := range p.Outputs {
-		p.Outputs[i].prepare(p.cpu, p.NumOutputs)
-		p.components += p.Outputs[i].Rank
-	}
-	// A small program spends most of a point's time on calls, which a block shares.
-	if p.fewest = p.cpu.fewest; p.NumSlots < 256 && len(p.Coordinates) <= 16 && p.components <= 4 {
-		p.fewest /= 2
-	}
-}
-
-// acquire returns a workspace, which the caller puts back in the pool.
-func (p *opgenProgram[F]) acquire() *opgenWorkspace[F] {
-	if w, ok := p.pool.Get().(*opgenWorkspace[F]); ok {
-		return w
-	}
-	p.once.Do(p.prepare)
-	w := &opgenWorkspace[F]{single: opgenAligned[F](p.NumSlots)}
-	w.single[0] = 1
-	return w
-}
-
-// Eval writes the outputs at the point in to out.
-func (p *opgenProgram[F]) Eval(out, in []float64) error {
-	if len(in) != p.NumInputs || len(out) != p.NumOutputs {
-		return opgenLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
-	}
-	w := p.acquire()
-	err := p.eval(w, opgenBorrow(out), opgenBorrow(in))
-	p.pool.Put(w)
-	if err != nil {
-		return err
-	}
-	return nil
-}
-
-func (p *opgenProgram[F]) eval(w *opgenWorkspace[F], out, in []float64) *RangeError {
-	if _, err := p.forward(w, in); err != nil {
-		return err
-	}
-	for i := range p.Outputs {
-		p.Outputs[i].write(&w.scratch, out, w.single, 1, 1)
-	}
-	return nil
-}
-
-// EvalBatch does what Eval does for each row of in and out. After an error,
-// the contents of out are unspecified.
-func (p *opgenProgram[F]) EvalBatch(out, in []float64) error {
-	if len(in) == p.NumInputs && len(out) == p.NumOutputs {
-		return p.Eval(out, in)
-	}
-	n := len(in) / p.NumInputs
-	if len(in) != n*p.NumInputs || int64(len(out)) != int64(n)*int64(p.NumOutputs) {
-		return opgenBatchLengthError(len(out), len(in), p.NumOutputs, p.NumInputs)
-	}
-	return p.evalBatch(opgenBorrow(out), opgenBorrow(in), n)
-}
-
-func (p *opgenProgram[F]) evalBatch(out, in []float64, n int) error {
-	w := p.acquire()
-	defer p.pool.Put(w)
-	for first := 0; first < n; first += opgenLanes {
-		end := opgenMin(first+opgenLanes, n)
-		x, err := p.encode(w, in[first*p.NumInputs:end*p.NumInputs], end-first)
-		if err == nil && p.evalBlock(w, out[first*p.NumOutputs:end*p.NumOutputs], x, end-first) {
-			continue
-		}
-		// The rows go singly, to find the first that is out of range.
-		for row := first; row < end; row++ {
-			if err := p.eval(w, out[row*p.NumOutputs:][:p.NumOutputs], in[row*p.NumInputs:][:p.NumInputs]); err != nil {
-				err.Row = row
-				return err
-			}
-		}
-	}
-	return nil
-}
-
-// encode returns the coordinates of count points, if their fields are in range.
-func (p *opgenProgram[F]) encode(w *opgenWorkspace[F], in []float64, count int) ([]float64, *RangeError) {
-	if p.Encoders == nil {
-		return in, nil
-	}
-	n := len(p.Coordinates)
-	x := w.coordinates.take(count * n)
-	for i := range count {
-		for j := range p.Coordinates {
-			x[i*n+j] = in[i*p.NumInputs+p.Coordinates[j].Position]
-		}
-	}
-	for _, e := range p.Encoders {
-		if err := e.encode(&w.scratch, x, in, count, p.Coordinates); err != nil {
-			return nil, err.named(p.Labels)
-		}
-	}
-	return x, nil
-}
-
-// forward fills the slots for one point, and returns its coordinates.
-func (p *opgenProgram[F]) forward(w *opgenWorkspace[F], in []float64) ([]float64, *RangeError) {
-	x, err := p.encode(w, in, 1)
-	if err == nil && !p.core(w, x) {
-		err = p.check(x)
-	}
-	return x, err
-}
-
-// core fills the slots from one point's coordinates, if they are in range.
-func (p *opgenProgram[F]) core(w *opgenWorkspace[F], x []float64) bool {
-	if !p.cpu.expandPoint(w.single, x, &p.expansion) {
-		return false
-	}
-	for _, s := range p.Steps {
-		s.point(w, w.single)
-	}
-	return true
-}
-
-// evalBlock evaluates up to a block of points from their coordinates, and
-// reports whether all were in range.
-func (p *opgenProgram[F]) evalBlock(w *opgenWorkspace[F], out, x []float64, count int) bool {
-	if w.rows == nil {
-		w.rows = opgenAligned[F](p.NumSlots * opgenLanes)
-		for i := range opgenLanes {
-			w.rows[i] = 1
-		}
-	}
-	if count < p.fewest {
-		return p.evalFew(w, out, x, count)
-	}
-	if !p.expandBlock(w, x, count) {
-		return false
-	}
-	for _, s := range p.Steps {
-		s.block(w, w.rows)
-	}
-	for i := range p.Outputs {
-		p.Outputs[i].write(&w.scratch, out, w.rows, opgenLanes, count)
-	}
-	return true
-}
-
-// evalFew evaluates points that are too few to pay for a block. They pass
-// through the core singly, but share one pass over each decoder's modes.
-func (p *opgenProgram[F]) evalFew(w *opgenWorkspace[F], out, x []float64, count int) bool {
-	n := len(p.Coordinates)
-	for i := range count {
-		if !p.core(w, x[i*n:][:n]) {
-			return false
-		}
-		for j := range p.Outputs {
-			o := &p.Outputs[j]
-			if o.Modes == nil {
-				o.write(&w.scratch, out[i*p.NumOutputs:][:p.NumOutputs], w.single, 1, 1)
-				continue
-			}
-			for slot := o.Slot; slot < o.Slot+o.Rank; slot++ {
-				w.rows[slot*opgenLanes+i] = w.single[slot]
-			}
-		}
-	}
-	for j := range p.Outputs {
-		if o := &p.Outputs[j]; o.Modes != nil {
-			o.write(&w.scratch, out, w.rows, opgenLanes, count)
-		}
-	}
-	return true
-}
-
-// transpose returns the transpose of m, without biases and empty rows, and the
-// column of m that each of its rows stands for.
-func (m *opgenMatrix[F]) transpose() (t opgenMatrix[F], targets []int32) {
-	places := make([]int32, m.span()) // from 1
-	for i, n := range m.Counts {
-		for _, c := range m.Columns[m.Starts[i]:][:n] {
-			if places[c] == 0 {
-				targets, t.Counts = append(targets, c), append(t.Counts, 0)
-				places[c] = int32(len(targets))
-			}
-			t.Counts[places[c]-1]++
-		}
-	}
-	var start int32
-	for _, n := range t.Counts {
-		t.Starts, start = append(t.Starts, start), start+n
-	}
-	t.Bias, t.Values, t.Columns = make([]F, len(targets)), make([]F, start), make([]int32, start)
-	next, values := append([]int32(nil), t.Starts...), m.Values
-	for i, n := range m.Counts {
-		for k, c := range m.Columns[m.Starts[i]:][:n] {
-			at := &next[places[c]-1]
-			t.Columns[*at], t.Values[*at] = int32(i), values[k]
-			*at++
-		}
-		values = values[n:]
-	}
-	return t, targets
-}
-
-// An opgenBackMatrix takes derivatives by a matrix's rows to those by its columns.
-type opgenBackMatrix[F opgenFloat] struct {
-	sums    opgenMatrix[F]
-	targets []int32
-}
-
-func (b *opgenBackMatrix[F]) prepare(k *opgenKernels[F], m *opgenMatrix[F]) {
-	b.sums, b.targets = m.transpose()
-	b.sums.prepare(k)
-}
-
-// apply returns the derivative by each of the targets.
-func (b *opgenBackMatrix[F]) apply(w *opgenWorkspace[F], byRow []F) []F {
-	sums := w.sums.take(opgenRoundUp(len(b.targets), opgenPanelRows))
-	b.sums.point(sums, byRow, opgenNoFloor[F]())
-	return sums[:len(b.targets)]
-}
-
-// addTo adds the derivatives by the columns to dv.
-func (b *opgenBackMatrix[F]) addTo(w *opgenWorkspace[F], dv, byRow []F) {
-	for i, d := range b.apply(w, byRow) {
-		dv[b.targets[i]] += d
-	}
 }

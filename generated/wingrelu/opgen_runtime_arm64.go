@@ -4,62 +4,21 @@
 
 package wingrelu
 
-import (
-	opgenUnsafe "unsafe"
-)
-
-// opgenTileByStrips returns the tile kernel that is made of one for a whole strip.
-func opgenTileByStrips[F opgenFloat](strip func(*opgenTiling[F]), width int) func(*opgenTiling[F]) {
-	return func(t *opgenTiling[F]) {
-		part := *t
-		p := &opgenBorrow(opgenUnsafe.Slice(&part, 1))[0]
-		j, b := 0, 0
-		for ; j+width <= t.columns; j, b = j+width, b+t.bStrip {
-			part.c, part.base, part.b = t.c[j:], t.base[j:], t.b[b:]
-			strip(p)
-		}
-		if j == t.columns {
-			return
-		}
-		// The last strip is computed aside, a tile at a time.
-		const height, widest = 4, 24
-		var sums [height * widest]float64
-		part.c, part.cRow, part.base, part.baseRow, part.b = opgenBorrow(sums[:]), width, opgenZeroRow[:], 0, t.b[b:]
-		for first := 0; first < t.rows; first += height {
-			part.a, part.rows = t.a[first*t.aRow:], opgenMin(height, t.rows-first)
-			strip(p)
-			for i := range part.rows {
-				c, base := t.c[(first+i)*t.cRow+j:], t.base[(first+i)*t.baseRow+j:]
-				for k, sum := range sums[i*width:][:t.columns-j] {
-					c[k] = base[k] + sum
-				}
-			}
-		}
-	}
-}
-
 func init() {
-	k := opgenPortableKernels[float64]()
-	k.name, k.width, k.tile = "neon", 12, opgenTileByStrips(opgenStrip64NEON, 12)
-	k.multiply, k.sparse, k.bilinear = opgenMultiply64NEON, opgenSparse64NEON, opgenBilinear64NEON
-	k.panel, k.panelPoint = opgenPanel64NEON, opgenPanelPoint64NEON
-	opgenVectorKernels = append(opgenVectorKernels, k)
+	opgenInstructionSets = append([]opgenInstructionSet{{"neon", 24, 96}}, opgenInstructionSets...)
 }
 
-//go:noescape
-func opgenMultiply64NEON(dst, v []float64, pairs []int32)
+func init() { opgenSparseKernel["neon"] = opgenSparseNEON }
 
 //go:noescape
-func opgenSparse64NEON(dst, v []float64, m *opgenSparseRows[float64], floor float64)
+func opgenSparseNEON(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
+
+func init() { opgenPanel64Kernel["neon"] = opgenPanel64NEON }
 
 //go:noescape
-func opgenBilinear64NEON(sum, start *[opgenLanes]float64, v []float64, m *opgenSparseRows[float64], partners []int32)
+func opgenPanel64NEON(dst []float64, v []float64, m *opgenPanels[float64], floor float64)
+
+func init() { opgenPanelPoint64Kernel["neon"] = opgenPanelPoint64NEON }
 
 //go:noescape
-func opgenPanel64NEON(dst, v []float64, m *opgenPanels[float64], floor float64)
-
-//go:noescape
-func opgenPanelPoint64NEON(dst, v []float64, m *opgenPanels[float64], floor float64)
-
-//go:noescape
-func opgenStrip64NEON(t *opgenTiling[float64])
+func opgenPanelPoint64NEON(dst []float64, v []float64, m *opgenPanels[float64], floor float64)

@@ -2,10 +2,317 @@
 
 package wingrelu
 
-// opgenTables is the surrogate in the form that the kernels evaluate.
-var opgenTables = &opgenProgram[float64]{
-	NumInputs: 10, NumOutputs: 1, NumSlots: 32,
-	Labels: []opgenLabel{
+// opgenTables is the surrogate and its derivatives, as calls of the kernels.
+var opgenTables = &opgenMachine{
+	NumInputs: 10, NumOutputs: 1, Labels: opgenTablesLabels0,
+	Value: &opgenProgram{
+		Arguments: []int32{10}, Result: 1, Slots: 80, BlockSlots: 80,
+		Phases: []opgenPhase{
+			{
+				Steps: []opgenStep{
+					&opgenExpand{From: opgenPlace{Area: 4}, Ranges: opgenTablesRanges1},
+					&opgenMove{From: 4, Runs: []int32{0, 0, 10}},
+					&opgenSparse{
+						To: opgenPlace{At: 16}, From: []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9},
+						Matrix: opgenMatrix[float64]{Cols: 10, Counts: opgenTablesCounts2, Starts: opgenTablesStarts3, Columns: []int32{9, 8, 7, 3, 6, 2, 0, 5, 1, 4}, Values: opgenTablesValues4},
+						Bias:   opgenTablesBias5, ReLU: true,
+					},
+					&opgenSparse{
+						From:   opgenTablesFrom6,
+						Matrix: opgenMatrix[float64]{Cols: 61, Counts: []int32{2, 8, 16, 1, 1, 14, 8, 8, 2, 1, 1, 1, 4}, Starts: []int32{0, 2, 10, 26, 26, 27, 41, 49, 57, 57, 57, 57, 57}, Columns: opgenTablesColumns7, Values: opgenTablesValues8},
+						Bias:   opgenTablesBias9, ReLU: true,
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 16}, From: []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12},
+						Matrix: opgenMatrix[float64]{Cols: 13, Counts: []int32{1, 1, 1, 1, 2, 2, 4, 1, 5, 1, 4, 2, 2, 1, 7}, Starts: []int32{0, 1, 2, 3, 3, 3, 5, 9, 10, 15, 16, 20, 20, 20, 20}, Columns: opgenTablesColumns10, Values: opgenTablesValues11},
+						Bias:   opgenTablesBias12, ReLU: true,
+					},
+					&opgenSparse{
+						From:   []int32{16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30},
+						Matrix: opgenMatrix[float64]{Cols: 15, Counts: []int32{1, 1, 2, 2, 2, 3, 2, 2, 2, 2, 2, 2, 2, 2, 10}, Starts: []int32{0, 1, 2, 2, 2, 4, 7, 7, 7, 7, 9, 9, 9, 9, 11}, Columns: opgenTablesColumns13, Values: opgenTablesValues14},
+						Bias:   opgenTablesBias15, ReLU: true,
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 16}, From: []int32{0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14},
+						Matrix: opgenMatrix[float64]{Cols: 15, Counts: []int32{1, 1, 3, 1, 2, 2, 2, 2, 2, 2, 2, 2, 9}, Starts: []int32{0, 1, 2, 5, 6, 6, 8, 8, 10, 10, 12, 12, 14}, Columns: opgenTablesColumns16, Values: opgenTablesValues17},
+						Bias:   opgenTablesBias18, ReLU: true,
+					},
+					&opgenSparse{
+						From:   []int32{16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28},
+						Matrix: opgenMatrix[float64]{Cols: 13, Counts: []int32{1, 3, 2, 2, 11}, Starts: []int32{0, 1, 1, 1, 4}, Columns: []int32{0, 1, 2, 3, 1, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12}, Values: opgenTablesValues19},
+						Bias:   opgenTablesBias20, ReLU: true,
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 8}, From: []int32{0, 1, 2, 3, 4},
+						Matrix: opgenMatrix[float64]{Cols: 5, Counts: []int32{2, 2, 2, 2, 5}, Starts: []int32{0, 0, 0, 0, 0}, Columns: []int32{0, 1, 2, 3, 4}, Values: opgenTablesValues21},
+						Bias:   opgenTablesBias22, ReLU: true,
+					},
+					&opgenSparse{
+						From:   []int32{8, 9, 10, 11, 12},
+						Matrix: opgenMatrix[float64]{Cols: 5, Counts: []int32{2, 2, 2, 2, 2, 2, 5}, Starts: []int32{0, 0, 0, 2, 2, 2, 4}, Columns: []int32{0, 1, 2, 3, 0, 1, 2, 3, 4}, Values: opgenTablesValues23},
+						Bias:   opgenTablesBias24, ReLU: true,
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 8}, From: []int32{0, 1, 2, 3, 4, 5, 6},
+						Matrix: opgenMatrix[float64]{Cols: 7, Counts: []int32{7}, Starts: []int32{0}, Columns: []int32{0, 1, 2, 3, 4, 5, 6}, Values: opgenTablesValues25},
+						Bias:   opgenTablesBias26, ReLU: true,
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 16}, From: []int32{8},
+						Matrix: opgenMatrix[float64]{Cols: 1, Counts: opgenTablesCounts27, Starts: opgenTablesStarts28, Columns: []int32{0}, Values: opgenTablesValues29},
+						Bias:   opgenTablesBias30, ReLU: true,
+					},
+					&opgenSparse{
+						From:   opgenTablesFrom31,
+						Matrix: opgenMatrix[float64]{Cols: 27, Counts: []int32{27}, Starts: []int32{0}, Columns: opgenTablesColumns32, Values: opgenTablesValues33},
+						Bias:   opgenTablesBias34,
+					},
+					&opgenMove{To: 3, Runs: []int32{0, 0, 1}},
+				},
+			},
+		},
+	},
+	Gradient: &opgenProgram{
+		Arguments: []int32{10, 1}, Result: 10, Slots: 352, BlockSlots: 272, Locals: 128,
+		Constants: []opgenConstant{
+			{Size: 61, Numbers: opgenTablesNumbers35},
+		},
+		Once: []opgenStep{
+			&opgenExpand{To: opgenPlace{At: 272}, From: opgenPlace{Area: 4}, Ranges: opgenTablesRanges1},
+			&opgenMove{From: 4, Runs: []int32{272, 0, 10}},
+			&opgenSparse{
+				To: opgenPlace{At: 288}, From: []int32{272, 273, 274, 275, 276, 277, 278, 279, 280, 281},
+				Matrix: opgenMatrix[float64]{Cols: 10, Counts: opgenTablesCounts2, Starts: opgenTablesStarts3, Columns: []int32{9, 8, 7, 3, 6, 2, 0, 5, 1, 4}, Values: opgenTablesValues4},
+				Bias:   opgenTablesBias5, ReLU: true,
+			},
+			&opgenSparse{
+				To: opgenPlace{At: 64}, From: opgenTablesFrom36,
+				Matrix: opgenMatrix[float64]{Cols: 61, Counts: []int32{2, 8, 16, 1, 1, 14, 8, 8, 2, 1, 1, 1, 4}, Starts: []int32{0, 2, 10, 26, 26, 27, 41, 49, 57, 57, 57, 57, 57}, Columns: opgenTablesColumns7, Values: opgenTablesValues8},
+				Bias:   opgenTablesBias9, ReLU: true,
+			},
+			&opgenSparse{
+				To: opgenPlace{At: 80}, From: []int32{64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76},
+				Matrix: opgenMatrix[float64]{Cols: 13, Counts: []int32{1, 1, 1, 1, 2, 2, 4, 1, 5, 1, 4, 2, 2, 1, 7}, Starts: []int32{0, 1, 2, 3, 3, 3, 5, 9, 10, 15, 16, 20, 20, 20, 20}, Columns: opgenTablesColumns10, Values: opgenTablesValues11},
+				Bias:   opgenTablesBias12, ReLU: true,
+			},
+			&opgenSparse{
+				To: opgenPlace{At: 96}, From: []int32{80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94},
+				Matrix: opgenMatrix[float64]{Cols: 15, Counts: []int32{1, 1, 2, 2, 2, 3, 2, 2, 2, 2, 2, 2, 2, 2, 10}, Starts: []int32{0, 1, 2, 2, 2, 4, 7, 7, 7, 7, 9, 9, 9, 9, 11}, Columns: opgenTablesColumns13, Values: opgenTablesValues14},
+				Bias:   opgenTablesBias15, ReLU: true,
+			},
+			&opgenSparse{
+				To: opgenPlace{At: 112}, From: []int32{96, 97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110},
+				Matrix: opgenMatrix[float64]{Cols: 15, Counts: []int32{1, 1, 3, 1, 2, 2, 2, 2, 2, 2, 2, 2, 9}, Starts: []int32{0, 1, 2, 5, 6, 6, 8, 8, 10, 10, 12, 12, 14}, Columns: opgenTablesColumns16, Values: opgenTablesValues17},
+				Bias:   opgenTablesBias18, ReLU: true,
+			},
+			&opgenSparse{
+				To: opgenPlace{At: 128}, From: []int32{112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123, 124},
+				Matrix: opgenMatrix[float64]{Cols: 13, Counts: []int32{1, 3, 2, 2, 11}, Starts: []int32{0, 1, 1, 1, 4}, Columns: []int32{0, 1, 2, 3, 1, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12}, Values: opgenTablesValues19},
+				Bias:   opgenTablesBias20, ReLU: true,
+			},
+			&opgenSparse{
+				To: opgenPlace{At: 136}, From: []int32{128, 129, 130, 131, 132},
+				Matrix: opgenMatrix[float64]{Cols: 5, Counts: []int32{2, 2, 2, 2, 5}, Starts: []int32{0, 0, 0, 0, 0}, Columns: []int32{0, 1, 2, 3, 4}, Values: opgenTablesValues37},
+				Bias:   opgenTablesBias22, ReLU: true,
+			},
+			&opgenSparse{
+				To: opgenPlace{At: 144}, From: []int32{136, 137, 138, 139, 140},
+				Matrix: opgenMatrix[float64]{Cols: 5, Counts: []int32{2, 2, 2, 2, 2, 2, 5}, Starts: []int32{0, 0, 0, 2, 2, 2, 4}, Columns: []int32{0, 1, 2, 3, 0, 1, 2, 3, 4}, Values: opgenTablesValues23},
+				Bias:   opgenTablesBias24, ReLU: true,
+			},
+			&opgenSparse{
+				To: opgenPlace{At: 152}, From: []int32{144, 145, 146, 147, 148, 149, 150},
+				Matrix: opgenMatrix[float64]{Cols: 7, Counts: []int32{7}, Starts: []int32{0}, Columns: []int32{0, 1, 2, 3, 4, 5, 6}, Values: opgenTablesValues38},
+				Bias:   opgenTablesBias26, ReLU: true,
+			},
+			&opgenSparse{
+				To: opgenPlace{At: 160}, From: []int32{152},
+				Matrix: opgenMatrix[float64]{Cols: 1, Counts: opgenTablesCounts27, Starts: opgenTablesStarts28, Columns: []int32{0}, Values: opgenTablesValues29},
+				Bias:   opgenTablesBias30,
+			},
+		},
+		Spread: opgenTablesSpread39,
+		Phases: []opgenPhase{
+			{
+				Steps: []opgenStep{
+					&opgenMove{From: 5, Runs: []int32{192, 0, 1}},
+					&opgenSparse{
+						To: opgenPlace{At: 200}, From: []int32{192},
+						Matrix:     opgenMatrix[float64]{Cols: 27, Counts: []int32{27}, Starts: []int32{0}, Columns: opgenTablesColumns32, Values: opgenTablesValues33},
+						Transposed: true,
+					},
+					&opgenElementwise{
+						Function: opgenSelect{}, Size: 27, To: opgenPlace{At: 232},
+						From: []opgenPlace{
+							{},
+							{At: 160},
+							{At: 200},
+							{},
+						},
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 192}, From: opgenTablesFrom40,
+						Matrix:     opgenMatrix[float64]{Cols: 1, Counts: opgenTablesCounts27, Starts: opgenTablesStarts28, Columns: []int32{0}, Values: opgenTablesValues29},
+						Transposed: true,
+					},
+					&opgenElementwise{
+						Function: opgenSelect{}, Size: 1, To: opgenPlace{At: 200},
+						From: []opgenPlace{
+							{},
+							{At: 152},
+							{At: 192},
+							{},
+						},
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 192}, From: []int32{200},
+						Matrix:     opgenMatrix[float64]{Cols: 7, Counts: []int32{7}, Starts: []int32{0}, Columns: []int32{0, 1, 2, 3, 4, 5, 6}, Values: opgenTablesValues41},
+						Transposed: true,
+					},
+					&opgenElementwise{
+						Function: opgenSelect{}, Size: 7, To: opgenPlace{At: 200},
+						From: []opgenPlace{
+							{},
+							{At: 144},
+							{At: 192},
+							{},
+						},
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 192}, From: []int32{200, 201, 202, 203, 204, 205, 206},
+						Matrix:     opgenMatrix[float64]{Cols: 5, Counts: []int32{2, 2, 2, 2, 2, 2, 5}, Starts: []int32{0, 0, 0, 2, 2, 2, 4}, Columns: []int32{0, 1, 2, 3, 0, 1, 2, 3, 4}, Values: opgenTablesValues23},
+						Transposed: true,
+					},
+					&opgenElementwise{
+						Function: opgenSelect{}, Size: 5, To: opgenPlace{At: 200},
+						From: []opgenPlace{
+							{},
+							{At: 136},
+							{At: 192},
+							{},
+						},
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 192}, From: []int32{200, 201, 202, 203, 204},
+						Matrix:     opgenMatrix[float64]{Cols: 5, Counts: []int32{2, 2, 2, 2, 5}, Starts: []int32{0, 0, 0, 0, 0}, Columns: []int32{0, 1, 2, 3, 4}, Values: opgenTablesValues42},
+						Transposed: true,
+					},
+					&opgenElementwise{
+						Function: opgenSelect{}, Size: 5, To: opgenPlace{At: 200},
+						From: []opgenPlace{
+							{},
+							{At: 128},
+							{At: 192},
+							{},
+						},
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 208}, From: []int32{200, 201, 202, 203, 204},
+						Matrix:     opgenMatrix[float64]{Cols: 13, Counts: []int32{1, 3, 2, 2, 11}, Starts: []int32{0, 1, 1, 1, 4}, Columns: []int32{0, 1, 2, 3, 1, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12}, Values: opgenTablesValues19},
+						Transposed: true,
+					},
+					&opgenElementwise{
+						Function: opgenSelect{}, Size: 13, To: opgenPlace{At: 192},
+						From: []opgenPlace{
+							{},
+							{At: 112},
+							{At: 208},
+							{},
+						},
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 208}, From: []int32{192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204},
+						Matrix:     opgenMatrix[float64]{Cols: 15, Counts: []int32{1, 1, 3, 1, 2, 2, 2, 2, 2, 2, 2, 2, 9}, Starts: []int32{0, 1, 2, 5, 6, 6, 8, 8, 10, 10, 12, 12, 14}, Columns: opgenTablesColumns16, Values: opgenTablesValues17},
+						Transposed: true,
+					},
+					&opgenElementwise{
+						Function: opgenSelect{}, Size: 15, To: opgenPlace{At: 192},
+						From: []opgenPlace{
+							{},
+							{At: 96},
+							{At: 208},
+							{},
+						},
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 208}, From: []int32{192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204, 205, 206},
+						Matrix:     opgenMatrix[float64]{Cols: 15, Counts: []int32{1, 1, 2, 2, 2, 3, 2, 2, 2, 2, 2, 2, 2, 2, 10}, Starts: []int32{0, 1, 2, 2, 2, 4, 7, 7, 7, 7, 9, 9, 9, 9, 11}, Columns: opgenTablesColumns13, Values: opgenTablesValues14},
+						Transposed: true,
+					},
+					&opgenElementwise{
+						Function: opgenSelect{}, Size: 15, To: opgenPlace{At: 192},
+						From: []opgenPlace{
+							{},
+							{At: 80},
+							{At: 208},
+							{},
+						},
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 208}, From: []int32{192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204, 205, 206},
+						Matrix:     opgenMatrix[float64]{Cols: 13, Counts: []int32{1, 1, 1, 1, 2, 2, 4, 1, 5, 1, 4, 2, 2, 1, 7}, Starts: []int32{0, 1, 2, 3, 3, 3, 5, 9, 10, 15, 16, 20, 20, 20, 20}, Columns: opgenTablesColumns10, Values: opgenTablesValues11},
+						Transposed: true,
+					},
+					&opgenElementwise{
+						Function: opgenSelect{}, Size: 13, To: opgenPlace{At: 192},
+						From: []opgenPlace{
+							{},
+							{At: 64},
+							{At: 208},
+							{},
+						},
+					},
+					&opgenSparse{
+						To: opgenPlace{At: 208}, From: []int32{192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204},
+						Matrix:     opgenMatrix[float64]{Cols: 61, Counts: []int32{2, 8, 16, 1, 1, 14, 8, 8, 2, 1, 1, 1, 4}, Starts: []int32{0, 2, 10, 26, 26, 27, 41, 49, 57, 57, 57, 57, 57}, Columns: opgenTablesColumns7, Values: opgenTablesValues8},
+						Transposed: true,
+					},
+				},
+			},
+			{
+				Points: 32,
+				Steps: []opgenStep{
+					&opgenMove{To: 2, Runs: []int32{0, 208, 61}},
+					&opgenElementwise{
+						Function: opgenSelect{}, Size: 61, To: opgenPlace{Area: 2, At: 64},
+						From: []opgenPlace{
+							{Area: 1},
+							{Area: 1, At: 288},
+							{Area: 2},
+							{Area: 1},
+						},
+					},
+					&opgenSparse{
+						To: opgenPlace{Area: 2}, From: opgenTablesFrom43,
+						Matrix:     opgenMatrix[float64]{Cols: 10, Counts: opgenTablesCounts2, Starts: opgenTablesStarts3, Columns: []int32{9, 8, 7, 3, 6, 2, 0, 5, 1, 4}, Values: opgenTablesValues4},
+						Transposed: true,
+					},
+					&opgenMove{To: 3, From: 2, Runs: []int32{0, 0, 10}},
+				},
+			},
+		},
+	},
+	Curvature: &opgenProgram{
+		Arguments: []int32{10, 1, 10}, Result: 10, Slots: 8,
+		Constants: []opgenConstant{
+			{Size: 1, Numbers: opgenTablesNumbers44},
+		},
+		Once: []opgenStep{
+			&opgenExpand{From: opgenPlace{Area: 4}, Ranges: opgenTablesRanges1},
+		},
+		Phases: []opgenPhase{
+			{
+				Steps: []opgenStep{
+					&opgenMove{To: 3, From: 1, Runs: opgenTablesRuns45},
+				},
+			},
+		},
+	},
+}
+
+// These are the lists that the above refers to.
+var (
+	opgenTablesLabels0 = []opgenLabel{
 		{Name: "area"},
 		{Name: "fuel"},
 		{Name: "aspect_ratio"},
@@ -16,258 +323,292 @@ var opgenTables = &opgenProgram[float64]{
 		{Name: "load_factor"},
 		{Name: "gross_weight"},
 		{Name: "paint"},
-	},
-	Coordinates: []opgenCoordinate{
-		{Min: 149.99999999999983, Max: 200.00000000000017, Scale: 1, Slot: 8, Degree: 1, Lo: 150, Hi: 200},
-		{Min: 219.99999999999974, Max: 300.0000000000003, Scale: 1, Slot: 9, Degree: 1, Position: 1, Lo: 220, Hi: 300},
-		{Min: 5.999999999999991, Max: 10.000000000000009, Scale: 1, Slot: 10, Degree: 1, Position: 2, Lo: 6, Hi: 10},
-		{Min: -10.000000000000009, Max: 10.000000000000009, Scale: 1, Slot: 11, Degree: 1, Position: 3, Lo: -10, Hi: 10},
-		{Min: 15.999999999999961, Max: 45.00000000000004, Scale: 1, Slot: 12, Degree: 1, Position: 4, Lo: 16, Hi: 45},
-		{Min: 0.4999999999999991, Max: 1.0000000000000009, Scale: 1, Slot: 13, Degree: 1, Position: 5, Lo: 0.5, Hi: 1},
-		{Min: 0.07999999999999984, Max: 0.18000000000000016, Scale: 1, Slot: 14, Degree: 1, Position: 6, Lo: 0.08, Hi: 0.18},
-		{Min: 2.4999999999999947, Max: 6.000000000000005, Scale: 1, Slot: 15, Degree: 1, Position: 7, Lo: 2.5, Hi: 6},
-		{Min: 1699.9999999999977, Max: 2500.0000000000023, Scale: 1, Slot: 16, Degree: 1, Position: 8, Lo: 1700, Hi: 2500},
-		{Min: 0.024999999999999932, Max: 0.08000000000000007, Scale: 1, Slot: 17, Degree: 1, Position: 9, Lo: 0.025, Hi: 0.08},
-	},
-	Recurrences: []float64{1, 0, 0},
-	Steps: []opgenStep[float64]{
-		&opgenNetwork[float64]{
-			To: 24,
-			Layers: []opgenMatrix[float64]{
-				{
-					Counts: []int32{
-						1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-						1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-						1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-						1, 1, 1, 1, 1, 1, 1, 1,
-					},
-					Starts: []int32{
-						0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-						1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2,
-						3, 4, 5, 6, 6, 6, 6, 6, 6, 6, 6, 7, 7, 7, 7, 7,
-						7, 7, 7, 8, 9, 9, 9, 9,
-					},
-					Columns: []int32{15, 14, 16, 9, 11, 17, 10, 8, 12, 13},
-					Bias: []float64{
-						0.6, 0.568, 0.538, 0.509,
-						0.482, 0.457, 0.432, 0.409,
-						0.388, 0.367, 0.347, 0.329,
-						0.311, 0.295, 0.279, 0.264,
-						1.8, 1.63, 1.47, 1.33,
-						1.2, 1.08, 0.98, 0.89,
-						2.5, 2.38, 2.27, 2.16,
-						2.06, 1.96, 1.87, 1.78,
-						-2.75, 0.5, -0.445, 1,
-						0.94, 0.88, 0.83, 0.78,
-						0.73, 0.68, 0.64, 2,
-						1.93, 1.86, 1.8, 1.73,
-						1.67, 1.61, 1.56, -0.54,
-						1, 0.85, 0.72, 0.61,
-					},
-					Values: []float64{
-						-0.1, -0.1, -0.1, -0.1,
-						-0.1, -0.1, -0.1, -0.1,
-						-0.1, -0.1, -0.1, -0.1,
-						-0.1, -0.1, -0.1, -0.1,
-						-10, -10, -10, -10,
-						-10, -10, -10, -10,
-						-0.001, -0.001, -0.001, -0.001,
-						-0.001, -0.001, -0.001, -0.001,
-						0.0125, 0.05, 18, -0.1,
-						-0.1, -0.1, -0.1, -0.1,
-						-0.1, -0.1, -0.1, -0.01,
-						-0.01, -0.01, -0.01, -0.01,
-						-0.01, -0.01, -0.01, 0.0341,
-						-1, -1, -1, -1,
-					},
-				},
-				{
-					Counts: []int32{16, 8, 8, 1, 1, 1, 8, 8, 1, 1, 5},
-					Starts: []int32{0, 16, 24, 32, 33, 34, 35, 43, 51, 52, 53},
-					Columns: []int32{
-						0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
-						16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
-						32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47,
-						48, 49, 50, 33, 34, 51, 52, 53, 54, 55,
-					},
-					Bias: []float64{
-						0.98932, 0.98681, 0.98858, 0,
-						0, 0, 0.98788, 0.98892,
-						-0.5, -1, 0.28,
-					},
-					Values: []float64{
-						-1.91243, -0.11553, -0.1135, -0.1207,
-						-0.1238, -0.1326, -0.144, -0.1447,
-						-0.1534, -0.171, -0.1729, -0.1842,
-						-0.1931, -0.2014, -0.221, -0.247,
-						-0.69569, -0.0802, -0.08294, -0.091,
-						-0.1052, -0.1111, -0.1177, -0.1465,
-						-1.0299, -0.0564, -0.0553, -0.0584,
-						-0.0615, -0.0644, -0.0677, -0.076,
-						1, 1, 1, -1.9732,
-						-0.1384, -0.1306, -0.1338, -0.1522,
-						-0.1772, -0.1749, -0.193, -1.7357,
-						-0.0671, -0.0601, -0.0647, -0.0705,
-						-0.0704, -0.0666, -0.077, 1,
-						2, 0.004193, -0.03025, -0.00379,
-						-0.00366, -0.00449,
-					},
-				},
-				{
-					Counts: []int32{
-						1, 1, 1, 1, 6, 1, 5, 4, 2, 2, 2, 2, 2, 2, 2, 2,
-						2, 2, 7,
-					},
-					Starts: []int32{
-						0, 1, 2, 3, 4, 10, 11, 16, 20, 22, 22, 22, 24, 24, 24, 24,
-						24, 24, 26,
-					},
-					Columns: []int32{
-						0, 1, 2, 3, 1, 2, 3, 4, 5, 6, 0, 2, 3, 4, 5, 6,
-						3, 4, 5, 7, 6, 7, 4, 8, 5, 6, 4, 5, 6, 7, 8, 9,
-						10,
-					},
-					Bias: []float64{
-						0, 0, 0, 0,
-						0.793, -1, 0.355, 0.738,
-						1, -1, -2, -3,
-						1, 0, -1, -1,
-						-2, -3, 0,
-					},
-					Values: []float64{
-						1, 1, 1, 1,
-						-0.123, 0.081, -0.079, -0.039,
-						-0.548, 0.122, 2, -0.16,
-						0.104, -0.094, 0.536, -0.097,
-						-0.114, 0.256, -0.488, -0.131,
-						-0.567, -0.433, 8, -16,
-						8, -16, 8, -16,
-						2, -2, 2, -2,
-						2, -2, 2, 2,
-						2, 2, 2, 2,
-						-0.030537, 0.025544, 0.206821, 0.149737,
-						0.06213, -0.000546, 1,
-					},
-				},
-				{
-					Counts: []int32{
-						2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
-						2, 2, 19,
-					},
-					Starts: []int32{
-						0, 0, 0, 0, 2, 2, 2, 2, 2, 2, 4, 4, 4, 4, 4, 4,
-						6, 6, 8,
-					},
-					Columns: []int32{
-						0, 4, 1, 6, 2, 7, 3, 8, 0, 1, 2, 3, 4, 5, 6, 7,
-						8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18,
-					},
-					Bias: []float64{
-						0.5, 0, 0, -0.5,
-						1, 0, -1, -1,
-						-2, -3, 1, 0,
-						-1, -1, -2, -3,
-						0, -1, 0,
-					},
-					Values: []float64{
-						0.5, -0.5, 0.5, -0.5,
-						0.5, 0.5, 0.5, 0.5,
-						2, -2, 2, -2,
-						2, -2, 2, 2,
-						2, 2, 2, 2,
-						2, -2, 2, -2,
-						2, -2, 2, 2,
-						2, 2, 2, 2,
-						1, -1, 1, 1,
-						0.280538, -0.160343, 0.124303, 0.000798,
-						-0.001326, 0.000521, -0.006522, -0.004516,
-						-0.000944, 0.00111, 0.00111, 0.00111,
-						0.000904, 0.000904, 0.000904, -0.000904,
-						-0.000904, -0.000904, 1,
-					},
-				},
-				{
-					Counts: []int32{2, 2, 2, 2, 19},
-					Starts: []int32{0, 0, 2, 2, 4},
-					Columns: []int32{
-						0, 1, 2, 3, 0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11,
-						12, 13, 14, 15, 16, 17, 18,
-					},
-					Bias: []float64{
-						-1, -2, -1, -2,
-						0,
-					},
-					Values: []float64{
-						6, -12, 6, -12,
-						6, -12, 6, -12,
-						0.01582, -0.03164, -0.01582, 0.03164,
-						-0.001, -0.001, -0.001, 0.001,
-						0.001, 0.001, -0.000722, -0.000722,
-						-0.000722, 0.000722, 0.000722, 0.000722,
-						-0.000944, 0.000944, 1,
-					},
-				},
-				{
-					Counts:  []int32{5},
-					Starts:  []int32{0},
-					Columns: []int32{0, 1, 2, 3, 4},
-					Bias:    []float64{-0.076127},
-					Values: []float64{
-						-0.001055, -0.001055, 0.001055, 0.001055,
-						1,
-					},
-				},
-				{
-					Counts: []int32{
-						1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-						1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-					},
-					Starts: []int32{
-						0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-						0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-					},
-					Columns: []int32{0},
-					Bias: []float64{
-						-0.00977393479284456, -0.07, -0.13, -0.19,
-						-0.25, -0.316, -0.347, -0.377,
-						-0.408, -0.439, -0.469, -0.5,
-						-0.531, -0.561, -0.592, -0.623,
-						-0.653, -0.684, -0.714, -0.745,
-						-0.776, -0.806, -0.837, -0.868,
-						-0.93, -0.990226065207155,
-					},
-					Values: []float64{
-						1, 1, 1, 1,
-						1, 1, 1, 1,
-						1, 1, 1, 1,
-						1, 1, 1, 1,
-						1, 1, 1, 1,
-						1, 1, 1, 1,
-						1, 1,
-					},
-				},
-				{
-					Counts: []int32{26},
-					Starts: []int32{0},
-					Columns: []int32{
-						0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
-						16, 17, 18, 19, 20, 21, 22, 23, 24, 25,
-					},
-					Bias: []float64{121.776},
-					Values: []float64{
-						190.248, 19.459, 19.792, 21.672,
-						26.336, 19.661, 13.923, 14.471,
-						15.643, 16.05, 16.618, 17.964,
-						18.431, 19.084, 20.63, 21.166,
-						21.953, 23.315, 24.02, 25.97,
-						26.64, 27.59, 29.77, 43.27,
-						76.9, -770.6,
-					},
-				},
-			},
-		},
-	},
-	Outputs: []opgenOutput[float64]{
-		{Size: 1, Slot: 24, Rank: 1, Width: 1, Scale: 1},
-	},
-}
+	}
+	opgenTablesRanges1 = []opgenRange{
+		{Min: 149.99999999999983, Max: 200.00000000000017, Lo: 150, Hi: 200},
+		{Min: 219.99999999999974, Max: 300.0000000000003, Lo: 220, Hi: 300, Input: 1},
+		{Min: 5.999999999999991, Max: 10.000000000000009, Lo: 6, Hi: 10, Input: 2},
+		{Min: -10.000000000000009, Max: 10.000000000000009, Lo: -10, Hi: 10, Input: 3},
+		{Min: 15.999999999999961, Max: 45.00000000000004, Lo: 16, Hi: 45, Input: 4},
+		{Min: 0.4999999999999991, Max: 1.0000000000000009, Lo: 0.5, Hi: 1, Input: 5},
+		{Min: 0.07999999999999984, Max: 0.18000000000000016, Lo: 0.08, Hi: 0.18, Input: 6},
+		{Min: 2.4999999999999947, Max: 6.000000000000005, Lo: 2.5, Hi: 6, Input: 7},
+		{Min: 1699.9999999999977, Max: 2500.0000000000023, Lo: 1700, Hi: 2500, Input: 8},
+		{Min: 0.024999999999999932, Max: 0.08000000000000007, Lo: 0.025, Hi: 0.08, Input: 9},
+	}
+	opgenTablesCounts2 = []int32{
+		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+	}
+	opgenTablesStarts3 = []int32{
+		0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2,
+		2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 3, 4, 4, 4, 4, 4,
+		4, 4, 4, 4, 4, 4, 4, 4, 4, 5, 5, 5, 5, 5, 5, 5,
+		5, 6, 6, 6, 6, 6, 6, 6, 6, 7, 8, 9, 9,
+	}
+	opgenTablesValues4 = []float64{
+		-10, -10, -0.001, -0.001,
+		-0.001, -0.001, -0.001, -0.001,
+		-0.001, -0.001, -0.1, -0.1,
+		-0.1, -0.1, -0.1, -0.1,
+		-0.1, -0.1, -0.1, -0.1,
+		-0.1, -0.1, -0.1, -0.1,
+		-0.1, -0.1, 0.05, -10,
+		-10, -10, -10, -10,
+		-10, -10, -10, -10,
+		-10, -10, -10, -10,
+		-10, -0.1, -0.1, -0.1,
+		-0.1, -0.1, -0.1, -0.1,
+		-0.1, -0.01, -0.01, -0.01,
+		-0.01, -0.01, -0.01, -0.01,
+		-0.01, 2, 0.0125, -0.01,
+		-0.01,
+	}
+	opgenTablesBias5 = []float64{
+		0.8, 0.52, 2.5, 2.38,
+		2.27, 2.16, 2.06, 1.96,
+		1.87, 1.78, 0.6, 0.568,
+		0.538, 0.51, 0.483, 0.457,
+		0.433, 0.41, 0.388, 0.367,
+		0.348, 0.329, 0.312, 0.295,
+		0.279, 0.264, 0.5, 1.8,
+		1.71, 1.63, 1.55, 1.47,
+		1.4, 1.33, 1.26, 1.2,
+		1.08, 1.03, 0.98, 0.93,
+		0.89, 1, 0.94, 0.88,
+		0.83, 0.78, 0.73, 0.68,
+		0.64, 2, 1.93, 1.86,
+		1.8, 1.73, 1.67, 1.61,
+		1.56, -1, -2.75, 0.45,
+		0.28,
+	}
+	opgenTablesFrom6 = []int32{
+		16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
+		32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47,
+		48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63,
+		64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76,
+	}
+	opgenTablesColumns7 = []int32{
+		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
+		16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
+		32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47,
+		48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60,
+	}
+	opgenTablesValues8 = []float64{
+		-1.7001, -0.116, -1.02655, -0.05718,
+		-0.0562, -0.0594, -0.0626, -0.0657,
+		-0.0692, -0.0778, -1.92028, -0.11539,
+		-0.11068, -0.11671, -0.1261, -0.1316,
+		-0.1377, -0.1471, -0.1578, -0.1611,
+		-0.1716, -0.1804, -0.1884, -0.207,
+		-0.215, -0.242, 1, 1,
+		-0.6818, -0.03735, -0.03589, -0.04051,
+		-0.04133, -0.04256, -0.04827, -0.04858,
+		-0.0779, -0.0839, -0.0562, -0.0641,
+		-0.061, -0.1047, -1.9757, -0.1379,
+		-0.13, -0.1331, -0.1513, -0.176,
+		-0.1736, -0.191, -1.7358, -0.067,
+		-0.0601, -0.0646, -0.0705, -0.0704,
+		-0.0666, -0.0769, -0.0202, -0.0374,
+		4, 4, 4, 0.022062,
+		0.000872, -0.01242, -0.00509,
+	}
+	opgenTablesBias9 = []float64{
+		0.9832, 0.98855, 0.98934, 0,
+		-0.5, 0.98679, 0.9879, 0.98892,
+		0.82, -1, -2, -3,
+		0.26,
+	}
+	opgenTablesColumns10 = []int32{
+		0, 1, 2, 3, 4, 5, 6, 7, 8, 0, 2, 3, 5, 6, 7, 1,
+		3, 5, 6, 7, 5, 6, 7, 9, 10, 11, 12,
+	}
+	opgenTablesValues11 = []float64{
+		1, 1, 1, 1,
+		2, -4, 2, -4,
+		0.1443, -0.2731, -0.0708, 1,
+		2, 0.298, 0.207, -0.257,
+		0.163, 0.071, 2, 0.079,
+		-0.453, 0.335, -0.131, 1,
+		-1, 1, 1, 2,
+		-0.160595, 0.201321, 0.149746, -0.000755,
+		-0.000755, -0.000755, 1,
+	}
+	opgenTablesBias12 = []float64{
+		0, 0, 0, 0,
+		0, -0.5, 0, -1,
+		0.26, -1, 0.585, 0,
+		-1, -1, 0,
+	}
+	opgenTablesColumns13 = []int32{
+		0, 3, 4, 5, 1, 2, 6, 1, 8, 2, 10, 1, 2, 7, 8, 9,
+		10, 11, 12, 13, 14,
+	}
+	opgenTablesValues14 = []float64{
+		1, 1, 6, -12,
+		6, -12, -1.781, 1.619,
+		-0.0947, -0.3146, 1, 0.5,
+		-0.5, 0.5, -0.5, 0.5,
+		0.5, 0.5, 0.5, 0.5,
+		-0.5, 0.5, -0.5, 0.5,
+		0.5, 0.5, 0.5, 0.123054,
+		0.279852, -0.000571, -0.000272, 0.00042,
+		-0.00058, 0.000513, -0.000513, 0.000761,
+		1,
+	}
+	opgenTablesBias15 = []float64{
+		0, 0, -1, -2,
+		1.8, 0, 0.5, 0,
+		0, -0.5, 0.5, 0,
+		0, -0.5, 0,
+	}
+	opgenTablesColumns16 = []int32{
+		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 6, 7,
+		8, 9, 10, 11, 12, 13, 14,
+	}
+	opgenTablesValues17 = []float64{
+		1, 1, 0.054, 0.054,
+		1, 1, 6, -12,
+		6, -12, 6, -12,
+		6, -12, 6, -12,
+		6, -12, 6, -12,
+		6, -12, 0.0069, -0.0138,
+		-0.0069, 0.0138, 0.006992, -0.01398,
+		-0.006992, 0.01398, 1,
+	}
+	opgenTablesBias18 = []float64{
+		0, 0, -0.819, 0,
+		-1, -2, -1, -2,
+		-1, -2, -1, -2,
+		0,
+	}
+	opgenTablesValues19 = []float64{
+		1, -0.023, 0.0201, 1,
+		1, -1, 1, 1,
+		8.8e-05, 0.009302, -0.00046, -0.00046,
+		0.00046, 0.00046, -0.000466, -0.000466,
+		0.000466, 0.000466, 1,
+	}
+	opgenTablesBias20 = []float64{
+		0, 0.0147, 0, -1,
+		0,
+	}
+	opgenTablesValues21 = []float64{
+		0.5, -0.5, 0.5, -0.5,
+		0.5, 0.5, 0.5, 0.5,
+		0.027088, -0.000261, 0.000451, -0.000451,
+		1,
+	}
+	opgenTablesBias22 = []float64{
+		0.5, 0, 0, -0.5,
+		0,
+	}
+	opgenTablesValues23 = []float64{
+		8, -16, 8, -16,
+		8, -16, 8, -16,
+		8, -16, 8, -16,
+		0.024999, -0.05, -0.024999, 0.05,
+		1,
+	}
+	opgenTablesBias24 = []float64{
+		-1, -2, -3, -1,
+		-2, -3, 0,
+	}
+	opgenTablesValues25 = []float64{
+		-0.000893, -0.000893, -0.000893, 0.000893,
+		0.000893, 0.000893, 1,
+	}
+	opgenTablesBias26   = []float64{-0.082196}
+	opgenTablesCounts27 = []int32{
+		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+	}
+	opgenTablesStarts28 = []int32{
+		0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+		0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+	}
+	opgenTablesValues29 = []float64{
+		1, 1, 1, 1,
+		1, 1, 1, 1,
+		1, 1, 1, 1,
+		1, 1, 1, 1,
+		1, 1, 1, 1,
+		1, 1, 1, 1,
+		1, 1, 1,
+	}
+	opgenTablesBias30 = []float64{
+		-0.00978528828498798, -0.07, -0.13, -0.19,
+		-0.255, -0.286, -0.316, -0.347,
+		-0.377, -0.408, -0.439, -0.469,
+		-0.5, -0.531, -0.561, -0.592,
+		-0.623, -0.653, -0.684, -0.714,
+		-0.745, -0.776, -0.806, -0.837,
+		-0.868, -0.93, -0.990214711715012,
+	}
+	opgenTablesFrom31 = []int32{
+		16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29, 30, 31,
+		32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42,
+	}
+	opgenTablesColumns32 = []int32{
+		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
+		16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26,
+	}
+	opgenTablesValues33 = []float64{
+		190.436, 19.554, 19.899, 24.027,
+		17.841, 12.783, 13.31, 14.139,
+		14.57, 15.753, 16.166, 16.741,
+		18.1, 18.575, 19.235, 20.798,
+		21.343, 22.139, 23.518, 24.234,
+		26.202, 26.89, 27.84, 30.06,
+		43.69, 77.67, -775.5,
+	}
+	opgenTablesBias34    = []float64{121.409}
+	opgenTablesNumbers35 = []float64{0}
+	opgenTablesFrom36    = []int32{
+		288, 289, 290, 291, 292, 293, 294, 295, 296, 297, 298, 299, 300, 301, 302, 303,
+		304, 305, 306, 307, 308, 309, 310, 311, 312, 313, 314, 315, 316, 317, 318, 319,
+		320, 321, 322, 323, 324, 325, 326, 327, 328, 329, 330, 331, 332, 333, 334, 335,
+		336, 337, 338, 339, 340, 341, 342, 343, 344, 345, 346, 347, 348,
+	}
+	opgenTablesValues37 = []float64{
+		0.5, -0.5, 0.5, -0.5,
+		0.5, 0.5, 0.5, 0.5,
+		0.027088, -0.000261, 0.000451, -0.000451,
+		1,
+	}
+	opgenTablesValues38 = []float64{
+		-0.000893, -0.000893, -0.000893, 0.000893,
+		0.000893, 0.000893, 1,
+	}
+	opgenTablesSpread39 = []int32{
+		0, 0, 61, 64, 64, 13, 80, 80, 15, 96, 96, 15, 112, 112, 13, 128,
+		128, 5, 136, 136, 5, 144, 144, 7, 152, 152, 1, 160, 160, 27,
+	}
+	opgenTablesFrom40 = []int32{
+		232, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247,
+		248, 249, 250, 251, 252, 253, 254, 255, 256, 257, 258,
+	}
+	opgenTablesValues41 = []float64{
+		-0.000893, -0.000893, -0.000893, 0.000893,
+		0.000893, 0.000893, 1,
+	}
+	opgenTablesValues42 = []float64{
+		0.5, -0.5, 0.5, -0.5,
+		0.5, 0.5, 0.5, 0.5,
+		0.027088, -0.000261, 0.000451, -0.000451,
+		1,
+	}
+	opgenTablesFrom43 = []int32{
+		64, 65, 66, 67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79,
+		80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95,
+		96, 97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111,
+		112, 113, 114, 115, 116, 117, 118, 119, 120, 121, 122, 123, 124,
+	}
+	opgenTablesNumbers44 = []float64{0}
+	opgenTablesRuns45    = []int32{
+		0, 0, 1, 1, 0, 1, 2, 0, 1, 3, 0, 1, 4, 0, 1, 5,
+		0, 1, 6, 0, 1, 7, 0, 1, 8, 0, 1, 9, 0, 1,
+	}
+)

@@ -4,8 +4,8 @@
 
 #include "textflag.h"
 
-// func opgenMultiply64NEON(dst []float64, v []float64, pairs []int32)
-TEXT ·opgenMultiply64NEON(SB), NOSPLIT, $0-72
+// func opgenProductsNEON(dst []float64, v []float64, pairs []int32)
+TEXT ·opgenProductsNEON(SB), NOSPLIT, $0-72
 	MOVD dst_base+0(FP), R0
 	MOVD v_base+24(FP), R1
 	MOVD pairs_base+48(FP), R2
@@ -52,8 +52,8 @@ product:
 productDone:
 	RET
 
-// func opgenSparse64NEON(dst []float64, v []float64, m *sparseRows[float64], floor float64)
-TEXT ·opgenSparse64NEON(SB), NOSPLIT, $0-64
+// func opgenSparseNEON(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+TEXT ·opgenSparseNEON(SB), NOSPLIT, $0-64
 	FMOVD floor+56(FP), F31
 	VDUP V31.D[0], V31.D2
 	MOVD $0, R0
@@ -119,82 +119,6 @@ entryDone:
 	BNE row
 
 rowDone:
-	ADD $128, R0
-	CMP $256, R0
-	BLT pass
-	RET
-
-// func opgenBilinear64NEON(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
-TEXT ·opgenBilinear64NEON(SB), NOSPLIT, $0-72
-	MOVD start+8(FP), R2
-	MOVD sum+0(FP), R3
-	MOVD $0, R0
-
-pass:
-	MOVD v_base+16(FP), R1
-	MOVD partners_base+48(FP), R4
-	ADD R0, R1
-	VLD1.P 64(R2), [V24.D2, V25.D2, V26.D2, V27.D2]
-	VLD1.P 64(R2), [V28.D2, V29.D2, V30.D2, V31.D2]
-	MOVD m+40(FP), R19
-	MOVD 0(R19), R10 // counts
-	MOVD 24(R19), R11 // starts
-	MOVD 48(R19), R12 // columns
-	MOVD 72(R19), R13 // bias
-	MOVD 96(R19), R14 // values
-	MOVD 8(R19), R15
-	CBZ R15, rowDone
-
-row:
-	VLD1R.P 8(R13), [V0.D2]
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	MOVWU.P 4(R11), R16
-	ADD R16<<2, R12, R16
-	MOVWU.P 4(R10), R17
-	CBZ R17, entryDone
-
-entry:
-	MOVWU.P 4(R16), R19
-	ADD R19<<8, R1, R19
-	VLD1R.P 8(R14), [V16.D2]
-	VLD1.P 64(R19), [V8.D2, V9.D2, V10.D2, V11.D2]
-	VLD1.P 64(R19), [V12.D2, V13.D2, V14.D2, V15.D2]
-	VFMLA V16.D2, V8.D2, V0.D2
-	VFMLA V16.D2, V9.D2, V1.D2
-	VFMLA V16.D2, V10.D2, V2.D2
-	VFMLA V16.D2, V11.D2, V3.D2
-	VFMLA V16.D2, V12.D2, V4.D2
-	VFMLA V16.D2, V13.D2, V5.D2
-	VFMLA V16.D2, V14.D2, V6.D2
-	VFMLA V16.D2, V15.D2, V7.D2
-	SUBS $1, R17
-	BNE entry
-
-entryDone:
-	MOVWU.P 4(R4), R5
-	ADD R5<<8, R1, R5
-	VLD1.P 64(R5), [V8.D2, V9.D2, V10.D2, V11.D2]
-	VLD1.P 64(R5), [V12.D2, V13.D2, V14.D2, V15.D2]
-	VFMLA V0.D2, V8.D2, V24.D2
-	VFMLA V1.D2, V9.D2, V25.D2
-	VFMLA V2.D2, V10.D2, V26.D2
-	VFMLA V3.D2, V11.D2, V27.D2
-	VFMLA V4.D2, V12.D2, V28.D2
-	VFMLA V5.D2, V13.D2, V29.D2
-	VFMLA V6.D2, V14.D2, V30.D2
-	VFMLA V7.D2, V15.D2, V31.D2
-	SUBS $1, R15
-	BNE row
-
-rowDone:
-	VST1.P [V24.D2, V25.D2, V26.D2, V27.D2], 64(R3)
-	VST1.P [V28.D2, V29.D2, V30.D2, V31.D2], 64(R3)
 	ADD $128, R0
 	CMP $256, R0
 	BLT pass
