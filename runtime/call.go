@@ -32,6 +32,11 @@ func (v *view) step() int {
 // from returns the memory from a point's value at on.
 func (v *view) from(point, at int) []float64 { return v.data[(point-v.first)*v.stride+at*v.step():] }
 
+// pointer returns the address of from(point, at)[i].
+func (v *view) pointer(point, at, i int) *float64 {
+	return &v.data[(point-v.first)*v.stride+at*v.step()+i]
+}
+
 // A call is the state of a running program. It stays on the stack, since the
 // caller's slices may lie there.
 type call struct {

@@ -1,6 +1,9 @@
 package runtime
 
-import "math"
+import (
+	"math"
+	"unsafe"
+)
 
 // Elementwise applies a function to Size values of each operand. The result
 // does not overlap them.
@@ -16,9 +19,9 @@ type Elementwise struct {
 // A Function is one of the types below.
 type Function interface{ forms() kernel[loop] }
 
-// A loop fills dst from the operands that it needs. A vector twin
-// needs at least 8 values.
-type loop = func(dst, a, b, c, d []float64)
+// A loop fills n values from the operands that it needs. A vector twin needs n ≥ 8.
+// It takes pointers since five slices would not fit the registers.
+type loop = func(n int, dst, a, b, c, d *float64)
 
 func (s *Elementwise) prepare() {
 	s.long, s.short = s.Function.forms().best(), s.Function.forms()["portable"]
@@ -26,7 +29,7 @@ func (s *Elementwise) prepare() {
 
 func (s *Elementwise) points(c *call) bool {
 	for i := range c.count {
-		s.apply(c, i, s.Size)
+		s.apply(c, c.point+i, s.Size)
 	}
 	return true
 }
@@ -36,25 +39,27 @@ func (s *Elementwise) block(c *call) bool {
 	return true
 }
 
-func (s *Elementwise) apply(c *call, point, n int) {
+func (s *Elementwise) apply(c *call, point, size int) {
 	const most = 1 << 16 // values between yields
-	var x [4][]float64
-	for k, from := range s.From {
-		x[k] = c.at(from, point)
-	}
-	dst := c.at(s.To, point)[:n]
-	for len(dst) > most {
-		s.long(dst[:most], x[0], x[1], x[2], x[3])
-		for k := range s.From {
-			x[k] = x[k][most:]
+	for first := 0; first < size; first += most {
+		yield(first)
+		var x [4]*float64
+		for k, from := range s.From {
+			x[k&3] = c.areas[from.Area].pointer(point, from.At, first)
 		}
-		dst = dst[most:]
-		offer()
+		n, f := min(size-first, most), s.long
+		if n < 8 {
+			f = s.short
+		}
+		f(n, c.areas[s.To.Area].pointer(point, s.To.At, first), x[0], x[1], x[2], x[3])
 	}
-	if len(dst) < 8 {
-		s.short(dst, x[0], x[1], x[2], x[3])
-	} else {
-		s.long(dst, x[0], x[1], x[2], x[3])
+}
+
+// zip fills n values with a function of two operands.
+func zip(n int, dst, a, b *float64, f func(a, b float64) float64) {
+	to, x, y := unsafe.Slice(dst, n), unsafe.Slice(a, n), unsafe.Slice(b, n)
+	for i := range to {
+		to[i] = f(x[i], y[i])
 	}
 }
 
@@ -63,11 +68,8 @@ type Add struct{}
 
 func (Add) forms() kernel[loop] { return addKernel }
 
-var addKernel = kernel[loop]{"portable": func(dst, a, b, _, _ []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = a[i] + b[i]
-	}
+var addKernel = kernel[loop]{"portable": func(n int, dst, a, b, _, _ *float64) {
+	zip(n, dst, a, b, func(a, b float64) float64 { return a + b })
 }}
 
 // Subtract is a − b.
@@ -75,11 +77,8 @@ type Subtract struct{}
 
 func (Subtract) forms() kernel[loop] { return subtractKernel }
 
-var subtractKernel = kernel[loop]{"portable": func(dst, a, b, _, _ []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = a[i] - b[i]
-	}
+var subtractKernel = kernel[loop]{"portable": func(n int, dst, a, b, _, _ *float64) {
+	zip(n, dst, a, b, func(a, b float64) float64 { return a - b })
 }}
 
 // Multiply is a · b.
@@ -87,11 +86,8 @@ type Multiply struct{}
 
 func (Multiply) forms() kernel[loop] { return multiplyKernel }
 
-var multiplyKernel = kernel[loop]{"portable": func(dst, a, b, _, _ []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = a[i] * b[i]
-	}
+var multiplyKernel = kernel[loop]{"portable": func(n int, dst, a, b, _, _ *float64) {
+	zip(n, dst, a, b, func(a, b float64) float64 { return a * b })
 }}
 
 // Divide is a / b.
@@ -99,11 +95,8 @@ type Divide struct{}
 
 func (Divide) forms() kernel[loop] { return divideKernel }
 
-var divideKernel = kernel[loop]{"portable": func(dst, a, b, _, _ []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = a[i] / b[i]
-	}
+var divideKernel = kernel[loop]{"portable": func(n int, dst, a, b, _, _ *float64) {
+	zip(n, dst, a, b, func(a, b float64) float64 { return a / b })
 }}
 
 // Minimum is a if a < b, and else b.
@@ -111,11 +104,8 @@ type Minimum struct{}
 
 func (Minimum) forms() kernel[loop] { return minimumKernel }
 
-var minimumKernel = kernel[loop]{"portable": func(dst, a, b, _, _ []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = lesser(a[i], b[i])
-	}
+var minimumKernel = kernel[loop]{"portable": func(n int, dst, a, b, _, _ *float64) {
+	zip(n, dst, a, b, func(a, b float64) float64 { return lesser(a, b) })
 }}
 
 // Maximum is a if a > b, and else b.
@@ -123,11 +113,8 @@ type Maximum struct{}
 
 func (Maximum) forms() kernel[loop] { return maximumKernel }
 
-var maximumKernel = kernel[loop]{"portable": func(dst, a, b, _, _ []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = choose(b[i], a[i], a[i], b[i])
-	}
+var maximumKernel = kernel[loop]{"portable": func(n int, dst, a, b, _, _ *float64) {
+	zip(n, dst, a, b, func(a, b float64) float64 { return choose(b, a, a, b) })
 }}
 
 // Select is c if a < b, and else d.
@@ -135,10 +122,10 @@ type Select struct{}
 
 func (Select) forms() kernel[loop] { return selectKernel }
 
-var selectKernel = kernel[loop]{"portable": func(dst, a, b, c, d []float64) {
-	a, b, c, d = a[:len(dst)], b[:len(dst)], c[:len(dst)], d[:len(dst)]
-	for i := range dst {
-		dst[i] = choose(a[i], b[i], c[i], d[i])
+var selectKernel = kernel[loop]{"portable": func(n int, dst, a, b, c, d *float64) {
+	to, x, y, less, other := unsafe.Slice(dst, n), unsafe.Slice(a, n), unsafe.Slice(b, n), unsafe.Slice(c, n), unsafe.Slice(d, n)
+	for i := range to {
+		to[i] = choose(x[i], y[i], less[i], other[i])
 	}
 }}
 
@@ -147,11 +134,8 @@ type Logarithm struct{}
 
 func (Logarithm) forms() kernel[loop] { return logarithmKernel }
 
-var logarithmKernel = kernel[loop]{"portable": func(dst, a, _, _, _ []float64) {
-	a = a[:len(dst)]
-	for i := range dst {
-		dst[i] = anyLog(a[i])
-	}
+var logarithmKernel = kernel[loop]{"portable": func(n int, dst, a, _, _, _ *float64) {
+	zip(n, dst, a, a, func(a, _ float64) float64 { return anyLog(a) })
 }}
 
 // Exponential is exp a.
@@ -159,11 +143,8 @@ type Exponential struct{}
 
 func (Exponential) forms() kernel[loop] { return exponentialKernel }
 
-var exponentialKernel = kernel[loop]{"portable": func(dst, a, _, _, _ []float64) {
-	a = a[:len(dst)]
-	for i := range dst {
-		dst[i] = math.Exp(a[i])
-	}
+var exponentialKernel = kernel[loop]{"portable": func(n int, dst, a, _, _, _ *float64) {
+	zip(n, dst, a, a, func(a, _ float64) float64 { return math.Exp(a) })
 }}
 
 // Root is √a.
@@ -171,11 +152,8 @@ type Root struct{}
 
 func (Root) forms() kernel[loop] { return rootKernel }
 
-var rootKernel = kernel[loop]{"portable": func(dst, a, _, _, _ []float64) {
-	a = a[:len(dst)]
-	for i := range dst {
-		dst[i] = math.Sqrt(a[i])
-	}
+var rootKernel = kernel[loop]{"portable": func(n int, dst, a, _, _, _ *float64) {
+	zip(n, dst, a, a, func(a, _ float64) float64 { return math.Sqrt(a) })
 }}
 
 // anyLog is math.Log, which on amd64 does not provide for subnormal numbers.

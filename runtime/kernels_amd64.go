@@ -17,52 +17,52 @@ func transposeAVX512(dst []float64, dstRow int, src []float64, srcRow int, rows 
 func init() { addKernel["avx512"] = addAVX512 }
 
 //go:noescape
-func addAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func addAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { subtractKernel["avx512"] = subtractAVX512 }
 
 //go:noescape
-func subtractAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func subtractAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { multiplyKernel["avx512"] = multiplyAVX512 }
 
 //go:noescape
-func multiplyAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func multiplyAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { divideKernel["avx512"] = divideAVX512 }
 
 //go:noescape
-func divideAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func divideAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { minimumKernel["avx512"] = minimumAVX512 }
 
 //go:noescape
-func minimumAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func minimumAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { maximumKernel["avx512"] = maximumAVX512 }
 
 //go:noescape
-func maximumAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func maximumAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { selectKernel["avx512"] = selectAVX512 }
 
 //go:noescape
-func selectAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func selectAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { logarithmKernel["avx512"] = logarithmAVX512 }
 
 //go:noescape
-func logarithmAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func logarithmAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { exponentialKernel["avx512"] = exponentialAVX512 }
 
 //go:noescape
-func exponentialAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func exponentialAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { rootKernel["avx512"] = rootAVX512 }
 
 //go:noescape
-func rootAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func rootAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { squaresKernel["avx512"] = squaresAVX512 }
 
@@ -152,52 +152,52 @@ func transposeAVX2(dst []float64, dstRow int, src []float64, srcRow int, rows in
 func init() { addKernel["avx2"] = addAVX2 }
 
 //go:noescape
-func addAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func addAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { subtractKernel["avx2"] = subtractAVX2 }
 
 //go:noescape
-func subtractAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func subtractAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { multiplyKernel["avx2"] = multiplyAVX2 }
 
 //go:noescape
-func multiplyAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func multiplyAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { divideKernel["avx2"] = divideAVX2 }
 
 //go:noescape
-func divideAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func divideAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { minimumKernel["avx2"] = minimumAVX2 }
 
 //go:noescape
-func minimumAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func minimumAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { maximumKernel["avx2"] = maximumAVX2 }
 
 //go:noescape
-func maximumAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func maximumAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { selectKernel["avx2"] = selectAVX2 }
 
 //go:noescape
-func selectAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func selectAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { logarithmKernel["avx2"] = logarithmAVX2 }
 
 //go:noescape
-func logarithmAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func logarithmAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { exponentialKernel["avx2"] = exponentialAVX2 }
 
 //go:noescape
-func exponentialAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func exponentialAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { rootKernel["avx2"] = rootAVX2 }
 
 //go:noescape
-func rootAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func rootAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { squaresKernel["avx2"] = squaresAVX2 }
 

@@ -317,15 +317,15 @@ rows2:
 	VZEROUPPER
 	RET
 
-// func addAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func addAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·addAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·addAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -367,15 +367,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func subtractAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func subtractAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·subtractAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·subtractAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -417,15 +417,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func multiplyAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func multiplyAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·multiplyAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·multiplyAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -467,15 +467,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func divideAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func divideAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·divideAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·divideAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -517,15 +517,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func minimumAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func minimumAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·minimumAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·minimumAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -567,15 +567,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func maximumAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func maximumAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·maximumAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·maximumAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -617,17 +617,17 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func selectAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func selectAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·selectAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·selectAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
-	MOVQ c_base+72(FP), DI
-	MOVQ d_base+96(FP), R8
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
+	MOVQ c+32(FP), DI
+	MOVQ d+40(FP), R8
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -679,14 +679,14 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func logarithmAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func logarithmAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512DQ, AVX512F, CMOV
-TEXT ·logarithmAVX512(SB), NOSPLIT, $640-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·logarithmAVX512(SB), NOSPLIT, $640-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
+	MOVQ a+16(FP), BX
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -994,14 +994,14 @@ GLOBL constant18<>(SB), RODATA|NOPTR, $8
 DATA constant19<>+0(SB)/8, $0x3fe62e42fefa39ef
 GLOBL constant19<>(SB), RODATA|NOPTR, $8
 
-// func exponentialAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func exponentialAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·exponentialAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·exponentialAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
+	MOVQ a+16(FP), BX
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -1255,14 +1255,14 @@ GLOBL constant35<>(SB), RODATA|NOPTR, $8
 DATA constant36<>+0(SB)/8, $0x3fe0000000000000
 GLOBL constant36<>(SB), RODATA|NOPTR, $8
 
-// func rootAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func rootAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·rootAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·rootAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
+	MOVQ a+16(FP), BX
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -4191,15 +4191,15 @@ rows2:
 	VZEROUPPER
 	RET
 
-// func addAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func addAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·addAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·addAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -4241,15 +4241,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func subtractAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func subtractAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·subtractAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·subtractAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -4291,15 +4291,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func multiplyAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func multiplyAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·multiplyAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·multiplyAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -4341,15 +4341,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func divideAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func divideAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·divideAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·divideAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -4391,15 +4391,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func minimumAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func minimumAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·minimumAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·minimumAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -4441,15 +4441,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func maximumAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func maximumAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·maximumAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·maximumAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -4491,17 +4491,17 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func selectAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func selectAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·selectAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·selectAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
-	MOVQ c_base+72(FP), DI
-	MOVQ d_base+96(FP), R8
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
+	MOVQ c+32(FP), DI
+	MOVQ d+40(FP), R8
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -4553,14 +4553,14 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func logarithmAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func logarithmAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·logarithmAVX2(SB), NOSPLIT, $320-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·logarithmAVX2(SB), NOSPLIT, $320-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
+	MOVQ a+16(FP), BX
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -4798,14 +4798,14 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func exponentialAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func exponentialAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX2, CMOV, FMA3
-TEXT ·exponentialAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·exponentialAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
+	MOVQ a+16(FP), BX
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -5008,14 +5008,14 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func rootAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func rootAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·rootAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·rootAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
+	MOVQ a+16(FP), BX
 	SUBQ $+128, DX
 	JL   skip1
 

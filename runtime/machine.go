@@ -1,5 +1,7 @@
 package runtime
 
+import "sync"
+
 // A Machine is a function and its derivatives, as programs. A method needs only
 // the programs that are named for it.
 //
@@ -12,6 +14,7 @@ type Machine struct {
 	Value     *Program // of in: for Eval and EvalBatch
 	Gradient  *Program // of in and weights: for VectorJacobian, and Jacobian by rows
 	Tangent   *Program // of in and a direction: for Jacobian by columns, unless nil
+	Halves    *Halves  // for Jacobian by both, unless nil
 	Curvature *Program // of in, weights and a direction: for Hessian
 
 	Encoder, Inner, Decoder *Program // for Encode, Core and Decode
@@ -30,7 +33,7 @@ func (m *Machine) EvalBatch(out, in []float64) error {
 	if len(in) != n*m.NumInputs || int64(len(out)) != int64(n)*int64(m.NumOutputs) {
 		return batchLengthError(len(out), len(in), m.NumOutputs, m.NumInputs)
 	}
-	return m.Value.batch(m.Labels, out, in, n)
+	return m.Value.batch(m.Labels, out, nil, in, n)
 }
 
 // Jacobian writes the derivatives at the point in to jac, which has a row of
@@ -39,10 +42,39 @@ func (m *Machine) Jacobian(jac, in []float64) error {
 	if len(in) != m.NumInputs || int64(len(jac)) != int64(m.NumOutputs)*int64(m.NumInputs) {
 		return lengthError(len(jac), len(in), m.NumOutputs*m.NumInputs, m.NumInputs)
 	}
+	if m.Halves != nil {
+		return m.Halves.jacobian(m.Labels, jac, in)
+	}
 	if m.Tangent != nil {
 		return m.Tangent.matrix(m.Labels, jac, true, in, nil)
 	}
 	return m.Gradient.matrix(m.Labels, jac, false, in, nil)
+}
+
+// Halves are a function f(g(in)), where g has few values. The Jacobian of f comes
+// by columns, and each of its rows then weights a gradient of g.
+type Halves struct {
+	Value, Gradient *Program // of g
+	Tangent         *Program // of f
+
+	pool sync.Pool
+}
+
+func (h *Halves) jacobian(labels []Label, jac, in []float64) error {
+	memory, ok := h.pool.Get().(*buffer[float64])
+	if !ok {
+		memory = new(buffer[float64])
+	}
+	defer h.pool.Put(memory)
+	both := memory.take(h.Value.Result * (1 + h.Tangent.Result))
+	g, rows := both[:h.Value.Result], both[h.Value.Result:]
+	if err := h.Value.apply(labels, g, in, nil); err != nil {
+		return err
+	}
+	if err := h.Tangent.matrix(labels, rows, true, g, nil); err != nil {
+		return err
+	}
+	return h.Gradient.batch(labels, jac, in, rows, h.Tangent.Result)
 }
 
 // VectorJacobian writes to gradient that of Σ_i weights[i] · out[i] at the

@@ -119,7 +119,9 @@ func (r *rounder) scale(x []float32, from *view, first, count int, factor float6
 			dst, src := x[i*r.size+int(r.runs[k-2])*step:], from.from(first+i, int(r.runs[k-1]))
 			n := int(r.runs[k]) * step
 			whole := n / lanes * lanes
-			r.narrow(dst[:whole], src, factor, largest)
+			if whole > 0 {
+				r.narrow(dst[:whole], src, factor, largest)
+			}
 			narrowGo(dst[whole:n], src[:n][whole:], factor, largest)
 		}
 		if from.lanes {

@@ -76,7 +76,7 @@ func (p *Program) prepare() {
 }
 
 // start readies a call for one point.
-func (p *Program) start(c *call, labels []Label, out, first, second []float64) {
+func (p *Program) start(c *call, labels []Label) {
 	w, ok := p.pool.Get().(*workspace)
 	if !ok {
 		p.once.Do(p.prepare)
@@ -89,7 +89,6 @@ func (p *Program) start(c *call, labels []Label, out, first, second []float64) {
 	}
 	c.w, c.labels, c.count = w, labels, 1
 	c.areas[Slots].data, c.areas[Shared].data, c.areas[Locals].data = w.slots, w.slots, w.locals
-	c.areas[Result].data, c.areas[Arguments].data, c.areas[Arguments+1].data = borrow(out), borrow(first), borrow(second)
 }
 
 // finish ends a call, and returns the error of the check that it has failed.
@@ -107,18 +106,21 @@ func (p *Program) apply(labels []Label, out, first, second []float64) error {
 		return lengthError(len(out), len(first), p.Result, int(p.Arguments[0]))
 	}
 	var own call
+	own.areas[Result].data, own.areas[Arguments].data, own.areas[Arguments+1].data = out, first, second
 	c := lend(&own)
-	p.start(c, labels, out, first, second)
+	p.start(c, labels)
 	c.run(p.steps)
 	return p.finish(c)
 }
 
-// batch runs a program of one argument on n points.
-func (p *Program) batch(labels []Label, out, in []float64, n int) error {
+// batch runs the program on n rows of its last argument. If it has two, the first is shared.
+func (p *Program) batch(labels []Label, out, shared, rows []float64, n int) error {
 	var own call
+	last := len(p.Arguments) - 1
+	own.areas[Result], own.areas[Arguments].data = view{data: out, stride: p.Result}, shared
+	own.areas[Arguments+last] = view{data: rows, stride: int(p.Arguments[last])}
 	c := lend(&own)
-	p.start(c, labels, out, in, nil)
-	c.areas[Result].stride, c.areas[Arguments].stride = p.Result, int(p.Arguments[0])
+	p.start(c, labels)
 	row := 0
 	if c.run(p.Once) {
 		row = p.rows(c, n)
@@ -130,8 +132,9 @@ func (p *Program) batch(labels []Label, out, in []float64, n int) error {
 // last argument is each unit vector in turn.
 func (p *Program) matrix(labels []Label, out []float64, byColumns bool, first, second []float64) error {
 	var own call
+	own.areas[Arguments].data, own.areas[Arguments+1].data = first, second
 	c := lend(&own)
-	p.start(c, labels, out, first, second)
+	p.start(c, labels)
 	last := Arguments + len(p.Arguments) - 1
 	n, ok := int(p.Arguments[last-Arguments]), c.run(p.Once)
 	units := c.w.units.take(min(n, lanes) * n)

@@ -135,23 +135,29 @@ func (p *Program) Uses() []int {
 func (p *Program) Cost() int {
 	cost := p.Size(p.Result)
 	for i := range p.Ops {
-		switch op := &p.Ops[i]; op.Kind {
-		case Argument, Constant, Gather, Concat:
-		case Check:
-			cost += 2 * op.Size
-		case Scatter:
-			cost += len(op.Indices)
-		case Product:
-			cost += 2 * op.Matrix.Outer * op.Matrix.Inner * op.Matrix.Entries()
-		case Basis:
-			cost += 3 * op.Size
-		case Series:
-			for _, t := range op.Polynomial.Terms {
-				cost += 2 * len(t.Coefficients)
-			}
-		default:
-			cost += op.Size
-		}
+		cost += p.Ops[i].Cost()
 	}
 	return cost
+}
+
+// Cost is an operation's share of [Program.Cost].
+func (op *Op) Cost() (cost int) {
+	switch op.Kind {
+	case Argument, Constant, Gather, Concat:
+		return 0
+	case Check:
+		return 2 * op.Size
+	case Scatter:
+		return len(op.Indices)
+	case Product:
+		return 2 * op.Matrix.Outer * op.Matrix.Inner * op.Matrix.Entries()
+	case Basis:
+		return 3 * op.Size
+	case Series:
+		for _, t := range op.Polynomial.Terms {
+			cost += 2 * len(t.Coefficients)
+		}
+		return cost
+	}
+	return op.Size
 }

@@ -13,7 +13,10 @@ import (
 // that table. Where few components share each term, a polynomial with one
 // component is instead a bilinear form in the table, which needs far fewer
 // products. Rows whose columns begin alike share the memory of those.
+//
+// Short elementwise operations that are alike become one.
 func Tabulate(p *Program) *Program {
+	p = merge(p)
 	groups, own := map[Value][]*series{}, map[Value]*series{}
 	for v, op := range p.Ops {
 		if op.Kind == Series {
@@ -22,6 +25,9 @@ func Tabulate(p *Program) *Program {
 		}
 	}
 	return Rewrite(p, func(b *Builder, v Value, op Op) Value {
+		if op.Kind == Concat {
+			return b.join(op.Args)
+		}
 		if op.Kind != Series {
 			return b.Append(op)
 		}

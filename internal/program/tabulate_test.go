@@ -59,11 +59,20 @@ func TestScalarPolynomialsMultiplyOutFewHalves(t *testing.T) {
 	near(t, "the result", run(t, tables, wave(6, 1)), run(t, p, wave(6, 1)), 1e-13)
 }
 
-func TestManyPolynomialsShareOneProduct(t *testing.T) {
-	p := tensorProducts(3000, 3)
+func TestManyOutputsGiveFewOperations(t *testing.T) {
+	s := surrogatetest.Random(1, surrogatetest.Shape{Outputs: 3000, Terms: 8, Links: true, Signs: true})
+	p, point := program.Tabulate(s.Program()), surrogatetest.Points(s, 1, 1)
+	if len(p.Ops) > 60 {
+		t.Errorf("%d operations", len(p.Ops))
+	}
+	near(t, "the result", run(t, p, point), surrogatetest.Naive(s, point), 1e-13)
+}
+
+func TestPolynomialsWithTheSameTermsShareTheirProducts(t *testing.T) {
+	p := tensorProducts(50, 3)
 	tables := program.Tabulate(p)
-	if n := len(slices.DeleteFunc(slices.Clone(tables.Ops), func(op program.Op) bool { return op.Kind == program.Gather })); n > 20 {
-		t.Errorf("%d operations", n)
+	if slices.ContainsFunc(tables.Ops, func(op program.Op) bool { return op.Kind == program.Scatter }) {
+		t.Error("they are bilinear forms")
 	}
 	near(t, "the result", run(t, tables, wave(3, 1)), run(t, p, wave(3, 1)), 1e-13)
 }

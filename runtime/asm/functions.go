@@ -146,8 +146,8 @@ func (t target) elementwise() {
 func (t target) entries(name string, operands int, f func(a []vec, rest []mem) []vec) {
 	const ways = 4
 	t.kernel(name)
-	dst, offset, last := t.slice("dst"), t.zero(), t.scale(t.length("dst"), 8)
-	from := each(operands, func(k int) mem { return indexed(t.slice("abcd"[k:k+1]), offset, 1) })
+	dst, offset, last := t.integer("dst"), t.zero(), t.scale(t.integer("n"), 8)
+	from := each(operands, func(k int) mem { return indexed(t.integer("abcd"[k:k+1]), offset, 1) })
 	vectors := func(n int) {
 		t.storeAll(f(t.fetchAll(from[0], n), from[1:]), indexed(dst, offset, 1))
 		t.ADDQ(imm(n*t.bytes), offset)

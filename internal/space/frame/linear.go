@@ -7,7 +7,9 @@ import (
 )
 
 // plain returns the stage that is a matrix by itself.
-func plain(m surrogate.Matrix) surrogate.Kronecker { return surrogate.Kronecker{Outer: 1, Inner: 1, Matrix: m} }
+func plain(m surrogate.Matrix) surrogate.Kronecker {
+	return surrogate.Kronecker{Outer: 1, Inner: 1, Matrix: m}
+}
 
 // put appends an entry to a row, which stays dense for as long as it can.
 func put(r *surrogate.Row, column int, value float64) {

@@ -16,6 +16,7 @@ func (c *selector) findIndexed() {
 		if c.indexed[v] = op.Kind == program.Scatter; op.Kind != program.Add && op.Kind != program.Mul {
 			continue
 		}
+		c.indexed[v] = op.Kind == program.Mul && op.Size < shortRun/2 // it can then join a step of products
 		for _, a := range op.Args {
 			breaks, before := 0, c.at(a, 0)
 			for i := range op.Size {

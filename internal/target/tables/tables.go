@@ -40,9 +40,15 @@ func NewEvaluator(p *program.Program, parts func() (encode, core, decode *progra
 	}
 	e := &Evaluator{machine: m}
 	e.gradient = sync.OnceFunc(func() { m.Gradient = compile(program.Gradient(p, 0)) })
-	if e.jacobian = e.gradient; m.NumOutputs > m.NumInputs {
-		e.jacobian = sync.OnceFunc(func() { m.Tangent = compile(program.Tangent(p)) })
-	}
+	e.jacobian = sync.OnceFunc(func() {
+		if inner, outer := halves(p); inner != nil {
+			m.Halves = &runtime.Halves{Value: compile(inner), Gradient: compile(program.Gradient(inner, 0)), Tangent: compile(program.Tangent(outer))}
+		} else if m.NumOutputs > m.NumInputs {
+			m.Tangent = compile(program.Tangent(p))
+		} else {
+			e.gradient()
+		}
+	})
 	e.hessian = sync.OnceFunc(func() { m.Curvature = compile(program.Gradient(program.Gradient(p, 0), 0)) })
 	e.parts = sync.OnceFunc(func() {
 		encode, core, decode := parts()
