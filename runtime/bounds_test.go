@@ -36,6 +36,10 @@ func TestKernelsStayWithinTheirArguments(t *testing.T) {
 				in, out = in[len(in)-s.NumInputs():], out[len(out)-s.NumOutputs():]
 				agree(t, out, surrogatetest.Naive(s, in), rounding(s), seed, n)
 				must(t, e.VectorJacobian(atEdge(t, in), out, in))
+				if n == 1 {
+					must(t, e.Jacobian(atEdge(t, make([]float64, len(out)*len(in))), in))
+					must(t, e.Hessian(atEdge(t, make([]float64, len(in)*len(in))), out, in))
+				}
 			}
 		})
 	}

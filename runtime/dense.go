@@ -76,7 +76,7 @@ type Kronecker struct {
 func (s *Kronecker) prepare() {
 	if s.matrix = s.Matrix.oriented(s.Transposed, nil); s.Inner == 1 {
 		s.rows.panel, s.rows.panelPoint = panel64Kernel.best(), panelPoint64Kernel.best()
-		s.rows.prepare(s.matrix, make([]float64, len(s.matrix.Counts)))
+		s.rows.prepare(s.matrix, make([]float64, len(s.matrix.Counts)), false)
 	}
 }
 

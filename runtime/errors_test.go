@@ -91,6 +91,7 @@ func TestWrongLengths(t *testing.T) {
 		e.EvalBatch(v(3), v(3)), e.EvalBatch(v(3), v(4)), e.EvalBatch(v(7), v(4)), e.EvalBatch(v(3), nil),
 		e.Jacobian(v(5), v(2)), e.Jacobian(v(6), v(3)),
 		e.VectorJacobian(v(2), v(2), v(2)), e.VectorJacobian(v(3), v(3), v(2)),
+		e.Hessian(v(3), v(3), v(2)), e.Hessian(v(4), v(2), v(2)), e.Hessian(v(4), v(3), v(1)),
 		e.Encode(v(3), v(2)), e.Core(v(2), v(2)), e.Decode(v(3), v(2)),
 	} {
 		if err == nil || errors.Is(err, runtime.ErrOutOfRange) {

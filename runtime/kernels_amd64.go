@@ -94,11 +94,6 @@ func init() { sumsKernel["avx512"] = sumsAVX512 }
 //go:noescape
 func sumsAVX512(dst []float64, v []float64, counts []int32, pairs []int32)
 
-func init() { sparseKernel["avx512"] = sparseAVX512 }
-
-//go:noescape
-func sparseAVX512(dst []float64, v []float64, m *sparseRows[float64], floor float64)
-
 func init() { bilinearKernel["avx512"] = bilinearAVX512 }
 
 //go:noescape
@@ -114,6 +109,11 @@ func init() { widenKernel["avx512"] = widenAVX512 }
 //go:noescape
 func widenAVX512(dst []float64, sums []float32, bias []float64, gain float64)
 
+func init() { sparse64Kernel["avx512"] = sparse64AVX512 }
+
+//go:noescape
+func sparse64AVX512(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+
 func init() { panel64Kernel["avx512"] = panel64AVX512 }
 
 //go:noescape
@@ -128,6 +128,11 @@ func init() { panelPoint64Kernel["avx512"] = panelPoint64AVX512 }
 
 //go:noescape
 func panelPoint64AVX512(dst []float64, v []float64, m *panels[float64], floor float64)
+
+func init() { sparse32Kernel["avx512"] = sparse32AVX512 }
+
+//go:noescape
+func sparse32AVX512(dst []float32, v []float32, m *sparseRows[float32], floor float32)
 
 func init() { panel32Kernel["avx512"] = panel32AVX512 }
 
@@ -229,11 +234,6 @@ func init() { sumsKernel["avx2"] = sumsAVX2 }
 //go:noescape
 func sumsAVX2(dst []float64, v []float64, counts []int32, pairs []int32)
 
-func init() { sparseKernel["avx2"] = sparseAVX2 }
-
-//go:noescape
-func sparseAVX2(dst []float64, v []float64, m *sparseRows[float64], floor float64)
-
 func init() { bilinearKernel["avx2"] = bilinearAVX2 }
 
 //go:noescape
@@ -249,6 +249,11 @@ func init() { widenKernel["avx2"] = widenAVX2 }
 //go:noescape
 func widenAVX2(dst []float64, sums []float32, bias []float64, gain float64)
 
+func init() { sparse64Kernel["avx2"] = sparse64AVX2 }
+
+//go:noescape
+func sparse64AVX2(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+
 func init() { panel64Kernel["avx2"] = panel64AVX2 }
 
 //go:noescape
@@ -263,6 +268,11 @@ func init() { panelPoint64Kernel["avx2"] = panelPoint64AVX2 }
 
 //go:noescape
 func panelPoint64AVX2(dst []float64, v []float64, m *panels[float64], floor float64)
+
+func init() { sparse32Kernel["avx2"] = sparse32AVX2 }
+
+//go:noescape
+func sparse32AVX2(dst []float32, v []float32, m *sparseRows[float32], floor float32)
 
 func init() { panel32Kernel["avx2"] = panel32AVX2 }
 

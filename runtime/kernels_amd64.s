@@ -1995,133 +1995,6 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func sparseAVX512(dst []float64, v []float64, m *sparseRows[float64], floor float64)
-// Requires: AVX, AVX512DQ, AVX512F
-TEXT ·sparseAVX512(SB), NOSPLIT, $0-64
-	VBROADCASTSD floor+56(FP), Z0
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         v_base+24(FP), CX
-	MOVQ         m+48(FP), DX
-	MOVQ         (DX), BX
-	MOVQ         24(DX), SI
-	MOVQ         72(DX), DI
-	MOVQ         96(DX), R8
-	XORL         R9, R9
-
-row1:
-	VBROADCASTSD (DI)(R9*8), Z1
-	VMOVUPS      Z1, Z2
-	VMOVUPS      Z1, Z3
-	VMOVUPS      Z1, Z4
-	MOVL         (SI)(R9*4), R10
-	SHLQ         $0x02, R10
-	ADDQ         48(DX), R10
-	MOVL         (BX)(R9*4), R11
-	CMPQ         R11, $+2
-	JNE          skip3
-	MOVL         (R10), R11
-	SHLQ         $0x08, R11
-	VBROADCASTSD (R8), Z5
-	ADDQ         CX, R11
-	VFMADD231PD  (R11), Z5, Z2
-	VFMADD231PD  64(R11), Z5, Z3
-	VFMADD231PD  128(R11), Z5, Z4
-	VFMADD231PD  192(R11), Z5, Z1
-	MOVL         4(R10), R11
-	SHLQ         $0x08, R11
-	VBROADCASTSD 8(R8), Z5
-	ADDQ         CX, R11
-	VFMADD231PD  (R11), Z5, Z2
-	VFMADD231PD  64(R11), Z5, Z3
-	VFMADD231PD  128(R11), Z5, Z4
-	VFMADD231PD  192(R11), Z5, Z1
-	ADDQ         $+8, R10
-	ADDQ         $+16, R8
-	VMAXPD       Z2, Z0, Z2
-	VMAXPD       Z3, Z0, Z3
-	VMAXPD       Z4, Z0, Z4
-	VMAXPD       Z1, Z0, Z1
-	VMOVUPS      Z2, (AX)
-	VMOVUPS      Z3, 64(AX)
-	VMOVUPS      Z4, 128(AX)
-	VMOVUPS      Z1, 192(AX)
-	ADDQ         $+256, AX
-	INCQ         R9
-	CMPQ         R9, 8(DX)
-	JL           row1
-	JMP          done2
-
-skip3:
-	CMPQ   R11, $+6
-	JL     skip4
-	VXORPS Z5, Z5, Z5
-	VXORPS Z6, Z6, Z6
-	VXORPS Z7, Z7, Z7
-	VXORPS Z8, Z8, Z8
-
-pair5:
-	MOVL         (R10), R12
-	SHLQ         $0x08, R12
-	VBROADCASTSD (R8), Z9
-	ADDQ         CX, R12
-	VFMADD231PD  (R12), Z9, Z2
-	VFMADD231PD  64(R12), Z9, Z3
-	VFMADD231PD  128(R12), Z9, Z4
-	VFMADD231PD  192(R12), Z9, Z1
-	MOVL         4(R10), R12
-	SHLQ         $0x08, R12
-	VBROADCASTSD 8(R8), Z9
-	ADDQ         CX, R12
-	VFMADD231PD  (R12), Z9, Z5
-	VFMADD231PD  64(R12), Z9, Z6
-	VFMADD231PD  128(R12), Z9, Z7
-	VFMADD231PD  192(R12), Z9, Z8
-	ADDQ         $+8, R10
-	ADDQ         $+16, R8
-	SUBQ         $+2, R11
-	CMPQ         R11, $+2
-	JGE          pair5
-	VADDPD       Z5, Z2, Z2
-	VADDPD       Z6, Z3, Z3
-	VADDPD       Z7, Z4, Z4
-	VADDPD       Z8, Z1, Z1
-
-skip4:
-	TESTQ R11, R11
-	JZ    skip6
-
-entry7:
-	MOVL         (R10), R12
-	SHLQ         $0x08, R12
-	VBROADCASTSD (R8), Z5
-	ADDQ         CX, R12
-	VFMADD231PD  (R12), Z5, Z2
-	VFMADD231PD  64(R12), Z5, Z3
-	VFMADD231PD  128(R12), Z5, Z4
-	VFMADD231PD  192(R12), Z5, Z1
-	ADDQ         $+4, R10
-	ADDQ         $+8, R8
-	DECQ         R11
-	JNZ          entry7
-
-skip6:
-	VMAXPD  Z2, Z0, Z2
-	VMAXPD  Z3, Z0, Z3
-	VMAXPD  Z4, Z0, Z4
-	VMAXPD  Z1, Z0, Z1
-	VMOVUPS Z2, (AX)
-	VMOVUPS Z3, 64(AX)
-	VMOVUPS Z4, 128(AX)
-	VMOVUPS Z1, 192(AX)
-	ADDQ    $+256, AX
-	INCQ    R9
-	CMPQ    R9, 8(DX)
-	JL      row1
-
-done2:
-	VZEROUPPER
-	RET
-
 // func bilinearAVX512(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·bilinearAVX512(SB), NOSPLIT, $0-72
@@ -2341,6 +2214,133 @@ row2:
 	JNZ          row2
 
 skip1:
+	VZEROUPPER
+	RET
+
+// func sparse64AVX512(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sparse64AVX512(SB), NOSPLIT, $0-64
+	VBROADCASTSD floor+56(FP), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         v_base+24(FP), CX
+	MOVQ         m+48(FP), DX
+	MOVQ         (DX), BX
+	MOVQ         24(DX), SI
+	MOVQ         72(DX), DI
+	MOVQ         96(DX), R8
+	XORL         R9, R9
+
+row1:
+	VBROADCASTSD (DI)(R9*8), Z1
+	VMOVUPS      Z1, Z2
+	VMOVUPS      Z1, Z3
+	VMOVUPS      Z1, Z4
+	MOVL         (SI)(R9*4), R10
+	SHLQ         $0x02, R10
+	ADDQ         48(DX), R10
+	MOVL         (BX)(R9*4), R11
+	CMPQ         R11, $+2
+	JNE          skip3
+	MOVL         (R10), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD (R8), Z5
+	ADDQ         CX, R11
+	VFMADD231PD  (R11), Z5, Z2
+	VFMADD231PD  64(R11), Z5, Z3
+	VFMADD231PD  128(R11), Z5, Z4
+	VFMADD231PD  192(R11), Z5, Z1
+	MOVL         4(R10), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD 8(R8), Z5
+	ADDQ         CX, R11
+	VFMADD231PD  (R11), Z5, Z2
+	VFMADD231PD  64(R11), Z5, Z3
+	VFMADD231PD  128(R11), Z5, Z4
+	VFMADD231PD  192(R11), Z5, Z1
+	ADDQ         $+8, R10
+	ADDQ         $+16, R8
+	VMAXPD       Z2, Z0, Z2
+	VMAXPD       Z3, Z0, Z3
+	VMAXPD       Z4, Z0, Z4
+	VMAXPD       Z1, Z0, Z1
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z3, 64(AX)
+	VMOVUPS      Z4, 128(AX)
+	VMOVUPS      Z1, 192(AX)
+	ADDQ         $+256, AX
+	INCQ         R9
+	CMPQ         R9, 8(DX)
+	JL           row1
+	JMP          done2
+
+skip3:
+	CMPQ   R11, $+6
+	JL     skip4
+	VXORPS Z5, Z5, Z5
+	VXORPS Z6, Z6, Z6
+	VXORPS Z7, Z7, Z7
+	VXORPS Z8, Z8, Z8
+
+pair5:
+	MOVL         (R10), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD (R8), Z9
+	ADDQ         CX, R12
+	VFMADD231PD  (R12), Z9, Z2
+	VFMADD231PD  64(R12), Z9, Z3
+	VFMADD231PD  128(R12), Z9, Z4
+	VFMADD231PD  192(R12), Z9, Z1
+	MOVL         4(R10), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD 8(R8), Z9
+	ADDQ         CX, R12
+	VFMADD231PD  (R12), Z9, Z5
+	VFMADD231PD  64(R12), Z9, Z6
+	VFMADD231PD  128(R12), Z9, Z7
+	VFMADD231PD  192(R12), Z9, Z8
+	ADDQ         $+8, R10
+	ADDQ         $+16, R8
+	SUBQ         $+2, R11
+	CMPQ         R11, $+2
+	JGE          pair5
+	VADDPD       Z5, Z2, Z2
+	VADDPD       Z6, Z3, Z3
+	VADDPD       Z7, Z4, Z4
+	VADDPD       Z8, Z1, Z1
+
+skip4:
+	TESTQ R11, R11
+	JZ    skip6
+
+entry7:
+	MOVL         (R10), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD (R8), Z5
+	ADDQ         CX, R12
+	VFMADD231PD  (R12), Z5, Z2
+	VFMADD231PD  64(R12), Z5, Z3
+	VFMADD231PD  128(R12), Z5, Z4
+	VFMADD231PD  192(R12), Z5, Z1
+	ADDQ         $+4, R10
+	ADDQ         $+8, R8
+	DECQ         R11
+	JNZ          entry7
+
+skip6:
+	VMAXPD  Z2, Z0, Z2
+	VMAXPD  Z3, Z0, Z3
+	VMAXPD  Z4, Z0, Z4
+	VMAXPD  Z1, Z0, Z1
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z3, 64(AX)
+	VMOVUPS Z4, 128(AX)
+	VMOVUPS Z1, 192(AX)
+	ADDQ    $+256, AX
+	INCQ    R9
+	CMPQ    R9, 8(DX)
+	JL      row1
+
+done2:
 	VZEROUPPER
 	RET
 
@@ -3068,6 +3068,109 @@ skip4:
 	ADDQ    $+4, BX
 	DECQ    DX
 	JNZ     panel1
+	VZEROUPPER
+	RET
+
+// func sparse32AVX512(dst []float32, v []float32, m *sparseRows[float32], floor float32)
+// Requires: AVX, AVX512DQ, AVX512F
+TEXT ·sparse32AVX512(SB), NOSPLIT, $0-60
+	VBROADCASTSS floor+56(FP), Z0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         v_base+24(FP), CX
+	MOVQ         m+48(FP), DX
+	MOVQ         (DX), BX
+	MOVQ         24(DX), SI
+	MOVQ         72(DX), DI
+	MOVQ         96(DX), R8
+	XORL         R9, R9
+
+row1:
+	VBROADCASTSS (DI)(R9*4), Z1
+	VMOVUPS      Z1, Z2
+	MOVL         (SI)(R9*4), R10
+	SHLQ         $0x02, R10
+	ADDQ         48(DX), R10
+	MOVL         (BX)(R9*4), R11
+	CMPQ         R11, $+2
+	JNE          skip3
+	MOVL         (R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS (R8), Z3
+	ADDQ         CX, R11
+	VFMADD231PS  (R11), Z3, Z2
+	VFMADD231PS  64(R11), Z3, Z1
+	MOVL         4(R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS 4(R8), Z3
+	ADDQ         CX, R11
+	VFMADD231PS  (R11), Z3, Z2
+	VFMADD231PS  64(R11), Z3, Z1
+	ADDQ         $+8, R10
+	ADDQ         $+8, R8
+	VMAXPS       Z2, Z0, Z2
+	VMAXPS       Z1, Z0, Z1
+	VMOVUPS      Z2, (AX)
+	VMOVUPS      Z1, 64(AX)
+	ADDQ         $+128, AX
+	INCQ         R9
+	CMPQ         R9, 8(DX)
+	JL           row1
+	JMP          done2
+
+skip3:
+	CMPQ   R11, $+6
+	JL     skip4
+	VXORPS Z3, Z3, Z3
+	VXORPS Z4, Z4, Z4
+
+pair5:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Z5
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Z5, Z2
+	VFMADD231PS  64(R12), Z5, Z1
+	MOVL         4(R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS 4(R8), Z5
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Z5, Z3
+	VFMADD231PS  64(R12), Z5, Z4
+	ADDQ         $+8, R10
+	ADDQ         $+8, R8
+	SUBQ         $+2, R11
+	CMPQ         R11, $+2
+	JGE          pair5
+	VADDPS       Z3, Z2, Z2
+	VADDPS       Z4, Z1, Z1
+
+skip4:
+	TESTQ R11, R11
+	JZ    skip6
+
+entry7:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Z3
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Z3, Z2
+	VFMADD231PS  64(R12), Z3, Z1
+	ADDQ         $+4, R10
+	ADDQ         $+4, R8
+	DECQ         R11
+	JNZ          entry7
+
+skip6:
+	VMAXPS  Z2, Z0, Z2
+	VMAXPS  Z1, Z0, Z1
+	VMOVUPS Z2, (AX)
+	VMOVUPS Z1, 64(AX)
+	ADDQ    $+128, AX
+	INCQ    R9
+	CMPQ    R9, 8(DX)
+	JL      row1
+
+done2:
 	VZEROUPPER
 	RET
 
@@ -5895,130 +5998,6 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func sparseAVX2(dst []float64, v []float64, m *sparseRows[float64], floor float64)
-// Requires: AVX, FMA3
-TEXT ·sparseAVX2(SB), NOSPLIT, $0-64
-	VBROADCASTSD floor+56(FP), Y0
-	MOVQ         dst_base+0(FP), AX
-	MOVQ         v_base+24(FP), CX
-	MOVQ         m+48(FP), DX
-	MOVQ         (DX), BX
-	MOVQ         24(DX), SI
-	MOVQ         72(DX), DI
-	MOVQ         96(DX), R8
-	XORL         R9, R9
-
-row1:
-	VBROADCASTSD (DI)(R9*8), Y1
-	VMOVUPS      Y1, Y2
-	VMOVUPS      Y1, Y3
-	VMOVUPS      Y1, Y4
-	VMOVUPS      Y1, Y5
-	VMOVUPS      Y1, Y6
-	VMOVUPS      Y1, Y7
-	VMOVUPS      Y1, Y8
-	MOVL         (SI)(R9*4), R10
-	SHLQ         $0x02, R10
-	ADDQ         48(DX), R10
-	MOVL         (BX)(R9*4), R11
-	CMPQ         R11, $+2
-	JNE          skip3
-	MOVL         (R10), R11
-	SHLQ         $0x08, R11
-	VBROADCASTSD (R8), Y9
-	ADDQ         CX, R11
-	VFMADD231PD  (R11), Y9, Y2
-	VFMADD231PD  32(R11), Y9, Y3
-	VFMADD231PD  64(R11), Y9, Y4
-	VFMADD231PD  96(R11), Y9, Y5
-	VFMADD231PD  128(R11), Y9, Y6
-	VFMADD231PD  160(R11), Y9, Y7
-	VFMADD231PD  192(R11), Y9, Y8
-	VFMADD231PD  224(R11), Y9, Y1
-	MOVL         4(R10), R11
-	SHLQ         $0x08, R11
-	VBROADCASTSD 8(R8), Y9
-	ADDQ         CX, R11
-	VFMADD231PD  (R11), Y9, Y2
-	VFMADD231PD  32(R11), Y9, Y3
-	VFMADD231PD  64(R11), Y9, Y4
-	VFMADD231PD  96(R11), Y9, Y5
-	VFMADD231PD  128(R11), Y9, Y6
-	VFMADD231PD  160(R11), Y9, Y7
-	VFMADD231PD  192(R11), Y9, Y8
-	VFMADD231PD  224(R11), Y9, Y1
-	ADDQ         $+8, R10
-	ADDQ         $+16, R8
-	VMAXPD       Y2, Y0, Y2
-	VMAXPD       Y3, Y0, Y3
-	VMAXPD       Y4, Y0, Y4
-	VMAXPD       Y5, Y0, Y5
-	VMAXPD       Y6, Y0, Y6
-	VMAXPD       Y7, Y0, Y7
-	VMAXPD       Y8, Y0, Y8
-	VMAXPD       Y1, Y0, Y1
-	VMOVUPS      Y2, (AX)
-	VMOVUPS      Y3, 32(AX)
-	VMOVUPS      Y4, 64(AX)
-	VMOVUPS      Y5, 96(AX)
-	VMOVUPS      Y6, 128(AX)
-	VMOVUPS      Y7, 160(AX)
-	VMOVUPS      Y8, 192(AX)
-	VMOVUPS      Y1, 224(AX)
-	ADDQ         $+256, AX
-	INCQ         R9
-	CMPQ         R9, 8(DX)
-	JL           row1
-	JMP          done2
-
-skip3:
-	TESTQ R11, R11
-	JZ    skip4
-
-entry5:
-	MOVL         (R10), R12
-	SHLQ         $0x08, R12
-	VBROADCASTSD (R8), Y9
-	ADDQ         CX, R12
-	VFMADD231PD  (R12), Y9, Y2
-	VFMADD231PD  32(R12), Y9, Y3
-	VFMADD231PD  64(R12), Y9, Y4
-	VFMADD231PD  96(R12), Y9, Y5
-	VFMADD231PD  128(R12), Y9, Y6
-	VFMADD231PD  160(R12), Y9, Y7
-	VFMADD231PD  192(R12), Y9, Y8
-	VFMADD231PD  224(R12), Y9, Y1
-	ADDQ         $+4, R10
-	ADDQ         $+8, R8
-	DECQ         R11
-	JNZ          entry5
-
-skip4:
-	VMAXPD  Y2, Y0, Y2
-	VMAXPD  Y3, Y0, Y3
-	VMAXPD  Y4, Y0, Y4
-	VMAXPD  Y5, Y0, Y5
-	VMAXPD  Y6, Y0, Y6
-	VMAXPD  Y7, Y0, Y7
-	VMAXPD  Y8, Y0, Y8
-	VMAXPD  Y1, Y0, Y1
-	VMOVUPS Y2, (AX)
-	VMOVUPS Y3, 32(AX)
-	VMOVUPS Y4, 64(AX)
-	VMOVUPS Y5, 96(AX)
-	VMOVUPS Y6, 128(AX)
-	VMOVUPS Y7, 160(AX)
-	VMOVUPS Y8, 192(AX)
-	VMOVUPS Y1, 224(AX)
-	ADDQ    $+256, AX
-	INCQ    R9
-	CMPQ    R9, 8(DX)
-	JL      row1
-
-done2:
-	VZEROUPPER
-	RET
-
 // func bilinearAVX2(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
 // Requires: AVX, FMA3
 TEXT ·bilinearAVX2(SB), NOSPLIT, $0-72
@@ -6291,6 +6270,130 @@ row2:
 	JNZ          row2
 
 skip1:
+	VZEROUPPER
+	RET
+
+// func sparse64AVX2(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+// Requires: AVX, FMA3
+TEXT ·sparse64AVX2(SB), NOSPLIT, $0-64
+	VBROADCASTSD floor+56(FP), Y0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         v_base+24(FP), CX
+	MOVQ         m+48(FP), DX
+	MOVQ         (DX), BX
+	MOVQ         24(DX), SI
+	MOVQ         72(DX), DI
+	MOVQ         96(DX), R8
+	XORL         R9, R9
+
+row1:
+	VBROADCASTSD (DI)(R9*8), Y1
+	VMOVUPS      Y1, Y2
+	VMOVUPS      Y1, Y3
+	VMOVUPS      Y1, Y4
+	VMOVUPS      Y1, Y5
+	VMOVUPS      Y1, Y6
+	VMOVUPS      Y1, Y7
+	VMOVUPS      Y1, Y8
+	MOVL         (SI)(R9*4), R10
+	SHLQ         $0x02, R10
+	ADDQ         48(DX), R10
+	MOVL         (BX)(R9*4), R11
+	CMPQ         R11, $+2
+	JNE          skip3
+	MOVL         (R10), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD (R8), Y9
+	ADDQ         CX, R11
+	VFMADD231PD  (R11), Y9, Y2
+	VFMADD231PD  32(R11), Y9, Y3
+	VFMADD231PD  64(R11), Y9, Y4
+	VFMADD231PD  96(R11), Y9, Y5
+	VFMADD231PD  128(R11), Y9, Y6
+	VFMADD231PD  160(R11), Y9, Y7
+	VFMADD231PD  192(R11), Y9, Y8
+	VFMADD231PD  224(R11), Y9, Y1
+	MOVL         4(R10), R11
+	SHLQ         $0x08, R11
+	VBROADCASTSD 8(R8), Y9
+	ADDQ         CX, R11
+	VFMADD231PD  (R11), Y9, Y2
+	VFMADD231PD  32(R11), Y9, Y3
+	VFMADD231PD  64(R11), Y9, Y4
+	VFMADD231PD  96(R11), Y9, Y5
+	VFMADD231PD  128(R11), Y9, Y6
+	VFMADD231PD  160(R11), Y9, Y7
+	VFMADD231PD  192(R11), Y9, Y8
+	VFMADD231PD  224(R11), Y9, Y1
+	ADDQ         $+8, R10
+	ADDQ         $+16, R8
+	VMAXPD       Y2, Y0, Y2
+	VMAXPD       Y3, Y0, Y3
+	VMAXPD       Y4, Y0, Y4
+	VMAXPD       Y5, Y0, Y5
+	VMAXPD       Y6, Y0, Y6
+	VMAXPD       Y7, Y0, Y7
+	VMAXPD       Y8, Y0, Y8
+	VMAXPD       Y1, Y0, Y1
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	VMOVUPS      Y4, 64(AX)
+	VMOVUPS      Y5, 96(AX)
+	VMOVUPS      Y6, 128(AX)
+	VMOVUPS      Y7, 160(AX)
+	VMOVUPS      Y8, 192(AX)
+	VMOVUPS      Y1, 224(AX)
+	ADDQ         $+256, AX
+	INCQ         R9
+	CMPQ         R9, 8(DX)
+	JL           row1
+	JMP          done2
+
+skip3:
+	TESTQ R11, R11
+	JZ    skip4
+
+entry5:
+	MOVL         (R10), R12
+	SHLQ         $0x08, R12
+	VBROADCASTSD (R8), Y9
+	ADDQ         CX, R12
+	VFMADD231PD  (R12), Y9, Y2
+	VFMADD231PD  32(R12), Y9, Y3
+	VFMADD231PD  64(R12), Y9, Y4
+	VFMADD231PD  96(R12), Y9, Y5
+	VFMADD231PD  128(R12), Y9, Y6
+	VFMADD231PD  160(R12), Y9, Y7
+	VFMADD231PD  192(R12), Y9, Y8
+	VFMADD231PD  224(R12), Y9, Y1
+	ADDQ         $+4, R10
+	ADDQ         $+8, R8
+	DECQ         R11
+	JNZ          entry5
+
+skip4:
+	VMAXPD  Y2, Y0, Y2
+	VMAXPD  Y3, Y0, Y3
+	VMAXPD  Y4, Y0, Y4
+	VMAXPD  Y5, Y0, Y5
+	VMAXPD  Y6, Y0, Y6
+	VMAXPD  Y7, Y0, Y7
+	VMAXPD  Y8, Y0, Y8
+	VMAXPD  Y1, Y0, Y1
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y5, 96(AX)
+	VMOVUPS Y6, 128(AX)
+	VMOVUPS Y7, 160(AX)
+	VMOVUPS Y8, 192(AX)
+	VMOVUPS Y1, 224(AX)
+	ADDQ    $+256, AX
+	INCQ    R9
+	CMPQ    R9, 8(DX)
+	JL      row1
+
+done2:
 	VZEROUPPER
 	RET
 
@@ -6978,6 +7081,133 @@ skip4:
 	ADDQ    $+4, BX
 	DECQ    DX
 	JNZ     panel1
+	VZEROUPPER
+	RET
+
+// func sparse32AVX2(dst []float32, v []float32, m *sparseRows[float32], floor float32)
+// Requires: AVX, FMA3
+TEXT ·sparse32AVX2(SB), NOSPLIT, $0-60
+	VBROADCASTSS floor+56(FP), Y0
+	MOVQ         dst_base+0(FP), AX
+	MOVQ         v_base+24(FP), CX
+	MOVQ         m+48(FP), DX
+	MOVQ         (DX), BX
+	MOVQ         24(DX), SI
+	MOVQ         72(DX), DI
+	MOVQ         96(DX), R8
+	XORL         R9, R9
+
+row1:
+	VBROADCASTSS (DI)(R9*4), Y1
+	VMOVUPS      Y1, Y2
+	VMOVUPS      Y1, Y3
+	VMOVUPS      Y1, Y4
+	MOVL         (SI)(R9*4), R10
+	SHLQ         $0x02, R10
+	ADDQ         48(DX), R10
+	MOVL         (BX)(R9*4), R11
+	CMPQ         R11, $+2
+	JNE          skip3
+	MOVL         (R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS (R8), Y5
+	ADDQ         CX, R11
+	VFMADD231PS  (R11), Y5, Y2
+	VFMADD231PS  32(R11), Y5, Y3
+	VFMADD231PS  64(R11), Y5, Y4
+	VFMADD231PS  96(R11), Y5, Y1
+	MOVL         4(R10), R11
+	SHLQ         $0x07, R11
+	VBROADCASTSS 4(R8), Y5
+	ADDQ         CX, R11
+	VFMADD231PS  (R11), Y5, Y2
+	VFMADD231PS  32(R11), Y5, Y3
+	VFMADD231PS  64(R11), Y5, Y4
+	VFMADD231PS  96(R11), Y5, Y1
+	ADDQ         $+8, R10
+	ADDQ         $+8, R8
+	VMAXPS       Y2, Y0, Y2
+	VMAXPS       Y3, Y0, Y3
+	VMAXPS       Y4, Y0, Y4
+	VMAXPS       Y1, Y0, Y1
+	VMOVUPS      Y2, (AX)
+	VMOVUPS      Y3, 32(AX)
+	VMOVUPS      Y4, 64(AX)
+	VMOVUPS      Y1, 96(AX)
+	ADDQ         $+128, AX
+	INCQ         R9
+	CMPQ         R9, 8(DX)
+	JL           row1
+	JMP          done2
+
+skip3:
+	CMPQ   R11, $+6
+	JL     skip4
+	VXORPS Y5, Y5, Y5
+	VXORPS Y6, Y6, Y6
+	VXORPS Y7, Y7, Y7
+	VXORPS Y8, Y8, Y8
+
+pair5:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Y9
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Y9, Y2
+	VFMADD231PS  32(R12), Y9, Y3
+	VFMADD231PS  64(R12), Y9, Y4
+	VFMADD231PS  96(R12), Y9, Y1
+	MOVL         4(R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS 4(R8), Y9
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Y9, Y5
+	VFMADD231PS  32(R12), Y9, Y6
+	VFMADD231PS  64(R12), Y9, Y7
+	VFMADD231PS  96(R12), Y9, Y8
+	ADDQ         $+8, R10
+	ADDQ         $+8, R8
+	SUBQ         $+2, R11
+	CMPQ         R11, $+2
+	JGE          pair5
+	VADDPS       Y5, Y2, Y2
+	VADDPS       Y6, Y3, Y3
+	VADDPS       Y7, Y4, Y4
+	VADDPS       Y8, Y1, Y1
+
+skip4:
+	TESTQ R11, R11
+	JZ    skip6
+
+entry7:
+	MOVL         (R10), R12
+	SHLQ         $0x07, R12
+	VBROADCASTSS (R8), Y5
+	ADDQ         CX, R12
+	VFMADD231PS  (R12), Y5, Y2
+	VFMADD231PS  32(R12), Y5, Y3
+	VFMADD231PS  64(R12), Y5, Y4
+	VFMADD231PS  96(R12), Y5, Y1
+	ADDQ         $+4, R10
+	ADDQ         $+4, R8
+	DECQ         R11
+	JNZ          entry7
+
+skip6:
+	VMAXPS  Y2, Y0, Y2
+	VMAXPS  Y3, Y0, Y3
+	VMAXPS  Y4, Y0, Y4
+	VMAXPS  Y1, Y0, Y1
+	VMOVUPS Y2, (AX)
+	VMOVUPS Y3, 32(AX)
+	VMOVUPS Y4, 64(AX)
+	VMOVUPS Y1, 96(AX)
+	ADDQ    $+128, AX
+	INCQ    R9
+	CMPQ    R9, 8(DX)
+	JL      row1
+
+done2:
 	VZEROUPPER
 	RET
 

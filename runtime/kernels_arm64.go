@@ -9,15 +9,15 @@ func init() { productsKernel["neon"] = productsNEON }
 //go:noescape
 func productsNEON(dst []float64, v []float64, pairs []int32)
 
-func init() { sparseKernel["neon"] = sparseNEON }
-
-//go:noescape
-func sparseNEON(dst []float64, v []float64, m *sparseRows[float64], floor float64)
-
 func init() { bilinearKernel["neon"] = bilinearNEON }
 
 //go:noescape
 func bilinearNEON(sum *[lanes]float64, start *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
+
+func init() { sparse64Kernel["neon"] = sparse64NEON }
+
+//go:noescape
+func sparse64NEON(dst []float64, v []float64, m *sparseRows[float64], floor float64)
 
 func init() { panel64Kernel["neon"] = panel64NEON }
 
@@ -31,6 +31,11 @@ func panelPoint64NEON(dst []float64, v []float64, m *panels[float64], floor floa
 
 //go:noescape
 func strip64NEON(t *tiling[float64])
+
+func init() { sparse32Kernel["neon"] = sparse32NEON }
+
+//go:noescape
+func sparse32NEON(dst []float32, v []float32, m *sparseRows[float32], floor float32)
 
 func init() { panel32Kernel["neon"] = panel32NEON }
 

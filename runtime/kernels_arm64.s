@@ -52,78 +52,6 @@ product:
 productDone:
 	RET
 
-// func sparseNEON(dst []float64, v []float64, m *sparseRows[float64], floor float64)
-TEXT ·sparseNEON(SB), NOSPLIT, $0-64
-	FMOVD floor+56(FP), F31
-	VDUP V31.D[0], V31.D2
-	MOVD $0, R0
-
-pass:
-	MOVD v_base+24(FP), R1
-	MOVD dst_base+0(FP), R2
-	ADD R0, R1
-	ADD R0, R2
-	MOVD m+48(FP), R19
-	MOVD 0(R19), R10 // counts
-	MOVD 24(R19), R11 // starts
-	MOVD 48(R19), R12 // columns
-	MOVD 72(R19), R13 // bias
-	MOVD 96(R19), R14 // values
-	MOVD 8(R19), R15
-	CBZ R15, rowDone
-
-row:
-	VLD1R.P 8(R13), [V0.D2]
-	VMOV V0.B16, V1.B16
-	VMOV V0.B16, V2.B16
-	VMOV V0.B16, V3.B16
-	VMOV V0.B16, V4.B16
-	VMOV V0.B16, V5.B16
-	VMOV V0.B16, V6.B16
-	VMOV V0.B16, V7.B16
-	MOVWU.P 4(R11), R16
-	ADD R16<<2, R12, R16
-	MOVWU.P 4(R10), R17
-	CBZ R17, entryDone
-
-entry:
-	MOVWU.P 4(R16), R19
-	ADD R19<<8, R1, R19
-	VLD1R.P 8(R14), [V16.D2]
-	VLD1.P 64(R19), [V8.D2, V9.D2, V10.D2, V11.D2]
-	VLD1.P 64(R19), [V12.D2, V13.D2, V14.D2, V15.D2]
-	VFMLA V16.D2, V8.D2, V0.D2
-	VFMLA V16.D2, V9.D2, V1.D2
-	VFMLA V16.D2, V10.D2, V2.D2
-	VFMLA V16.D2, V11.D2, V3.D2
-	VFMLA V16.D2, V12.D2, V4.D2
-	VFMLA V16.D2, V13.D2, V5.D2
-	VFMLA V16.D2, V14.D2, V6.D2
-	VFMLA V16.D2, V15.D2, V7.D2
-	SUBS $1, R17
-	BNE entry
-
-entryDone:
-	WORD $0x4e7ff400 // FMAX V31, V0, V0
-	WORD $0x4e7ff421 // FMAX V31, V1, V1
-	WORD $0x4e7ff442 // FMAX V31, V2, V2
-	WORD $0x4e7ff463 // FMAX V31, V3, V3
-	WORD $0x4e7ff484 // FMAX V31, V4, V4
-	WORD $0x4e7ff4a5 // FMAX V31, V5, V5
-	WORD $0x4e7ff4c6 // FMAX V31, V6, V6
-	WORD $0x4e7ff4e7 // FMAX V31, V7, V7
-	VST1.P [V0.D2, V1.D2, V2.D2, V3.D2], 64(R2)
-	VST1.P [V4.D2, V5.D2, V6.D2, V7.D2], 64(R2)
-	ADD $128, R2
-	SUBS $1, R15
-	BNE row
-
-rowDone:
-	ADD $128, R0
-	CMP $256, R0
-	BLT pass
-	RET
-
 // func bilinearNEON(sum *[32]float64, start *[32]float64, v []float64, m *sparseRows[float64], partners []int32)
 TEXT ·bilinearNEON(SB), NOSPLIT, $0-72
 	MOVD start+8(FP), R2
@@ -195,6 +123,78 @@ entryDone:
 rowDone:
 	VST1.P [V24.D2, V25.D2, V26.D2, V27.D2], 64(R3)
 	VST1.P [V28.D2, V29.D2, V30.D2, V31.D2], 64(R3)
+	ADD $128, R0
+	CMP $256, R0
+	BLT pass
+	RET
+
+// func sparse64NEON(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+TEXT ·sparse64NEON(SB), NOSPLIT, $0-64
+	FMOVD floor+56(FP), F31
+	VDUP V31.D[0], V31.D2
+	MOVD $0, R0
+
+pass:
+	MOVD v_base+24(FP), R1
+	MOVD dst_base+0(FP), R2
+	ADD R0, R1
+	ADD R0, R2
+	MOVD m+48(FP), R19
+	MOVD 0(R19), R10 // counts
+	MOVD 24(R19), R11 // starts
+	MOVD 48(R19), R12 // columns
+	MOVD 72(R19), R13 // bias
+	MOVD 96(R19), R14 // values
+	MOVD 8(R19), R15
+	CBZ R15, rowDone
+
+row:
+	VLD1R.P 8(R13), [V0.D2]
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	MOVWU.P 4(R11), R16
+	ADD R16<<2, R12, R16
+	MOVWU.P 4(R10), R17
+	CBZ R17, entryDone
+
+entry:
+	MOVWU.P 4(R16), R19
+	ADD R19<<8, R1, R19
+	VLD1R.P 8(R14), [V16.D2]
+	VLD1.P 64(R19), [V8.D2, V9.D2, V10.D2, V11.D2]
+	VLD1.P 64(R19), [V12.D2, V13.D2, V14.D2, V15.D2]
+	VFMLA V16.D2, V8.D2, V0.D2
+	VFMLA V16.D2, V9.D2, V1.D2
+	VFMLA V16.D2, V10.D2, V2.D2
+	VFMLA V16.D2, V11.D2, V3.D2
+	VFMLA V16.D2, V12.D2, V4.D2
+	VFMLA V16.D2, V13.D2, V5.D2
+	VFMLA V16.D2, V14.D2, V6.D2
+	VFMLA V16.D2, V15.D2, V7.D2
+	SUBS $1, R17
+	BNE entry
+
+entryDone:
+	WORD $0x4e7ff400 // FMAX V31, V0, V0
+	WORD $0x4e7ff421 // FMAX V31, V1, V1
+	WORD $0x4e7ff442 // FMAX V31, V2, V2
+	WORD $0x4e7ff463 // FMAX V31, V3, V3
+	WORD $0x4e7ff484 // FMAX V31, V4, V4
+	WORD $0x4e7ff4a5 // FMAX V31, V5, V5
+	WORD $0x4e7ff4c6 // FMAX V31, V6, V6
+	WORD $0x4e7ff4e7 // FMAX V31, V7, V7
+	VST1.P [V0.D2, V1.D2, V2.D2, V3.D2], 64(R2)
+	VST1.P [V4.D2, V5.D2, V6.D2, V7.D2], 64(R2)
+	ADD $128, R2
+	SUBS $1, R15
+	BNE row
+
+rowDone:
 	ADD $128, R0
 	CMP $256, R0
 	BLT pass
@@ -561,6 +561,78 @@ tile1DepthDone:
 	B tile1
 
 tile1Done:
+	RET
+
+// func sparse32NEON(dst []float32, v []float32, m *sparseRows[float32], floor float32)
+TEXT ·sparse32NEON(SB), NOSPLIT, $0-60
+	FMOVS floor+56(FP), F31
+	VDUP V31.S[0], V31.S4
+	MOVD $0, R0
+
+pass:
+	MOVD v_base+24(FP), R1
+	MOVD dst_base+0(FP), R2
+	ADD R0, R1
+	ADD R0, R2
+	MOVD m+48(FP), R19
+	MOVD 0(R19), R10 // counts
+	MOVD 24(R19), R11 // starts
+	MOVD 48(R19), R12 // columns
+	MOVD 72(R19), R13 // bias
+	MOVD 96(R19), R14 // values
+	MOVD 8(R19), R15
+	CBZ R15, rowDone
+
+row:
+	VLD1R.P 4(R13), [V0.S4]
+	VMOV V0.B16, V1.B16
+	VMOV V0.B16, V2.B16
+	VMOV V0.B16, V3.B16
+	VMOV V0.B16, V4.B16
+	VMOV V0.B16, V5.B16
+	VMOV V0.B16, V6.B16
+	VMOV V0.B16, V7.B16
+	MOVWU.P 4(R11), R16
+	ADD R16<<2, R12, R16
+	MOVWU.P 4(R10), R17
+	CBZ R17, entryDone
+
+entry:
+	MOVWU.P 4(R16), R19
+	ADD R19<<7, R1, R19
+	VLD1R.P 4(R14), [V16.S4]
+	VLD1.P 64(R19), [V8.S4, V9.S4, V10.S4, V11.S4]
+	VLD1.P 64(R19), [V12.S4, V13.S4, V14.S4, V15.S4]
+	VFMLA V16.S4, V8.S4, V0.S4
+	VFMLA V16.S4, V9.S4, V1.S4
+	VFMLA V16.S4, V10.S4, V2.S4
+	VFMLA V16.S4, V11.S4, V3.S4
+	VFMLA V16.S4, V12.S4, V4.S4
+	VFMLA V16.S4, V13.S4, V5.S4
+	VFMLA V16.S4, V14.S4, V6.S4
+	VFMLA V16.S4, V15.S4, V7.S4
+	SUBS $1, R17
+	BNE entry
+
+entryDone:
+	WORD $0x4e3ff400 // FMAX V31, V0, V0
+	WORD $0x4e3ff421 // FMAX V31, V1, V1
+	WORD $0x4e3ff442 // FMAX V31, V2, V2
+	WORD $0x4e3ff463 // FMAX V31, V3, V3
+	WORD $0x4e3ff484 // FMAX V31, V4, V4
+	WORD $0x4e3ff4a5 // FMAX V31, V5, V5
+	WORD $0x4e3ff4c6 // FMAX V31, V6, V6
+	WORD $0x4e3ff4e7 // FMAX V31, V7, V7
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R2)
+	VST1.P [V4.S4, V5.S4, V6.S4, V7.S4], 64(R2)
+	ADD $0, R2
+	SUBS $1, R15
+	BNE row
+
+rowDone:
+	ADD $128, R0
+	CMP $128, R0
+	BLT pass
 	RET
 
 // func panel32NEON(dst []float32, v []float32, m *panels[float32], floor float32)

@@ -50,7 +50,7 @@ type NarrowSparse struct {
 	rows    banded[float32]
 	bias    []float64
 	rounder rounder
-	widen   func(dst []float64, sums []float32, bias []float64, gain float64)
+	widen   widener
 }
 
 func (s *NarrowSparse) prepare() {
@@ -58,7 +58,7 @@ func (s *NarrowSparse) prepare() {
 	if s.rows.panel, s.rows.panelPoint = panel32Kernel.best(), panelPoint32Kernel.best(); s.rows.panel == nil {
 		s.rows.sparse = sparseGo[float32]
 	}
-	s.rows.prepare(m, make([]float32, len(m.Counts)))
+	s.rows.prepare(m, make([]float32, len(m.Counts)), false)
 	s.bias, s.rounder, s.widen = repeated(s.Bias, len(m.Counts)), rounder{narrowKernel.best(), s.From, m.Cols}, widenKernel.best()
 }
 
@@ -67,10 +67,7 @@ func (s *NarrowSparse) points(c *call) bool {
 	for i := range c.count {
 		x, unit, _ := s.rounder.round(c.w, &c.areas[s.To.Area], c.point+i, 1)
 		s.rows.point(sums, x)
-		dst, gain := c.at(s.To, i)[:len(s.bias)], s.Gain*unit
-		for j, bias := range s.bias {
-			dst[j] = bias + gain*float64(sums[j])
-		}
+		s.widen.apply(c.at(s.To, i), false, sums, s.bias, s.Gain*unit)
 	}
 	return true
 }
@@ -80,7 +77,7 @@ func (s *NarrowSparse) block(c *call) bool {
 	if ok {
 		sums := c.w.sums.take(roundUp(len(s.bias), PanelRows) * lanes)
 		s.rows.block(sums, x)
-		s.widen(c.at(s.To, 0), sums, s.bias, s.Gain*unit)
+		s.widen.apply(c.at(s.To, 0), true, sums, s.bias, s.Gain*unit)
 	}
 	return ok
 }
@@ -128,9 +125,11 @@ func (r *rounder) scale(x []float32, from *view, first, count int, factor float6
 			norms = *largest
 			break
 		}
-		for _, v := range largest {
-			norms[i] = greater(v, norms[i])
+		norm := 0.0
+		for _, v := range largest[:min(r.size, lanes)] {
+			norm = max(norm, v)
 		}
+		norms[i] = norm
 	}
 	least = math.Inf(1)
 	for _, norm := range norms[:count] {
@@ -153,7 +152,21 @@ func narrowGo(dst []float32, src []float64, scale float64, largest *[lanes]float
 	}
 }
 
-var widenKernel = kernel[func(dst []float64, sums []float32, bias []float64, gain float64)]{"portable": widenGo}
+type widener func(dst []float64, sums []float32, bias []float64, gain float64)
+
+// apply sets dst to bias + gain · sums, in lanes or for one point.
+func (widen widener) apply(dst []float64, inLanes bool, sums []float32, bias []float64, gain float64) {
+	if inLanes {
+		widen(dst, sums, bias, gain)
+		return
+	}
+	dst, sums = dst[:len(bias)], sums[:len(bias)]
+	for j, b := range bias {
+		dst[j] = b + gain*float64(sums[j])
+	}
+}
+
+var widenKernel = kernel[widener]{"portable": widenGo}
 
 // widenGo sets a row of dst for each bias to that plus gain times a row of sums.
 func widenGo(dst []float64, sums []float32, bias []float64, gain float64) {

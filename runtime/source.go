@@ -19,6 +19,6 @@ import "embed"
 //
 //go:embed machine.go program.go call.go errors.go metadata.go memory.go kernels.go scalar.go domain.go mesh.go
 //go:embed move.go elementwise.go expand.go products.go bilinear.go squares.go
-//go:embed matrix.go sparse.go sparse_kernels.go dense.go tile.go narrow.go
+//go:embed matrix.go sparse.go sparse_kernels.go dense.go tile.go narrow.go layers.go
 //go:embed *_amd64.go *_arm64.go *.s
 var Source embed.FS

@@ -27,10 +27,8 @@ func (s *Sparse) prepare() {
 		slots[k] = s.From[column]
 	}
 	m.Columns = slots
-	s.rows.sparse, s.rows.panel, s.rows.panelPoint = sparseKernel.best(), panel64Kernel.best(), panelPoint64Kernel.best()
-	if s.rows.prepare(m, repeated(s.Bias, len(m.Counts))); s.ReLU {
-		s.rows.floor = 0
-	}
+	s.rows.sparse, s.rows.panel, s.rows.panelPoint = sparse64Kernel.best(), panel64Kernel.best(), panelPoint64Kernel.best()
+	s.rows.prepare(m, repeated(s.Bias, len(m.Counts)), s.ReLU)
 }
 
 func (s *Sparse) points(c *call) bool {
@@ -88,7 +86,7 @@ type panels[F Float] struct {
 	values          []F
 }
 
-func (m *banded[F]) prepare(matrix Matrix[F], bias []F) {
+func (m *banded[F]) prepare(matrix Matrix[F], bias []F, relu bool) {
 	const bandSize = 1 << 15 // rows and values
 	span := 0
 	for _, c := range matrix.Columns {
@@ -109,7 +107,9 @@ func (m *banded[F]) prepare(matrix Matrix[F], bias []F) {
 		}
 		m.bands = append(m.bands, b)
 	}
-	m.floor = F(math.Inf(-1))
+	if !relu {
+		m.floor = F(math.Inf(-1))
+	}
 }
 
 // packPanels packs rows. It borrows places, a zero for each column.

@@ -2,7 +2,9 @@ package runtime
 
 import "math"
 
-var sparseKernel = kernel[func(dst, v []float64, m *sparseRows[float64], floor float64)]{"portable": sparseGo[float64]}
+var sparse32Kernel = kernel[func(dst, v []float32, m *sparseRows[float32], floor float32)]{"portable": sparseGo[float32]}
+
+var sparse64Kernel = kernel[func(dst, v []float64, m *sparseRows[float64], floor float64)]{"portable": sparseGo[float64]}
 
 // These do what sparseGo does, on packed rows. That pays only with vectors.
 var panel64Kernel = kernel[func(dst, v []float64, m *panels[float64], floor float64)]{}

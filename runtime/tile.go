@@ -33,7 +33,7 @@ var zeroRow [tileColumns]float64
 
 // run computes a tiling of any size.
 func (t *tiling[F]) run(k tiler[F]) {
-	if t.depth <= tileDepth && t.rows == 1 && t.columns <= tileColumns {
+	if t.depth <= tileDepth && t.rows <= tileRows && t.columns <= tileColumns && t.rows*t.depth*t.columns <= tileWork {
 		t.call(k)
 		return
 	}

@@ -8,7 +8,8 @@ type Matrix struct {
 	Rows               []Row
 
 	// Narrow lets a target round the weights and the argument to float32, each
-	// scaled as it needs, and sum in that precision.
+	// scaled as it needs, and sum in that precision. So it may a bias and a ReLU
+	// that lie between two such products.
 	Narrow bool
 }
 

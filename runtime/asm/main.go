@@ -72,11 +72,11 @@ func kernels(f *file) {
 		t.derivePoint()
 		t.products()
 		t.sums()
-		t.sparse()
 		t.bilinear()
 		t.narrow()
 		t.widen()
 		for _, t := range []target{t, narrow} {
+			t.sparse()
 			t.panel()
 			t.tile()
 			if bytes <= panelRows*t.size {

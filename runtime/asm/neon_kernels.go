@@ -59,7 +59,7 @@ func (n *neon) eachRow(v int, use func()) {
 
 func (n *neon) sparse() {
 	const offset, v, dst, floor = 0, 1, 2, 31
-	n.kernel("sparse")
+	n.kernel(n.sized("sparse"))
 	n.floor(floor)
 	n.passes(offset, passVectors*quad, func() {
 		n.get(n.argument("v").Base(), v)

@@ -168,7 +168,7 @@ func (t target) eachRow(v gp, n int, use func(sums []vec, row gp)) {
 }
 
 func (t target) sparse() {
-	t.kernel("sparse")
+	t.sized("sparse")
 	floor, dst := t.splat(place(t.Param("floor"))), t.slice("dst")
 	t.eachRow(t.slice("v"), t.rowBytes()/t.bytes, func(sums []vec, _ gp) {
 		t.floored(sums, floor, at(dst, 0))

@@ -135,6 +135,9 @@ func (p *Printer) print(v reflect.Value, typed bool) jen.Code {
 	case reflect.Interface:
 		return p.print(v.Elem(), true)
 	case reflect.Pointer:
+		if !typed {
+			return p.print(v.Elem(), false)
+		}
 		return jen.Op("&").Add(p.print(v.Elem(), true))
 	case reflect.Struct:
 		return prefix.Add(p.fields(v))

@@ -77,7 +77,8 @@ func (s *schedule) allocate() *runtime.Program {
 		take(t.out)
 		if t.bilinear {
 			rows := s.steps[i-1]
-			t.bilinear = t.layout == inLanes && !t.out.once && rows.phase == t.phase && rows.prototype != nil && len(rows.out.readers) == 1
+			t.bilinear = t.layout == inLanes && !t.out.once && rows.phase == t.phase && rows.prototype != nil && len(rows.out.readers) == 1 &&
+				(i < 2 || !rows.isNextLayer(s.steps[i-2]))
 		}
 		t.each(func(r *run) {
 			// What is computed once serves every point.
@@ -139,7 +140,7 @@ func points(steps []*step) int {
 }
 
 func build(steps []*step) (built []runtime.Step) {
-	for _, t := range steps {
+	for i, t := range steps {
 		var operands []placed
 		for _, runs := range t.operands {
 			operands = append(operands, placed{runs, t.area})
@@ -150,11 +151,25 @@ func build(steps []*step) (built []runtime.Step) {
 			}
 			continue
 		}
-		if t.build(t.out.Place, operands); t.bilinear {
-			built[len(built)-1] = &runtime.Bilinear{Rows: *built[len(built)-1].(*runtime.Sparse), Sums: *t.prototype.(*runtime.Sums)}
-		} else {
+		t.build(t.out.Place, operands)
+		switch last := len(built) - 1; {
+		case t.bilinear:
+			built[last] = &runtime.Bilinear{Rows: *built[last].(*runtime.Sparse), Sums: *t.prototype.(*runtime.Sums)}
+		case i > 0 && t.isNextLayer(steps[i-1]):
+			if first, ok := built[last].(*runtime.Sparse); ok {
+				built[last] = &runtime.NarrowLayers{Layers: []*runtime.Sparse{first}}
+			}
+			chain := built[last].(*runtime.NarrowLayers)
+			chain.Layers = append(chain.Layers, t.prototype.(*runtime.Sparse))
+		default:
 			built = append(built, t.prototype)
 		}
 	}
 	return built
+}
+
+// isNextLayer reports whether a step and the one before can be [runtime.NarrowLayers].
+func (s *step) isNextLayer(before *step) bool {
+	return s.narrow && before.narrow && before.prototype.(*runtime.Sparse).ReLU && len(before.out.readers) == 1 &&
+		slices.Equal(s.operands[0], []run{{before.out, 0, int32(before.out.size)}})
 }

@@ -93,8 +93,8 @@ func (c *selector) check(op *program.Op, b *basis) {
 	c.expand(b)
 }
 
-// places returns where each polynomial lies in the table of an order.
-func (b *basis) places(order int) (places []int32, size int) {
+// places returns where each polynomial lies in a table, and the size of that.
+func (b *basis) places() (places []int32, size int) {
 	for group := range slices.Chunk(b.Variables, runtime.GroupSize) {
 		degree := 0
 		for i, v := range group {
@@ -105,23 +105,19 @@ func (b *basis) places(order int) (places []int32, size int) {
 		}
 		size += degree * runtime.GroupSize
 	}
-	for i := range places {
-		places[i] += int32(order * size)
-	}
 	return places, size
 }
 
 func (c *selector) expand(b *basis) {
-	_, size := b.places(0)
-	x := c.together(c.runs(len(b.x), func(i int) entry { return b.x[i] }))
-	s := &step{out: &buffer{size: size}, operands: [][]run{x}, access: sideBySide, prototype: b.Expand}
+	_, size := b.places()
+	x := c.together(c.runs(len(b.x), inOrder, func(i int) entry { return b.x[i] }))
+	s := &step{out: &buffer{size: size}, operands: [][]run{x}, access: sideBySide, transposes: true, prototype: b.Expand}
 	switch {
 	case b.Order > 0:
 		s.layout, s.out.size = byPoint, (b.Order+1)*size+len(b.x)
 	case b.Variables == nil:
 		s.layout = asOperands
 	}
-	s.transposes = true
 	s.build = func(to runtime.Place, operands []placed) { b.To, b.From = to, operands[0].place() }
 	b.table = c.add(s).buffer
 }
@@ -131,6 +127,10 @@ func (c *selector) basis(op *program.Op) home {
 	if b.table == nil {
 		c.expand(b)
 	}
-	places, _ := b.places(op.Order)
-	return home{buffer: b.table, places: places}
+	places, size := b.places()
+	cells := make([]run, len(places))
+	for i, place := range places {
+		cells[i] = run{b.table, int32(op.Order*size) + place, 1}
+	}
+	return home{cells: cells}
 }

@@ -11,9 +11,8 @@ import (
 // A product is a Product with what is fused to it.
 type product struct {
 	*program.Op
-	bias    []float64
-	relu    bool
-	compact bool // whether its readers take its entries in any order
+	bias []float64
+	relu bool
 }
 
 // matchProduct recognises a Product, a constant plus one, and the ReLU of either.
@@ -48,17 +47,17 @@ func isDense(m *program.Matrix) bool {
 	return 3*int64(m.Entries()) >= int64(len(m.Rows))*int64(m.Cols) && (!isPlain(m) || !listed && max(len(m.Rows), m.Cols) >= fewest)
 }
 
-func (c *selector) product(p product) home {
+func (c *selector) product(p product, d demand) home {
 	if h, ok := c.squares(p); ok {
 		return h
 	}
-	m, x := stored(p.Matrix), c.runsOf(p.Args[0])
+	m := stored(p.Matrix)
 	s := &step{out: &buffer{size: p.Size}, size: max(len(m.Counts), m.Cols)}
 	dense := isDense(p.Matrix) && !p.relu
 	if !dense && isPlain(p.Matrix) {
-		return c.sparse(s, p, m, x)
+		return c.sparse(s, p, m, d)
 	}
-	s.operands, s.layout, s.access, s.exact = [][]run{c.together(x)}, byPoint, sideBySide, dense
+	s.operands, s.layout, s.access, s.exact = [][]run{c.together(c.runsOf(p.Args[0], inOrder))}, byPoint, sideBySide, dense
 	outer, inner := p.Matrix.Outer, p.Matrix.Inner
 	if isPlain(p.Matrix) {
 		s.access, s.weights = anywhere, len(m.Values)
@@ -79,37 +78,53 @@ func (c *selector) product(p product) home {
 	return c.add(s)
 }
 
-func (c *selector) sparse(s *step, p product, m runtime.Matrix[float64], x []run) home {
+func (c *selector) sparse(s *step, p product, m runtime.Matrix[float64], wanted demand) home {
 	const (
 		cachedRows = 4096 // of lanes
 		longRows   = 8    // in entries: they pay for converting a value, or for fetching it from afar
 	)
-	entries := len(m.Values)
+	entries, x := len(m.Values), c.runsOf(p.Args[0], anyOrder)
 	if s.operands = [][]run{x}; !p.relu && (entries <= s.size || s.size > cachedRows && entries < longRows*s.size) {
 		s.layout = asOperands
 	}
 	// The order in which the rows first use the columns keeps a transpose's panels full.
-	var order, places []int32
-	if p.compact && p.Transposed {
-		places = slices.Repeat([]int32{-1}, m.Cols)
+	var order []int32
+	var cells []run
+	if wanted == anyOrder && p.Transposed && p.bias == nil {
+		cells = slices.Repeat([]run{c.literal(0, 1)}, m.Cols)
 		for _, r := range p.Matrix.Rows {
 			for k := range r.Values {
-				if j := r.Column(k); places[j] < 0 {
-					places[j], order = int32(len(order)), append(order, int32(j))
+				if j := r.Column(k); cells[j].literal {
+					cells[j], order = run{s.out, int32(len(order)), 1}, append(order, int32(j))
 				}
 			}
 		}
 		s.out.size = len(order)
 	}
-	full := entries >= longRows*(len(m.Counts)+m.Cols) && 4*len(m.Columns) <= entries
-	if narrow, gain, ok := rounded(m, p.Matrix.Narrow && full && !p.relu); ok {
+	layer := p.relu || x[0].writer != nil && x[0].writer.narrow && !c.reused[c.at(p.Args[0], 0).op]
+	full := entries >= longRows*(len(m.Counts)+m.Cols) && fillsPanels(p.Matrix)
+	if narrow, gain, ok := rounded(m, p.Matrix.Narrow && full && !layer); ok {
 		d := &runtime.NarrowSparse{Matrix: narrow, Gain: gain, Transposed: p.Transposed, Order: order, Bias: p.bias}
 		s.prototype, s.build = d, func(to runtime.Place, x []placed) { d.To, d.From = to, x[0].moves(runtime.Place{}, nil)[0].Runs }
 	} else {
 		d := &runtime.Sparse{Matrix: m, Transposed: p.Transposed, Order: order, Bias: p.bias, ReLU: p.relu}
+		s.narrow = p.Matrix.Narrow
 		s.prototype, s.build = d, func(to runtime.Place, x []placed) { d.To, d.From = to, x[0].slots() }
 	}
-	return home{buffer: c.add(s).buffer, places: places}
+	return home{buffer: c.add(s).buffer, cells: cells}
+}
+
+// fillsPanels reports whether panels would be more than half full.
+func fillsPanels(m *program.Matrix) bool {
+	usedBy, columns := make([]int, m.Cols), 0 // the last panel to use each, from 1
+	for i, r := range m.Rows {
+		for k := range r.Values {
+			if panel := i/runtime.PanelRows + 1; usedBy[r.Column(k)] != panel {
+				usedBy[r.Column(k)], columns = panel, columns+1
+			}
+		}
+	}
+	return runtime.PanelRows*columns < 2*m.Entries()
 }
 
 // squares recognises a weighted sum of squared differences.
@@ -122,7 +137,7 @@ func (c *selector) squares(p product) (home, bool) {
 	d := &runtime.Squares{Weights: m.Rows[0].Values}
 	s := &step{out: &buffer{size: 1}, access: sideBySide, layout: byPoint, prototype: d}
 	for _, a := range c.ops[square.Args[0]].Args {
-		s.operands = append(s.operands, c.together(c.runsOf(a)))
+		s.operands = append(s.operands, c.together(c.runsOf(a, inOrder)))
 	}
 	s.build = func(to runtime.Place, x []placed) { d.To, d.A, d.B = to, x[0].place(), x[1].place() }
 	return c.add(s), true

@@ -19,13 +19,20 @@ type selector struct {
 	scatters map[program.Value][][]int32 // the entries of its argument that add to each of a Scatter
 }
 
-// A home is where an operation's entries lie: from first on, or else at the
-// places, of which −1 stands for zero.
+// A home is where an operation's entries lie: in a buffer from first on, or else in cells.
 type home struct {
 	*buffer
-	first  int32
-	places []int32
+	first int32
+	cells []run
 }
+
+// A demand says what the first reader of an operation needs.
+type demand bool
+
+const (
+	inOrder  demand = false
+	anyOrder demand = true // it goes by a list of slots
+)
 
 // selectSteps returns the steps that make the checks in order, and then fill the result.
 func selectSteps(p *program.Program) []*step {
@@ -59,7 +66,7 @@ func selectSteps(p *program.Program) []*step {
 		var runs []run
 		var targets []int32
 		for k, i := range positions[v] {
-			if r := c.cell(c.at(p.Result, int(i))); k > 0 && positions[v][k-1] == i-1 {
+			if r := c.cell(c.at(p.Result, int(i)), inOrder); k > 0 && positions[v][k-1] == i-1 {
 				runs = extend(runs, r)
 			} else {
 				runs = append(runs, r)
@@ -97,7 +104,7 @@ func (c *selector) add(s *step) home {
 func (c *selector) literal(value float64, n int) run {
 	b := c.literals[math.Float64bits(value)]
 	if b == nil {
-		b = &buffer{constant: []float64{value}, once: true}
+		b = &buffer{constant: []float64{value}, literal: true, once: true}
 		c.literals[math.Float64bits(value)] = b
 	}
 	b.size = max(b.size, n)
@@ -105,27 +112,26 @@ func (c *selector) literal(value float64, n int) run {
 }
 
 // cell returns where an entry lies, and first adds the steps that compute it.
-func (c *selector) cell(e entry) run {
+func (c *selector) cell(e entry, d demand) run {
 	if value, ok := c.ops[e.op].Literal(); ok {
 		return c.literal(value, 1)
 	}
 	h := &c.homes[e.op]
-	if h.buffer == nil {
-		*h = c.compute(e.op)
+	if !h.known() {
+		*h = c.compute(e.op, d)
 	}
-	switch {
-	case h.places == nil:
-		return run{h.buffer, h.first + e.i, 1}
-	case h.places[e.i] < 0:
-		return c.literal(0, 1)
+	if h.cells != nil {
+		return h.cells[e.i]
 	}
-	return run{h.buffer, h.places[e.i], 1}
+	return run{h.buffer, h.first + e.i, 1}
 }
 
+func (h *home) known() bool { return h.buffer != nil || h.cells != nil }
+
 // runs returns where n entries lie. Equal literals lie side by side.
-func (c *selector) runs(n int, at func(i int) entry) (runs []run) {
+func (c *selector) runs(n int, d demand, at func(i int) entry) (runs []run) {
 	for i := range n {
-		r := c.cell(at(i))
+		r := c.cell(at(i), d)
 		if k := len(runs) - 1; k >= 0 && runs[k].buffer == r.buffer && len(r.constant) == 1 {
 			runs[k].n++
 			r.size = max(r.size, int(runs[k].first+runs[k].n))
@@ -136,8 +142,8 @@ func (c *selector) runs(n int, at func(i int) entry) (runs []run) {
 	return runs
 }
 
-func (c *selector) runsOf(v program.Value) []run {
-	return c.runs(c.ops[v].Size, func(i int) entry { return c.at(v, i) })
+func (c *selector) runsOf(v program.Value, d demand) []run {
+	return c.runs(c.ops[v].Size, d, func(i int) entry { return c.at(v, i) })
 }
 
 // together returns runs as one, and copies them if there are several.
@@ -160,10 +166,10 @@ var functions = map[program.Kind]runtime.Function{
 }
 
 // compute adds the steps for an operation that is no alias.
-func (c *selector) compute(v program.Value) home {
+func (c *selector) compute(v program.Value, d demand) home {
 	op := &c.ops[v]
 	if p, ok := c.matchProduct(op); ok {
-		return c.product(p)
+		return c.product(p, d)
 	}
 	switch {
 	case op.Kind == program.Constant:
@@ -171,12 +177,12 @@ func (c *selector) compute(v program.Value) home {
 	case op.Kind == program.Basis:
 		return c.basis(op)
 	case c.indexed[v]:
-		return c.sums(v)
+		return c.sums(v, d)
 	}
 	e := &runtime.Elementwise{Function: functions[op.Kind], Size: op.Size}
 	s := &step{out: &buffer{size: op.Size}, access: sideBySide, layout: asOperands, size: op.Size, exact: true, prototype: e}
 	for _, a := range op.Args {
-		s.operands = append(s.operands, c.together(c.runsOf(a)))
+		s.operands = append(s.operands, c.together(c.runsOf(a, inOrder)))
 	}
 	s.build = func(to runtime.Place, operands []placed) {
 		e.To = to

@@ -6,6 +6,7 @@ import "github.com/opgen/opgen/runtime"
 type buffer struct {
 	size     int
 	constant []float64
+	literal  bool
 	writer   *step
 	readers  []*step
 	once     bool // the same for all points of a call
@@ -14,6 +15,9 @@ type buffer struct {
 
 	runtime.Place
 }
+
+// is reports whether a buffer repeats a literal.
+func (b *buffer) is(value float64) bool { return b.literal && b.constant[0] == value }
 
 // A run is n neighbouring values of a buffer.
 type run struct {
@@ -65,6 +69,7 @@ type step struct {
 	targets   []int32 // where each run of a move goes, or nil for end to end
 
 	bilinear bool // whether it and the step before make a runtime.Bilinear
+	narrow   bool // whether it is a sparse product that may be one of runtime.NarrowLayers
 	phase    int
 }
 

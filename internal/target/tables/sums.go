@@ -32,15 +32,37 @@ func (c *selector) findIndexed() {
 	}
 }
 
-// sums adds a step that computes each entry of an operation as a sum of products.
-func (c *selector) sums(v program.Value) home {
-	counts := make([]int32, c.ops[v].Size)
+// sums computes each entry of an operation as a sum of products. If they may lie
+// in any order, those that equal a slot or zero are not computed.
+func (c *selector) sums(v program.Value, d demand) home {
+	var counts []int32
 	var pairs []run
-	for i := range counts {
+	cells := make([]run, c.ops[v].Size)
+	for i := range cells {
 		before := len(pairs)
 		pairs = c.expandSum(pairs, entry{v, int32(i)})
-		counts[i] = int32(len(pairs)-before) / 2
+		switch own := pairs[before:]; {
+		case d == anyOrder && len(own) == 0:
+			cells[i] = c.literal(0, 1)
+		case d == anyOrder && len(own) == 2 && own[1].is(1):
+			cells[i], pairs = own[0], pairs[:before]
+		default:
+			counts = append(counts, int32(len(own)/2))
+		}
 	}
+	if counts == nil {
+		return home{cells: cells}
+	}
+	h := c.addSums(counts, pairs)
+	for i := range cells {
+		if cells[i].buffer == nil {
+			cells[i], h.first = run{h.buffer, h.first, 1}, h.first+1
+		}
+	}
+	return home{cells: cells}
+}
+
+func (c *selector) addSums(counts []int32, pairs []run) home {
 	single := !slices.ContainsFunc(counts, func(n int32) bool { return n != 1 })
 	last := c.last[allOnce(pairs)]
 	bilinear := c.isBilinear(last, counts, pairs)
@@ -72,11 +94,7 @@ func (c *selector) sums(v program.Value) home {
 func (c *selector) expandSum(pairs []run, e entry) []run {
 	switch op := &c.ops[e.op]; op.Kind {
 	case program.Mul:
-		x, y := c.operand(e, 0), c.operand(e, 1)
-		if c.isZero(x.op) || c.isZero(y.op) {
-			return pairs
-		}
-		return append(pairs, c.cell(x), c.cell(y))
+		return appendPair(pairs, c.cell(c.operand(e, 0), anyOrder), c.cell(c.operand(e, 1), anyOrder))
 	case program.Add:
 		return c.addTerm(c.addTerm(pairs, c.operand(e, 0)), c.operand(e, 1))
 	default:
@@ -96,19 +114,20 @@ func (c *selector) expandSum(pairs []run, e entry) []run {
 
 // addTerm appends the pairs for a term, which is computed here if nothing else needs it.
 func (c *selector) addTerm(pairs []run, e entry) []run {
-	if op := &c.ops[e.op]; c.homes[e.op].buffer == nil && !c.reused[e.op] {
-		if c.indexed[e.op] || op.Kind == program.Mul {
-			return c.expandSum(pairs, e)
-		}
-		if p, ok := c.matchProduct(op); ok && op.Kind == program.Product {
-			p.compact = true
-			c.homes[e.op] = c.product(p)
-		}
+	if !c.homes[e.op].known() && !c.reused[e.op] && (c.indexed[e.op] || c.ops[e.op].Kind == program.Mul) {
+		return c.expandSum(pairs, e)
 	}
-	if h := c.homes[e.op]; c.isZero(e.op) || h.places != nil && h.places[e.i] < 0 {
+	return appendPair(pairs, c.cell(e, anyOrder), c.literal(1, 1))
+}
+
+func appendPair(pairs []run, x, y run) []run {
+	switch {
+	case x.is(0) || y.is(0):
 		return pairs
+	case x.is(1):
+		return append(pairs, y, x)
 	}
-	return append(pairs, c.cell(e), c.literal(1, 1))
+	return append(pairs, x, y)
 }
 
 // isBilinear reports whether some sums and the step before them have the form of a [runtime.Bilinear].
@@ -121,7 +140,7 @@ func (c *selector) isBilinear(before *step, counts []int32, pairs []run) bool {
 	}
 	row := int32(0)
 	for _, n := range counts {
-		if n < 2 || pairs[0].buffer == before.out || pairs[1] != c.literal(1, 1) {
+		if n < 2 || pairs[0].buffer == before.out || !pairs[1].is(1) {
 			return false
 		}
 		for k := int32(1); k < n; k, row = k+1, row+1 {
