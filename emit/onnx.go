@@ -29,9 +29,11 @@ func onnxModel(s *surrogate.Surrogate, dense bool) ([]byte, error) {
 	if dense && slices.ContainsFunc(p.Ops, func(op program.Op) bool { return op.Kind == program.Series }) {
 		return nil, errors.New("only a ReLU network is a chain of Gemm and Relu: set `form: relu` in opgen.yaml and run opgen generate")
 	}
-	return onnx.Model(program.Tabulate(p), onnx.Options{
-		Name: s.Package, Description: describeONNX(s, dense), Float32: fitsFloat32(s, p), Dense: dense,
-	})
+	options := onnx.Options{Name: s.Package, Description: describeONNX(s, dense), Float32: fitsFloat32(s, p), Dense: dense}
+	if !dense { // merged operations would branch the chain
+		p = program.Tabulate(p)
+	}
+	return onnx.Model(p, options)
 }
 
 // fitsFloat32 reports whether the program has narrow layers, and float32 resolves

@@ -223,7 +223,7 @@ func (p *Printer) fields(v reflect.Value) jen.Code {
 			}
 			items = append(items, jen.Id(field.Name).Op(":").Add(code))
 			kind := value.Kind()
-			breaks = append(breaks, kind == reflect.Pointer || !named && kind == reflect.Slice && !numeric(value.Type().Elem()) ||
+			breaks = append(breaks, kind == reflect.Pointer || !named && kind == reflect.Slice && !numeric(value.Type().Elem()) && !fitsLine(value) ||
 				kind == reflect.Struct && !flat(value.Type()))
 		}
 	}
@@ -240,10 +240,17 @@ func (p *Printer) elements(v reflect.Value) jen.Code {
 		items[i] = p.print(v.Index(i), false)
 	}
 	n := perLine(v.Type().Elem())
-	if len(items) == 0 || n > 1 && len(items) <= n {
+	if len(items) == 0 || n > 1 && len(items) <= n || fitsLine(v) {
 		return jen.Values(items...)
 	}
 	return lines(items, func(i int) bool { return i%n == 0 })
+}
+
+// fitsLine reports whether a slice is a few structs that hold a few integers.
+func fitsLine(v reflect.Value) bool {
+	element := v.Type().Elem()
+	return flat(element) && v.Len()*element.NumField() <= 8 &&
+		!slices.ContainsFunc(exported(element), func(f reflect.StructField) bool { return f.Type.Kind() != reflect.Int })
 }
 
 // lines puts items in braces, over several lines.

@@ -8,6 +8,9 @@ import (
 	"github.com/opgen/opgen/runtime"
 )
 
+// shortSide is the number of rows or columns from which a matrix may suit tiles.
+const shortSide = 16
+
 // A product is a Product with what is fused to it.
 type product struct {
 	*program.Op
@@ -42,9 +45,8 @@ func isPlain(m *program.Matrix) bool { return m.Outer*m.Inner == 1 }
 // isDense reports whether tiles suit a matrix. They are fast enough to pay for two
 // zeros in three, but their results are not in lanes, where listed columns lie.
 func isDense(m *program.Matrix) bool {
-	const fewest = 16 // rows or columns
 	listed := slices.ContainsFunc(m.Rows, func(r program.Row) bool { return r.Columns != nil })
-	return 3*int64(m.Entries()) >= int64(len(m.Rows))*int64(m.Cols) && (!isPlain(m) || !listed && max(len(m.Rows), m.Cols) >= fewest)
+	return 3*int64(m.Entries()) >= int64(len(m.Rows))*int64(m.Cols) && (!isPlain(m) || !listed && max(len(m.Rows), m.Cols) >= shortSide)
 }
 
 func (c *selector) product(p product, d demand) home {
@@ -54,6 +56,10 @@ func (c *selector) product(p product, d demand) home {
 	m := stored(p.Matrix)
 	s := &step{out: &buffer{size: p.Size}, size: max(len(m.Counts), m.Cols)}
 	dense := isDense(p.Matrix) && !p.relu
+	if dense && isPlain(p.Matrix) && p.Size < shortSide { // which would waste most of a tile
+		from := c.cell(c.at(p.Args[0], 0), inOrder).writer
+		dense = from == nil || from.layout != inLanes
+	}
 	if !dense && isPlain(p.Matrix) {
 		return c.sparse(s, p, m, d)
 	}

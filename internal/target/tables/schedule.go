@@ -54,7 +54,7 @@ func (s *schedule) layOut() {
 		if t.phase = i; t.layout != asOperands {
 			continue
 		}
-		follows := t.size >= wide && final[t] && !t.out.callers
+		follows := t.out.size >= wide && final[t] && !t.out.callers
 		t.each(func(r *run) {
 			follows = follows || r.isLocal() || r.callers && t.size >= wide && t.access == sideBySide
 		})

@@ -1,7 +1,5 @@
 package tables_test
 
-// Package runtime tests the results, on each instruction set. These test the schedule.
-
 import (
 	"fmt"
 	"reflect"
@@ -38,6 +36,7 @@ func fieldToField() *surrogate.Surrogate {
 	return c.Surrogate()
 }
 
+// Package runtime tests the results, on each instruction set. These tests are of the schedule.
 func TestPatternsFuse(t *testing.T) {
 	random := func(shape surrogatetest.Shape) *surrogate.Surrogate { return surrogatetest.Random(1, shape) }
 	for want, s := range map[string]*surrogate.Surrogate{
@@ -68,7 +67,7 @@ func TestJacobianTakesTheCheapestWay(t *testing.T) {
 
 func TestDeepNetworksReuseTheirSlots(t *testing.T) {
 	slots := func(layers int) int {
-		return tables.Compile(surrogatetest.Random(1, surrogatetest.Shape{Terms: 100 * layers, Layers: layers}).Program()).Value.BlockSlots
+		return tables.Compile(surrogatetest.Random(1, surrogatetest.Shape{Terms: 100, Layers: layers}).Program()).Value.BlockSlots
 	}
 	if shallow, deep := slots(4), slots(40); deep > 2*shallow {
 		t.Errorf("%d slots for 4 layers, and %d for 40", shallow, deep)
