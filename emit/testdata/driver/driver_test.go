@@ -7,6 +7,7 @@ import (
 	"errors"
 	"math"
 	"os"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"sync"
@@ -231,6 +232,7 @@ func TestNoAllocation(t *testing.T) {
 	each(t, func(t *testing.T, p api, want answers) {
 		out, jac, in := make([]float64, len(want.Values)), make([]float64, p.inputs*p.outputs), want.Points
 		h := make([]float64, p.inputs*p.inputs)
+		defer debug.SetGCPercent(debug.SetGCPercent(-1)) // a collection makes each pool allocate again
 		if n := testing.AllocsPerRun(3, func() {
 			_ = p.eval(out[:p.outputs], in[:p.inputs])
 			_ = p.predict(out[:p.outputs], in[:p.inputs])
