@@ -124,8 +124,8 @@ func atEqualError(peers *python, set instructionSet, list []models.Model, skip [
 			levels[len(levels)-1] = min(goal, reached)
 		}
 		for _, level := range levels {
-			s, reached := build(m, truth, level)
-			c.results = append(c.results, measure(s, reached, variant{"opgen", set.tags}, variant{"opgen, purego", "purego"})...)
+			b := build(m, truth, level)
+			c.results = append(c.results, measure(b.Surrogate, b.reached, variant{"opgen", set.tags}, variant{"opgen, purego", "purego"})...)
 		}
 		for _, peer := range []string{"opgen", "opgen, purego", "Tasmanian", "Horner C", "Vectorised C", "OpenTURNS", "smolyax"} {
 			if r := c.finest(peer); r.Peer != "" {
@@ -137,17 +137,28 @@ func atEqualError(peers *python, set instructionSet, list []models.Model, skip [
 	return contests
 }
 
-// build returns a surrogate whose true error is at most the goal, and that
-// error. A tolerance is met with room to spare, so a looser one is tried first.
-func build(m models.Model, truth harness.Truth, goal float64) (*surrogate.Surrogate, float64) {
-	for tolerance := 2.2 * goal; ; {
+// A built is a surrogate and its true error.
+type built struct {
+	*surrogate.Surrogate
+	reached float64
+}
+
+// builds keeps them for the next instruction set, by model and goal.
+var builds = map[string]built{}
+
+// build returns a surrogate whose true error is at most the goal. A
+// tolerance is met with room to spare, so a looser one is tried first.
+func build(m models.Model, truth harness.Truth, goal float64) built {
+	key := fmt.Sprintf("%s %.6g", m.Name, goal)
+	for tolerance := 2.2 * goal; builds[key].Surrogate == nil; {
 		s := harness.Must(harness.Build(m, fmt.Sprintf("tolerance: %.2g", tolerance), "max_runs: 4000"))
 		reached := truth.Error(s)
 		if reached <= goal {
-			return s, reached
+			builds[key] = built{s, reached}
 		}
 		tolerance *= 0.9 * goal / reached
 	}
+	return builds[key]
 }
 
 // A variant is a package with some of the harness's build tags.

@@ -29,12 +29,13 @@ var shapes = []shape{
 // samePolynomials compares with C on polynomials that both sides are given.
 func samePolynomials(peers *python, set instructionSet) {
 	harness.Table("One and the same polynomial in batches, in nanoseconds a point. Both sides get the same points of the cube, and only opgen checks them. "+
-		"No code was tuned on the polynomials marked *.", "Inputs | Terms | opgen | Vectorised C | Ratio")
-	var ratios []float64
+		"The C is in powers, which round worse at high degrees. opgen uses them only where that stays far below the surrogate's error, "+
+		"so it is timed as an exact polynomial and as a fit with an error of 1e-6. No code was tuned on the polynomials marked *.",
+		"Inputs | Terms | Vectorised C | opgen, exact | Ratio | opgen, fit | Ratio")
+	var ratios [2][]float64
 	for _, shape := range shapes {
 		c := shape.composition()
-		s := surrogatetest.Named("timed", c)
-		m := models.Model{Outputs: 1, Run: s.Evaluator().Eval}
+		m := models.Model{Outputs: 1, Run: c.Surrogate().Evaluator().Eval}
 		for _, coordinate := range c.Coordinates() {
 			m.Inputs = append(m.Inputs, coordinate.Distribution)
 		}
@@ -50,15 +51,19 @@ func samePolynomials(peers *python, set instructionSet) {
 		if !(peer.Error < 1e-9) {
 			harness.Check(fmt.Errorf("the C for %+v differs by %g", shape, peer.Error))
 		}
-		own := measure(s, 0, variant{"opgen", set.tags})[0]
-		ratios = append(ratios, peer.Batch/own.Batch)
+		times := []float64{peer.Batch}
+		for i, stated := range []float64{0, 1e-6} {
+			c.Outputs[0].Accuracy.Error = stated
+			own := measure(c.Surrogate(), 0, variant{"opgen", set.tags})[0]
+			times, ratios[i] = append(times, own.Batch, peer.Batch/own.Batch), append(ratios[i], peer.Batch/own.Batch)
+		}
 		terms := fmt.Sprint(len(series))
 		if shape.unseen {
 			terms += " *"
 		}
-		harness.Row(shape.inputs, terms, own.Batch, peer.Batch, peer.Batch/own.Batch)
+		harness.Row(shape.inputs, terms, times)
 	}
-	harness.Row("Geometric mean", make([]float64, 3), stat.GeometricMean(ratios, nil))
+	harness.Row("Geometric mean", []float64{3: stat.GeometricMean(ratios[0], nil), 5: stat.GeometricMean(ratios[1], nil)})
 }
 
 // composition returns a polynomial of the shape, on the cube [−1, 1]ᵈ that the peers work on.
