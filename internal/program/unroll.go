@@ -89,12 +89,26 @@ func (u *unroller) entry(v Value, op *Op, args [][]Value, i int, about subject) 
 		return u.constant(op.Name, op.Number(i), about)
 	case op.Kind == Check:
 		return u.Check(args[0][i], op.Ranges[i:i+1])
+	case op.Kind == Max && u.is(args[1][i], 0) && u.nonNegative(args[0][i]):
+		return args[0][i] // as where a network passes a value on
 	}
 	entries := make([]Value, len(args))
 	for k, a := range args {
 		entries[k] = a[i]
 	}
 	return u.Apply(op.Kind, entries...)
+}
+
+// nonNegative reports whether v cannot be negative, whatever the fitted numbers are.
+func (u *unroller) nonNegative(v Value) bool {
+	op := &u.ops[v]
+	if literal, ok := op.Literal(); ok {
+		return literal >= 0
+	}
+	if op.Kind == Add || op.Kind == Mul {
+		return u.nonNegative(op.Args[0]) && u.nonNegative(op.Args[1])
+	}
+	return op.Kind == Max && u.is(op.Args[1], 0)
 }
 
 // constant returns a fitted number, named by its subject's place and by its role.
