@@ -95,41 +95,29 @@ type rounder struct {
 func (r *rounder) round(w *workspace, from *view, first, count int) (x []float32, unit float64, ok bool) {
 	const room = 0x1p40
 	x = w.arguments.take(r.size * max(count, from.step()))
-	least, most := r.scale(x, from, first, count, 1)
+	least, most := r.scale(w, x, from, first, count, 1)
 	if least >= 1/room && most <= room {
 		return x, 1, true
 	}
 	_, exponent := math.Frexp(most)
 	unit = math.Ldexp(1, min(max(exponent, -1022), 1022))
-	r.scale(x, from, first, count, 1/unit)
+	r.scale(w, x, from, first, count, 1/unit)
 	return x, unit, count == 1 || most/room <= least
 }
 
 // scale fills x with the values times a factor. Of the points' norms that are
 // not 0, it returns the least and the greatest.
-func (r *rounder) scale(x []float32, from *view, first, count int, factor float64) (least, most float64) {
-	var own, norms [lanes]float64
-	largest, step := lend(&own), from.step()
-	for i := 0; i < count; i += step {
-		*largest = [lanes]float64{}
+func (r *rounder) scale(w *workspace, x []float32, from *view, first, count int, factor float64) (least, most float64) {
+	var own [lanes]float64
+	norms := lend(&own)
+	if from.lanes {
 		for k := 2; k < len(r.runs); k += 3 {
-			dst, src := x[i*r.size+int(r.runs[k-2])*step:], from.from(first+i, int(r.runs[k-1]))
-			n := int(r.runs[k]) * step
-			whole := n / lanes * lanes
-			if whole > 0 {
-				r.narrow(dst[:whole], src, factor, largest)
-			}
-			narrowGo(dst[whole:n], src[:n][whole:], factor, largest)
+			r.narrow(x[r.runs[k-2]*lanes:][:r.runs[k]*lanes], from.from(first, int(r.runs[k-1])), factor, norms)
 		}
-		if from.lanes {
-			norms = *largest
-			break
+	} else {
+		for i := range count {
+			norms[i] = r.scalePoint(w, x[i*r.size:][:r.size], from.from(first+i, 0), factor)
 		}
-		norm := 0.0
-		for _, v := range largest[:min(r.size, lanes)] {
-			norm = max(norm, v)
-		}
-		norms[i] = norm
 	}
 	least = math.Inf(1)
 	for _, norm := range norms[:count] {
@@ -138,6 +126,22 @@ func (r *rounder) scale(x []float32, from *view, first, count int, factor float6
 		}
 	}
 	return least, most
+}
+
+func (r *rounder) scalePoint(w *workspace, x []float32, area []float64, factor float64) (norm float64) {
+	values := area[r.runs[1]:]
+	if len(r.runs) > 3 {
+		values = w.columns.take(r.size)
+		copyRuns(values, area, r.runs)
+	}
+	var own [lanes]float64
+	largest, whole := lend(&own), r.size/lanes*lanes
+	r.narrow(x[:whole], values, factor, largest)
+	narrowGo(x[whole:], values[whole:], factor, largest)
+	for _, v := range largest[:min(r.size, lanes)] {
+		norm = max(norm, v)
+	}
+	return norm
 }
 
 var narrowKernel = kernel[func(dst []float32, src []float64, scale float64, largest *[lanes]float64)]{"portable": narrowGo}

@@ -108,11 +108,14 @@ func addProducts(sum, a, b *[lanes]float64) {
 var sumsPointKernel = kernel[func(dst, v []float64, counts, pairs []int32)]{"portable": sumsPointGo}
 
 func sumsPointGo(dst, v []float64, counts, pairs []int32) {
-	k := 0
 	for j, n := range counts {
 		var even, odd float64
-		for end := k + 2*int(n); k < end; k += 2 {
-			even, odd = odd, even+v[pairs[k]]*v[pairs[k+1]]
+		own := pairs[:2*n]
+		for pairs = pairs[2*n:]; len(own) >= 4; own = own[4:] {
+			even, odd = even+v[own[0]]*v[own[1]], odd+v[own[2]]*v[own[3]]
+		}
+		if len(own) >= 2 {
+			even += v[own[0]] * v[own[1]]
 		}
 		dst[j] = even + odd
 	}

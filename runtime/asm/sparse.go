@@ -19,14 +19,22 @@ func (t target) products() {
 	t.leave()
 }
 
+// pair reads two slots' numbers with one load, and returns the first's value and the second's place.
+func (t target) pair(v gp, slots mem) (vec, mem) {
+	first, second, x := t.GP64(), t.load(slots), t.XMM()
+	t.MOVL(second.As32(), first.As32())
+	t.SHRQ(operand.U8(32), second)
+	t.VMOVSD(indexed(v, first, 8), x)
+	return x, indexed(v, second, 8)
+}
+
 func (t target) productsPoint() {
 	t.kernel("productsPoint")
 	dst, v, pairs, count := t.slice("dst"), t.slice("v"), t.slice("pairs"), t.length("pairs")
 	t.SHRQ(operand.U8(1), count)
 	t.unrolled("product", count, 4, func(way int) {
-		x := t.XMM()
-		t.VMOVSD(indexed(v, t.index(at(pairs, 8*way), 1), t.size), x)
-		t.VMULSD(indexed(v, t.index(at(pairs, 8*way+4), 1), t.size), x, x)
+		x, y := t.pair(v, at(pairs, 8*way))
+		t.VMULSD(y, x, x)
 		t.VMOVSD(x, at(dst, way*t.size))
 	}, func(n int) {
 		t.ADDQ(imm(8*n), pairs)
@@ -58,13 +66,8 @@ func (t target) sums() {
 func (t target) sumsPoint() {
 	t.kernel("sumsPoint")
 	dst, v, counts, pairs := t.slice("dst"), t.slice("v"), t.slice("counts"), t.slice("pairs")
-	factors := func(k int) (vec, mem) {
-		x := t.XMM()
-		t.VMOVSD(indexed(v, t.index(at(pairs, 8*k), 1), 8), x)
-		return x, indexed(v, t.index(at(pairs, 8*k+4), 1), 8)
-	}
 	addProduct := func(k int, sum vec) {
-		x, y := factors(k)
+		x, y := t.pair(v, at(pairs, 8*k))
 		t.VFMADD231SD(y, x, sum)
 	}
 	left, top, done := t.length("counts"), t.label("sum"), t.label("done")
@@ -81,7 +84,7 @@ func (t target) sumsPoint() {
 	for n := 1; n <= 3; n++ {
 		t.CMPQ(count, imm(n))
 		t.unless(t.JNE, func() {
-			sum, y := factors(0)
+			sum, y := t.pair(v, at(pairs, 0))
 			t.VMULSD(y, sum, sum)
 			for k := 1; k < n; k++ {
 				addProduct(k, sum)
