@@ -106,12 +106,14 @@ func BenchmarkDerivatives(b *testing.B) {
 			if len(in) < 10000 {
 				jac := make([]float64, len(out)*len(in))
 				run("Jacobian", func() error { return e.Jacobian(jac, in) })
+				h := make([]float64, len(in)*len(in))
+				run("Hessian", func() error { return e.Hessian(h, out, in) })
 			}
 		})
 	}
 }
 
-func BenchmarkLower(b *testing.B) {
+func BenchmarkCompile(b *testing.B) {
 	for _, terms := range []int{1000, 10000, 100000} {
 		b.Run(fmt.Sprint(terms), func(b *testing.B) {
 			s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: terms / 10, Terms: terms})

@@ -7,6 +7,7 @@ import (
 	"sync"
 	"testing"
 
+	"github.com/opgen/opgen/internal/program"
 	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/internal/target/tables"
 	"github.com/opgen/opgen/runtime"
@@ -103,6 +104,22 @@ func TestLargeShapes(t *testing.T) {
 			agree(t, got, want, 10*rounding(s), shape)
 		})
 	}
+}
+
+// Long vectors cross the limits on moves and elementwise kernels, in lanes and outside.
+func TestLongVectors(t *testing.T) {
+	const n = 70001
+	var b program.Builder
+	x := b.Gather(b.Argument("in", 2), slices.Repeat([]int32{0, 1}, n)[:n])
+	sum := b.Scatter(b.Apply(program.Exp, x), make([]int32, n), 1)
+	p := b.Program(b.Concat(sum, b.Apply(program.Sqrt, b.Gather(sum, make([]int32, n)))))
+	want, err := p.Run([]float64{0.5, -1})
+	must(t, err)
+	onEachSet(t, func(t *testing.T) {
+		got := make([]float64, 33*len(want))
+		must(t, tables.Compile(p).EvalBatch(got, slices.Repeat([]float64{0.5, -1}, 33)))
+		agree(t, got, slices.Repeat(want, 33), 1e-11)
+	})
 }
 
 func TestConcurrentCallsGiveTheSameBits(t *testing.T) {

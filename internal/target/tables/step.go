@@ -70,7 +70,7 @@ type step struct {
 
 	bilinear bool // whether it and the step before make a runtime.Bilinear
 	narrow   bool // whether it is a sparse product that may be one of runtime.NarrowLayers
-	phase    int
+	phase    int  // −1 if it runs once
 }
 
 // placed is an operand whose buffers have places.

@@ -73,3 +73,13 @@ func TestDeepNetworksReuseTheirSlots(t *testing.T) {
 		t.Errorf("%d slots for 4 layers, and %d for 40", shallow, deep)
 	}
 }
+
+func TestCompilingIsRepeatableAndLeavesTheSurrogateAlone(t *testing.T) {
+	for seed := range uint64(30) {
+		draw := func() *surrogate.Surrogate { return surrogatetest.Random(seed, surrogatetest.AnyShape(seed)) }
+		s := draw()
+		if !reflect.DeepEqual(tables.Compile(s.Program()), tables.Compile(s.Program())) || !reflect.DeepEqual(s, draw()) {
+			t.Errorf("seed %d", seed)
+		}
+	}
+}
