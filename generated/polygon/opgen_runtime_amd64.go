@@ -52,32 +52,32 @@ func opgenTransposeAVX512(dst []float64, dstRow int, src []float64, srcRow int, 
 func init() { opgenSubtractKernel["avx512"] = opgenSubtractAVX512 }
 
 //go:noescape
-func opgenSubtractAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenSubtractAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenMultiplyKernel["avx512"] = opgenMultiplyAVX512 }
 
 //go:noescape
-func opgenMultiplyAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenMultiplyAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenMinimumKernel["avx512"] = opgenMinimumAVX512 }
 
 //go:noescape
-func opgenMinimumAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenMinimumAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenMaximumKernel["avx512"] = opgenMaximumAVX512 }
 
 //go:noescape
-func opgenMaximumAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenMaximumAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenSelectKernel["avx512"] = opgenSelectAVX512 }
 
 //go:noescape
-func opgenSelectAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenSelectAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenRootKernel["avx512"] = opgenRootAVX512 }
 
 //go:noescape
-func opgenRootAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenRootAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenSquaresKernel["avx512"] = opgenSquaresAVX512 }
 
@@ -109,10 +109,10 @@ func init() { opgenSumsKernel["avx512"] = opgenSumsAVX512 }
 //go:noescape
 func opgenSumsAVX512(dst []float64, v []float64, counts []int32, pairs []int32)
 
-func init() { opgenSparseKernel["avx512"] = opgenSparseAVX512 }
+func init() { opgenSparse64Kernel["avx512"] = opgenSparse64AVX512 }
 
 //go:noescape
-func opgenSparseAVX512(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
+func opgenSparse64AVX512(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
 
 func init() { opgenPanel64Kernel["avx512"] = opgenPanel64AVX512 }
 
@@ -142,32 +142,32 @@ func opgenTransposeAVX2(dst []float64, dstRow int, src []float64, srcRow int, ro
 func init() { opgenSubtractKernel["avx2"] = opgenSubtractAVX2 }
 
 //go:noescape
-func opgenSubtractAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenSubtractAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenMultiplyKernel["avx2"] = opgenMultiplyAVX2 }
 
 //go:noescape
-func opgenMultiplyAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenMultiplyAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenMinimumKernel["avx2"] = opgenMinimumAVX2 }
 
 //go:noescape
-func opgenMinimumAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenMinimumAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenMaximumKernel["avx2"] = opgenMaximumAVX2 }
 
 //go:noescape
-func opgenMaximumAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenMaximumAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenSelectKernel["avx2"] = opgenSelectAVX2 }
 
 //go:noescape
-func opgenSelectAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenSelectAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenRootKernel["avx2"] = opgenRootAVX2 }
 
 //go:noescape
-func opgenRootAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenRootAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenSquaresKernel["avx2"] = opgenSquaresAVX2 }
 
@@ -199,10 +199,10 @@ func init() { opgenSumsKernel["avx2"] = opgenSumsAVX2 }
 //go:noescape
 func opgenSumsAVX2(dst []float64, v []float64, counts []int32, pairs []int32)
 
-func init() { opgenSparseKernel["avx2"] = opgenSparseAVX2 }
+func init() { opgenSparse64Kernel["avx2"] = opgenSparse64AVX2 }
 
 //go:noescape
-func opgenSparseAVX2(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
+func opgenSparse64AVX2(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
 
 func init() { opgenPanel64Kernel["avx2"] = opgenPanel64AVX2 }
 

@@ -317,15 +317,15 @@ rows2:
 	VZEROUPPER
 	RET
 
-// func opgenSubtractAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenSubtractAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·opgenSubtractAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenSubtractAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -367,15 +367,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func opgenMultiplyAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenMultiplyAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·opgenMultiplyAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenMultiplyAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -417,15 +417,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func opgenMinimumAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenMinimumAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·opgenMinimumAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenMinimumAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -467,15 +467,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func opgenMaximumAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenMaximumAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·opgenMaximumAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenMaximumAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -517,17 +517,17 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func opgenSelectAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenSelectAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·opgenSelectAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenSelectAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
-	MOVQ c_base+72(FP), DI
-	MOVQ d_base+96(FP), R8
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
+	MOVQ c+32(FP), DI
+	MOVQ d+40(FP), R8
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -639,14 +639,14 @@ GLOBL constant18<>(SB), RODATA|NOPTR, $8
 DATA constant19<>+0(SB)/8, $0x3fe62e42fefa39ef
 GLOBL constant19<>(SB), RODATA|NOPTR, $8
 
-// func opgenRootAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenRootAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·opgenRootAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenRootAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
+	MOVQ a+16(FP), BX
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -1379,9 +1379,9 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func opgenSparseAVX512(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+// func opgenSparse64AVX512(dst []float64, v []float64, m *sparseRows[float64], floor float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·opgenSparseAVX512(SB), NOSPLIT, $0-64
+TEXT ·opgenSparse64AVX512(SB), NOSPLIT, $0-64
 	VBROADCASTSD floor+56(FP), Z0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
@@ -2418,15 +2418,15 @@ rows2:
 	VZEROUPPER
 	RET
 
-// func opgenSubtractAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenSubtractAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·opgenSubtractAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenSubtractAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -2468,15 +2468,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func opgenMultiplyAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenMultiplyAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·opgenMultiplyAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenMultiplyAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -2518,15 +2518,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func opgenMinimumAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenMinimumAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·opgenMinimumAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenMinimumAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -2568,15 +2568,15 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func opgenMaximumAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenMaximumAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·opgenMaximumAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenMaximumAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -2618,17 +2618,17 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func opgenSelectAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenSelectAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·opgenSelectAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenSelectAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
-	MOVQ c_base+72(FP), DI
-	MOVQ d_base+96(FP), R8
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
+	MOVQ c+32(FP), DI
+	MOVQ d+40(FP), R8
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -2680,14 +2680,14 @@ skip3:
 	VZEROUPPER
 	RET
 
-// func opgenRootAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenRootAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·opgenRootAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenRootAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
+	MOVQ a+16(FP), BX
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -3567,9 +3567,9 @@ skip1:
 	VZEROUPPER
 	RET
 
-// func opgenSparseAVX2(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+// func opgenSparse64AVX2(dst []float64, v []float64, m *sparseRows[float64], floor float64)
 // Requires: AVX, FMA3
-TEXT ·opgenSparseAVX2(SB), NOSPLIT, $0-64
+TEXT ·opgenSparse64AVX2(SB), NOSPLIT, $0-64
 	VBROADCASTSD floor+56(FP), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
@@ -4390,25 +4390,29 @@ TEXT ·opgenProductsPointAVX2(SB), NOSPLIT, $0-72
 	JL   skip1
 
 product2:
-	MOVL   (DX), SI
+	MOVQ   (DX), DI
+	MOVL   DI, SI
+	SHRQ   $0x20, DI
 	VMOVSD (CX)(SI*8), X0
-	MOVL   4(DX), SI
-	VMULSD (CX)(SI*8), X0, X0
+	VMULSD (CX)(DI*8), X0, X0
 	VMOVSD X0, (AX)
-	MOVL   8(DX), SI
+	MOVQ   8(DX), DI
+	MOVL   DI, SI
+	SHRQ   $0x20, DI
 	VMOVSD (CX)(SI*8), X0
-	MOVL   12(DX), SI
-	VMULSD (CX)(SI*8), X0, X0
+	VMULSD (CX)(DI*8), X0, X0
 	VMOVSD X0, 8(AX)
-	MOVL   16(DX), SI
+	MOVQ   16(DX), DI
+	MOVL   DI, SI
+	SHRQ   $0x20, DI
 	VMOVSD (CX)(SI*8), X0
-	MOVL   20(DX), SI
-	VMULSD (CX)(SI*8), X0, X0
+	VMULSD (CX)(DI*8), X0, X0
 	VMOVSD X0, 16(AX)
-	MOVL   24(DX), SI
+	MOVQ   24(DX), DI
+	MOVL   DI, SI
+	SHRQ   $0x20, DI
 	VMOVSD (CX)(SI*8), X0
-	MOVL   28(DX), SI
-	VMULSD (CX)(SI*8), X0, X0
+	VMULSD (CX)(DI*8), X0, X0
 	VMOVSD X0, 24(AX)
 	ADDQ   $+32, DX
 	ADDQ   $+32, AX
@@ -4420,10 +4424,11 @@ skip1:
 	JZ   skip3
 
 product4:
-	MOVL   (DX), SI
+	MOVQ   (DX), DI
+	MOVL   DI, SI
+	SHRQ   $0x20, DI
 	VMOVSD (CX)(SI*8), X0
-	MOVL   4(DX), SI
-	VMULSD (CX)(SI*8), X0, X0
+	VMULSD (CX)(DI*8), X0, X0
 	VMOVSD X0, (AX)
 	ADDQ   $+8, DX
 	ADDQ   $+8, AX
@@ -4446,10 +4451,11 @@ sum1:
 	MOVL   (DX), DI
 	CMPQ   DI, $+1
 	JNE    skip3
-	MOVL   (BX), DI
+	MOVQ   (BX), R8
+	MOVL   R8, DI
+	SHRQ   $0x20, R8
 	VMOVSD (CX)(DI*8), X0
-	MOVL   4(BX), DI
-	VMULSD (CX)(DI*8), X0, X0
+	VMULSD (CX)(R8*8), X0, X0
 	ADDQ   $+8, BX
 	VMOVSD X0, (AX)
 	ADDQ   $+4, DX
@@ -4461,14 +4467,16 @@ sum1:
 skip3:
 	CMPQ        DI, $+2
 	JNE         skip4
-	MOVL        (BX), DI
+	MOVQ        (BX), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
 	VMOVSD      (CX)(DI*8), X0
-	MOVL        4(BX), DI
-	VMULSD      (CX)(DI*8), X0, X0
-	MOVL        8(BX), DI
+	VMULSD      (CX)(R8*8), X0, X0
+	MOVQ        8(BX), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
 	VMOVSD      (CX)(DI*8), X1
-	MOVL        12(BX), DI
-	VFMADD231SD (CX)(DI*8), X1, X0
+	VFMADD231SD (CX)(R8*8), X1, X0
 	ADDQ        $+16, BX
 	VMOVSD      X0, (AX)
 	ADDQ        $+4, DX
@@ -4480,18 +4488,21 @@ skip3:
 skip4:
 	CMPQ        DI, $+3
 	JNE         skip5
-	MOVL        (BX), DI
+	MOVQ        (BX), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
 	VMOVSD      (CX)(DI*8), X0
-	MOVL        4(BX), DI
-	VMULSD      (CX)(DI*8), X0, X0
-	MOVL        8(BX), DI
+	VMULSD      (CX)(R8*8), X0, X0
+	MOVQ        8(BX), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
 	VMOVSD      (CX)(DI*8), X1
-	MOVL        12(BX), DI
-	VFMADD231SD (CX)(DI*8), X1, X0
-	MOVL        16(BX), DI
+	VFMADD231SD (CX)(R8*8), X1, X0
+	MOVQ        16(BX), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
 	VMOVSD      (CX)(DI*8), X1
-	MOVL        20(BX), DI
-	VFMADD231SD (CX)(DI*8), X1, X0
+	VFMADD231SD (CX)(R8*8), X1, X0
 	ADDQ        $+24, BX
 	VMOVSD      X0, (AX)
 	ADDQ        $+4, DX
@@ -4509,22 +4520,26 @@ skip5:
 	JL     skip6
 
 product7:
-	MOVL        (BX), R8
+	MOVQ        (BX), R9
+	MOVL        R9, R8
+	SHRQ        $0x20, R9
 	VMOVSD      (CX)(R8*8), X4
-	MOVL        4(BX), R8
-	VFMADD231SD (CX)(R8*8), X4, X0
-	MOVL        8(BX), R8
+	VFMADD231SD (CX)(R9*8), X4, X0
+	MOVQ        8(BX), R9
+	MOVL        R9, R8
+	SHRQ        $0x20, R9
 	VMOVSD      (CX)(R8*8), X4
-	MOVL        12(BX), R8
-	VFMADD231SD (CX)(R8*8), X4, X1
-	MOVL        16(BX), R8
+	VFMADD231SD (CX)(R9*8), X4, X1
+	MOVQ        16(BX), R9
+	MOVL        R9, R8
+	SHRQ        $0x20, R9
 	VMOVSD      (CX)(R8*8), X4
-	MOVL        20(BX), R8
-	VFMADD231SD (CX)(R8*8), X4, X2
-	MOVL        24(BX), R8
+	VFMADD231SD (CX)(R9*8), X4, X2
+	MOVQ        24(BX), R9
+	MOVL        R9, R8
+	SHRQ        $0x20, R9
 	VMOVSD      (CX)(R8*8), X4
-	MOVL        28(BX), R8
-	VFMADD231SD (CX)(R8*8), X4, X3
+	VFMADD231SD (CX)(R9*8), X4, X3
 	ADDQ        $+32, BX
 	SUBQ        $+4, DI
 	JGE         product7
@@ -4534,10 +4549,11 @@ skip6:
 	JZ   skip8
 
 product9:
-	MOVL        (BX), R8
+	MOVQ        (BX), R9
+	MOVL        R9, R8
+	SHRQ        $0x20, R9
 	VMOVSD      (CX)(R8*8), X4
-	MOVL        4(BX), R8
-	VFMADD231SD (CX)(R8*8), X4, X0
+	VFMADD231SD (CX)(R9*8), X4, X0
 	ADDQ        $+8, BX
 	DECQ        DI
 	JNZ         product9

@@ -52,8 +52,8 @@ product:
 productDone:
 	RET
 
-// func opgenSparseNEON(dst []float64, v []float64, m *sparseRows[float64], floor float64)
-TEXT ·opgenSparseNEON(SB), NOSPLIT, $0-64
+// func opgenSparse64NEON(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+TEXT ·opgenSparse64NEON(SB), NOSPLIT, $0-64
 	FMOVD floor+56(FP), F31
 	VDUP V31.D[0], V31.D2
 	MOVD $0, R0

@@ -21,13 +21,7 @@ var opgenTables = &opgenMachine{
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenElementwise{
-						Function: opgenSubtract{}, Size: 289, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 4},
-							{Area: 1, At: 112},
-						},
-					},
+					&opgenElementwise{Function: opgenSubtract{}, Size: 289, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 4}, {Area: 1, At: 112}}},
 					&opgenDense{
 						To: opgenPlace{Area: 2, At: 296}, From: opgenPlace{Area: 2}, Outer: 1, Inner: 17,
 						Matrix: opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17}, Values: opgenTablesValues4},
@@ -40,20 +34,8 @@ var opgenTables = &opgenMachine{
 						To: opgenPlace{Area: 2, At: 296}, From: opgenTablesFrom6,
 						Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 					},
-					&opgenElementwise{
-						Function: opgenMaximum{}, Size: 24, To: opgenPlace{Area: 2, At: 320},
-						From: []opgenPlace{
-							{Area: 2, At: 296},
-							{Area: 1, At: 408},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenMinimum{}, Size: 24, To: opgenPlace{Area: 2, At: 296},
-						From: []opgenPlace{
-							{Area: 2, At: 320},
-							{Area: 1, At: 432},
-						},
-					},
+					&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{Area: 2, At: 320}, From: []opgenPlace{{Area: 2, At: 296}, {Area: 1, At: 408}}},
+					&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{Area: 2, At: 296}, From: []opgenPlace{{Area: 2, At: 320}, {Area: 1, At: 432}}},
 					&opgenMove{From: 2, Runs: []int32{8, 296, 24}},
 					&opgenSparse{
 						To: opgenPlace{Area: 2, At: 320}, From: opgenTablesFrom11,
@@ -68,12 +50,7 @@ var opgenTables = &opgenMachine{
 						Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
 					},
 					&opgenSquares{To: opgenPlace{Area: 2, At: 296}, A: opgenPlace{Area: 2}, B: opgenPlace{Area: 2, At: 440}, Weights: opgenTablesWeights20},
-					&opgenElementwise{
-						Function: opgenRoot{}, Size: 1, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 2, At: 296},
-						},
-					},
+					&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 2, At: 296}}},
 					&opgenExpand{
 						To: opgenPlace{Area: 2}, From: opgenPlace{Area: 2},
 						Ranges: []opgenRange{
@@ -106,9 +83,9 @@ var opgenTables = &opgenMachine{
 		},
 	},
 	Gradient: &opgenProgram{
-		Arguments: []int32{289, 181}, Result: 289, Slots: 1472, BlockSlots: 440, Locals: 120,
+		Arguments: []int32{289, 181}, Result: 289, Slots: 1440, BlockSlots: 408, Locals: 120,
 		Constants: []opgenConstant{
-			{At: 440, Size: 289, Numbers: opgenTablesNumbers0},
+			{At: 408, Size: 289, Numbers: opgenTablesNumbers0},
 			{Size: 24, Numbers: opgenTablesNumbers1},
 			{At: 24, Size: 24, Numbers: opgenTablesNumbers2},
 			{At: 48, Size: 1, Numbers: opgenTablesNumbers30},
@@ -116,65 +93,42 @@ var opgenTables = &opgenMachine{
 			{At: 80, Size: 24, Numbers: opgenTablesNumbers32},
 		},
 		Once: []opgenStep{
-			&opgenElementwise{
-				Function: opgenSubtract{}, Size: 289, To: opgenPlace{At: 736},
-				From: []opgenPlace{
-					{Area: 4},
-					{At: 440},
-				},
-			},
+			&opgenElementwise{Function: opgenSubtract{}, Size: 289, To: opgenPlace{At: 704}, From: []opgenPlace{{Area: 4}, {At: 408}}},
 			&opgenDense{
-				To: opgenPlace{At: 1032}, From: opgenPlace{At: 736}, Outer: 1, Inner: 17,
+				To: opgenPlace{At: 1000}, From: opgenPlace{At: 704}, Outer: 1, Inner: 17,
 				Matrix: opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17}, Values: opgenTablesValues4},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 1120}, From: opgenPlace{At: 1032}, Outer: 5, Inner: 1,
+				To: opgenPlace{At: 1088}, From: opgenPlace{At: 1000}, Outer: 5, Inner: 1,
 				Matrix: opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17, 17}, Values: opgenTablesValues5},
 			},
 			&opgenSparse{
 				To: opgenPlace{At: 104}, From: opgenTablesFrom33,
 				Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 			},
-			&opgenElementwise{
-				Function: opgenMaximum{}, Size: 24, To: opgenPlace{At: 128},
-				From: []opgenPlace{
-					{At: 104},
-					{},
-				},
-			},
-			&opgenElementwise{
-				Function: opgenMinimum{}, Size: 24, To: opgenPlace{At: 1032},
-				From: []opgenPlace{
-					{At: 128},
-					{At: 24},
-				},
-			},
+			&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{At: 128}, From: []opgenPlace{{At: 104}, {}}},
+			&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{At: 1000}, From: []opgenPlace{{At: 128}, {At: 24}}},
 			&opgenSparse{
-				To: opgenPlace{At: 1056}, From: opgenTablesFrom34,
+				To: opgenPlace{At: 1024}, From: opgenTablesFrom34,
 				Matrix: opgenMatrix[float64]{Cols: 24, Counts: opgenTablesCounts12, Starts: opgenTablesStarts13, Columns: opgenTablesColumns14, Values: opgenTablesValues15},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 1088}, From: opgenPlace{At: 1056}, Outer: 5, Inner: 1,
+				To: opgenPlace{At: 1056}, From: opgenPlace{At: 1024}, Outer: 5, Inner: 1,
 				Matrix: opgenMatrix[float64]{Cols: 6, Counts: opgenTablesCounts16, Values: opgenTablesValues17},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 1176}, From: opgenPlace{At: 1088}, Outer: 1, Inner: 17,
+				To: opgenPlace{At: 1144}, From: opgenPlace{At: 1056}, Outer: 1, Inner: 17,
 				Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
 			},
-			&opgenSquares{To: opgenPlace{At: 1056}, A: opgenPlace{At: 736}, B: opgenPlace{At: 1176}, Weights: opgenTablesWeights20},
-			&opgenElementwise{
-				Function: opgenRoot{}, Size: 1, To: opgenPlace{At: 736},
-				From: []opgenPlace{
-					{At: 1056},
-				},
-			},
+			&opgenSquares{To: opgenPlace{At: 1024}, A: opgenPlace{At: 704}, B: opgenPlace{At: 1144}, Weights: opgenTablesWeights20},
+			&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{At: 704}, From: []opgenPlace{{At: 1024}}},
 			&opgenExpand{
-				To: opgenPlace{At: 440}, From: opgenPlace{At: 736},
+				To: opgenPlace{At: 408}, From: opgenPlace{At: 704},
 				Ranges: []opgenRange{
 					{Max: 0.00054, Hi: 0.00054, Field: true},
 				},
 			},
-			&opgenExpand{To: opgenPlace{At: 152}, From: opgenPlace{At: 1032}, Order: 1, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
+			&opgenExpand{To: opgenPlace{At: 152}, From: opgenPlace{At: 1000}, Order: 1, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
 			&opgenProducts{To: opgenPlace{At: 240}, Pairs: opgenTablesPairs35},
 		},
 		Spread: opgenTablesSpread36,
@@ -194,34 +148,12 @@ var opgenTables = &opgenMachine{
 					&opgenSparse{
 						To: opgenPlace{At: 296}, From: []int32{280, 281, 282, 283, 284, 285, 286, 287, 288, 289, 290, 291, 292, 293, 294},
 						Matrix:     opgenMatrix[float64]{Cols: 63, Counts: []int32{62, 61, 57, 54, 49, 47, 41, 38, 31, 31, 25, 24, 22, 18, 8}, Starts: []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, Columns: opgenTablesColumns25, Values: opgenTablesValues26},
-						Transposed: true,
+						Transposed: true, Order: opgenTablesColumns25,
 					},
 					&opgenSums{To: opgenPlace{At: 360}, Counts: opgenTablesCounts37, Pairs: opgenTablesPairs38},
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 24, To: opgenPlace{At: 280},
-						From: []opgenPlace{
-							{At: 414},
-							{At: 56},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 304},
-						From: []opgenPlace{
-							{At: 128},
-							{At: 24},
-							{At: 280},
-							{At: 80},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 280},
-						From: []opgenPlace{
-							{},
-							{At: 104},
-							{At: 304},
-							{At: 80},
-						},
-					},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 24, To: opgenPlace{At: 280}, From: []opgenPlace{{At: 379}, {At: 56}}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 304}, From: []opgenPlace{{At: 128}, {At: 24}, {At: 280}, {At: 80}}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 280}, From: []opgenPlace{{}, {At: 104}, {At: 304}, {At: 80}}},
 					&opgenSparse{
 						To: opgenPlace{At: 304}, From: opgenTablesFrom39,
 						Matrix:     opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
@@ -247,90 +179,242 @@ var opgenTables = &opgenMachine{
 			},
 		},
 	},
-	Curvature: &opgenProgram{
-		Arguments: []int32{289, 181, 289}, Result: 289, Slots: 1672, BlockSlots: 640, Locals: 384,
-		Constants: []opgenConstant{
-			{At: 640, Size: 289, Numbers: opgenTablesNumbers0},
-			{Size: 24, Numbers: opgenTablesNumbers1},
-			{At: 24, Size: 24, Numbers: opgenTablesNumbers2},
-			{At: 48, Size: 1, Numbers: opgenTablesNumbers40},
-			{At: 56, Size: 24, Numbers: opgenTablesNumbers41},
-			{At: 80, Size: 24, Numbers: opgenTablesNumbers31},
-		},
-		Once: []opgenStep{
-			&opgenElementwise{
-				Function: opgenSubtract{}, Size: 289, To: opgenPlace{At: 936},
-				From: []opgenPlace{
-					{Area: 4},
-					{At: 640},
+	Halves: &opgenHalves{
+		Value: &opgenProgram{
+			Arguments: []int32{289}, Result: 20, Slots: 400, BlockSlots: 56, Locals: 736,
+			Constants: []opgenConstant{
+				{At: 56, Size: 289, Numbers: opgenTablesNumbers0},
+				{At: 352, Size: 24, Numbers: opgenTablesNumbers1},
+				{At: 376, Size: 24, Numbers: opgenTablesNumbers2},
+			},
+			Phases: []opgenPhase{
+				{
+					Points: 32,
+					Steps: []opgenStep{
+						&opgenElementwise{Function: opgenSubtract{}, Size: 289, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 4}, {Area: 1, At: 56}}},
+						&opgenDense{
+							To: opgenPlace{Area: 2, At: 296}, From: opgenPlace{Area: 2}, Outer: 1, Inner: 17,
+							Matrix: opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17}, Values: opgenTablesValues4},
+						},
+						&opgenDense{
+							To: opgenPlace{Area: 2, At: 384}, From: opgenPlace{Area: 2, At: 296}, Outer: 5, Inner: 1,
+							Matrix: opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17, 17}, Values: opgenTablesValues5},
+						},
+						&opgenSparse{
+							To: opgenPlace{Area: 2, At: 296}, From: opgenTablesFrom6,
+							Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
+						},
+						&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{Area: 2, At: 320}, From: []opgenPlace{{Area: 2, At: 296}, {Area: 1, At: 352}}},
+						&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{Area: 2, At: 296}, From: []opgenPlace{{Area: 2, At: 320}, {Area: 1, At: 376}}},
+						&opgenMove{From: 2, Runs: []int32{0, 296, 24}},
+						&opgenSparse{
+							To: opgenPlace{Area: 2, At: 320}, From: opgenTablesFrom11,
+							Matrix: opgenMatrix[float64]{Cols: 24, Counts: opgenTablesCounts12, Starts: opgenTablesStarts13, Columns: opgenTablesColumns14, Values: opgenTablesValues15},
+						},
+						&opgenDense{
+							To: opgenPlace{Area: 2, At: 352}, From: opgenPlace{Area: 2, At: 320}, Outer: 5, Inner: 1,
+							Matrix: opgenMatrix[float64]{Cols: 6, Counts: opgenTablesCounts16, Values: opgenTablesValues17},
+						},
+						&opgenDense{
+							To: opgenPlace{Area: 2, At: 440}, From: opgenPlace{Area: 2, At: 352}, Outer: 1, Inner: 17,
+							Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
+						},
+						&opgenSquares{To: opgenPlace{Area: 2, At: 296}, A: opgenPlace{Area: 2}, B: opgenPlace{Area: 2, At: 440}, Weights: opgenTablesWeights20},
+						&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 2, At: 296}}},
+						&opgenExpand{
+							To: opgenPlace{Area: 2}, From: opgenPlace{Area: 2},
+							Ranges: []opgenRange{
+								{Max: 0.00054, Hi: 0.00054, Field: true},
+							},
+						},
+					},
+				},
+				{
+					Steps: []opgenStep{
+						&opgenExpand{To: opgenPlace{At: 24}, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
+						&opgenMove{To: 3, Runs: opgenTablesRuns40},
+					},
 				},
 			},
+		},
+		Gradient: &opgenProgram{
+			Arguments: []int32{289, 20}, Result: 289, Slots: 1320, BlockSlots: 288, Locals: 120,
+			Constants: []opgenConstant{
+				{At: 288, Size: 289, Numbers: opgenTablesNumbers0},
+				{Size: 24, Numbers: opgenTablesNumbers1},
+				{At: 24, Size: 24, Numbers: opgenTablesNumbers2},
+				{At: 48, Size: 24, Numbers: opgenTablesNumbers31},
+				{At: 72, Size: 24, Numbers: opgenTablesNumbers41},
+			},
+			Once: []opgenStep{
+				&opgenElementwise{Function: opgenSubtract{}, Size: 289, To: opgenPlace{At: 584}, From: []opgenPlace{{Area: 4}, {At: 288}}},
+				&opgenDense{
+					To: opgenPlace{At: 880}, From: opgenPlace{At: 584}, Outer: 1, Inner: 17,
+					Matrix: opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17}, Values: opgenTablesValues4},
+				},
+				&opgenDense{
+					To: opgenPlace{At: 968}, From: opgenPlace{At: 880}, Outer: 5, Inner: 1,
+					Matrix: opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17, 17}, Values: opgenTablesValues5},
+				},
+				&opgenSparse{
+					To: opgenPlace{At: 96}, From: opgenTablesFrom42,
+					Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
+				},
+				&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{At: 120}, From: []opgenPlace{{At: 96}, {}}},
+				&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{At: 880}, From: []opgenPlace{{At: 120}, {At: 24}}},
+				&opgenSparse{
+					To: opgenPlace{At: 904}, From: opgenTablesFrom43,
+					Matrix: opgenMatrix[float64]{Cols: 24, Counts: opgenTablesCounts12, Starts: opgenTablesStarts13, Columns: opgenTablesColumns14, Values: opgenTablesValues15},
+				},
+				&opgenDense{
+					To: opgenPlace{At: 936}, From: opgenPlace{At: 904}, Outer: 5, Inner: 1,
+					Matrix: opgenMatrix[float64]{Cols: 6, Counts: opgenTablesCounts16, Values: opgenTablesValues17},
+				},
+				&opgenDense{
+					To: opgenPlace{At: 1024}, From: opgenPlace{At: 936}, Outer: 1, Inner: 17,
+					Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
+				},
+				&opgenSquares{To: opgenPlace{At: 904}, A: opgenPlace{At: 584}, B: opgenPlace{At: 1024}, Weights: opgenTablesWeights20},
+				&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{At: 584}, From: []opgenPlace{{At: 904}}},
+				&opgenExpand{
+					To: opgenPlace{At: 288}, From: opgenPlace{At: 584},
+					Ranges: []opgenRange{
+						{Max: 0.00054, Hi: 0.00054, Field: true},
+					},
+				},
+				&opgenExpand{To: opgenPlace{At: 144}, From: opgenPlace{At: 880}, Order: 1, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
+			},
+			Spread: opgenTablesSpread44,
+			Phases: []opgenPhase{
+				{
+					Steps: []opgenStep{
+						&opgenMove{From: 5, Runs: []int32{232, 0, 20}},
+						&opgenSums{To: opgenPlace{At: 256}, Counts: opgenTablesCounts45, Pairs: opgenTablesPairs46},
+						&opgenElementwise{Function: opgenMultiply{}, Size: 24, To: opgenPlace{At: 232}, From: []opgenPlace{{At: 256}, {At: 48}}},
+						&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 256}, From: []opgenPlace{{At: 120}, {At: 24}, {At: 232}, {At: 72}}},
+						&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 232}, From: []opgenPlace{{}, {At: 96}, {At: 256}, {At: 72}}},
+						&opgenSparse{
+							To: opgenPlace{At: 256}, From: opgenTablesFrom47,
+							Matrix:     opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
+							Transposed: true,
+						},
+					},
+				},
+				{
+					Points: 32,
+					Steps: []opgenStep{
+						&opgenMove{To: 2, Runs: []int32{0, 256, 30}},
+						&opgenDense{
+							To: opgenPlace{Area: 2, At: 32}, From: opgenPlace{Area: 2}, Outer: 5, Inner: 1,
+							Matrix:     opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17, 17}, Values: opgenTablesValues5},
+							Transposed: true,
+						},
+						&opgenDense{
+							To: opgenPlace{Area: 3}, From: opgenPlace{Area: 2, At: 32}, Outer: 1, Inner: 17,
+							Matrix:     opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17}, Values: opgenTablesValues4},
+							Transposed: true,
+						},
+					},
+				},
+			},
+		},
+		Tangent: &opgenProgram{
+			Arguments: []int32{20, 20}, Result: 181, Slots: 160, BlockSlots: 144,
+			Constants: []opgenConstant{
+				{Size: 1, Numbers: opgenTablesNumbers48},
+			},
+			Once: []opgenStep{
+				&opgenMove{From: 4, Runs: []int32{144, 0, 16}},
+				&opgenProducts{To: opgenPlace{At: 8}, Pairs: opgenTablesPairs49},
+			},
+			Spread: []int32{0, 0, 1, 8, 8, 34},
+			Phases: []opgenPhase{
+				{
+					Steps: []opgenStep{
+						&opgenMove{From: 5, Runs: []int32{48, 0, 16}},
+						&opgenMove{From: 4, Runs: []int32{64, 0, 16}},
+						&opgenSums{To: opgenPlace{At: 80}, Counts: opgenTablesCounts50, Pairs: opgenTablesPairs51},
+						&opgenMove{From: 5, Runs: []int32{48, 0, 20}},
+						&opgenSparse{
+							To: opgenPlace{At: 128}, From: opgenTablesFrom52,
+							Matrix: opgenMatrix[float64]{Cols: 63, Counts: []int32{62, 61, 57, 54, 49, 47, 41, 38, 31, 31, 25, 24, 22, 18, 8}, Starts: []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, Columns: opgenTablesColumns25, Values: opgenTablesValues26},
+						},
+					},
+				},
+				{
+					Points: 32,
+					Steps: []opgenStep{
+						&opgenDense{
+							To: opgenPlace{Area: 3}, From: opgenPlace{At: 128}, Outer: 1, Inner: 1,
+							Matrix:     opgenMatrix[float64]{Cols: 181, Counts: []int32{181, 181, 181, 181, 181, 181, 181, 181, 181, 181, 181, 181, 181, 181, 181}, Values: opgenTablesValues28},
+							Transposed: true,
+						},
+					},
+				},
+			},
+		},
+	},
+	Curvature: &opgenProgram{
+		Arguments: []int32{289, 181, 289}, Result: 289, Slots: 1536, BlockSlots: 496, Locals: 384,
+		Constants: []opgenConstant{
+			{At: 496, Size: 289, Numbers: opgenTablesNumbers0},
+			{Size: 24, Numbers: opgenTablesNumbers1},
+			{At: 24, Size: 24, Numbers: opgenTablesNumbers2},
+			{At: 792, Size: 1, Numbers: opgenTablesNumbers53},
+			{At: 48, Size: 24, Numbers: opgenTablesNumbers54},
+			{At: 72, Size: 24, Numbers: opgenTablesNumbers31},
+		},
+		Once: []opgenStep{
+			&opgenElementwise{Function: opgenSubtract{}, Size: 289, To: opgenPlace{At: 800}, From: []opgenPlace{{Area: 4}, {At: 496}}},
 			&opgenDense{
-				To: opgenPlace{At: 1232}, From: opgenPlace{At: 936}, Outer: 1, Inner: 17,
+				To: opgenPlace{At: 1096}, From: opgenPlace{At: 800}, Outer: 1, Inner: 17,
 				Matrix: opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17}, Values: opgenTablesValues4},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 1320}, From: opgenPlace{At: 1232}, Outer: 5, Inner: 1,
+				To: opgenPlace{At: 1184}, From: opgenPlace{At: 1096}, Outer: 5, Inner: 1,
 				Matrix: opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17, 17}, Values: opgenTablesValues5},
 			},
 			&opgenSparse{
-				To: opgenPlace{At: 104}, From: opgenTablesFrom42,
+				To: opgenPlace{At: 96}, From: opgenTablesFrom55,
 				Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 			},
-			&opgenElementwise{
-				Function: opgenMaximum{}, Size: 24, To: opgenPlace{At: 128},
-				From: []opgenPlace{
-					{At: 104},
-					{},
-				},
-			},
-			&opgenElementwise{
-				Function: opgenMinimum{}, Size: 24, To: opgenPlace{At: 1232},
-				From: []opgenPlace{
-					{At: 128},
-					{At: 24},
-				},
-			},
+			&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{At: 120}, From: []opgenPlace{{At: 96}, {}}},
+			&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{At: 1096}, From: []opgenPlace{{At: 120}, {At: 24}}},
 			&opgenSparse{
-				To: opgenPlace{At: 1256}, From: opgenTablesFrom43,
+				To: opgenPlace{At: 1120}, From: opgenTablesFrom56,
 				Matrix: opgenMatrix[float64]{Cols: 24, Counts: opgenTablesCounts12, Starts: opgenTablesStarts13, Columns: opgenTablesColumns14, Values: opgenTablesValues15},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 1288}, From: opgenPlace{At: 1256}, Outer: 5, Inner: 1,
+				To: opgenPlace{At: 1152}, From: opgenPlace{At: 1120}, Outer: 5, Inner: 1,
 				Matrix: opgenMatrix[float64]{Cols: 6, Counts: opgenTablesCounts16, Values: opgenTablesValues17},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 1376}, From: opgenPlace{At: 1288}, Outer: 1, Inner: 17,
+				To: opgenPlace{At: 1240}, From: opgenPlace{At: 1152}, Outer: 1, Inner: 17,
 				Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
 			},
-			&opgenSquares{To: opgenPlace{At: 1256}, A: opgenPlace{At: 936}, B: opgenPlace{At: 1376}, Weights: opgenTablesWeights20},
-			&opgenElementwise{
-				Function: opgenRoot{}, Size: 1, To: opgenPlace{At: 936},
-				From: []opgenPlace{
-					{At: 1256},
-				},
-			},
+			&opgenSquares{To: opgenPlace{At: 1120}, A: opgenPlace{At: 800}, B: opgenPlace{At: 1240}, Weights: opgenTablesWeights20},
+			&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{At: 800}, From: []opgenPlace{{At: 1120}}},
 			&opgenExpand{
-				To: opgenPlace{At: 640}, From: opgenPlace{At: 936},
+				To: opgenPlace{At: 496}, From: opgenPlace{At: 800},
 				Ranges: []opgenRange{
 					{Max: 0.00054, Hi: 0.00054, Field: true},
 				},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 936}, From: opgenPlace{Area: 5}, Outer: 1, Inner: 1,
+				To: opgenPlace{At: 800}, From: opgenPlace{Area: 5}, Outer: 1, Inner: 1,
 				Matrix: opgenMatrix[float64]{Cols: 181, Counts: []int32{181, 181, 181, 181, 181, 181, 181, 181, 181, 181, 181, 181, 181, 181, 181}, Values: opgenTablesValues28},
 			},
 			&opgenSparse{
-				To: opgenPlace{At: 152}, From: []int32{936, 937, 938, 939, 940, 941, 942, 943, 944, 945, 946, 947, 948, 949, 950},
+				To: opgenPlace{At: 144}, From: []int32{800, 801, 802, 803, 804, 805, 806, 807, 808, 809, 810, 811, 812, 813, 814},
 				Matrix:     opgenMatrix[float64]{Cols: 63, Counts: []int32{62, 61, 57, 54, 49, 47, 41, 38, 31, 31, 25, 24, 22, 18, 8}, Starts: []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, Columns: opgenTablesColumns25, Values: opgenTablesValues26},
-				Transposed: true,
+				Transposed: true, Order: opgenTablesColumns25,
 			},
-			&opgenExpand{To: opgenPlace{At: 216}, From: opgenPlace{At: 1232}, Order: 2, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
-			&opgenSums{To: opgenPlace{At: 336}, Counts: opgenTablesCounts44, Pairs: opgenTablesPairs45},
-			&opgenProducts{To: opgenPlace{At: 936}, Pairs: opgenTablesPairs46},
-			&opgenSums{To: opgenPlace{At: 376}, Counts: opgenTablesCounts47, Pairs: opgenTablesPairs48},
+			&opgenExpand{To: opgenPlace{At: 208}, From: opgenPlace{At: 1096}, Order: 2, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
+			&opgenSums{To: opgenPlace{At: 328}, Counts: []int32{4, 2, 3, 2, 2}, Pairs: opgenTablesPairs57},
+			&opgenProducts{To: opgenPlace{At: 800}, Pairs: opgenTablesPairs58},
+			&opgenSums{To: opgenPlace{At: 336}, Counts: []int32{12, 6, 3, 11, 6, 14, 7, 2, 10, 5, 4, 4, 4, 2}, Pairs: opgenTablesPairs59},
 		},
-		Spread: opgenTablesSpread49,
+		Spread: opgenTablesSpread60,
 		Phases: []opgenPhase{
 			{
 				Points: 32,
@@ -345,68 +429,24 @@ var opgenTables = &opgenMachine{
 						Matrix: opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17, 17}, Values: opgenTablesValues5},
 					},
 					&opgenSparse{
-						To: opgenPlace{Area: 2, At: 32}, From: opgenTablesFrom50,
+						To: opgenPlace{Area: 2, At: 32}, From: opgenTablesFrom61,
 						Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 1},
-							{Area: 1, At: 104},
-							{Area: 2, At: 32},
-							{Area: 1, At: 56},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{Area: 2, At: 24},
-						From: []opgenPlace{
-							{Area: 1, At: 128},
-							{Area: 1, At: 24},
-							{Area: 2},
-							{Area: 1, At: 56},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 24, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 2, At: 24},
-							{Area: 1, At: 80},
-						},
-					},
-					&opgenMove{From: 2, Runs: []int32{400, 0, 24}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 1}, {Area: 1, At: 96}, {Area: 2, At: 32}, {Area: 1, At: 48}}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{Area: 2, At: 24}, From: []opgenPlace{{Area: 1, At: 120}, {Area: 1, At: 24}, {Area: 2}, {Area: 1, At: 48}}},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 24, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 2, At: 24}, {Area: 1, At: 72}}},
+					&opgenMove{From: 2, Runs: []int32{352, 0, 24}},
 				},
 			},
 			{
 				Steps: []opgenStep{
-					&opgenProducts{To: opgenPlace{At: 424}, Pairs: opgenTablesPairs51},
-					&opgenSums{To: opgenPlace{At: 464}, Counts: opgenTablesCounts52, Pairs: opgenTablesPairs53},
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 24, To: opgenPlace{At: 400},
-						From: []opgenPlace{
-							{At: 615},
-							{At: 80},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 424},
-						From: []opgenPlace{
-							{At: 128},
-							{At: 24},
-							{At: 400},
-							{At: 56},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 400},
-						From: []opgenPlace{
-							{},
-							{At: 104},
-							{At: 424},
-							{At: 56},
-						},
-					},
+					&opgenProducts{To: opgenPlace{At: 376}, Pairs: opgenTablesPairs62},
+					&opgenSums{To: opgenPlace{At: 416}, Counts: opgenTablesCounts63, Pairs: opgenTablesPairs64},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 24, To: opgenPlace{At: 352}, From: []opgenPlace{{At: 469}, {At: 72}}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 376}, From: []opgenPlace{{At: 120}, {At: 24}, {At: 352}, {At: 48}}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 352}, From: []opgenPlace{{}, {At: 96}, {At: 376}, {At: 48}}},
 					&opgenSparse{
-						To: opgenPlace{At: 424}, From: opgenTablesFrom54,
+						To: opgenPlace{At: 376}, From: opgenTablesFrom65,
 						Matrix:     opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 						Transposed: true,
 					},
@@ -415,7 +455,7 @@ var opgenTables = &opgenMachine{
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenMove{To: 2, Runs: []int32{0, 424, 30}},
+					&opgenMove{To: 2, Runs: []int32{0, 376, 30}},
 					&opgenDense{
 						To: opgenPlace{Area: 2, At: 32}, From: opgenPlace{Area: 2}, Outer: 5, Inner: 1,
 						Matrix:     opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17, 17}, Values: opgenTablesValues5},
@@ -441,13 +481,7 @@ var opgenTables = &opgenMachine{
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenElementwise{
-						Function: opgenSubtract{}, Size: 289, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 4},
-							{Area: 1},
-						},
-					},
+					&opgenElementwise{Function: opgenSubtract{}, Size: 289, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 4}, {Area: 1}}},
 					&opgenDense{
 						To: opgenPlace{Area: 2, At: 296}, From: opgenPlace{Area: 2}, Outer: 1, Inner: 17,
 						Matrix: opgenMatrix[float64]{Cols: 17, Counts: []int32{17, 17, 17, 17, 17}, Values: opgenTablesValues4},
@@ -460,20 +494,8 @@ var opgenTables = &opgenMachine{
 						To: opgenPlace{Area: 2, At: 296}, From: opgenTablesFrom6,
 						Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 					},
-					&opgenElementwise{
-						Function: opgenMaximum{}, Size: 24, To: opgenPlace{Area: 2, At: 320},
-						From: []opgenPlace{
-							{Area: 2, At: 296},
-							{Area: 1, At: 296},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenMinimum{}, Size: 24, To: opgenPlace{Area: 2, At: 296},
-						From: []opgenPlace{
-							{Area: 2, At: 320},
-							{Area: 1, At: 320},
-						},
-					},
+					&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{Area: 2, At: 320}, From: []opgenPlace{{Area: 2, At: 296}, {Area: 1, At: 296}}},
+					&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{Area: 2, At: 296}, From: []opgenPlace{{Area: 2, At: 320}, {Area: 1, At: 320}}},
 					&opgenSparse{
 						To: opgenPlace{Area: 2, At: 320}, From: opgenTablesFrom11,
 						Matrix: opgenMatrix[float64]{Cols: 24, Counts: opgenTablesCounts12, Starts: opgenTablesStarts13, Columns: opgenTablesColumns14, Values: opgenTablesValues15},
@@ -487,12 +509,7 @@ var opgenTables = &opgenMachine{
 						Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
 					},
 					&opgenSquares{To: opgenPlace{Area: 2, At: 320}, A: opgenPlace{Area: 2}, B: opgenPlace{Area: 2, At: 440}, Weights: opgenTablesWeights20},
-					&opgenElementwise{
-						Function: opgenRoot{}, Size: 1, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 2, At: 320},
-						},
-					},
+					&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 2, At: 320}}},
 					&opgenExpand{
 						To: opgenPlace{Area: 2}, From: opgenPlace{Area: 2},
 						Ranges: []opgenRange{
@@ -507,18 +524,18 @@ var opgenTables = &opgenMachine{
 	Inner: &opgenProgram{
 		Arguments: []int32{24}, Result: 15, Slots: 104, BlockSlots: 104,
 		Constants: []opgenConstant{
-			{Size: 1, Numbers: opgenTablesNumbers55},
+			{Size: 1, Numbers: opgenTablesNumbers66},
 		},
 		Spread: []int32{0, 0, 1},
 		Phases: []opgenPhase{
 			{
 				Steps: []opgenStep{
-					&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Ranges: opgenTablesRanges56, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
-					&opgenProducts{To: opgenPlace{At: 40}, Pairs: opgenTablesPairs57},
+					&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Ranges: opgenTablesRanges67, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
+					&opgenProducts{To: opgenPlace{At: 40}, Pairs: opgenTablesPairs68},
 					&opgenSparse{
-						To: opgenPlace{At: 88}, From: opgenTablesFrom58,
+						To: opgenPlace{At: 88}, From: opgenTablesFrom69,
 						Matrix: opgenMatrix[float64]{Cols: 63, Counts: []int32{62, 61, 57, 54, 49, 47, 41, 38, 31, 31, 25, 24, 22, 18, 8}, Starts: []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, Columns: opgenTablesColumns25, Values: opgenTablesValues26},
-						Bias:   opgenTablesBias59,
+						Bias:   opgenTablesBias70,
 					},
 					&opgenMove{To: 3, Runs: []int32{0, 88, 15}},
 				},
@@ -1726,12 +1743,12 @@ var (
 	}
 	opgenTablesNumbers32 = []float64{0}
 	opgenTablesFrom33    = []int32{
-		1120, 1121, 1122, 1123, 1124, 1125, 1126, 1127, 1128, 1129, 1130, 1131, 1132, 1133, 1134, 1135,
-		1136, 1137, 1138, 1139, 1140, 1141, 1142, 1143, 1144, 1145, 1146, 1147, 1148, 1149,
+		1088, 1089, 1090, 1091, 1092, 1093, 1094, 1095, 1096, 1097, 1098, 1099, 1100, 1101, 1102, 1103,
+		1104, 1105, 1106, 1107, 1108, 1109, 1110, 1111, 1112, 1113, 1114, 1115, 1116, 1117,
 	}
 	opgenTablesFrom34 = []int32{
-		1032, 1033, 1034, 1035, 1036, 1037, 1038, 1039, 1040, 1041, 1042, 1043, 1044, 1045, 1046, 1047,
-		1048, 1049, 1050, 1051, 1052, 1053, 1054, 1055,
+		1000, 1001, 1002, 1003, 1004, 1005, 1006, 1007, 1008, 1009, 1010, 1011, 1012, 1013, 1014, 1015,
+		1016, 1017, 1018, 1019, 1020, 1021, 1022, 1023,
 	}
 	opgenTablesPairs35 = []int32{
 		152, 153, 152, 161, 152, 154, 152, 162, 152, 170, 152, 155, 152, 156, 152, 157,
@@ -1745,163 +1762,185 @@ var (
 		104, 24, 128, 128, 24, 152, 152, 88, 240, 240, 34,
 	}
 	opgenTablesCounts37 = []int32{
-		4, 2, 3, 1, 1, 1, 1, 1, 1, 1, 1, 2, 1, 1, 1, 1,
-		1, 1, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1, 12, 6, 3, 11, 6, 1, 14, 7, 2, 10, 1, 5, 4, 4,
-		4, 2, 1, 1, 1, 1, 3, 3, 3, 2, 1, 1, 1, 1, 1, 1,
-		1, 1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+		4, 2, 3, 2, 2, 12, 6, 3, 11, 6, 14, 7, 2, 10, 5, 4,
+		4, 4, 2, 3, 3, 3, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1,
+		0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 	}
 	opgenTablesPairs38 = []int32{
-		317, 48, 351, 154, 352, 162, 353, 155, 318, 48, 354, 154, 319, 48, 355, 155,
-		356, 156, 320, 48, 321, 48, 322, 48, 323, 48, 324, 48, 325, 48, 326, 48,
-		327, 48, 328, 48, 357, 154, 329, 48, 330, 48, 331, 48, 332, 48, 333, 48,
-		334, 48, 335, 48, 358, 155, 336, 48, 337, 48, 338, 48, 339, 48, 340, 48,
-		341, 48, 342, 48, 343, 48, 344, 48, 345, 48, 346, 48, 347, 48, 348, 48,
-		349, 48, 350, 48, 297, 48, 360, 153, 361, 161, 362, 154, 363, 162, 364, 170,
-		365, 155, 366, 156, 367, 157, 368, 158, 369, 159, 370, 176, 298, 48, 371, 153,
-		372, 161, 373, 154, 374, 162, 375, 155, 299, 48, 376, 153, 377, 154, 300, 48,
-		378, 154, 379, 162, 380, 155, 381, 156, 382, 157, 383, 158, 384, 159, 360, 152,
-		371, 160, 376, 168, 301, 48, 385, 154, 386, 162, 387, 155, 361, 152, 372, 160,
-		302, 48, 303, 48, 388, 155, 389, 156, 390, 157, 391, 158, 392, 159, 351, 240,
-		354, 241, 357, 251, 362, 152, 373, 160, 377, 168, 378, 153, 385, 161, 304, 48,
-		393, 155, 352, 240, 363, 152, 374, 160, 379, 153, 386, 161, 305, 48, 364, 152,
-		306, 48, 353, 240, 355, 242, 358, 258, 365, 152, 375, 160, 380, 153, 387, 161,
-		388, 154, 393, 162, 307, 48, 308, 48, 356, 242, 366, 152, 381, 153, 389, 154,
-		309, 48, 367, 152, 382, 153, 390, 154, 310, 48, 368, 152, 383, 153, 391, 154,
-		311, 48, 369, 152, 384, 153, 392, 154, 312, 48, 370, 152, 313, 48, 314, 48,
-		315, 48, 316, 48, 394, 184, 395, 192, 396, 200, 397, 185, 398, 193, 399, 201,
-		400, 186, 401, 194, 402, 202, 403, 187, 404, 195, 405, 188, 406, 189, 407, 190,
-		408, 191, 409, 208, 410, 209, 411, 210, 412, 211, 413, 212,
+		318, 48, 345, 154, 327, 162, 328, 155, 321, 48, 329, 154, 330, 48, 331, 155,
+		353, 156, 346, 48, 347, 154, 296, 48, 304, 155, 337, 48, 360, 153, 361, 161,
+		362, 154, 322, 162, 354, 170, 332, 155, 323, 156, 324, 157, 333, 158, 334, 159,
+		357, 176, 338, 48, 363, 153, 339, 161, 355, 154, 340, 162, 348, 155, 350, 48,
+		351, 153, 356, 154, 352, 48, 364, 154, 305, 162, 297, 155, 298, 156, 306, 157,
+		343, 158, 341, 159, 360, 152, 363, 160, 351, 168, 325, 48, 314, 154, 342, 162,
+		344, 155, 361, 152, 339, 160, 349, 48, 308, 155, 309, 156, 310, 157, 335, 158,
+		299, 159, 345, 240, 329, 241, 347, 251, 362, 152, 355, 160, 356, 168, 364, 153,
+		314, 161, 326, 48, 300, 155, 327, 240, 322, 152, 340, 160, 305, 153, 342, 161,
+		315, 48, 354, 152, 301, 48, 328, 240, 331, 242, 304, 258, 332, 152, 348, 160,
+		297, 153, 344, 161, 308, 154, 300, 162, 316, 48, 353, 242, 323, 152, 298, 153,
+		309, 154, 319, 48, 324, 152, 306, 153, 310, 154, 302, 48, 333, 152, 343, 153,
+		335, 154, 311, 48, 334, 152, 341, 153, 299, 154, 320, 48, 357, 152, 365, 184,
+		366, 192, 367, 200, 368, 185, 369, 193, 307, 201, 370, 186, 371, 194, 372, 202,
+		373, 187, 336, 195, 374, 188, 375, 189, 376, 190, 377, 191, 378, 208, 312, 209,
+		313, 210, 317, 211, 303, 212,
 	}
 	opgenTablesFrom39 = []int32{
 		280, 281, 282, 283, 284, 285, 286, 287, 288, 289, 290, 291, 292, 293, 294, 295,
 		296, 297, 298, 299, 300, 301, 302, 303,
 	}
-	opgenTablesNumbers40 = []float64{1}
+	opgenTablesRuns40 = []int32{
+		0, 24, 1, 1, 32, 1, 2, 40, 1, 3, 25, 1, 4, 33, 1, 5,
+		41, 1, 6, 26, 1, 7, 34, 1, 8, 42, 1, 9, 27, 1, 10, 35,
+		1, 11, 28, 4, 15, 48, 5,
+	}
 	opgenTablesNumbers41 = []float64{0}
 	opgenTablesFrom42    = []int32{
-		1320, 1321, 1322, 1323, 1324, 1325, 1326, 1327, 1328, 1329, 1330, 1331, 1332, 1333, 1334, 1335,
-		1336, 1337, 1338, 1339, 1340, 1341, 1342, 1343, 1344, 1345, 1346, 1347, 1348, 1349,
+		968, 969, 970, 971, 972, 973, 974, 975, 976, 977, 978, 979, 980, 981, 982, 983,
+		984, 985, 986, 987, 988, 989, 990, 991, 992, 993, 994, 995, 996, 997,
 	}
 	opgenTablesFrom43 = []int32{
-		1232, 1233, 1234, 1235, 1236, 1237, 1238, 1239, 1240, 1241, 1242, 1243, 1244, 1245, 1246, 1247,
-		1248, 1249, 1250, 1251, 1252, 1253, 1254, 1255,
+		880, 881, 882, 883, 884, 885, 886, 887, 888, 889, 890, 891, 892, 893, 894, 895,
+		896, 897, 898, 899, 900, 901, 902, 903,
 	}
-	opgenTablesCounts44 = []int32{
-		4, 2, 3, 1, 1, 1, 1, 1, 1, 1, 1, 2, 1, 1, 1, 1,
-		1, 1, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1,
+	opgenTablesSpread44 = []int32{
+		0, 0, 24, 24, 24, 24, 48, 48, 24, 72, 72, 24, 96, 96, 24, 120,
+		120, 24, 144, 144, 88,
 	}
-	opgenTablesPairs45 = []int32{
-		173, 48, 207, 218, 208, 226, 209, 219, 174, 48, 210, 218, 175, 48, 211, 219,
-		212, 220, 176, 48, 177, 48, 178, 48, 179, 48, 180, 48, 181, 48, 182, 48,
-		183, 48, 184, 48, 213, 218, 185, 48, 186, 48, 187, 48, 188, 48, 189, 48,
-		190, 48, 191, 48, 214, 219, 192, 48, 193, 48, 194, 48, 195, 48, 196, 48,
-		197, 48, 198, 48, 199, 48, 200, 48, 201, 48, 202, 48, 203, 48, 204, 48,
-		205, 48, 206, 48,
+	opgenTablesCounts45 = []int32{
+		3, 3, 3, 2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 0, 0,
+		0, 0, 0, 0, 0, 0, 0, 0,
 	}
 	opgenTablesPairs46 = []int32{
-		216, 217, 216, 225, 216, 218, 216, 226, 216, 234, 216, 219, 216, 220, 216, 221,
-		216, 222, 216, 223, 216, 240, 224, 217, 224, 225, 224, 218, 224, 226, 224, 219,
-		232, 217, 232, 218, 217, 218, 217, 226, 217, 219, 217, 220, 217, 221, 217, 222,
-		217, 223, 225, 218, 225, 226, 225, 219, 218, 219, 218, 220, 218, 221, 218, 222,
-		218, 223, 226, 219,
+		232, 176, 233, 184, 234, 192, 235, 177, 236, 185, 237, 193, 238, 178, 239, 186,
+		240, 194, 241, 179, 242, 187, 243, 180, 244, 181, 245, 182, 246, 183, 247, 200,
+		248, 201, 249, 202, 250, 203, 251, 204,
 	}
-	opgenTablesCounts47 = []int32{
-		12, 6, 3, 11, 6, 1, 14, 7, 2, 10, 1, 5, 4, 4, 4, 2,
-		1, 1, 1, 1,
+	opgenTablesFrom47 = []int32{
+		232, 233, 234, 235, 236, 237, 238, 239, 240, 241, 242, 243, 244, 245, 246, 247,
+		248, 249, 250, 251, 252, 253, 254, 255,
 	}
-	opgenTablesPairs48 = []int32{
-		153, 48, 336, 217, 337, 225, 338, 218, 339, 226, 340, 234, 341, 219, 342, 220,
-		343, 221, 344, 222, 345, 223, 346, 240, 154, 48, 347, 217, 348, 225, 349, 218,
-		350, 226, 351, 219, 155, 48, 352, 217, 353, 218, 156, 48, 354, 218, 355, 226,
-		356, 219, 357, 220, 358, 221, 359, 222, 360, 223, 336, 216, 347, 224, 352, 232,
-		157, 48, 361, 218, 362, 226, 363, 219, 337, 216, 348, 224, 158, 48, 159, 48,
-		364, 219, 365, 220, 366, 221, 367, 222, 368, 223, 207, 936, 210, 937, 213, 947,
-		338, 216, 349, 224, 353, 232, 354, 217, 361, 225, 160, 48, 369, 219, 208, 936,
-		339, 216, 350, 224, 355, 217, 362, 225, 161, 48, 340, 216, 162, 48, 209, 936,
-		211, 938, 214, 954, 341, 216, 351, 224, 356, 217, 363, 225, 364, 218, 369, 226,
-		163, 48, 164, 48, 212, 938, 342, 216, 357, 217, 365, 218, 165, 48, 343, 216,
-		358, 217, 366, 218, 166, 48, 344, 216, 359, 217, 367, 218, 167, 48, 345, 216,
-		360, 217, 368, 218, 168, 48, 346, 216, 169, 48, 170, 48, 171, 48, 172, 48,
+	opgenTablesNumbers48 = []float64{0}
+	opgenTablesPairs49   = []int32{
+		144, 147, 144, 148, 144, 150, 144, 151, 144, 152, 144, 153, 144, 155, 144, 156,
+		144, 157, 144, 158, 144, 159, 145, 147, 145, 148, 145, 150, 145, 151, 145, 153,
+		146, 147, 146, 150, 147, 150, 147, 151, 147, 153, 147, 155, 147, 156, 147, 157,
+		147, 158, 148, 150, 148, 151, 148, 153, 150, 153, 150, 155, 150, 156, 150, 157,
+		150, 158, 151, 153,
 	}
-	opgenTablesSpread49 = []int32{
-		0, 0, 24, 24, 24, 24, 48, 48, 1, 56, 56, 24, 80, 80, 24, 104,
-		104, 24, 128, 128, 24, 152, 152, 63, 216, 216, 120, 336, 336, 34, 376, 376,
-		20,
+	opgenTablesCounts50 = []int32{
+		2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+		2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+		2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
 	}
-	opgenTablesFrom50 = []int32{
+	opgenTablesPairs51 = []int32{
+		51, 64, 48, 67, 52, 64, 48, 68, 54, 64, 48, 70, 55, 64, 48, 71,
+		56, 64, 48, 72, 57, 64, 48, 73, 59, 64, 48, 75, 60, 64, 48, 76,
+		61, 64, 48, 77, 62, 64, 48, 78, 63, 64, 48, 79, 51, 65, 49, 67,
+		52, 65, 49, 68, 54, 65, 49, 70, 55, 65, 49, 71, 57, 65, 49, 73,
+		51, 66, 50, 67, 54, 66, 50, 70, 54, 67, 51, 70, 55, 67, 51, 71,
+		57, 67, 51, 73, 59, 67, 51, 75, 60, 67, 51, 76, 61, 67, 51, 77,
+		62, 67, 51, 78, 54, 68, 52, 70, 55, 68, 52, 71, 57, 68, 52, 73,
+		57, 70, 54, 73, 59, 70, 54, 75, 60, 70, 54, 76, 61, 70, 54, 77,
+		62, 70, 54, 78, 57, 71, 55, 73, 54, 8, 80, 70, 55, 8, 80, 71,
+		57, 8, 80, 73, 54, 9, 81, 70, 57, 10, 82, 73, 59, 10, 82, 75,
+		54, 19, 91, 70, 57, 26, 98, 73,
+	}
+	opgenTablesFrom52 = []int32{
+		0, 48, 49, 50, 51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62,
+		63, 64, 65, 66, 67, 80, 81, 82, 83, 84, 85, 86, 87, 88, 89, 90,
+		91, 92, 93, 94, 95, 96, 97, 98, 99, 100, 101, 102, 103, 104, 105, 106,
+		107, 108, 109, 110, 111, 112, 113, 114, 115, 116, 117, 118, 119, 120, 121,
+	}
+	opgenTablesNumbers53 = []float64{1}
+	opgenTablesNumbers54 = []float64{0}
+	opgenTablesFrom55    = []int32{
+		1184, 1185, 1186, 1187, 1188, 1189, 1190, 1191, 1192, 1193, 1194, 1195, 1196, 1197, 1198, 1199,
+		1200, 1201, 1202, 1203, 1204, 1205, 1206, 1207, 1208, 1209, 1210, 1211, 1212, 1213,
+	}
+	opgenTablesFrom56 = []int32{
+		1096, 1097, 1098, 1099, 1100, 1101, 1102, 1103, 1104, 1105, 1106, 1107, 1108, 1109, 1110, 1111,
+		1112, 1113, 1114, 1115, 1116, 1117, 1118, 1119,
+	}
+	opgenTablesPairs57 = []int32{
+		166, 792, 193, 210, 175, 218, 176, 211, 169, 792, 177, 210, 178, 792, 179, 211,
+		201, 212, 194, 792, 195, 210, 144, 792, 152, 211,
+	}
+	opgenTablesPairs58 = []int32{
+		208, 209, 208, 217, 208, 210, 208, 218, 208, 226, 208, 211, 208, 212, 208, 213,
+		208, 214, 208, 215, 208, 232, 216, 209, 216, 217, 216, 210, 216, 218, 216, 211,
+		224, 209, 224, 210, 209, 210, 209, 218, 209, 211, 209, 212, 209, 213, 209, 214,
+		209, 215, 217, 210, 217, 218, 217, 211, 210, 211, 210, 212, 210, 213, 210, 214,
+		210, 215, 218, 211,
+	}
+	opgenTablesPairs59 = []int32{
+		185, 792, 328, 209, 329, 217, 330, 210, 170, 218, 202, 226, 180, 211, 171, 212,
+		172, 213, 181, 214, 182, 215, 205, 232, 186, 792, 331, 209, 187, 217, 203, 210,
+		188, 218, 196, 211, 198, 792, 199, 209, 204, 210, 200, 792, 332, 210, 153, 218,
+		145, 211, 146, 212, 154, 213, 191, 214, 189, 215, 328, 208, 331, 216, 199, 224,
+		173, 792, 162, 210, 190, 218, 192, 211, 329, 208, 187, 216, 197, 792, 156, 211,
+		157, 212, 158, 213, 183, 214, 147, 215, 193, 800, 177, 801, 195, 811, 330, 208,
+		203, 216, 204, 224, 332, 209, 162, 217, 174, 792, 148, 211, 175, 800, 170, 208,
+		188, 216, 153, 209, 190, 217, 163, 792, 202, 208, 149, 792, 176, 800, 179, 802,
+		152, 818, 180, 208, 196, 216, 145, 209, 192, 217, 156, 210, 148, 218, 164, 792,
+		201, 802, 171, 208, 146, 209, 157, 210, 167, 792, 172, 208, 154, 209, 158, 210,
+		150, 792, 181, 208, 191, 209, 183, 210, 159, 792, 182, 208, 189, 209, 147, 210,
+		168, 792, 205, 208,
+	}
+	opgenTablesSpread60 = []int32{
+		0, 0, 24, 24, 24, 24, 48, 48, 24, 72, 72, 24, 96, 96, 24, 120,
+		120, 24, 144, 144, 62, 208, 208, 120, 328, 328, 5, 336, 336, 14,
+	}
+	opgenTablesFrom61 = []int32{
 		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
 		16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29,
 	}
-	opgenTablesPairs51 = []int32{
-		400, 376, 400, 377, 400, 378, 401, 379, 401, 380, 401, 381, 402, 382, 402, 383,
-		402, 384, 403, 385, 403, 386, 404, 387, 405, 388, 406, 389, 407, 390, 408, 391,
-		409, 392, 410, 393, 411, 394, 412, 395, 400, 248, 400, 256, 400, 264, 401, 249,
-		401, 257, 401, 265, 402, 250, 402, 258, 402, 266, 403, 251, 403, 259, 404, 252,
-		405, 253, 406, 254, 407, 255, 408, 272, 409, 273, 410, 274, 411, 275, 412, 276,
+	opgenTablesPairs62 = []int32{
+		352, 336, 352, 337, 352, 338, 353, 339, 353, 340, 353, 155, 354, 341, 354, 342,
+		354, 343, 355, 344, 355, 184, 356, 345, 357, 346, 358, 347, 359, 348, 360, 349,
+		361, 160, 362, 161, 363, 165, 364, 151, 352, 240, 352, 248, 352, 256, 353, 241,
+		353, 249, 353, 257, 354, 242, 354, 250, 354, 258, 355, 243, 355, 251, 356, 244,
+		357, 245, 358, 246, 359, 247, 360, 264, 361, 265, 362, 266, 363, 267, 364, 268,
 	}
-	opgenTablesCounts52 = []int32{
-		0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-		0, 0, 0, 0, 0, 3, 1, 2, 0, 0, 0, 0, 0, 0, 0, 0,
-		1, 0, 0, 0, 0, 0, 0, 1, 0, 0, 0, 0, 0, 0, 0, 0,
-		0, 0, 0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+	opgenTablesCounts63 = []int32{
+		3, 1, 2, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
 		2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
-		2, 2, 2, 23, 11, 5, 21, 11, 1, 24, 12, 3, 16, 1, 8, 7,
-		7, 7, 3, 1, 1, 1, 1, 6, 6, 6, 4, 2, 2, 2, 2, 2,
-		2, 2, 2, 2, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
+		2, 2, 2, 2, 2, 2, 2, 14, 6, 2, 13, 6, 15, 6, 1, 9,
+		4, 3, 3, 3, 1, 6, 5, 6, 3, 2, 2, 2, 2, 2, 1, 1,
+		1, 1, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
 	}
-	opgenTablesPairs53 = []int32{
-		450, 207, 451, 208, 453, 209, 450, 210, 453, 211, 455, 212, 450, 213, 453, 214,
-		444, 48, 445, 48, 446, 48, 447, 48, 448, 48, 449, 48, 450, 48, 451, 48,
-		452, 48, 453, 48, 454, 48, 455, 48, 456, 48, 457, 48, 458, 48, 459, 48,
-		460, 48, 461, 48, 462, 48, 463, 48, 444, 48, 445, 48, 446, 48, 447, 48,
-		448, 48, 449, 48, 450, 48, 451, 48, 452, 48, 453, 48, 454, 48, 455, 48,
-		456, 48, 457, 48, 458, 48, 459, 48, 460, 48, 461, 48, 462, 48, 463, 48,
-		447, 216, 520, 217, 448, 216, 520, 225, 450, 216, 520, 218, 451, 216, 520, 226,
-		452, 216, 520, 234, 453, 216, 520, 219, 455, 216, 520, 220, 456, 216, 520, 221,
-		457, 216, 520, 222, 458, 216, 520, 223, 459, 216, 520, 240, 447, 224, 521, 217,
-		448, 224, 521, 225, 450, 224, 521, 218, 451, 224, 521, 226, 453, 224, 521, 219,
-		447, 232, 522, 217, 450, 232, 522, 218, 450, 217, 523, 218, 451, 217, 523, 226,
-		453, 217, 523, 219, 455, 217, 523, 220, 456, 217, 523, 221, 457, 217, 523, 222,
-		458, 217, 523, 223, 450, 225, 524, 218, 451, 225, 524, 226, 453, 225, 524, 219,
-		453, 218, 526, 219, 455, 218, 526, 220, 456, 218, 526, 221, 457, 218, 526, 222,
-		458, 218, 526, 223, 453, 226, 527, 219, 465, 48, 447, 336, 485, 217, 448, 337,
-		486, 225, 450, 338, 487, 218, 451, 339, 488, 226, 452, 340, 489, 234, 453, 341,
-		490, 219, 455, 342, 491, 220, 456, 343, 492, 221, 457, 344, 493, 222, 458, 345,
-		494, 223, 459, 346, 495, 240, 466, 48, 447, 347, 496, 217, 448, 348, 497, 225,
-		450, 349, 498, 218, 451, 350, 499, 226, 453, 351, 500, 219, 467, 48, 447, 352,
-		501, 217, 450, 353, 502, 218, 468, 48, 450, 354, 503, 218, 451, 355, 504, 226,
-		453, 356, 505, 219, 455, 357, 506, 220, 456, 358, 507, 221, 457, 359, 508, 222,
-		458, 360, 509, 223, 520, 336, 485, 216, 521, 347, 496, 224, 522, 352, 501, 232,
-		469, 48, 450, 361, 510, 218, 451, 362, 511, 226, 453, 363, 512, 219, 520, 337,
-		486, 216, 521, 348, 497, 224, 470, 48, 471, 48, 453, 364, 513, 219, 455, 365,
-		514, 220, 456, 366, 515, 221, 457, 367, 516, 222, 458, 368, 517, 223, 561, 207,
-		562, 210, 572, 213, 520, 338, 487, 216, 521, 349, 498, 224, 522, 353, 502, 232,
-		523, 354, 503, 217, 524, 361, 510, 225, 472, 48, 453, 369, 518, 219, 561, 208,
-		520, 339, 488, 216, 521, 350, 499, 224, 523, 355, 504, 217, 524, 362, 511, 225,
-		473, 48, 520, 340, 489, 216, 474, 48, 561, 209, 563, 211, 579, 214, 520, 341,
-		490, 216, 521, 351, 500, 224, 523, 356, 505, 217, 524, 363, 512, 225, 526, 364,
-		513, 218, 527, 369, 518, 226, 475, 48, 476, 48, 563, 212, 520, 342, 491, 216,
-		523, 357, 506, 217, 526, 365, 514, 218, 477, 48, 520, 343, 492, 216, 523, 358,
-		507, 217, 526, 366, 515, 218, 478, 48, 520, 344, 493, 216, 523, 359, 508, 217,
-		526, 367, 516, 218, 479, 48, 520, 345, 494, 216, 523, 360, 509, 217, 526, 368,
-		517, 218, 480, 48, 520, 346, 495, 216, 481, 48, 482, 48, 483, 48, 484, 48,
-		424, 280, 425, 288, 426, 296, 595, 248, 596, 256, 597, 264, 427, 281, 428, 289,
-		429, 297, 598, 249, 599, 257, 600, 265, 430, 282, 431, 290, 432, 298, 601, 250,
-		602, 258, 603, 266, 433, 283, 434, 291, 604, 251, 605, 259, 435, 284, 606, 252,
-		436, 285, 607, 253, 437, 286, 608, 254, 438, 287, 609, 255, 439, 304, 610, 272,
-		440, 305, 611, 273, 441, 306, 612, 274, 442, 307, 613, 275, 443, 308, 614, 276,
+	opgenTablesPairs64 = []int32{
+		402, 193, 403, 175, 405, 176, 402, 177, 405, 179, 407, 201, 402, 195, 405, 152,
+		399, 208, 396, 209, 400, 208, 396, 217, 402, 208, 396, 210, 403, 208, 396, 218,
+		404, 208, 396, 226, 405, 208, 396, 211, 407, 208, 396, 212, 408, 208, 396, 213,
+		409, 208, 396, 214, 410, 208, 396, 215, 411, 208, 396, 232, 399, 216, 397, 209,
+		400, 216, 397, 217, 402, 216, 397, 210, 403, 216, 397, 218, 405, 216, 397, 211,
+		399, 224, 398, 209, 402, 224, 398, 210, 402, 209, 399, 210, 403, 209, 399, 218,
+		405, 209, 399, 211, 407, 209, 399, 212, 408, 209, 399, 213, 409, 209, 399, 214,
+		410, 209, 399, 215, 402, 217, 400, 210, 403, 217, 400, 218, 405, 217, 400, 211,
+		405, 210, 402, 211, 407, 210, 402, 212, 408, 210, 402, 213, 409, 210, 402, 214,
+		410, 210, 402, 215, 405, 218, 403, 211, 399, 328, 416, 209, 400, 329, 417, 217,
+		402, 330, 418, 210, 403, 170, 404, 202, 405, 180, 407, 171, 408, 172, 409, 181,
+		410, 182, 411, 205, 399, 331, 419, 209, 400, 187, 402, 203, 403, 188, 405, 196,
+		399, 199, 402, 204, 402, 332, 420, 210, 403, 153, 405, 145, 407, 146, 408, 154,
+		409, 191, 410, 189, 396, 328, 416, 208, 397, 331, 419, 216, 398, 199, 402, 162,
+		403, 190, 405, 192, 396, 329, 417, 208, 397, 187, 405, 156, 407, 157, 408, 158,
+		409, 183, 410, 147, 421, 193, 422, 177, 432, 195, 396, 330, 418, 208, 397, 203,
+		398, 204, 399, 332, 420, 209, 400, 162, 405, 148, 421, 175, 396, 170, 397, 188,
+		399, 153, 400, 190, 396, 202, 421, 176, 423, 179, 439, 152, 396, 180, 397, 196,
+		399, 145, 400, 192, 402, 156, 403, 148, 423, 201, 396, 171, 399, 146, 402, 157,
+		396, 172, 399, 154, 402, 158, 396, 181, 399, 191, 402, 183, 396, 182, 399, 189,
+		402, 147, 396, 205, 376, 272, 377, 280, 378, 288, 455, 240, 456, 248, 457, 256,
+		379, 273, 380, 281, 381, 289, 458, 241, 459, 249, 382, 274, 383, 282, 384, 290,
+		460, 242, 461, 250, 462, 258, 385, 275, 386, 283, 463, 243, 387, 276, 464, 244,
+		388, 277, 465, 245, 389, 278, 466, 246, 390, 279, 467, 247, 391, 296, 468, 264,
+		392, 297, 393, 298, 394, 299, 395, 300,
 	}
-	opgenTablesFrom54 = []int32{
-		400, 401, 402, 403, 404, 405, 406, 407, 408, 409, 410, 411, 412, 413, 414, 415,
-		416, 417, 418, 419, 420, 421, 422, 423,
+	opgenTablesFrom65 = []int32{
+		352, 353, 354, 355, 356, 357, 358, 359, 360, 361, 362, 363, 364, 365, 366, 367,
+		368, 369, 370, 371, 372, 373, 374, 375,
 	}
-	opgenTablesNumbers55 = []float64{1}
-	opgenTablesRanges56  = []opgenRange{
+	opgenTablesNumbers66 = []float64{1}
+	opgenTablesRanges67  = []opgenRange{
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 2},
@@ -1927,7 +1966,7 @@ var (
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 22},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 23},
 	}
-	opgenTablesPairs57 = []int32{
+	opgenTablesPairs68 = []int32{
 		8, 9, 8, 17, 8, 10, 8, 18, 8, 26, 8, 11, 8, 12, 8, 13,
 		8, 14, 8, 15, 8, 32, 16, 9, 16, 17, 16, 10, 16, 18, 16, 11,
 		24, 9, 24, 10, 9, 10, 9, 18, 9, 11, 9, 12, 9, 13, 9, 14,
@@ -1935,13 +1974,13 @@ var (
 		10, 15, 18, 11, 40, 10, 40, 18, 40, 11, 41, 10, 42, 11, 42, 12,
 		51, 10, 58, 11,
 	}
-	opgenTablesFrom58 = []int32{
+	opgenTablesFrom69 = []int32{
 		0, 8, 16, 24, 9, 17, 25, 10, 18, 26, 11, 19, 12, 13, 14, 15,
 		32, 33, 34, 35, 36, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50,
 		51, 52, 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, 63, 64, 65, 66,
 		67, 68, 69, 70, 71, 72, 73, 74, 75, 76, 77, 78, 79, 80, 81,
 	}
-	opgenTablesBias59 = []float64{
+	opgenTablesBias70 = []float64{
 		0, 0, 0, 0,
 		0, 0, 0, 0,
 		0, 0, 0, 0,

@@ -44,6 +44,11 @@ func (v *opgenView) from(point, at int) []float64 {
 	return v.data[(point-v.first)*v.stride+at*v.step():]
 }
 
+// pointer returns the address of from(point, at)[i].
+func (v *opgenView) pointer(point, at, i int) *float64 {
+	return &v.data[(point-v.first)*v.stride+at*v.step()+i]
+}
+
 // An opgenCall is the state of a running program. It stays on the stack, since the
 // caller's slices may lie there.
 type opgenCall struct {
@@ -103,9 +108,9 @@ type opgenElementwise struct {
 // An opgenFunction is one of the types below.
 type opgenFunction interface{ forms() opgenKernel[opgenLoop] }
 
-// An opgenLoop fills dst from the operands that it needs. A vector twin
-// needs at least 8 values.
-type opgenLoop = func(dst, a, b, c, d []float64)
+// An opgenLoop fills n values from the operands that it needs. A vector twin needs n ≥ 8.
+// It takes pointers since five slices would not fit the registers.
+type opgenLoop = func(n int, dst, a, b, c, d *float64)
 
 func (s *opgenElementwise) prepare() {
 	s.long, s.short = s.Function.forms().best(), s.Function.forms()["portable"]
@@ -113,7 +118,7 @@ func (s *opgenElementwise) prepare() {
 
 func (s *opgenElementwise) points(c *opgenCall) bool {
 	for i := range c.count {
-		s.apply(c, i, s.Size)
+		s.apply(c, c.point+i, s.Size)
 	}
 	return true
 }
@@ -123,25 +128,27 @@ func (s *opgenElementwise) block(c *opgenCall) bool {
 	return true
 }
 
-func (s *opgenElementwise) apply(c *opgenCall, point, n int) {
+func (s *opgenElementwise) apply(c *opgenCall, point, size int) {
 	const most = 1 << 16 // values between yields
-	var x [4][]float64
-	for k, from := range s.From {
-		x[k] = c.at(from, point)
-	}
-	dst := c.at(s.To, point)[:n]
-	for len(dst) > most {
-		s.long(dst[:most], x[0], x[1], x[2], x[3])
-		for k := range s.From {
-			x[k] = x[k][most:]
+	for first := 0; first < size; first += most {
+		opgenYield(first)
+		var x [4]*float64
+		for k, from := range s.From {
+			x[k&3] = c.areas[from.Area].pointer(point, from.At, first)
 		}
-		dst = dst[most:]
-		opgenOffer()
+		n, f := opgenMin(size-first, most), s.long
+		if n < 8 {
+			f = s.short
+		}
+		f(n, c.areas[s.To.Area].pointer(point, s.To.At, first), x[0], x[1], x[2], x[3])
 	}
-	if len(dst) < 8 {
-		s.short(dst, x[0], x[1], x[2], x[3])
-	} else {
-		s.long(dst, x[0], x[1], x[2], x[3])
+}
+
+// opgenZip fills n values with a function of two operands.
+func opgenZip(n int, dst, a, b *float64, f func(a, b float64) float64) {
+	to, x, y := opgenUnsafe.Slice(dst, n), opgenUnsafe.Slice(a, n), opgenUnsafe.Slice(b, n)
+	for i := range to {
+		to[i] = f(x[i], y[i])
 	}
 }
 
@@ -150,11 +157,8 @@ type opgenMultiply struct{}
 
 func (opgenMultiply) forms() opgenKernel[opgenLoop] { return opgenMultiplyKernel }
 
-var opgenMultiplyKernel = opgenKernel[opgenLoop]{"portable": func(dst, a, b, _, _ []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = a[i] * b[i]
-	}
+var opgenMultiplyKernel = opgenKernel[opgenLoop]{"portable": func(n int, dst, a, b, _, _ *float64) {
+	opgenZip(n, dst, a, b, func(a, b float64) float64 { return a * b })
 }}
 
 // opgenAnyLog is math.Log, which on amd64 does not provide for subnormal numbers.
@@ -522,6 +526,7 @@ type opgenMachine struct {
 	Value     *opgenProgram // of in: for Eval and EvalBatch
 	Gradient  *opgenProgram // of in and weights: for VectorJacobian, and Jacobian by rows
 	Tangent   *opgenProgram // of in and a direction: for Jacobian by columns, unless nil
+	Halves    *opgenHalves  // for Jacobian by both, unless nil
 	Curvature *opgenProgram // of in, weights and a direction: for Hessian
 
 	Encoder, Inner, Decoder *opgenProgram // for Encode, Core and Decode
@@ -540,7 +545,7 @@ func (m *opgenMachine) EvalBatch(out, in []float64) error {
 	if len(in) != n*m.NumInputs || int64(len(out)) != int64(n)*int64(m.NumOutputs) {
 		return opgenBatchLengthError(len(out), len(in), m.NumOutputs, m.NumInputs)
 	}
-	return m.Value.batch(m.Labels, out, in, n)
+	return m.Value.batch(m.Labels, out, nil, in, n)
 }
 
 // Jacobian writes the derivatives at the point in to jac, which has a row of
@@ -549,10 +554,39 @@ func (m *opgenMachine) Jacobian(jac, in []float64) error {
 	if len(in) != m.NumInputs || int64(len(jac)) != int64(m.NumOutputs)*int64(m.NumInputs) {
 		return opgenLengthError(len(jac), len(in), m.NumOutputs*m.NumInputs, m.NumInputs)
 	}
+	if m.Halves != nil {
+		return m.Halves.jacobian(m.Labels, jac, in)
+	}
 	if m.Tangent != nil {
 		return m.Tangent.matrix(m.Labels, jac, true, in, nil)
 	}
 	return m.Gradient.matrix(m.Labels, jac, false, in, nil)
+}
+
+// opgenHalves are a function f(g(in)), where g has few values. The Jacobian of f comes
+// by columns, and each of its rows then weights a gradient of g.
+type opgenHalves struct {
+	Value, Gradient *opgenProgram // of g
+	Tangent         *opgenProgram // of f
+
+	pool opgenSync.Pool
+}
+
+func (h *opgenHalves) jacobian(labels []opgenLabel, jac, in []float64) error {
+	memory, ok := h.pool.Get().(*opgenBuffer[float64])
+	if !ok {
+		memory = new(opgenBuffer[float64])
+	}
+	defer h.pool.Put(memory)
+	both := memory.take(h.Value.Result * (1 + h.Tangent.Result))
+	g, rows := both[:h.Value.Result], both[h.Value.Result:]
+	if err := h.Value.apply(labels, g, in, nil); err != nil {
+		return err
+	}
+	if err := h.Tangent.matrix(labels, rows, true, g, nil); err != nil {
+		return err
+	}
+	return h.Gradient.batch(labels, jac, in, rows, h.Tangent.Result)
 }
 
 // VectorJacobian writes to gradient that of Σ_i weights[i] · out[i] at the
@@ -893,7 +927,7 @@ type opgenNarrowSparse struct {
 	rows    opgenBanded[float32]
 	bias    []float64
 	rounder opgenRounder
-	widen   func(dst []float64, sums []float32, bias []float64, gain float64)
+	widen   opgenWidener
 }
 
 func (s *opgenNarrowSparse) prepare() {
@@ -901,7 +935,7 @@ func (s *opgenNarrowSparse) prepare() {
 	if s.rows.panel, s.rows.panelPoint = opgenPanel32Kernel.best(), opgenPanelPoint32Kernel.best(); s.rows.panel == nil {
 		s.rows.sparse = opgenSparseGo[float32]
 	}
-	s.rows.prepare(m, make([]float32, len(m.Counts)))
+	s.rows.prepare(m, make([]float32, len(m.Counts)), false)
 	s.bias, s.rounder, s.widen = opgenRepeated(s.Bias, len(m.Counts)), opgenRounder{opgenNarrowKernel.best(), s.From, m.Cols}, opgenWidenKernel.best()
 }
 
@@ -910,10 +944,7 @@ func (s *opgenNarrowSparse) points(c *opgenCall) bool {
 	for i := range c.count {
 		x, unit, _ := s.rounder.round(c.w, &c.areas[s.To.Area], c.point+i, 1)
 		s.rows.point(sums, x)
-		dst, gain := c.at(s.To, i)[:len(s.bias)], s.Gain*unit
-		for j, bias := range s.bias {
-			dst[j] = bias + gain*float64(sums[j])
-		}
+		s.widen.apply(c.at(s.To, i), false, sums, s.bias, s.Gain*unit)
 	}
 	return true
 }
@@ -923,7 +954,7 @@ func (s *opgenNarrowSparse) block(c *opgenCall) bool {
 	if ok {
 		sums := c.w.sums.take(opgenRoundUp(len(s.bias), opgenPanelRows) * opgenLanes)
 		s.rows.block(sums, x)
-		s.widen(c.at(s.To, 0), sums, s.bias, s.Gain*unit)
+		s.widen.apply(c.at(s.To, 0), true, sums, s.bias, s.Gain*unit)
 	}
 	return ok
 }
@@ -941,36 +972,28 @@ type opgenRounder struct {
 func (r *opgenRounder) round(w *opgenWorkspace, from *opgenView, first, count int) (x []float32, unit float64, ok bool) {
 	const room = 0x1p40
 	x = w.arguments.take(r.size * opgenMax(count, from.step()))
-	least, most := r.scale(x, from, first, count, 1)
+	least, most := r.scale(w, x, from, first, count, 1)
 	if least >= 1/room && most <= room {
 		return x, 1, true
 	}
 	_, exponent := opgenMath.Frexp(most)
 	unit = opgenMath.Ldexp(1, opgenMin(opgenMax(exponent, -1022), 1022))
-	r.scale(x, from, first, count, 1/unit)
+	r.scale(w, x, from, first, count, 1/unit)
 	return x, unit, count == 1 || most/room <= least
 }
 
 // scale fills x with the values times a factor. Of the points' norms that are
 // not 0, it returns the least and the greatest.
-func (r *opgenRounder) scale(x []float32, from *opgenView, first, count int, factor float64) (least, most float64) {
-	var own, norms [opgenLanes]float64
-	largest, step := opgenLend(&own), from.step()
-	for i := 0; i < count; i += step {
-		*largest = [opgenLanes]float64{}
+func (r *opgenRounder) scale(w *opgenWorkspace, x []float32, from *opgenView, first, count int, factor float64) (least, most float64) {
+	var own [opgenLanes]float64
+	norms := opgenLend(&own)
+	if from.lanes {
 		for k := 2; k < len(r.runs); k += 3 {
-			dst, src := x[i*r.size+int(r.runs[k-2])*step:], from.from(first+i, int(r.runs[k-1]))
-			n := int(r.runs[k]) * step
-			whole := n / opgenLanes * opgenLanes
-			r.narrow(dst[:whole], src, factor, largest)
-			opgenNarrowGo(dst[whole:n], src[:n][whole:], factor, largest)
+			r.narrow(x[r.runs[k-2]*opgenLanes:][:r.runs[k]*opgenLanes], from.from(first, int(r.runs[k-1])), factor, norms)
 		}
-		if from.lanes {
-			norms = *largest
-			break
-		}
-		for _, v := range largest {
-			norms[i] = opgenGreater(v, norms[i])
+	} else {
+		for i := range count {
+			norms[i] = r.scalePoint(w, x[i*r.size:][:r.size], from.from(first+i, 0), factor)
 		}
 	}
 	least = opgenMath.Inf(1)
@@ -980,6 +1003,22 @@ func (r *opgenRounder) scale(x []float32, from *opgenView, first, count int, fac
 		}
 	}
 	return least, most
+}
+
+func (r *opgenRounder) scalePoint(w *opgenWorkspace, x []float32, area []float64, factor float64) (norm float64) {
+	values := area[r.runs[1]:]
+	if len(r.runs) > 3 {
+		values = w.columns.take(r.size)
+		opgenCopyRuns(values, area, r.runs)
+	}
+	var own [opgenLanes]float64
+	largest, whole := opgenLend(&own), r.size/opgenLanes*opgenLanes
+	r.narrow(x[:whole], values, factor, largest)
+	opgenNarrowGo(x[whole:], values[whole:], factor, largest)
+	for _, v := range largest[:opgenMin(r.size, opgenLanes)] {
+		norm = opgenMax(norm, v)
+	}
+	return norm
 }
 
 var opgenNarrowKernel = opgenKernel[func(dst []float32, src []float64, scale float64, largest *[opgenLanes]float64)]{"portable": opgenNarrowGo}
@@ -994,7 +1033,21 @@ func opgenNarrowGo(dst []float32, src []float64, scale float64, largest *[opgenL
 	}
 }
 
-var opgenWidenKernel = opgenKernel[func(dst []float64, sums []float32, bias []float64, gain float64)]{"portable": opgenWidenGo}
+type opgenWidener func(dst []float64, sums []float32, bias []float64, gain float64)
+
+// apply sets dst to bias + gain · sums, in lanes or for one point.
+func (widen opgenWidener) apply(dst []float64, inLanes bool, sums []float32, bias []float64, gain float64) {
+	if inLanes {
+		widen(dst, sums, bias, gain)
+		return
+	}
+	dst, sums = dst[:len(bias)], sums[:len(bias)]
+	for j, b := range bias {
+		dst[j] = b + gain*float64(sums[j])
+	}
+}
+
+var opgenWidenKernel = opgenKernel[opgenWidener]{"portable": opgenWidenGo}
 
 // opgenWidenGo sets a row of dst for each bias to that plus gain times a row of sums.
 func opgenWidenGo(dst []float64, sums []float32, bias []float64, gain float64) {
@@ -1116,11 +1169,14 @@ func opgenAddProducts(sum, a, b *[opgenLanes]float64) {
 var opgenSumsPointKernel = opgenKernel[func(dst, v []float64, counts, pairs []int32)]{"portable": opgenSumsPointGo}
 
 func opgenSumsPointGo(dst, v []float64, counts, pairs []int32) {
-	k := 0
 	for j, n := range counts {
 		var even, odd float64
-		for end := k + 2*int(n); k < end; k += 2 {
-			even, odd = odd, even+v[pairs[k]]*v[pairs[k+1]]
+		own := pairs[:2*n]
+		for pairs = pairs[2*n:]; len(own) >= 4; own = own[4:] {
+			even, odd = even+v[own[0]]*v[own[1]], odd+v[own[2]]*v[own[3]]
+		}
+		if len(own) >= 2 {
+			even += v[own[0]] * v[own[1]]
 		}
 		dst[j] = even + odd
 	}
@@ -1200,7 +1256,7 @@ func (p *opgenProgram) prepare() {
 }
 
 // start readies a call for one point.
-func (p *opgenProgram) start(c *opgenCall, labels []opgenLabel, out, first, second []float64) {
+func (p *opgenProgram) start(c *opgenCall, labels []opgenLabel) {
 	w, ok := p.pool.Get().(*opgenWorkspace)
 	if !ok {
 		p.once.Do(p.prepare)
@@ -1213,7 +1269,6 @@ func (p *opgenProgram) start(c *opgenCall, labels []opgenLabel, out, first, seco
 	}
 	c.w, c.labels, c.count = w, labels, 1
 	c.areas[opgenSlots].data, c.areas[opgenShared].data, c.areas[opgenLocals].data = w.slots, w.slots, w.locals
-	c.areas[opgenResult].data, c.areas[opgenArguments].data, c.areas[opgenArguments+1].data = opgenBorrow(out), opgenBorrow(first), opgenBorrow(second)
 }
 
 // finish ends a call, and returns the error of the check that it has failed.
@@ -1231,18 +1286,21 @@ func (p *opgenProgram) apply(labels []opgenLabel, out, first, second []float64) 
 		return opgenLengthError(len(out), len(first), p.Result, int(p.Arguments[0]))
 	}
 	var own opgenCall
+	own.areas[opgenResult].data, own.areas[opgenArguments].data, own.areas[opgenArguments+1].data = out, first, second
 	c := opgenLend(&own)
-	p.start(c, labels, out, first, second)
+	p.start(c, labels)
 	c.run(p.steps)
 	return p.finish(c)
 }
 
-// batch runs a program of one argument on n points.
-func (p *opgenProgram) batch(labels []opgenLabel, out, in []float64, n int) error {
+// batch runs the program on n rows of its last argument. If it has two, the first is shared.
+func (p *opgenProgram) batch(labels []opgenLabel, out, shared, rows []float64, n int) error {
 	var own opgenCall
+	last := len(p.Arguments) - 1
+	own.areas[opgenResult], own.areas[opgenArguments].data = opgenView{data: out, stride: p.Result}, shared
+	own.areas[opgenArguments+last] = opgenView{data: rows, stride: int(p.Arguments[last])}
 	c := opgenLend(&own)
-	p.start(c, labels, out, in, nil)
-	c.areas[opgenResult].stride, c.areas[opgenArguments].stride = p.Result, int(p.Arguments[0])
+	p.start(c, labels)
 	row := 0
 	if c.run(p.Once) {
 		row = p.rows(c, n)
@@ -1254,8 +1312,9 @@ func (p *opgenProgram) batch(labels []opgenLabel, out, in []float64, n int) erro
 // last argument is each unit vector in turn.
 func (p *opgenProgram) matrix(labels []opgenLabel, out []float64, byColumns bool, first, second []float64) error {
 	var own opgenCall
+	own.areas[opgenArguments].data, own.areas[opgenArguments+1].data = first, second
 	c := opgenLend(&own)
-	p.start(c, labels, out, first, second)
+	p.start(c, labels)
 	last := opgenArguments + len(p.Arguments) - 1
 	n, ok := int(p.Arguments[last-opgenArguments]), c.run(p.Once)
 	units := c.w.units.take(opgenMin(n, opgenLanes) * n)
@@ -1404,7 +1463,7 @@ type opgenPanels[F opgenFloat] struct {
 	values          []F
 }
 
-func (m *opgenBanded[F]) prepare(matrix opgenMatrix[F], bias []F) {
+func (m *opgenBanded[F]) prepare(matrix opgenMatrix[F], bias []F, relu bool) {
 	const bandSize = 1 << 15 // rows and values
 	span := 0
 	for _, c := range matrix.Columns {
@@ -1425,7 +1484,9 @@ func (m *opgenBanded[F]) prepare(matrix opgenMatrix[F], bias []F) {
 		}
 		m.bands = append(m.bands, b)
 	}
-	m.floor = F(opgenMath.Inf(-1))
+	if !relu {
+		m.floor = F(opgenMath.Inf(-1))
+	}
 }
 
 // opgenPackPanels packs rows. It borrows places, a zero for each column.
@@ -1606,7 +1667,7 @@ var opgenZeroRow [opgenTileColumns]float64
 
 // run computes a tiling of any size.
 func (t *opgenTiling[F]) run(k opgenTiler[F]) {
-	if t.depth <= opgenTileDepth && t.rows == 1 && t.columns <= opgenTileColumns {
+	if t.depth <= opgenTileDepth && t.rows <= opgenTileRows && t.columns <= opgenTileColumns && t.rows*t.depth*t.columns <= opgenTileWork {
 		t.call(k)
 		return
 	}

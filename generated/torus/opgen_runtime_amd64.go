@@ -52,7 +52,7 @@ func opgenTransposeAVX512(dst []float64, dstRow int, src []float64, srcRow int, 
 func init() { opgenMultiplyKernel["avx512"] = opgenMultiplyAVX512 }
 
 //go:noescape
-func opgenMultiplyAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenMultiplyAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenExpandKernel["avx512"] = opgenExpandAVX512 }
 
@@ -112,7 +112,7 @@ func opgenTransposeAVX2(dst []float64, dstRow int, src []float64, srcRow int, ro
 func init() { opgenMultiplyKernel["avx2"] = opgenMultiplyAVX2 }
 
 //go:noescape
-func opgenMultiplyAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenMultiplyAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenExpandKernel["avx2"] = opgenExpandAVX2 }
 

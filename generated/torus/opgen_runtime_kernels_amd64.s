@@ -317,15 +317,15 @@ rows2:
 	VZEROUPPER
 	RET
 
-// func opgenMultiplyAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenMultiplyAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·opgenMultiplyAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenMultiplyAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -2245,15 +2245,15 @@ rows2:
 	VZEROUPPER
 	RET
 
-// func opgenMultiplyAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenMultiplyAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·opgenMultiplyAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenMultiplyAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -4127,25 +4127,29 @@ TEXT ·opgenProductsPointAVX2(SB), NOSPLIT, $0-72
 	JL   skip1
 
 product2:
-	MOVL   (DX), SI
+	MOVQ   (DX), DI
+	MOVL   DI, SI
+	SHRQ   $0x20, DI
 	VMOVSD (CX)(SI*8), X0
-	MOVL   4(DX), SI
-	VMULSD (CX)(SI*8), X0, X0
+	VMULSD (CX)(DI*8), X0, X0
 	VMOVSD X0, (AX)
-	MOVL   8(DX), SI
+	MOVQ   8(DX), DI
+	MOVL   DI, SI
+	SHRQ   $0x20, DI
 	VMOVSD (CX)(SI*8), X0
-	MOVL   12(DX), SI
-	VMULSD (CX)(SI*8), X0, X0
+	VMULSD (CX)(DI*8), X0, X0
 	VMOVSD X0, 8(AX)
-	MOVL   16(DX), SI
+	MOVQ   16(DX), DI
+	MOVL   DI, SI
+	SHRQ   $0x20, DI
 	VMOVSD (CX)(SI*8), X0
-	MOVL   20(DX), SI
-	VMULSD (CX)(SI*8), X0, X0
+	VMULSD (CX)(DI*8), X0, X0
 	VMOVSD X0, 16(AX)
-	MOVL   24(DX), SI
+	MOVQ   24(DX), DI
+	MOVL   DI, SI
+	SHRQ   $0x20, DI
 	VMOVSD (CX)(SI*8), X0
-	MOVL   28(DX), SI
-	VMULSD (CX)(SI*8), X0, X0
+	VMULSD (CX)(DI*8), X0, X0
 	VMOVSD X0, 24(AX)
 	ADDQ   $+32, DX
 	ADDQ   $+32, AX
@@ -4157,10 +4161,11 @@ skip1:
 	JZ   skip3
 
 product4:
-	MOVL   (DX), SI
+	MOVQ   (DX), DI
+	MOVL   DI, SI
+	SHRQ   $0x20, DI
 	VMOVSD (CX)(SI*8), X0
-	MOVL   4(DX), SI
-	VMULSD (CX)(SI*8), X0, X0
+	VMULSD (CX)(DI*8), X0, X0
 	VMOVSD X0, (AX)
 	ADDQ   $+8, DX
 	ADDQ   $+8, AX
@@ -4183,10 +4188,11 @@ sum1:
 	MOVL   (DX), DI
 	CMPQ   DI, $+1
 	JNE    skip3
-	MOVL   (BX), DI
+	MOVQ   (BX), R8
+	MOVL   R8, DI
+	SHRQ   $0x20, R8
 	VMOVSD (CX)(DI*8), X0
-	MOVL   4(BX), DI
-	VMULSD (CX)(DI*8), X0, X0
+	VMULSD (CX)(R8*8), X0, X0
 	ADDQ   $+8, BX
 	VMOVSD X0, (AX)
 	ADDQ   $+4, DX
@@ -4198,14 +4204,16 @@ sum1:
 skip3:
 	CMPQ        DI, $+2
 	JNE         skip4
-	MOVL        (BX), DI
+	MOVQ        (BX), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
 	VMOVSD      (CX)(DI*8), X0
-	MOVL        4(BX), DI
-	VMULSD      (CX)(DI*8), X0, X0
-	MOVL        8(BX), DI
+	VMULSD      (CX)(R8*8), X0, X0
+	MOVQ        8(BX), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
 	VMOVSD      (CX)(DI*8), X1
-	MOVL        12(BX), DI
-	VFMADD231SD (CX)(DI*8), X1, X0
+	VFMADD231SD (CX)(R8*8), X1, X0
 	ADDQ        $+16, BX
 	VMOVSD      X0, (AX)
 	ADDQ        $+4, DX
@@ -4217,18 +4225,21 @@ skip3:
 skip4:
 	CMPQ        DI, $+3
 	JNE         skip5
-	MOVL        (BX), DI
+	MOVQ        (BX), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
 	VMOVSD      (CX)(DI*8), X0
-	MOVL        4(BX), DI
-	VMULSD      (CX)(DI*8), X0, X0
-	MOVL        8(BX), DI
+	VMULSD      (CX)(R8*8), X0, X0
+	MOVQ        8(BX), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
 	VMOVSD      (CX)(DI*8), X1
-	MOVL        12(BX), DI
-	VFMADD231SD (CX)(DI*8), X1, X0
-	MOVL        16(BX), DI
+	VFMADD231SD (CX)(R8*8), X1, X0
+	MOVQ        16(BX), R8
+	MOVL        R8, DI
+	SHRQ        $0x20, R8
 	VMOVSD      (CX)(DI*8), X1
-	MOVL        20(BX), DI
-	VFMADD231SD (CX)(DI*8), X1, X0
+	VFMADD231SD (CX)(R8*8), X1, X0
 	ADDQ        $+24, BX
 	VMOVSD      X0, (AX)
 	ADDQ        $+4, DX
@@ -4246,22 +4257,26 @@ skip5:
 	JL     skip6
 
 product7:
-	MOVL        (BX), R8
+	MOVQ        (BX), R9
+	MOVL        R9, R8
+	SHRQ        $0x20, R9
 	VMOVSD      (CX)(R8*8), X4
-	MOVL        4(BX), R8
-	VFMADD231SD (CX)(R8*8), X4, X0
-	MOVL        8(BX), R8
+	VFMADD231SD (CX)(R9*8), X4, X0
+	MOVQ        8(BX), R9
+	MOVL        R9, R8
+	SHRQ        $0x20, R9
 	VMOVSD      (CX)(R8*8), X4
-	MOVL        12(BX), R8
-	VFMADD231SD (CX)(R8*8), X4, X1
-	MOVL        16(BX), R8
+	VFMADD231SD (CX)(R9*8), X4, X1
+	MOVQ        16(BX), R9
+	MOVL        R9, R8
+	SHRQ        $0x20, R9
 	VMOVSD      (CX)(R8*8), X4
-	MOVL        20(BX), R8
-	VFMADD231SD (CX)(R8*8), X4, X2
-	MOVL        24(BX), R8
+	VFMADD231SD (CX)(R9*8), X4, X2
+	MOVQ        24(BX), R9
+	MOVL        R9, R8
+	SHRQ        $0x20, R9
 	VMOVSD      (CX)(R8*8), X4
-	MOVL        28(BX), R8
-	VFMADD231SD (CX)(R8*8), X4, X3
+	VFMADD231SD (CX)(R9*8), X4, X3
 	ADDQ        $+32, BX
 	SUBQ        $+4, DI
 	JGE         product7
@@ -4271,10 +4286,11 @@ skip6:
 	JZ   skip8
 
 product9:
-	MOVL        (BX), R8
+	MOVQ        (BX), R9
+	MOVL        R9, R8
+	SHRQ        $0x20, R9
 	VMOVSD      (CX)(R8*8), X4
-	MOVL        4(BX), R8
-	VFMADD231SD (CX)(R8*8), X4, X0
+	VFMADD231SD (CX)(R9*8), X4, X0
 	ADDQ        $+8, BX
 	DECQ        DI
 	JNZ         product9

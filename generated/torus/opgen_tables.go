@@ -7,7 +7,7 @@ import _ "embed"
 //go:embed opgen_tables.bin
 var opgenTablesFile []byte
 
-var opgenTablesData = opgenIntact(opgenTablesFile, 376805)
+var opgenTablesData = opgenIntact(opgenTablesFile, 339313)
 
 // opgenTables is the surrogate and its derivatives, as calls of the kernels.
 var opgenTables = &opgenMachine{
@@ -46,10 +46,10 @@ var opgenTables = &opgenMachine{
 		},
 	},
 	Gradient: &opgenProgram{
-		Arguments: []int32{64, 1089}, Result: 64, Slots: 1528, BlockSlots: 1464, Locals: 64,
+		Arguments: []int32{64, 1089}, Result: 64, Slots: 1216, BlockSlots: 1152, Locals: 64,
 		Constants: []opgenConstant{
 			{Size: 1, Numbers: opgenTablesNumbers14},
-			{At: 1464, Size: 64, Numbers: opgenTablesNumbers15},
+			{At: 1152, Size: 64, Numbers: opgenTablesNumbers15},
 		},
 		Once: []opgenStep{
 			&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Order: 1, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
@@ -73,30 +73,24 @@ var opgenTables = &opgenMachine{
 					&opgenNarrowSparse{
 						To: opgenPlace{At: 624}, From: []int32{0, 568, 55},
 						Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
-						Gain:   2, Transposed: true,
+						Gain:   2, Transposed: true, Order: opgenTablesColumns8,
 					},
-					&opgenSums{To: opgenPlace{At: 1016}, Counts: opgenTablesCounts17, Pairs: opgenTablesPairs18},
+					&opgenSums{To: opgenPlace{At: 1008}, Counts: opgenTablesCounts17, Pairs: opgenTablesPairs18},
 				},
 			},
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenMove{To: 2, Runs: []int32{0, 1395, 64}},
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 3},
-						From: []opgenPlace{
-							{Area: 2},
-							{Area: 1, At: 1464},
-						},
-					},
+					&opgenMove{To: 2, Runs: []int32{0, 1088, 64}},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 3}, From: []opgenPlace{{Area: 2}, {Area: 1, At: 1152}}},
 				},
 			},
 		},
 	},
 	Tangent: &opgenProgram{
-		Arguments: []int32{64, 64}, Result: 1089, Slots: 2208, BlockSlots: 2144, Locals: 64,
+		Arguments: []int32{64, 64}, Result: 1089, Slots: 1088, BlockSlots: 1024, Locals: 64,
 		Constants: []opgenConstant{
-			{At: 2144, Size: 64, Numbers: opgenTablesNumbers15},
+			{At: 1024, Size: 64, Numbers: opgenTablesNumbers15},
 			{Size: 1, Numbers: opgenTablesNumbers19},
 		},
 		Once: []opgenStep{
@@ -108,13 +102,7 @@ var opgenTables = &opgenMachine{
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 5},
-							{Area: 1, At: 2144},
-						},
-					},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 5}, {Area: 1, At: 1024}}},
 					&opgenMove{From: 2, Runs: []int32{568, 0, 64}},
 				},
 			},
@@ -123,7 +111,7 @@ var opgenTables = &opgenMachine{
 					&opgenProducts{To: opgenPlace{At: 632}, Pairs: opgenTablesPairs20},
 					&opgenSums{To: opgenPlace{At: 712}, Counts: opgenTablesCounts21, Pairs: opgenTablesPairs22},
 					&opgenNarrowSparse{
-						To: opgenPlace{At: 568}, From: []int32{0, 1753, 385},
+						To: opgenPlace{At: 568}, From: []int32{0, 0, 1, 1, 632, 76, 77, 712, 308},
 						Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
 						Gain:   2,
 					},
@@ -142,59 +130,47 @@ var opgenTables = &opgenMachine{
 		},
 	},
 	Curvature: &opgenProgram{
-		Arguments: []int32{64, 1089, 64}, Result: 64, Slots: 3448, BlockSlots: 3328, Locals: 64,
+		Arguments: []int32{64, 1089, 64}, Result: 64, Slots: 1920, BlockSlots: 1792, Locals: 64,
 		Constants: []opgenConstant{
-			{Size: 1, Numbers: opgenTablesNumbers23},
-			{At: 3328, Size: 64, Numbers: opgenTablesNumbers15},
+			{At: 1792, Size: 1, Numbers: opgenTablesNumbers23},
+			{At: 1800, Size: 64, Numbers: opgenTablesNumbers15},
 		},
 		Once: []opgenStep{
-			&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Order: 2, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
+			&opgenExpand{From: opgenPlace{Area: 4}, Order: 2, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
 			&opgenNarrowDense{
-				To: opgenPlace{At: 3392}, From: opgenPlace{Area: 5},
+				To: opgenPlace{At: 1864}, From: opgenPlace{Area: 5},
 				Matrix: opgenMatrix[float32]{Cols: 1089, Counts: opgenTablesCounts11, Values: opgenTablesValues12},
 				Gain:   0.0625,
 			},
 			&opgenNarrowSparse{
-				To: opgenPlace{At: 360}, From: []int32{0, 3392, 55},
+				To: opgenPlace{At: 352}, From: []int32{0, 1864, 55},
 				Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
-				Gain:   2, Transposed: true,
+				Gain:   2, Transposed: true, Order: opgenTablesColumns8,
 			},
-			&opgenSums{To: opgenPlace{At: 752}, Counts: opgenTablesCounts24, Pairs: opgenTablesPairs25},
-			&opgenProducts{To: opgenPlace{At: 1056}, Pairs: opgenTablesPairs26},
-			&opgenSums{To: opgenPlace{At: 1360}, Counts: opgenTablesCounts27, Pairs: opgenTablesPairs28},
+			&opgenSums{To: opgenPlace{At: 736}, Counts: opgenTablesCounts24, Pairs: opgenTablesPairs25},
+			&opgenProducts{To: opgenPlace{At: 760}, Pairs: opgenTablesPairs26},
+			&opgenSums{To: opgenPlace{At: 1064}, Counts: opgenTablesCounts27, Pairs: opgenTablesPairs28},
 		},
-		Spread: opgenTablesSpread29,
+		Spread: []int32{0, 0, 352, 352, 352, 384, 736, 736, 20, 760, 760, 303, 1064, 1064, 60},
 		Phases: []opgenPhase{
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 6},
-							{Area: 1, At: 3328},
-						},
-					},
-					&opgenMove{From: 2, Runs: []int32{1440, 0, 64}},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 6}, {Area: 1, At: 1800}}},
+					&opgenMove{From: 2, Runs: []int32{1128, 0, 64}},
 				},
 			},
 			{
 				Steps: []opgenStep{
-					&opgenProducts{To: opgenPlace{At: 1504}, Pairs: opgenTablesPairs30},
-					&opgenSums{To: opgenPlace{At: 1656}, Counts: opgenTablesCounts31, Pairs: opgenTablesPairs32},
+					&opgenProducts{To: opgenPlace{At: 1192}, Pairs: opgenTablesPairs29},
+					&opgenSums{To: opgenPlace{At: 1344}, Counts: opgenTablesCounts30, Pairs: opgenTablesPairs31},
 				},
 			},
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenMove{To: 2, Runs: []int32{0, 3258, 64}},
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 3},
-						From: []opgenPlace{
-							{Area: 2},
-							{Area: 1, At: 3328},
-						},
-					},
+					&opgenMove{To: 2, Runs: []int32{0, 1727, 64}},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 3}, From: []opgenPlace{{Area: 2}, {Area: 1, At: 1800}}},
 				},
 			},
 		},
@@ -350,20 +326,19 @@ var (
 	opgenTablesNumbers14    = []float64{1}
 	opgenTablesNumbers15    = opgenUnpack[float64](opgenTablesData, 300357, 64)
 	opgenTablesPairs16      = opgenUnpack[int32](opgenTablesData, 300869, 606)
-	opgenTablesCounts17     = opgenUnpack[int32](opgenTablesData, 303293, 443)
-	opgenTablesPairs18      = opgenUnpack[int32](opgenTablesData, 305065, 2142)
-	opgenTablesNumbers19    = []float64{1}
-	opgenTablesPairs20      = opgenUnpack[int32](opgenTablesData, 313633, 152)
-	opgenTablesCounts21     = opgenUnpack[int32](opgenTablesData, 314241, 1426)
-	opgenTablesPairs22      = opgenUnpack[int32](opgenTablesData, 319945, 3460)
+	opgenTablesCounts17     = opgenUnpack[int32](opgenTablesData, 303293, 144)
+	opgenTablesPairs18      = opgenUnpack[int32](opgenTablesData, 303869, 1544)
+	opgenTablesNumbers19    = []float64{0}
+	opgenTablesPairs20      = opgenUnpack[int32](opgenTablesData, 310045, 152)
+	opgenTablesCounts21     = opgenUnpack[int32](opgenTablesData, 310653, 308)
+	opgenTablesPairs22      = opgenUnpack[int32](opgenTablesData, 311885, 1232)
 	opgenTablesNumbers23    = []float64{1}
-	opgenTablesCounts24     = opgenUnpack[int32](opgenTablesData, 333785, 303)
-	opgenTablesPairs25      = opgenUnpack[int32](opgenTablesData, 334997, 814)
-	opgenTablesPairs26      = opgenUnpack[int32](opgenTablesData, 338253, 606)
-	opgenTablesCounts27     = opgenUnpack[int32](opgenTablesData, 340677, 76)
-	opgenTablesPairs28      = opgenUnpack[int32](opgenTablesData, 340981, 1176)
-	opgenTablesSpread29     = opgenUnpack[int32](opgenTablesData, 345685, 18)
-	opgenTablesPairs30      = opgenUnpack[int32](opgenTablesData, 345757, 304)
-	opgenTablesCounts31     = opgenUnpack[int32](opgenTablesData, 346973, 1666)
-	opgenTablesPairs32      = opgenUnpack[int32](opgenTablesData, 353637, 5792)
+	opgenTablesCounts24     = opgenUnpack[int32](opgenTablesData, 316813, 20)
+	opgenTablesPairs25      = opgenUnpack[int32](opgenTablesData, 316893, 248)
+	opgenTablesPairs26      = opgenUnpack[int32](opgenTablesData, 317885, 606)
+	opgenTablesCounts27     = opgenUnpack[int32](opgenTablesData, 320309, 60)
+	opgenTablesPairs28      = opgenUnpack[int32](opgenTablesData, 320549, 1144)
+	opgenTablesPairs29      = opgenUnpack[int32](opgenTablesData, 325125, 304)
+	opgenTablesCounts30     = opgenUnpack[int32](opgenTablesData, 326341, 447)
+	opgenTablesPairs31      = opgenUnpack[int32](opgenTablesData, 328129, 2796)
 )

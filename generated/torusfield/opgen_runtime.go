@@ -45,6 +45,11 @@ func (v *opgenView) from(point, at int) []float64 {
 	return v.data[(point-v.first)*v.stride+at*v.step():]
 }
 
+// pointer returns the address of from(point, at)[i].
+func (v *opgenView) pointer(point, at, i int) *float64 {
+	return &v.data[(point-v.first)*v.stride+at*v.step()+i]
+}
+
 // An opgenCall is the state of a running program. It stays on the stack, since the
 // caller's slices may lie there.
 type opgenCall struct {
@@ -319,9 +324,9 @@ type opgenElementwise struct {
 // An opgenFunction is one of the types below.
 type opgenFunction interface{ forms() opgenKernel[opgenLoop] }
 
-// An opgenLoop fills dst from the operands that it needs. A vector twin
-// needs at least 8 values.
-type opgenLoop = func(dst, a, b, c, d []float64)
+// An opgenLoop fills n values from the operands that it needs. A vector twin needs n ≥ 8.
+// It takes pointers since five slices would not fit the registers.
+type opgenLoop = func(n int, dst, a, b, c, d *float64)
 
 func (s *opgenElementwise) prepare() {
 	s.long, s.short = s.Function.forms().best(), s.Function.forms()["portable"]
@@ -329,7 +334,7 @@ func (s *opgenElementwise) prepare() {
 
 func (s *opgenElementwise) points(c *opgenCall) bool {
 	for i := range c.count {
-		s.apply(c, i, s.Size)
+		s.apply(c, c.point+i, s.Size)
 	}
 	return true
 }
@@ -339,25 +344,27 @@ func (s *opgenElementwise) block(c *opgenCall) bool {
 	return true
 }
 
-func (s *opgenElementwise) apply(c *opgenCall, point, n int) {
+func (s *opgenElementwise) apply(c *opgenCall, point, size int) {
 	const most = 1 << 16 // values between yields
-	var x [4][]float64
-	for k, from := range s.From {
-		x[k] = c.at(from, point)
-	}
-	dst := c.at(s.To, point)[:n]
-	for len(dst) > most {
-		s.long(dst[:most], x[0], x[1], x[2], x[3])
-		for k := range s.From {
-			x[k] = x[k][most:]
+	for first := 0; first < size; first += most {
+		opgenYield(first)
+		var x [4]*float64
+		for k, from := range s.From {
+			x[k&3] = c.areas[from.Area].pointer(point, from.At, first)
 		}
-		dst = dst[most:]
-		opgenOffer()
+		n, f := opgenMin(size-first, most), s.long
+		if n < 8 {
+			f = s.short
+		}
+		f(n, c.areas[s.To.Area].pointer(point, s.To.At, first), x[0], x[1], x[2], x[3])
 	}
-	if len(dst) < 8 {
-		s.short(dst, x[0], x[1], x[2], x[3])
-	} else {
-		s.long(dst, x[0], x[1], x[2], x[3])
+}
+
+// opgenZip fills n values with a function of two operands.
+func opgenZip(n int, dst, a, b *float64, f func(a, b float64) float64) {
+	to, x, y := opgenUnsafe.Slice(dst, n), opgenUnsafe.Slice(a, n), opgenUnsafe.Slice(b, n)
+	for i := range to {
+		to[i] = f(x[i], y[i])
 	}
 }
 
@@ -366,11 +373,8 @@ type opgenSubtract struct{}
 
 func (opgenSubtract) forms() opgenKernel[opgenLoop] { return opgenSubtractKernel }
 
-var opgenSubtractKernel = opgenKernel[opgenLoop]{"portable": func(dst, a, b, _, _ []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = a[i] - b[i]
-	}
+var opgenSubtractKernel = opgenKernel[opgenLoop]{"portable": func(n int, dst, a, b, _, _ *float64) {
+	opgenZip(n, dst, a, b, func(a, b float64) float64 { return a - b })
 }}
 
 // opgenMultiply is a · b.
@@ -378,11 +382,8 @@ type opgenMultiply struct{}
 
 func (opgenMultiply) forms() opgenKernel[opgenLoop] { return opgenMultiplyKernel }
 
-var opgenMultiplyKernel = opgenKernel[opgenLoop]{"portable": func(dst, a, b, _, _ []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = a[i] * b[i]
-	}
+var opgenMultiplyKernel = opgenKernel[opgenLoop]{"portable": func(n int, dst, a, b, _, _ *float64) {
+	opgenZip(n, dst, a, b, func(a, b float64) float64 { return a * b })
 }}
 
 // opgenMinimum is a if a < b, and else b.
@@ -390,11 +391,8 @@ type opgenMinimum struct{}
 
 func (opgenMinimum) forms() opgenKernel[opgenLoop] { return opgenMinimumKernel }
 
-var opgenMinimumKernel = opgenKernel[opgenLoop]{"portable": func(dst, a, b, _, _ []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = opgenLesser(a[i], b[i])
-	}
+var opgenMinimumKernel = opgenKernel[opgenLoop]{"portable": func(n int, dst, a, b, _, _ *float64) {
+	opgenZip(n, dst, a, b, func(a, b float64) float64 { return opgenLesser(a, b) })
 }}
 
 // opgenMaximum is a if a > b, and else b.
@@ -402,11 +400,8 @@ type opgenMaximum struct{}
 
 func (opgenMaximum) forms() opgenKernel[opgenLoop] { return opgenMaximumKernel }
 
-var opgenMaximumKernel = opgenKernel[opgenLoop]{"portable": func(dst, a, b, _, _ []float64) {
-	a, b = a[:len(dst)], b[:len(dst)]
-	for i := range dst {
-		dst[i] = opgenChoose(b[i], a[i], a[i], b[i])
-	}
+var opgenMaximumKernel = opgenKernel[opgenLoop]{"portable": func(n int, dst, a, b, _, _ *float64) {
+	opgenZip(n, dst, a, b, func(a, b float64) float64 { return opgenChoose(b, a, a, b) })
 }}
 
 // opgenSelect is c if a < b, and else d.
@@ -414,10 +409,10 @@ type opgenSelect struct{}
 
 func (opgenSelect) forms() opgenKernel[opgenLoop] { return opgenSelectKernel }
 
-var opgenSelectKernel = opgenKernel[opgenLoop]{"portable": func(dst, a, b, c, d []float64) {
-	a, b, c, d = a[:len(dst)], b[:len(dst)], c[:len(dst)], d[:len(dst)]
-	for i := range dst {
-		dst[i] = opgenChoose(a[i], b[i], c[i], d[i])
+var opgenSelectKernel = opgenKernel[opgenLoop]{"portable": func(n int, dst, a, b, c, d *float64) {
+	to, x, y, less, other := opgenUnsafe.Slice(dst, n), opgenUnsafe.Slice(a, n), opgenUnsafe.Slice(b, n), opgenUnsafe.Slice(c, n), opgenUnsafe.Slice(d, n)
+	for i := range to {
+		to[i] = opgenChoose(x[i], y[i], less[i], other[i])
 	}
 }}
 
@@ -426,11 +421,8 @@ type opgenRoot struct{}
 
 func (opgenRoot) forms() opgenKernel[opgenLoop] { return opgenRootKernel }
 
-var opgenRootKernel = opgenKernel[opgenLoop]{"portable": func(dst, a, _, _, _ []float64) {
-	a = a[:len(dst)]
-	for i := range dst {
-		dst[i] = opgenMath.Sqrt(a[i])
-	}
+var opgenRootKernel = opgenKernel[opgenLoop]{"portable": func(n int, dst, a, _, _, _ *float64) {
+	opgenZip(n, dst, a, a, func(a, _ float64) float64 { return opgenMath.Sqrt(a) })
 }}
 
 // opgenAnyLog is math.Log, which on amd64 does not provide for subnormal numbers.
@@ -798,6 +790,7 @@ type opgenMachine struct {
 	Value     *opgenProgram // of in: for Eval and EvalBatch
 	Gradient  *opgenProgram // of in and weights: for VectorJacobian, and Jacobian by rows
 	Tangent   *opgenProgram // of in and a direction: for Jacobian by columns, unless nil
+	Halves    *opgenHalves  // for Jacobian by both, unless nil
 	Curvature *opgenProgram // of in, weights and a direction: for Hessian
 
 	Encoder, Inner, Decoder *opgenProgram // for Encode, Core and Decode
@@ -816,7 +809,7 @@ func (m *opgenMachine) EvalBatch(out, in []float64) error {
 	if len(in) != n*m.NumInputs || int64(len(out)) != int64(n)*int64(m.NumOutputs) {
 		return opgenBatchLengthError(len(out), len(in), m.NumOutputs, m.NumInputs)
 	}
-	return m.Value.batch(m.Labels, out, in, n)
+	return m.Value.batch(m.Labels, out, nil, in, n)
 }
 
 // Jacobian writes the derivatives at the point in to jac, which has a row of
@@ -825,10 +818,39 @@ func (m *opgenMachine) Jacobian(jac, in []float64) error {
 	if len(in) != m.NumInputs || int64(len(jac)) != int64(m.NumOutputs)*int64(m.NumInputs) {
 		return opgenLengthError(len(jac), len(in), m.NumOutputs*m.NumInputs, m.NumInputs)
 	}
+	if m.Halves != nil {
+		return m.Halves.jacobian(m.Labels, jac, in)
+	}
 	if m.Tangent != nil {
 		return m.Tangent.matrix(m.Labels, jac, true, in, nil)
 	}
 	return m.Gradient.matrix(m.Labels, jac, false, in, nil)
+}
+
+// opgenHalves are a function f(g(in)), where g has few values. The Jacobian of f comes
+// by columns, and each of its rows then weights a gradient of g.
+type opgenHalves struct {
+	Value, Gradient *opgenProgram // of g
+	Tangent         *opgenProgram // of f
+
+	pool opgenSync.Pool
+}
+
+func (h *opgenHalves) jacobian(labels []opgenLabel, jac, in []float64) error {
+	memory, ok := h.pool.Get().(*opgenBuffer[float64])
+	if !ok {
+		memory = new(opgenBuffer[float64])
+	}
+	defer h.pool.Put(memory)
+	both := memory.take(h.Value.Result * (1 + h.Tangent.Result))
+	g, rows := both[:h.Value.Result], both[h.Value.Result:]
+	if err := h.Value.apply(labels, g, in, nil); err != nil {
+		return err
+	}
+	if err := h.Tangent.matrix(labels, rows, true, g, nil); err != nil {
+		return err
+	}
+	return h.Gradient.batch(labels, jac, in, rows, h.Tangent.Result)
 }
 
 // VectorJacobian writes to gradient that of Σ_i weights[i] · out[i] at the
@@ -1241,11 +1263,14 @@ func opgenAddProducts(sum, a, b *[opgenLanes]float64) {
 var opgenSumsPointKernel = opgenKernel[func(dst, v []float64, counts, pairs []int32)]{"portable": opgenSumsPointGo}
 
 func opgenSumsPointGo(dst, v []float64, counts, pairs []int32) {
-	k := 0
 	for j, n := range counts {
 		var even, odd float64
-		for end := k + 2*int(n); k < end; k += 2 {
-			even, odd = odd, even+v[pairs[k]]*v[pairs[k+1]]
+		own := pairs[:2*n]
+		for pairs = pairs[2*n:]; len(own) >= 4; own = own[4:] {
+			even, odd = even+v[own[0]]*v[own[1]], odd+v[own[2]]*v[own[3]]
+		}
+		if len(own) >= 2 {
+			even += v[own[0]] * v[own[1]]
 		}
 		dst[j] = even + odd
 	}
@@ -1325,7 +1350,7 @@ func (p *opgenProgram) prepare() {
 }
 
 // start readies a call for one point.
-func (p *opgenProgram) start(c *opgenCall, labels []opgenLabel, out, first, second []float64) {
+func (p *opgenProgram) start(c *opgenCall, labels []opgenLabel) {
 	w, ok := p.pool.Get().(*opgenWorkspace)
 	if !ok {
 		p.once.Do(p.prepare)
@@ -1338,7 +1363,6 @@ func (p *opgenProgram) start(c *opgenCall, labels []opgenLabel, out, first, seco
 	}
 	c.w, c.labels, c.count = w, labels, 1
 	c.areas[opgenSlots].data, c.areas[opgenShared].data, c.areas[opgenLocals].data = w.slots, w.slots, w.locals
-	c.areas[opgenResult].data, c.areas[opgenArguments].data, c.areas[opgenArguments+1].data = opgenBorrow(out), opgenBorrow(first), opgenBorrow(second)
 }
 
 // finish ends a call, and returns the error of the check that it has failed.
@@ -1356,18 +1380,21 @@ func (p *opgenProgram) apply(labels []opgenLabel, out, first, second []float64) 
 		return opgenLengthError(len(out), len(first), p.Result, int(p.Arguments[0]))
 	}
 	var own opgenCall
+	own.areas[opgenResult].data, own.areas[opgenArguments].data, own.areas[opgenArguments+1].data = out, first, second
 	c := opgenLend(&own)
-	p.start(c, labels, out, first, second)
+	p.start(c, labels)
 	c.run(p.steps)
 	return p.finish(c)
 }
 
-// batch runs a program of one argument on n points.
-func (p *opgenProgram) batch(labels []opgenLabel, out, in []float64, n int) error {
+// batch runs the program on n rows of its last argument. If it has two, the first is shared.
+func (p *opgenProgram) batch(labels []opgenLabel, out, shared, rows []float64, n int) error {
 	var own opgenCall
+	last := len(p.Arguments) - 1
+	own.areas[opgenResult], own.areas[opgenArguments].data = opgenView{data: out, stride: p.Result}, shared
+	own.areas[opgenArguments+last] = opgenView{data: rows, stride: int(p.Arguments[last])}
 	c := opgenLend(&own)
-	p.start(c, labels, out, in, nil)
-	c.areas[opgenResult].stride, c.areas[opgenArguments].stride = p.Result, int(p.Arguments[0])
+	p.start(c, labels)
 	row := 0
 	if c.run(p.Once) {
 		row = p.rows(c, n)
@@ -1379,8 +1406,9 @@ func (p *opgenProgram) batch(labels []opgenLabel, out, in []float64, n int) erro
 // last argument is each unit vector in turn.
 func (p *opgenProgram) matrix(labels []opgenLabel, out []float64, byColumns bool, first, second []float64) error {
 	var own opgenCall
+	own.areas[opgenArguments].data, own.areas[opgenArguments+1].data = first, second
 	c := opgenLend(&own)
-	p.start(c, labels, out, first, second)
+	p.start(c, labels)
 	last := opgenArguments + len(p.Arguments) - 1
 	n, ok := int(p.Arguments[last-opgenArguments]), c.run(p.Once)
 	units := c.w.units.take(opgenMin(n, opgenLanes) * n)
@@ -1511,10 +1539,8 @@ func (s *opgenSparse) prepare() {
 		slots[k] = s.From[column]
 	}
 	m.Columns = slots
-	s.rows.sparse, s.rows.panel, s.rows.panelPoint = opgenSparseKernel.best(), opgenPanel64Kernel.best(), opgenPanelPoint64Kernel.best()
-	if s.rows.prepare(m, opgenRepeated(s.Bias, len(m.Counts))); s.ReLU {
-		s.rows.floor = 0
-	}
+	s.rows.sparse, s.rows.panel, s.rows.panelPoint = opgenSparse64Kernel.best(), opgenPanel64Kernel.best(), opgenPanelPoint64Kernel.best()
+	s.rows.prepare(m, opgenRepeated(s.Bias, len(m.Counts)), s.ReLU)
 }
 
 func (s *opgenSparse) points(c *opgenCall) bool {
@@ -1572,7 +1598,7 @@ type opgenPanels[F opgenFloat] struct {
 	values          []F
 }
 
-func (m *opgenBanded[F]) prepare(matrix opgenMatrix[F], bias []F) {
+func (m *opgenBanded[F]) prepare(matrix opgenMatrix[F], bias []F, relu bool) {
 	const bandSize = 1 << 15 // rows and values
 	span := 0
 	for _, c := range matrix.Columns {
@@ -1593,7 +1619,9 @@ func (m *opgenBanded[F]) prepare(matrix opgenMatrix[F], bias []F) {
 		}
 		m.bands = append(m.bands, b)
 	}
-	m.floor = F(opgenMath.Inf(-1))
+	if !relu {
+		m.floor = F(opgenMath.Inf(-1))
+	}
 }
 
 // opgenPackPanels packs rows. It borrows places, a zero for each column.
@@ -1648,7 +1676,7 @@ func (m *opgenBanded[F]) block(dst, v []F) {
 	}
 }
 
-var opgenSparseKernel = opgenKernel[func(dst, v []float64, m *opgenSparseRows[float64], floor float64)]{"portable": opgenSparseGo[float64]}
+var opgenSparse64Kernel = opgenKernel[func(dst, v []float64, m *opgenSparseRows[float64], floor float64)]{"portable": opgenSparseGo[float64]}
 
 // These do what sparseGo does, on packed rows. That pays only with vectors.
 var opgenPanel64Kernel = opgenKernel[func(dst, v []float64, m *opgenPanels[float64], floor float64)]{}
@@ -1812,7 +1840,7 @@ var opgenZeroRow [opgenTileColumns]float64
 
 // run computes a tiling of any size.
 func (t *opgenTiling[F]) run(k opgenTiler[F]) {
-	if t.depth <= opgenTileDepth && t.rows == 1 && t.columns <= opgenTileColumns {
+	if t.depth <= opgenTileDepth && t.rows <= opgenTileRows && t.columns <= opgenTileColumns && t.rows*t.depth*t.columns <= opgenTileWork {
 		t.call(k)
 		return
 	}

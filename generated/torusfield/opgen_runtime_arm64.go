@@ -45,10 +45,10 @@ func init() { opgenProductsKernel["neon"] = opgenProductsNEON }
 //go:noescape
 func opgenProductsNEON(dst []float64, v []float64, pairs []int32)
 
-func init() { opgenSparseKernel["neon"] = opgenSparseNEON }
+func init() { opgenSparse64Kernel["neon"] = opgenSparse64NEON }
 
 //go:noescape
-func opgenSparseNEON(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
+func opgenSparse64NEON(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
 
 func init() { opgenPanel64Kernel["neon"] = opgenPanel64NEON }
 

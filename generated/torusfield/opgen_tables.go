@@ -21,13 +21,7 @@ var opgenTables = &opgenMachine{
 			{
 				Points: 8,
 				Steps: []opgenStep{
-					&opgenElementwise{
-						Function: opgenSubtract{}, Size: 1089, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 4},
-							{Area: 1, At: 128},
-						},
-					},
+					&opgenElementwise{Function: opgenSubtract{}, Size: 1089, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 4}, {Area: 1, At: 128}}},
 					&opgenDense{
 						To: opgenPlace{Area: 2, At: 1096}, From: opgenPlace{Area: 2}, Outer: 1, Inner: 33,
 						Matrix: opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33}, Values: opgenTablesValues4},
@@ -40,20 +34,8 @@ var opgenTables = &opgenMachine{
 						To: opgenPlace{Area: 2, At: 1096}, From: opgenTablesFrom6,
 						Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 					},
-					&opgenElementwise{
-						Function: opgenMaximum{}, Size: 24, To: opgenPlace{Area: 2, At: 1120},
-						From: []opgenPlace{
-							{Area: 2, At: 1096},
-							{Area: 1, At: 1224},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenMinimum{}, Size: 24, To: opgenPlace{Area: 2, At: 1096},
-						From: []opgenPlace{
-							{Area: 2, At: 1120},
-							{Area: 1, At: 1248},
-						},
-					},
+					&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{Area: 2, At: 1120}, From: []opgenPlace{{Area: 2, At: 1096}, {Area: 1, At: 1224}}},
+					&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{Area: 2, At: 1096}, From: []opgenPlace{{Area: 2, At: 1120}, {Area: 1, At: 1248}}},
 					&opgenMove{From: 2, Runs: []int32{8, 1096, 24}},
 					&opgenSparse{
 						To: opgenPlace{Area: 2, At: 1120}, From: opgenTablesFrom11,
@@ -68,12 +50,7 @@ var opgenTables = &opgenMachine{
 						Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
 					},
 					&opgenSquares{To: opgenPlace{Area: 2, At: 1096}, A: opgenPlace{Area: 2}, B: opgenPlace{Area: 2, At: 1320}, Weights: opgenTablesWeights20},
-					&opgenElementwise{
-						Function: opgenRoot{}, Size: 1, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 2, At: 1096},
-						},
-					},
+					&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 2, At: 1096}}},
 					&opgenExpand{
 						To: opgenPlace{Area: 2}, From: opgenPlace{Area: 2},
 						Ranges: []opgenRange{
@@ -86,15 +63,8 @@ var opgenTables = &opgenMachine{
 				Steps: []opgenStep{
 					&opgenExpand{To: opgenPlace{At: 32}, From: opgenPlace{At: 8}, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
 					&opgenProducts{To: opgenPlace{At: 72}, Pairs: opgenTablesPairs23},
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 1, To: opgenPlace{At: 8},
-						From: []opgenPlace{
-							{At: 111},
-							{At: 35},
-						},
-					},
 					&opgenSparse{
-						To: opgenPlace{At: 16}, From: opgenTablesFrom24,
+						To: opgenPlace{At: 8}, From: opgenTablesFrom24,
 						Matrix: opgenMatrix[float64]{Cols: 74, Counts: []int32{73, 68, 66, 59, 53, 44, 42, 38, 33, 25, 22, 18, 15, 10, 7}, Starts: []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, Columns: opgenTablesColumns25, Values: opgenTablesValues26},
 						Bias:   opgenTablesBias27,
 					},
@@ -104,7 +74,7 @@ var opgenTables = &opgenMachine{
 				Points: 32,
 				Steps: []opgenStep{
 					&opgenDense{
-						To: opgenPlace{Area: 2}, From: opgenPlace{At: 16}, Outer: 1, Inner: 1,
+						To: opgenPlace{Area: 2}, From: opgenPlace{At: 8}, Outer: 1, Inner: 1,
 						Matrix:     opgenMatrix[float64]{Cols: 64, Counts: []int32{64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64}, Values: opgenTablesValues28},
 						Transposed: true, Bias: opgenTablesBias29,
 					},
@@ -125,9 +95,9 @@ var opgenTables = &opgenMachine{
 		},
 	},
 	Gradient: &opgenProgram{
-		Arguments: []int32{1089, 1089}, Result: 1089, Slots: 4016, BlockSlots: 504, Locals: 1400,
+		Arguments: []int32{1089, 1089}, Result: 1089, Slots: 3968, BlockSlots: 456, Locals: 1400,
 		Constants: []opgenConstant{
-			{At: 504, Size: 1089, Numbers: opgenTablesNumbers0},
+			{At: 456, Size: 1089, Numbers: opgenTablesNumbers0},
 			{Size: 24, Numbers: opgenTablesNumbers1},
 			{At: 24, Size: 24, Numbers: opgenTablesNumbers2},
 			{At: 48, Size: 1, Numbers: opgenTablesNumbers37},
@@ -135,65 +105,42 @@ var opgenTables = &opgenMachine{
 			{At: 80, Size: 24, Numbers: opgenTablesNumbers39},
 		},
 		Once: []opgenStep{
-			&opgenElementwise{
-				Function: opgenSubtract{}, Size: 1089, To: opgenPlace{At: 1600},
-				From: []opgenPlace{
-					{Area: 4},
-					{At: 504},
-				},
-			},
+			&opgenElementwise{Function: opgenSubtract{}, Size: 1089, To: opgenPlace{At: 1552}, From: []opgenPlace{{Area: 4}, {At: 456}}},
 			&opgenDense{
-				To: opgenPlace{At: 2696}, From: opgenPlace{At: 1600}, Outer: 1, Inner: 33,
+				To: opgenPlace{At: 2648}, From: opgenPlace{At: 1552}, Outer: 1, Inner: 33,
 				Matrix: opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33}, Values: opgenTablesValues4},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 2864}, From: opgenPlace{At: 2696}, Outer: 5, Inner: 1,
+				To: opgenPlace{At: 2816}, From: opgenPlace{At: 2648}, Outer: 5, Inner: 1,
 				Matrix: opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33, 33}, Values: opgenTablesValues5},
 			},
 			&opgenSparse{
 				To: opgenPlace{At: 104}, From: opgenTablesFrom40,
 				Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 			},
-			&opgenElementwise{
-				Function: opgenMaximum{}, Size: 24, To: opgenPlace{At: 128},
-				From: []opgenPlace{
-					{At: 104},
-					{},
-				},
-			},
-			&opgenElementwise{
-				Function: opgenMinimum{}, Size: 24, To: opgenPlace{At: 2696},
-				From: []opgenPlace{
-					{At: 128},
-					{At: 24},
-				},
-			},
+			&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{At: 128}, From: []opgenPlace{{At: 104}, {}}},
+			&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{At: 2648}, From: []opgenPlace{{At: 128}, {At: 24}}},
 			&opgenSparse{
-				To: opgenPlace{At: 2720}, From: opgenTablesFrom41,
+				To: opgenPlace{At: 2672}, From: opgenTablesFrom41,
 				Matrix: opgenMatrix[float64]{Cols: 24, Counts: opgenTablesCounts12, Starts: opgenTablesStarts13, Columns: opgenTablesColumns14, Values: opgenTablesValues15},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 2752}, From: opgenPlace{At: 2720}, Outer: 5, Inner: 1,
+				To: opgenPlace{At: 2704}, From: opgenPlace{At: 2672}, Outer: 5, Inner: 1,
 				Matrix: opgenMatrix[float64]{Cols: 6, Counts: opgenTablesCounts16, Values: opgenTablesValues17},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 2920}, From: opgenPlace{At: 2752}, Outer: 1, Inner: 33,
+				To: opgenPlace{At: 2872}, From: opgenPlace{At: 2704}, Outer: 1, Inner: 33,
 				Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
 			},
-			&opgenSquares{To: opgenPlace{At: 2720}, A: opgenPlace{At: 1600}, B: opgenPlace{At: 2920}, Weights: opgenTablesWeights20},
-			&opgenElementwise{
-				Function: opgenRoot{}, Size: 1, To: opgenPlace{At: 1600},
-				From: []opgenPlace{
-					{At: 2720},
-				},
-			},
+			&opgenSquares{To: opgenPlace{At: 2672}, A: opgenPlace{At: 1552}, B: opgenPlace{At: 2872}, Weights: opgenTablesWeights20},
+			&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{At: 1552}, From: []opgenPlace{{At: 2672}}},
 			&opgenExpand{
-				To: opgenPlace{At: 504}, From: opgenPlace{At: 1600},
+				To: opgenPlace{At: 456}, From: opgenPlace{At: 1552},
 				Ranges: []opgenRange{
 					{Max: 0.0004, Hi: 0.0004, Field: true},
 				},
 			},
-			&opgenExpand{To: opgenPlace{At: 152}, From: opgenPlace{At: 2696}, Order: 1, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
+			&opgenExpand{To: opgenPlace{At: 152}, From: opgenPlace{At: 2648}, Order: 1, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
 			&opgenProducts{To: opgenPlace{At: 256}, Pairs: opgenTablesPairs42},
 		},
 		Spread: opgenTablesSpread43,
@@ -229,34 +176,12 @@ var opgenTables = &opgenMachine{
 					&opgenSparse{
 						To: opgenPlace{At: 328}, From: []int32{312, 313, 314, 315, 316, 317, 318, 319, 320, 321, 322, 323, 324, 325, 326},
 						Matrix:     opgenMatrix[float64]{Cols: 74, Counts: []int32{73, 68, 66, 59, 53, 44, 42, 38, 33, 25, 22, 18, 15, 10, 7}, Starts: []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, Columns: opgenTablesColumns25, Values: opgenTablesValues26},
-						Transposed: true,
+						Transposed: true, Order: opgenTablesColumns25,
 					},
 					&opgenSums{To: opgenPlace{At: 408}, Counts: opgenTablesCounts45, Pairs: opgenTablesPairs46},
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 24, To: opgenPlace{At: 312},
-						From: []opgenPlace{
-							{At: 480},
-							{At: 56},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 336},
-						From: []opgenPlace{
-							{At: 128},
-							{At: 24},
-							{At: 312},
-							{At: 80},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 312},
-						From: []opgenPlace{
-							{},
-							{At: 104},
-							{At: 336},
-							{At: 80},
-						},
-					},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 24, To: opgenPlace{At: 312}, From: []opgenPlace{{At: 431}, {At: 56}}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 336}, From: []opgenPlace{{At: 128}, {At: 24}, {At: 312}, {At: 80}}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 312}, From: []opgenPlace{{}, {At: 104}, {At: 336}, {At: 80}}},
 					&opgenSparse{
 						To: opgenPlace{At: 336}, From: opgenTablesFrom47,
 						Matrix:     opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
@@ -282,106 +207,264 @@ var opgenTables = &opgenMachine{
 			},
 		},
 	},
-	Curvature: &opgenProgram{
-		Arguments: []int32{1089, 1089, 1089}, Result: 1089, Slots: 4456, BlockSlots: 944, Locals: 1264,
-		Constants: []opgenConstant{
-			{At: 944, Size: 1089, Numbers: opgenTablesNumbers0},
-			{Size: 24, Numbers: opgenTablesNumbers1},
-			{At: 24, Size: 24, Numbers: opgenTablesNumbers2},
-			{At: 48, Size: 1, Numbers: opgenTablesNumbers48},
-			{At: 56, Size: 24, Numbers: opgenTablesNumbers49},
-			{At: 80, Size: 24, Numbers: opgenTablesNumbers38},
-		},
-		Once: []opgenStep{
-			&opgenElementwise{
-				Function: opgenSubtract{}, Size: 1089, To: opgenPlace{At: 2040},
-				From: []opgenPlace{
-					{Area: 4},
-					{At: 944},
+	Halves: &opgenHalves{
+		Value: &opgenProgram{
+			Arguments: []int32{1089}, Result: 24, Slots: 1144, Locals: 2464,
+			Constants: []opgenConstant{
+				{Size: 1089, Numbers: opgenTablesNumbers0},
+				{At: 1096, Size: 24, Numbers: opgenTablesNumbers1},
+				{At: 1120, Size: 24, Numbers: opgenTablesNumbers2},
+			},
+			Phases: []opgenPhase{
+				{
+					Points: 8,
+					Steps: []opgenStep{
+						&opgenElementwise{Function: opgenSubtract{}, Size: 1089, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 4}, {Area: 1}}},
+						&opgenDense{
+							To: opgenPlace{Area: 2, At: 1096}, From: opgenPlace{Area: 2}, Outer: 1, Inner: 33,
+							Matrix: opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33}, Values: opgenTablesValues4},
+						},
+						&opgenDense{
+							To: opgenPlace{Area: 2, At: 1264}, From: opgenPlace{Area: 2, At: 1096}, Outer: 5, Inner: 1,
+							Matrix: opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33, 33}, Values: opgenTablesValues5},
+						},
+						&opgenSparse{
+							To: opgenPlace{Area: 2, At: 1096}, From: opgenTablesFrom6,
+							Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
+						},
+						&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{Area: 2, At: 1120}, From: []opgenPlace{{Area: 2, At: 1096}, {Area: 1, At: 1096}}},
+						&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{Area: 2, At: 1144}, From: []opgenPlace{{Area: 2, At: 1120}, {Area: 1, At: 1120}}},
+						&opgenSparse{
+							To: opgenPlace{Area: 2, At: 1168}, From: opgenTablesFrom48,
+							Matrix: opgenMatrix[float64]{Cols: 24, Counts: opgenTablesCounts12, Starts: opgenTablesStarts13, Columns: opgenTablesColumns14, Values: opgenTablesValues15},
+						},
+						&opgenDense{
+							To: opgenPlace{Area: 2, At: 1200}, From: opgenPlace{Area: 2, At: 1168}, Outer: 5, Inner: 1,
+							Matrix: opgenMatrix[float64]{Cols: 6, Counts: opgenTablesCounts16, Values: opgenTablesValues17},
+						},
+						&opgenDense{
+							To: opgenPlace{Area: 2, At: 1368}, From: opgenPlace{Area: 2, At: 1200}, Outer: 1, Inner: 33,
+							Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
+						},
+						&opgenSquares{To: opgenPlace{Area: 2, At: 1120}, A: opgenPlace{Area: 2}, B: opgenPlace{Area: 2, At: 1368}, Weights: opgenTablesWeights20},
+						&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 2, At: 1120}}},
+						&opgenExpand{
+							To: opgenPlace{Area: 2}, From: opgenPlace{Area: 2},
+							Ranges: []opgenRange{
+								{Max: 0.0004, Hi: 0.0004, Field: true},
+							},
+						},
+						&opgenMove{To: 3, From: 2, Runs: []int32{0, 1096, 24}},
+					},
 				},
 			},
+		},
+		Gradient: &opgenProgram{
+			Arguments: []int32{1089, 24}, Result: 1089, Slots: 3616, BlockSlots: 56, Locals: 200,
+			Constants: []opgenConstant{
+				{At: 56, Size: 1089, Numbers: opgenTablesNumbers0},
+				{At: 1152, Size: 24, Numbers: opgenTablesNumbers1},
+				{At: 1176, Size: 24, Numbers: opgenTablesNumbers2},
+			},
+			Once: []opgenStep{
+				&opgenElementwise{Function: opgenSubtract{}, Size: 1089, To: opgenPlace{At: 1200}, From: []opgenPlace{{Area: 4}, {At: 56}}},
+				&opgenDense{
+					To: opgenPlace{At: 2296}, From: opgenPlace{At: 1200}, Outer: 1, Inner: 33,
+					Matrix: opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33}, Values: opgenTablesValues4},
+				},
+				&opgenDense{
+					To: opgenPlace{At: 2464}, From: opgenPlace{At: 2296}, Outer: 5, Inner: 1,
+					Matrix: opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33, 33}, Values: opgenTablesValues5},
+				},
+				&opgenSparse{
+					To: opgenPlace{At: 2296}, From: opgenTablesFrom49,
+					Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
+				},
+				&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{At: 2320}, From: []opgenPlace{{At: 2296}, {At: 1152}}},
+				&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{At: 2296}, From: []opgenPlace{{At: 2320}, {At: 1176}}},
+				&opgenSparse{
+					To: opgenPlace{At: 2320}, From: opgenTablesFrom50,
+					Matrix: opgenMatrix[float64]{Cols: 24, Counts: opgenTablesCounts12, Starts: opgenTablesStarts13, Columns: opgenTablesColumns14, Values: opgenTablesValues15},
+				},
+				&opgenDense{
+					To: opgenPlace{At: 2352}, From: opgenPlace{At: 2320}, Outer: 5, Inner: 1,
+					Matrix: opgenMatrix[float64]{Cols: 6, Counts: opgenTablesCounts16, Values: opgenTablesValues17},
+				},
+				&opgenDense{
+					To: opgenPlace{At: 2520}, From: opgenPlace{At: 2352}, Outer: 1, Inner: 33,
+					Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
+				},
+				&opgenSquares{To: opgenPlace{At: 2296}, A: opgenPlace{At: 1200}, B: opgenPlace{At: 2520}, Weights: opgenTablesWeights20},
+				&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{At: 1200}, From: []opgenPlace{{At: 2296}}},
+				&opgenExpand{
+					To: opgenPlace{At: 56}, From: opgenPlace{At: 1200},
+					Ranges: []opgenRange{
+						{Max: 0.0004, Hi: 0.0004, Field: true},
+					},
+				},
+			},
+			Phases: []opgenPhase{
+				{
+					Steps: []opgenStep{
+						&opgenMove{From: 5, Runs: []int32{0, 0, 24}},
+						&opgenSparse{
+							To: opgenPlace{At: 24}, From: opgenTablesStarts8,
+							Matrix:     opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
+							Transposed: true,
+						},
+					},
+				},
+				{
+					Points: 32,
+					Steps: []opgenStep{
+						&opgenMove{To: 2, Runs: []int32{0, 24, 30}},
+						&opgenDense{
+							To: opgenPlace{Area: 2, At: 32}, From: opgenPlace{Area: 2}, Outer: 5, Inner: 1,
+							Matrix:     opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33, 33}, Values: opgenTablesValues5},
+							Transposed: true,
+						},
+						&opgenDense{
+							To: opgenPlace{Area: 3}, From: opgenPlace{Area: 2, At: 32}, Outer: 1, Inner: 33,
+							Matrix:     opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33}, Values: opgenTablesValues4},
+							Transposed: true,
+						},
+					},
+				},
+			},
+		},
+		Tangent: &opgenProgram{
+			Arguments: []int32{24, 24}, Result: 1089, Slots: 400, BlockSlots: 376, Locals: 456,
+			Constants: []opgenConstant{
+				{Size: 24, Numbers: opgenTablesNumbers1},
+				{At: 24, Size: 24, Numbers: opgenTablesNumbers2},
+				{At: 48, Size: 24, Numbers: opgenTablesNumbers51},
+				{At: 72, Size: 24, Numbers: opgenTablesNumbers38},
+			},
+			Once: []opgenStep{
+				&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{At: 96}, From: []opgenPlace{{Area: 4}, {}}},
+				&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{At: 376}, From: []opgenPlace{{At: 96}, {At: 24}}},
+				&opgenExpand{To: opgenPlace{At: 120}, From: opgenPlace{At: 376}, Order: 1, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
+				&opgenProducts{To: opgenPlace{At: 224}, Pairs: opgenTablesPairs52},
+			},
+			Spread: opgenTablesSpread53,
+			Phases: []opgenPhase{
+				{
+					Steps: []opgenStep{
+						&opgenMove{From: 4, Runs: []int32{280, 0, 24}},
+						&opgenMove{From: 5, Runs: []int32{304, 0, 24}},
+						&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 328}, From: []opgenPlace{{}, {At: 280}, {At: 304}, {At: 48}}},
+						&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 280}, From: []opgenPlace{{At: 96}, {At: 24}, {At: 328}, {At: 48}}},
+						&opgenElementwise{Function: opgenMultiply{}, Size: 24, To: opgenPlace{At: 304}, From: []opgenPlace{{At: 280}, {At: 72}}},
+						&opgenProducts{To: opgenPlace{At: 280}, Pairs: opgenTablesPairs54},
+						&opgenSums{To: opgenPlace{At: 304}, Counts: opgenTablesCounts55, Pairs: opgenTablesPairs56},
+						&opgenSparse{
+							To: opgenPlace{At: 360}, From: opgenTablesFrom57,
+							Matrix: opgenMatrix[float64]{Cols: 74, Counts: []int32{73, 68, 66, 59, 53, 44, 42, 38, 33, 25, 22, 18, 15, 10, 7}, Starts: []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, Columns: opgenTablesColumns25, Values: opgenTablesValues26},
+						},
+					},
+				},
+				{
+					Points: 32,
+					Steps: []opgenStep{
+						&opgenDense{
+							To: opgenPlace{Area: 2}, From: opgenPlace{At: 360}, Outer: 1, Inner: 1,
+							Matrix:     opgenMatrix[float64]{Cols: 64, Counts: []int32{64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64}, Values: opgenTablesValues28},
+							Transposed: true,
+						},
+						&opgenSparse{
+							To: opgenPlace{Area: 2, At: 64}, From: opgenTablesFrom30,
+							Matrix: opgenMatrix[float64]{Cols: 64, Counts: opgenTablesCounts31, Starts: opgenTablesStarts32, Columns: opgenTablesColumns33, Values: opgenTablesValues34},
+						},
+						&opgenDense{
+							To: opgenPlace{Area: 2, At: 152}, From: opgenPlace{Area: 2, At: 64}, Outer: 9, Inner: 1,
+							Matrix: opgenMatrix[float64]{Cols: 9, Counts: opgenTablesCounts35, Values: opgenTablesValues36},
+						},
+						&opgenDense{
+							To: opgenPlace{Area: 3}, From: opgenPlace{Area: 2, At: 152}, Outer: 1, Inner: 33,
+							Matrix: opgenMatrix[float64]{Cols: 9, Counts: opgenTablesCounts35, Values: opgenTablesValues36},
+						},
+					},
+				},
+			},
+		},
+	},
+	Curvature: &opgenProgram{
+		Arguments: []int32{1089, 1089, 1089}, Result: 1089, Slots: 4136, BlockSlots: 616, Locals: 1264,
+		Constants: []opgenConstant{
+			{At: 616, Size: 1089, Numbers: opgenTablesNumbers0},
+			{Size: 24, Numbers: opgenTablesNumbers1},
+			{At: 24, Size: 24, Numbers: opgenTablesNumbers2},
+			{At: 1712, Size: 1, Numbers: opgenTablesNumbers58},
+			{At: 48, Size: 24, Numbers: opgenTablesNumbers59},
+			{At: 72, Size: 24, Numbers: opgenTablesNumbers38},
+		},
+		Once: []opgenStep{
+			&opgenElementwise{Function: opgenSubtract{}, Size: 1089, To: opgenPlace{At: 1720}, From: []opgenPlace{{Area: 4}, {At: 616}}},
 			&opgenDense{
-				To: opgenPlace{At: 3136}, From: opgenPlace{At: 2040}, Outer: 1, Inner: 33,
+				To: opgenPlace{At: 2816}, From: opgenPlace{At: 1720}, Outer: 1, Inner: 33,
 				Matrix: opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33}, Values: opgenTablesValues4},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 3304}, From: opgenPlace{At: 3136}, Outer: 5, Inner: 1,
+				To: opgenPlace{At: 2984}, From: opgenPlace{At: 2816}, Outer: 5, Inner: 1,
 				Matrix: opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33, 33}, Values: opgenTablesValues5},
 			},
 			&opgenSparse{
-				To: opgenPlace{At: 104}, From: opgenTablesFrom50,
+				To: opgenPlace{At: 96}, From: opgenTablesFrom60,
 				Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 			},
-			&opgenElementwise{
-				Function: opgenMaximum{}, Size: 24, To: opgenPlace{At: 128},
-				From: []opgenPlace{
-					{At: 104},
-					{},
-				},
-			},
-			&opgenElementwise{
-				Function: opgenMinimum{}, Size: 24, To: opgenPlace{At: 3136},
-				From: []opgenPlace{
-					{At: 128},
-					{At: 24},
-				},
-			},
+			&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{At: 120}, From: []opgenPlace{{At: 96}, {}}},
+			&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{At: 2816}, From: []opgenPlace{{At: 120}, {At: 24}}},
 			&opgenSparse{
-				To: opgenPlace{At: 3160}, From: opgenTablesFrom51,
+				To: opgenPlace{At: 2840}, From: opgenTablesFrom61,
 				Matrix: opgenMatrix[float64]{Cols: 24, Counts: opgenTablesCounts12, Starts: opgenTablesStarts13, Columns: opgenTablesColumns14, Values: opgenTablesValues15},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 3192}, From: opgenPlace{At: 3160}, Outer: 5, Inner: 1,
+				To: opgenPlace{At: 2872}, From: opgenPlace{At: 2840}, Outer: 5, Inner: 1,
 				Matrix: opgenMatrix[float64]{Cols: 6, Counts: opgenTablesCounts16, Values: opgenTablesValues17},
 			},
 			&opgenDense{
-				To: opgenPlace{At: 3360}, From: opgenPlace{At: 3192}, Outer: 1, Inner: 33,
+				To: opgenPlace{At: 3040}, From: opgenPlace{At: 2872}, Outer: 1, Inner: 33,
 				Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
 			},
-			&opgenSquares{To: opgenPlace{At: 3160}, A: opgenPlace{At: 2040}, B: opgenPlace{At: 3360}, Weights: opgenTablesWeights20},
-			&opgenElementwise{
-				Function: opgenRoot{}, Size: 1, To: opgenPlace{At: 2040},
-				From: []opgenPlace{
-					{At: 3160},
-				},
-			},
+			&opgenSquares{To: opgenPlace{At: 2840}, A: opgenPlace{At: 1720}, B: opgenPlace{At: 3040}, Weights: opgenTablesWeights20},
+			&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{At: 1720}, From: []opgenPlace{{At: 2840}}},
 			&opgenExpand{
-				To: opgenPlace{At: 944}, From: opgenPlace{At: 2040},
+				To: opgenPlace{At: 616}, From: opgenPlace{At: 1720},
 				Ranges: []opgenRange{
 					{Max: 0.0004, Hi: 0.0004, Field: true},
 				},
 			},
-			&opgenMove{From: 5, Runs: []int32{2040, 0, 1089}},
+			&opgenMove{From: 5, Runs: []int32{1720, 0, 1089}},
 			&opgenDense{
-				To: opgenPlace{At: 3160}, From: opgenPlace{At: 2040}, Outer: 1, Inner: 33,
+				To: opgenPlace{At: 2840}, From: opgenPlace{At: 1720}, Outer: 1, Inner: 33,
 				Matrix:     opgenMatrix[float64]{Cols: 9, Counts: opgenTablesCounts35, Values: opgenTablesValues36},
 				Transposed: true,
 			},
 			&opgenDense{
-				To: opgenPlace{At: 2040}, From: opgenPlace{At: 3160}, Outer: 9, Inner: 1,
+				To: opgenPlace{At: 1720}, From: opgenPlace{At: 2840}, Outer: 9, Inner: 1,
 				Matrix:     opgenMatrix[float64]{Cols: 9, Counts: opgenTablesCounts35, Values: opgenTablesValues36},
 				Transposed: true,
 			},
 			&opgenSparse{
-				To: opgenPlace{At: 2128}, From: opgenTablesFrom52,
+				To: opgenPlace{At: 1808}, From: opgenTablesFrom62,
 				Matrix:     opgenMatrix[float64]{Cols: 64, Counts: opgenTablesCounts31, Starts: opgenTablesStarts32, Columns: opgenTablesColumns33, Values: opgenTablesValues34},
 				Transposed: true,
 			},
 			&opgenDense{
-				To: opgenPlace{At: 2040}, From: opgenPlace{At: 2128}, Outer: 1, Inner: 1,
+				To: opgenPlace{At: 1720}, From: opgenPlace{At: 1808}, Outer: 1, Inner: 1,
 				Matrix: opgenMatrix[float64]{Cols: 64, Counts: []int32{64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64, 64}, Values: opgenTablesValues28},
 			},
 			&opgenSparse{
-				To: opgenPlace{At: 152}, From: []int32{2040, 2041, 2042, 2043, 2044, 2045, 2046, 2047, 2048, 2049, 2050, 2051, 2052, 2053, 2054},
+				To: opgenPlace{At: 144}, From: []int32{1720, 1721, 1722, 1723, 1724, 1725, 1726, 1727, 1728, 1729, 1730, 1731, 1732, 1733, 1734},
 				Matrix:     opgenMatrix[float64]{Cols: 74, Counts: []int32{73, 68, 66, 59, 53, 44, 42, 38, 33, 25, 22, 18, 15, 10, 7}, Starts: []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, Columns: opgenTablesColumns25, Values: opgenTablesValues26},
-				Transposed: true,
+				Transposed: true, Order: opgenTablesColumns25,
 			},
-			&opgenExpand{To: opgenPlace{At: 232}, From: opgenPlace{At: 3136}, Order: 2, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
-			&opgenSums{To: opgenPlace{At: 376}, Counts: opgenTablesCounts53, Pairs: opgenTablesPairs54},
-			&opgenProducts{To: opgenPlace{At: 432}, Pairs: opgenTablesPairs55},
-			&opgenSums{To: opgenPlace{At: 488}, Counts: opgenTablesCounts56, Pairs: opgenTablesPairs57},
+			&opgenExpand{To: opgenPlace{At: 224}, From: opgenPlace{At: 2816}, Order: 2, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
+			&opgenSums{To: opgenPlace{At: 368}, Counts: []int32{2, 4, 2, 3, 3, 2, 2, 2}, Pairs: opgenTablesPairs63},
+			&opgenProducts{To: opgenPlace{At: 376}, Pairs: opgenTablesPairs64},
+			&opgenSums{To: opgenPlace{At: 432}, Counts: []int32{13, 7, 3, 12, 6, 3, 16, 8, 3, 13, 7, 4, 4, 4, 2}, Pairs: opgenTablesPairs65},
 		},
-		Spread: opgenTablesSpread58,
+		Spread: opgenTablesSpread66,
 		Phases: []opgenPhase{
 			{
 				Points: 8,
@@ -396,68 +479,24 @@ var opgenTables = &opgenMachine{
 						Matrix: opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33, 33}, Values: opgenTablesValues5},
 					},
 					&opgenSparse{
-						To: opgenPlace{Area: 2, At: 32}, From: opgenTablesFrom59,
+						To: opgenPlace{Area: 2, At: 32}, From: opgenTablesFrom67,
 						Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 1},
-							{Area: 1, At: 104},
-							{Area: 2, At: 32},
-							{Area: 1, At: 56},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{Area: 2, At: 24},
-						From: []opgenPlace{
-							{Area: 1, At: 128},
-							{Area: 1, At: 24},
-							{Area: 2},
-							{Area: 1, At: 56},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 24, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 2, At: 24},
-							{Area: 1, At: 80},
-						},
-					},
-					&opgenMove{From: 2, Runs: []int32{512, 0, 24}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 1}, {Area: 1, At: 96}, {Area: 2, At: 32}, {Area: 1, At: 48}}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{Area: 2, At: 24}, From: []opgenPlace{{Area: 1, At: 120}, {Area: 1, At: 24}, {Area: 2}, {Area: 1, At: 48}}},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 24, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 2, At: 24}, {Area: 1, At: 72}}},
+					&opgenMove{From: 2, Runs: []int32{448, 0, 24}},
 				},
 			},
 			{
 				Steps: []opgenStep{
-					&opgenProducts{To: opgenPlace{At: 536}, Pairs: opgenTablesPairs60},
-					&opgenSums{To: opgenPlace{At: 584}, Counts: opgenTablesCounts61, Pairs: opgenTablesPairs62},
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 24, To: opgenPlace{At: 512},
-						From: []opgenPlace{
-							{At: 915},
-							{At: 80},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 536},
-						From: []opgenPlace{
-							{At: 128},
-							{At: 24},
-							{At: 512},
-							{At: 56},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 512},
-						From: []opgenPlace{
-							{},
-							{At: 104},
-							{At: 536},
-							{At: 56},
-						},
-					},
+					&opgenProducts{To: opgenPlace{At: 472}, Pairs: opgenTablesPairs68},
+					&opgenSums{To: opgenPlace{At: 520}, Counts: opgenTablesCounts69, Pairs: opgenTablesPairs70},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 24, To: opgenPlace{At: 448}, From: []opgenPlace{{At: 592}, {At: 72}}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 472}, From: []opgenPlace{{At: 120}, {At: 24}, {At: 448}, {At: 48}}},
+					&opgenElementwise{Function: opgenSelect{}, Size: 24, To: opgenPlace{At: 448}, From: []opgenPlace{{}, {At: 96}, {At: 472}, {At: 48}}},
 					&opgenSparse{
-						To: opgenPlace{At: 536}, From: opgenTablesFrom63,
+						To: opgenPlace{At: 472}, From: opgenTablesFrom71,
 						Matrix:     opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 						Transposed: true,
 					},
@@ -466,7 +505,7 @@ var opgenTables = &opgenMachine{
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenMove{To: 2, Runs: []int32{0, 536, 30}},
+					&opgenMove{To: 2, Runs: []int32{0, 472, 30}},
 					&opgenDense{
 						To: opgenPlace{Area: 2, At: 32}, From: opgenPlace{Area: 2}, Outer: 5, Inner: 1,
 						Matrix:     opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33, 33}, Values: opgenTablesValues5},
@@ -492,13 +531,7 @@ var opgenTables = &opgenMachine{
 			{
 				Points: 8,
 				Steps: []opgenStep{
-					&opgenElementwise{
-						Function: opgenSubtract{}, Size: 1089, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 4},
-							{Area: 1},
-						},
-					},
+					&opgenElementwise{Function: opgenSubtract{}, Size: 1089, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 4}, {Area: 1}}},
 					&opgenDense{
 						To: opgenPlace{Area: 2, At: 1096}, From: opgenPlace{Area: 2}, Outer: 1, Inner: 33,
 						Matrix: opgenMatrix[float64]{Cols: 33, Counts: []int32{33, 33, 33, 33, 33}, Values: opgenTablesValues4},
@@ -511,20 +544,8 @@ var opgenTables = &opgenMachine{
 						To: opgenPlace{Area: 2, At: 1096}, From: opgenTablesFrom6,
 						Matrix: opgenMatrix[float64]{Cols: 30, Counts: opgenTablesCounts7, Starts: opgenTablesStarts8, Columns: opgenTablesColumns9, Values: opgenTablesValues10},
 					},
-					&opgenElementwise{
-						Function: opgenMaximum{}, Size: 24, To: opgenPlace{Area: 2, At: 1120},
-						From: []opgenPlace{
-							{Area: 2, At: 1096},
-							{Area: 1, At: 1096},
-						},
-					},
-					&opgenElementwise{
-						Function: opgenMinimum{}, Size: 24, To: opgenPlace{Area: 2, At: 1096},
-						From: []opgenPlace{
-							{Area: 2, At: 1120},
-							{Area: 1, At: 1120},
-						},
-					},
+					&opgenElementwise{Function: opgenMaximum{}, Size: 24, To: opgenPlace{Area: 2, At: 1120}, From: []opgenPlace{{Area: 2, At: 1096}, {Area: 1, At: 1096}}},
+					&opgenElementwise{Function: opgenMinimum{}, Size: 24, To: opgenPlace{Area: 2, At: 1096}, From: []opgenPlace{{Area: 2, At: 1120}, {Area: 1, At: 1120}}},
 					&opgenSparse{
 						To: opgenPlace{Area: 2, At: 1120}, From: opgenTablesFrom11,
 						Matrix: opgenMatrix[float64]{Cols: 24, Counts: opgenTablesCounts12, Starts: opgenTablesStarts13, Columns: opgenTablesColumns14, Values: opgenTablesValues15},
@@ -538,12 +559,7 @@ var opgenTables = &opgenMachine{
 						Matrix: opgenMatrix[float64]{Cols: 5, Counts: opgenTablesCounts18, Values: opgenTablesValues19},
 					},
 					&opgenSquares{To: opgenPlace{Area: 2, At: 1120}, A: opgenPlace{Area: 2}, B: opgenPlace{Area: 2, At: 1320}, Weights: opgenTablesWeights20},
-					&opgenElementwise{
-						Function: opgenRoot{}, Size: 1, To: opgenPlace{Area: 2},
-						From: []opgenPlace{
-							{Area: 2, At: 1120},
-						},
-					},
+					&opgenElementwise{Function: opgenRoot{}, Size: 1, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 2, At: 1120}}},
 					&opgenExpand{
 						To: opgenPlace{Area: 2}, From: opgenPlace{Area: 2},
 						Ranges: []opgenRange{
@@ -556,29 +572,22 @@ var opgenTables = &opgenMachine{
 		},
 	},
 	Inner: &opgenProgram{
-		Arguments: []int32{24}, Result: 15, Slots: 128, BlockSlots: 128,
+		Arguments: []int32{24}, Result: 15, Slots: 120, BlockSlots: 120,
 		Constants: []opgenConstant{
-			{Size: 1, Numbers: opgenTablesNumbers64},
+			{Size: 1, Numbers: opgenTablesNumbers72},
 		},
 		Spread: []int32{0, 0, 1},
 		Phases: []opgenPhase{
 			{
 				Steps: []opgenStep{
-					&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Ranges: opgenTablesRanges65, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
-					&opgenProducts{To: opgenPlace{At: 48}, Pairs: opgenTablesPairs66},
-					&opgenElementwise{
-						Function: opgenMultiply{}, Size: 1, To: opgenPlace{At: 104},
-						From: []opgenPlace{
-							{At: 87},
-							{At: 11},
-						},
-					},
+					&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Ranges: opgenTablesRanges73, Variables: opgenTablesVariables21, Recurrences: opgenTablesRecurrences22},
+					&opgenProducts{To: opgenPlace{At: 48}, Pairs: opgenTablesPairs74},
 					&opgenSparse{
-						To: opgenPlace{At: 112}, From: opgenTablesFrom67,
+						To: opgenPlace{At: 104}, From: opgenTablesFrom75,
 						Matrix: opgenMatrix[float64]{Cols: 74, Counts: []int32{73, 68, 66, 59, 53, 44, 42, 38, 33, 25, 22, 18, 15, 10, 7}, Starts: []int32{0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0}, Columns: opgenTablesColumns25, Values: opgenTablesValues26},
-						Bias:   opgenTablesBias68,
+						Bias:   opgenTablesBias76,
 					},
-					&opgenMove{To: 3, Runs: []int32{0, 112, 15}},
+					&opgenMove{To: 3, Runs: []int32{0, 104, 15}},
 				},
 			},
 		},
@@ -1183,14 +1192,14 @@ var (
 		33, 36, 33, 37, 33, 38, 33, 39, 41, 34, 41, 42, 41, 35, 49, 34,
 		34, 35, 34, 36, 34, 37, 34, 38, 34, 39, 42, 35, 42, 36, 72, 34,
 		72, 42, 72, 35, 73, 34, 75, 35, 75, 36, 84, 34, 84, 35, 85, 34,
-		86, 35, 92, 35,
+		86, 35, 92, 35, 111, 35,
 	}
 	opgenTablesFrom24 = []int32{
 		0, 32, 40, 48, 33, 41, 49, 34, 42, 50, 35, 43, 36, 37, 38, 39,
 		56, 57, 58, 59, 62, 65, 69, 72, 73, 74, 75, 76, 77, 78, 79, 80,
 		81, 82, 83, 84, 85, 86, 87, 88, 89, 90, 91, 92, 93, 94, 95, 96,
 		97, 98, 99, 100, 101, 102, 103, 104, 105, 106, 107, 108, 109, 110, 111, 112,
-		113, 114, 115, 116, 117, 118, 119, 120, 121, 8,
+		113, 114, 115, 116, 117, 118, 119, 120, 121, 122,
 	}
 	opgenTablesColumns25 = []int32{
 		26, 44, 47, 55, 57, 18, 19, 29, 34, 16, 62, 43, 46, 10, 17, 23,
@@ -1750,12 +1759,12 @@ var (
 	}
 	opgenTablesNumbers39 = []float64{0}
 	opgenTablesFrom40    = []int32{
-		2864, 2865, 2866, 2867, 2868, 2869, 2870, 2871, 2872, 2873, 2874, 2875, 2876, 2877, 2878, 2879,
-		2880, 2881, 2882, 2883, 2884, 2885, 2886, 2887, 2888, 2889, 2890, 2891, 2892, 2893,
+		2816, 2817, 2818, 2819, 2820, 2821, 2822, 2823, 2824, 2825, 2826, 2827, 2828, 2829, 2830, 2831,
+		2832, 2833, 2834, 2835, 2836, 2837, 2838, 2839, 2840, 2841, 2842, 2843, 2844, 2845,
 	}
 	opgenTablesFrom41 = []int32{
-		2696, 2697, 2698, 2699, 2700, 2701, 2702, 2703, 2704, 2705, 2706, 2707, 2708, 2709, 2710, 2711,
-		2712, 2713, 2714, 2715, 2716, 2717, 2718, 2719,
+		2648, 2649, 2650, 2651, 2652, 2653, 2654, 2655, 2656, 2657, 2658, 2659, 2660, 2661, 2662, 2663,
+		2664, 2665, 2666, 2667, 2668, 2669, 2670, 2671,
 	}
 	opgenTablesPairs42 = []int32{
 		152, 153, 152, 161, 152, 169, 152, 154, 152, 162, 152, 170, 152, 155, 152, 156,
@@ -1779,226 +1788,207 @@ var (
 		80,
 	}
 	opgenTablesCounts45 = []int32{
-		2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 4, 2, 1, 3, 1,
-		1, 1, 1, 1, 1, 1, 1, 3, 2, 2, 1, 1, 1, 1, 1, 2,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1, 13, 7, 3, 12, 6, 3, 16, 8, 3, 13, 1, 7, 4, 4,
-		4, 2, 1, 1, 1, 1, 1, 1, 3, 3, 3, 2, 1, 1, 1, 1,
-		1, 1, 1, 1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 1, 0, 0,
+		2, 4, 2, 3, 3, 2, 2, 2, 13, 7, 3, 12, 6, 3, 16, 8,
+		3, 13, 7, 4, 4, 4, 2, 3, 3, 3, 2, 1, 1, 1, 1, 1,
+		1, 1, 1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 1, 0, 0,
 	}
 	opgenTablesPairs46 = []int32{
-		390, 48, 401, 155, 391, 48, 392, 48, 393, 48, 394, 48, 395, 48, 396, 48,
-		397, 48, 398, 48, 399, 48, 400, 48, 351, 48, 408, 154, 409, 162, 410, 155,
-		352, 48, 411, 154, 353, 48, 354, 48, 412, 155, 413, 156, 355, 48, 356, 48,
-		357, 48, 358, 48, 359, 48, 360, 48, 361, 48, 362, 48, 363, 48, 414, 154,
-		415, 155, 364, 48, 416, 154, 365, 48, 417, 155, 366, 48, 367, 48, 368, 48,
-		369, 48, 370, 48, 371, 48, 418, 155, 372, 48, 373, 48, 374, 48, 375, 48,
-		376, 48, 377, 48, 378, 48, 379, 48, 380, 48, 381, 48, 382, 48, 383, 48,
-		384, 48, 385, 48, 386, 48, 387, 48, 388, 48, 389, 48, 329, 48, 419, 153,
-		420, 161, 421, 169, 422, 154, 423, 162, 424, 170, 425, 155, 426, 156, 427, 157,
-		428, 158, 429, 159, 430, 176, 330, 48, 431, 153, 432, 161, 433, 154, 434, 162,
-		435, 155, 436, 156, 331, 48, 437, 153, 438, 154, 332, 48, 439, 154, 440, 162,
-		441, 170, 442, 155, 443, 156, 444, 157, 445, 158, 446, 159, 419, 152, 431, 160,
-		437, 168, 333, 48, 447, 154, 448, 162, 449, 155, 420, 152, 432, 160, 334, 48,
-		450, 154, 421, 152, 335, 48, 451, 155, 452, 156, 453, 157, 454, 158, 455, 159,
-		408, 256, 411, 257, 414, 268, 416, 269, 422, 152, 433, 160, 438, 168, 439, 153,
-		447, 161, 450, 169, 336, 48, 456, 155, 457, 156, 409, 256, 423, 152, 434, 160,
-		440, 153, 448, 161, 337, 48, 424, 152, 441, 153, 338, 48, 401, 295, 410, 256,
-		412, 259, 415, 268, 417, 270, 418, 276, 425, 152, 435, 160, 442, 153, 449, 161,
-		451, 154, 456, 162, 339, 48, 340, 48, 413, 259, 426, 152, 436, 160, 443, 153,
-		452, 154, 457, 162, 341, 48, 427, 152, 444, 153, 453, 154, 342, 48, 428, 152,
-		445, 153, 454, 154, 343, 48, 429, 152, 446, 153, 455, 154, 344, 48, 430, 152,
-		345, 48, 346, 48, 347, 48, 348, 48, 349, 48, 350, 48, 458, 192, 459, 200,
-		460, 208, 461, 193, 462, 201, 463, 209, 464, 194, 465, 202, 466, 210, 467, 195,
-		468, 203, 469, 196, 470, 197, 471, 198, 472, 199, 473, 216, 474, 217, 475, 218,
-		476, 219, 477, 222, 478, 225, 479, 229,
+		338, 48, 394, 155, 343, 48, 408, 154, 344, 162, 346, 155, 361, 48, 347, 154,
+		328, 48, 345, 155, 354, 156, 388, 48, 381, 154, 397, 155, 366, 48, 398, 154,
+		399, 48, 389, 155, 339, 48, 357, 155, 353, 48, 409, 153, 410, 161, 387, 169,
+		411, 154, 355, 162, 396, 170, 335, 155, 372, 156, 370, 157, 356, 158, 350, 159,
+		336, 176, 362, 48, 412, 153, 413, 161, 414, 154, 363, 162, 382, 155, 373, 156,
+		395, 48, 390, 153, 400, 154, 391, 48, 415, 154, 329, 162, 383, 170, 340, 155,
+		330, 156, 351, 157, 392, 158, 371, 159, 409, 152, 412, 160, 390, 168, 358, 48,
+		348, 154, 367, 162, 384, 155, 410, 152, 413, 160, 393, 48, 385, 154, 387, 152,
+		374, 48, 331, 155, 359, 156, 332, 157, 375, 158, 368, 159, 408, 256, 347, 257,
+		381, 268, 398, 269, 411, 152, 414, 160, 400, 168, 415, 153, 348, 161, 385, 169,
+		360, 48, 386, 155, 376, 156, 344, 256, 355, 152, 363, 160, 329, 153, 367, 161,
+		377, 48, 396, 152, 383, 153, 341, 48, 394, 295, 346, 256, 345, 259, 397, 268,
+		389, 270, 357, 276, 335, 152, 382, 160, 340, 153, 384, 161, 331, 154, 386, 162,
+		378, 48, 354, 259, 372, 152, 373, 160, 330, 153, 359, 154, 376, 162, 364, 48,
+		370, 152, 351, 153, 332, 154, 352, 48, 356, 152, 392, 153, 375, 154, 349, 48,
+		350, 152, 371, 153, 368, 154, 337, 48, 336, 152, 416, 192, 417, 200, 418, 208,
+		419, 193, 420, 201, 421, 209, 422, 194, 423, 202, 424, 210, 425, 195, 369, 203,
+		426, 196, 427, 197, 428, 198, 429, 199, 430, 216, 342, 217, 333, 218, 334, 219,
+		365, 222, 379, 225, 380, 229,
 	}
 	opgenTablesFrom47 = []int32{
 		312, 313, 314, 315, 316, 317, 318, 319, 320, 321, 322, 323, 324, 325, 326, 327,
 		328, 329, 330, 331, 332, 333, 334, 335,
 	}
-	opgenTablesNumbers48 = []float64{1}
-	opgenTablesNumbers49 = []float64{0}
-	opgenTablesFrom50    = []int32{
-		3304, 3305, 3306, 3307, 3308, 3309, 3310, 3311, 3312, 3313, 3314, 3315, 3316, 3317, 3318, 3319,
-		3320, 3321, 3322, 3323, 3324, 3325, 3326, 3327, 3328, 3329, 3330, 3331, 3332, 3333,
+	opgenTablesFrom48 = []int32{
+		1144, 1145, 1146, 1147, 1148, 1149, 1150, 1151, 1152, 1153, 1154, 1155, 1156, 1157, 1158, 1159,
+		1160, 1161, 1162, 1163, 1164, 1165, 1166, 1167,
 	}
-	opgenTablesFrom51 = []int32{
-		3136, 3137, 3138, 3139, 3140, 3141, 3142, 3143, 3144, 3145, 3146, 3147, 3148, 3149, 3150, 3151,
-		3152, 3153, 3154, 3155, 3156, 3157, 3158, 3159,
+	opgenTablesFrom49 = []int32{
+		2464, 2465, 2466, 2467, 2468, 2469, 2470, 2471, 2472, 2473, 2474, 2475, 2476, 2477, 2478, 2479,
+		2480, 2481, 2482, 2483, 2484, 2485, 2486, 2487, 2488, 2489, 2490, 2491, 2492, 2493,
 	}
-	opgenTablesFrom52 = []int32{
-		2040, 2041, 2042, 2043, 2044, 2045, 2046, 2047, 2048, 2049, 2050, 2051, 2052, 2053, 2054, 2055,
-		2056, 2057, 2058, 2059, 2060, 2061, 2062, 2063, 2064, 2065, 2066, 2067, 2068, 2069, 2070, 2071,
-		2072, 2073, 2074, 2075, 2076, 2077, 2078, 2079, 2080, 2081, 2082, 2083, 2084, 2085, 2086, 2087,
-		2088, 2089, 2090, 2091, 2092, 2093, 2094, 2095, 2096, 2097, 2098, 2099, 2100, 2101, 2102, 2103,
-		2104, 2105, 2106, 2107, 2108, 2109, 2110, 2111, 2112, 2113, 2114, 2115, 2116, 2117, 2118, 2119,
-		2120,
+	opgenTablesFrom50 = []int32{
+		2296, 2297, 2298, 2299, 2300, 2301, 2302, 2303, 2304, 2305, 2306, 2307, 2308, 2309, 2310, 2311,
+		2312, 2313, 2314, 2315, 2316, 2317, 2318, 2319,
 	}
-	opgenTablesCounts53 = []int32{
-		2, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 4, 2, 1, 3, 1,
-		1, 1, 1, 1, 1, 1, 1, 3, 2, 2, 1, 1, 1, 1, 1, 2,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1,
+	opgenTablesNumbers51 = []float64{0}
+	opgenTablesPairs52   = []int32{
+		120, 121, 120, 129, 120, 137, 120, 122, 120, 130, 120, 138, 120, 123, 120, 124,
+		120, 125, 120, 126, 120, 127, 120, 144, 128, 121, 128, 129, 128, 122, 128, 130,
+		128, 123, 128, 124, 136, 121, 136, 122, 121, 122, 121, 130, 121, 138, 121, 123,
+		121, 124, 121, 125, 121, 126, 121, 127, 129, 122, 129, 130, 129, 123, 137, 122,
+		122, 123, 122, 124, 122, 125, 122, 126, 122, 127, 130, 123, 130, 124, 224, 122,
+		224, 130, 224, 123, 225, 122, 227, 123, 227, 124, 236, 122, 236, 123, 237, 122,
+		238, 123, 244, 123,
+	}
+	opgenTablesSpread53 = []int32{
+		0, 0, 24, 24, 24, 24, 48, 48, 24, 72, 72, 24, 96, 96, 24, 120,
+		120, 104, 224, 224, 50,
 	}
 	opgenTablesPairs54 = []int32{
-		214, 48, 225, 235, 215, 48, 216, 48, 217, 48, 218, 48, 219, 48, 220, 48,
-		221, 48, 222, 48, 223, 48, 224, 48, 175, 48, 376, 234, 377, 242, 378, 235,
-		176, 48, 379, 234, 177, 48, 178, 48, 380, 235, 381, 236, 179, 48, 180, 48,
-		181, 48, 182, 48, 183, 48, 184, 48, 185, 48, 186, 48, 187, 48, 382, 234,
-		383, 235, 188, 48, 384, 234, 189, 48, 385, 235, 190, 48, 191, 48, 192, 48,
-		193, 48, 194, 48, 195, 48, 386, 235, 196, 48, 197, 48, 198, 48, 199, 48,
-		200, 48, 201, 48, 202, 48, 203, 48, 204, 48, 205, 48, 206, 48, 207, 48,
-		208, 48, 209, 48, 210, 48, 211, 48, 212, 48, 213, 48,
+		304, 160, 304, 168, 304, 176, 305, 161, 305, 169, 305, 177, 306, 162, 306, 170,
+		306, 178, 307, 163, 307, 171, 308, 164, 309, 165, 310, 166, 311, 167, 312, 184,
+		313, 185, 314, 186, 315, 187, 318, 190, 321, 193, 325, 197,
 	}
-	opgenTablesPairs55 = []int32{
-		232, 233, 232, 241, 232, 249, 232, 234, 232, 242, 232, 250, 232, 235, 232, 236,
-		232, 237, 232, 238, 232, 239, 232, 256, 240, 233, 240, 241, 240, 234, 240, 242,
-		240, 235, 240, 236, 248, 233, 248, 234, 233, 234, 233, 242, 233, 250, 233, 235,
-		233, 236, 233, 237, 233, 238, 233, 239, 241, 234, 241, 242, 241, 235, 249, 234,
-		234, 235, 234, 236, 234, 237, 234, 238, 234, 239, 242, 235, 242, 236, 432, 234,
-		432, 242, 432, 235, 433, 234, 435, 235, 435, 236, 444, 234, 444, 235, 445, 234,
-		446, 235, 452, 235,
+	opgenTablesCounts55 = []int32{
+		2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+		2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+		2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+		2, 2, 2,
 	}
-	opgenTablesCounts56 = []int32{
-		13, 7, 3, 12, 6, 3, 16, 8, 3, 13, 1, 7, 4, 4, 4, 2,
-		1, 1, 1, 1, 1, 1,
+	opgenTablesPairs56 = []int32{
+		283, 120, 280, 121, 284, 120, 280, 129, 285, 120, 280, 137, 286, 120, 280, 122,
+		287, 120, 280, 130, 288, 120, 280, 138, 289, 120, 280, 123, 291, 120, 280, 124,
+		292, 120, 280, 125, 293, 120, 280, 126, 294, 120, 280, 127, 295, 120, 280, 144,
+		283, 128, 281, 121, 284, 128, 281, 129, 286, 128, 281, 122, 287, 128, 281, 130,
+		289, 128, 281, 123, 291, 128, 281, 124, 283, 136, 282, 121, 286, 136, 282, 122,
+		286, 121, 283, 122, 287, 121, 283, 130, 288, 121, 283, 138, 289, 121, 283, 123,
+		291, 121, 283, 124, 292, 121, 283, 125, 293, 121, 283, 126, 294, 121, 283, 127,
+		286, 129, 284, 122, 287, 129, 284, 130, 289, 129, 284, 123, 286, 137, 285, 122,
+		289, 122, 286, 123, 291, 122, 286, 124, 292, 122, 286, 125, 293, 122, 286, 126,
+		294, 122, 286, 127, 289, 130, 287, 123, 291, 130, 287, 124, 286, 224, 304, 122,
+		287, 224, 304, 130, 289, 224, 304, 123, 286, 225, 305, 122, 289, 227, 307, 123,
+		291, 227, 307, 124, 286, 236, 316, 122, 289, 236, 316, 123, 286, 237, 317, 122,
+		289, 238, 318, 123, 289, 244, 324, 123, 289, 263, 343, 123,
 	}
-	opgenTablesPairs57 = []int32{
-		153, 48, 387, 233, 388, 241, 389, 249, 390, 234, 391, 242, 392, 250, 393, 235,
-		394, 236, 395, 237, 396, 238, 397, 239, 398, 256, 154, 48, 399, 233, 400, 241,
-		401, 234, 402, 242, 403, 235, 404, 236, 155, 48, 405, 233, 406, 234, 156, 48,
-		407, 234, 408, 242, 409, 250, 410, 235, 411, 236, 412, 237, 413, 238, 414, 239,
-		387, 232, 399, 240, 405, 248, 157, 48, 415, 234, 416, 242, 417, 235, 388, 232,
-		400, 240, 158, 48, 418, 234, 389, 232, 159, 48, 419, 235, 420, 236, 421, 237,
-		422, 238, 423, 239, 376, 432, 379, 433, 382, 444, 384, 445, 390, 232, 401, 240,
-		406, 248, 407, 233, 415, 241, 418, 249, 160, 48, 424, 235, 425, 236, 377, 432,
-		391, 232, 402, 240, 408, 233, 416, 241, 161, 48, 392, 232, 409, 233, 162, 48,
-		225, 471, 378, 432, 380, 435, 383, 444, 385, 446, 386, 452, 393, 232, 403, 240,
-		410, 233, 417, 241, 419, 234, 424, 242, 163, 48, 164, 48, 381, 435, 394, 232,
-		404, 240, 411, 233, 420, 234, 425, 242, 165, 48, 395, 232, 412, 233, 421, 234,
-		166, 48, 396, 232, 413, 233, 422, 234, 167, 48, 397, 232, 414, 233, 423, 234,
-		168, 48, 398, 232, 169, 48, 170, 48, 171, 48, 172, 48, 173, 48, 174, 48,
+	opgenTablesFrom57 = []int32{
+		48, 280, 281, 282, 283, 284, 285, 286, 287, 288, 289, 290, 291, 292, 293, 294,
+		295, 296, 297, 298, 299, 300, 301, 304, 305, 306, 307, 308, 309, 310, 311, 312,
+		313, 314, 315, 316, 317, 318, 319, 320, 321, 322, 323, 324, 325, 326, 327, 328,
+		329, 330, 331, 332, 333, 334, 335, 336, 337, 338, 339, 340, 341, 342, 343, 344,
+		345, 346, 347, 348, 349, 350, 351, 352, 353, 354,
 	}
-	opgenTablesSpread58 = []int32{
-		0, 0, 24, 24, 24, 24, 48, 48, 1, 56, 56, 24, 80, 80, 24, 104,
-		104, 24, 128, 128, 24, 152, 152, 74, 232, 232, 144, 376, 376, 50, 432, 432,
-		50, 488, 488, 22,
+	opgenTablesNumbers58 = []float64{1}
+	opgenTablesNumbers59 = []float64{0}
+	opgenTablesFrom60    = []int32{
+		2984, 2985, 2986, 2987, 2988, 2989, 2990, 2991, 2992, 2993, 2994, 2995, 2996, 2997, 2998, 2999,
+		3000, 3001, 3002, 3003, 3004, 3005, 3006, 3007, 3008, 3009, 3010, 3011, 3012, 3013,
 	}
-	opgenTablesFrom59 = []int32{
+	opgenTablesFrom61 = []int32{
+		2816, 2817, 2818, 2819, 2820, 2821, 2822, 2823, 2824, 2825, 2826, 2827, 2828, 2829, 2830, 2831,
+		2832, 2833, 2834, 2835, 2836, 2837, 2838, 2839,
+	}
+	opgenTablesFrom62 = []int32{
+		1720, 1721, 1722, 1723, 1724, 1725, 1726, 1727, 1728, 1729, 1730, 1731, 1732, 1733, 1734, 1735,
+		1736, 1737, 1738, 1739, 1740, 1741, 1742, 1743, 1744, 1745, 1746, 1747, 1748, 1749, 1750, 1751,
+		1752, 1753, 1754, 1755, 1756, 1757, 1758, 1759, 1760, 1761, 1762, 1763, 1764, 1765, 1766, 1767,
+		1768, 1769, 1770, 1771, 1772, 1773, 1774, 1775, 1776, 1777, 1778, 1779, 1780, 1781, 1782, 1783,
+		1784, 1785, 1786, 1787, 1788, 1789, 1790, 1791, 1792, 1793, 1794, 1795, 1796, 1797, 1798, 1799,
+		1800,
+	}
+	opgenTablesPairs63 = []int32{
+		154, 1712, 210, 227, 159, 1712, 368, 226, 160, 234, 162, 227, 177, 1712, 163, 226,
+		144, 1712, 161, 227, 170, 228, 204, 1712, 197, 226, 213, 227, 182, 1712, 214, 226,
+		215, 1712, 205, 227, 155, 1712, 173, 227,
+	}
+	opgenTablesPairs64 = []int32{
+		224, 225, 224, 233, 224, 241, 224, 226, 224, 234, 224, 242, 224, 227, 224, 228,
+		224, 229, 224, 230, 224, 231, 224, 248, 232, 225, 232, 233, 232, 226, 232, 234,
+		232, 227, 232, 228, 240, 225, 240, 226, 225, 226, 225, 234, 225, 242, 225, 227,
+		225, 228, 225, 229, 225, 230, 225, 231, 233, 226, 233, 234, 233, 227, 241, 226,
+		226, 227, 226, 228, 226, 229, 226, 230, 226, 231, 234, 227, 234, 228, 376, 226,
+		376, 234, 376, 227, 377, 226, 379, 227, 379, 228, 388, 226, 388, 227, 389, 226,
+		390, 227, 396, 227,
+	}
+	opgenTablesPairs65 = []int32{
+		169, 1712, 369, 225, 370, 233, 203, 241, 371, 226, 171, 234, 212, 242, 151, 227,
+		188, 228, 186, 229, 172, 230, 166, 231, 152, 248, 178, 1712, 372, 225, 373, 233,
+		374, 226, 179, 234, 198, 227, 189, 228, 211, 1712, 206, 225, 216, 226, 207, 1712,
+		375, 226, 145, 234, 199, 242, 156, 227, 146, 228, 167, 229, 208, 230, 187, 231,
+		369, 224, 372, 232, 206, 240, 174, 1712, 164, 226, 183, 234, 200, 227, 370, 224,
+		373, 232, 209, 1712, 201, 226, 203, 224, 190, 1712, 147, 227, 175, 228, 148, 229,
+		191, 230, 184, 231, 368, 376, 163, 377, 197, 388, 214, 389, 371, 224, 374, 232,
+		216, 240, 375, 225, 164, 233, 201, 241, 176, 1712, 202, 227, 192, 228, 160, 376,
+		171, 224, 179, 232, 145, 225, 183, 233, 193, 1712, 212, 224, 199, 225, 157, 1712,
+		210, 415, 162, 376, 161, 379, 213, 388, 205, 390, 173, 396, 151, 224, 198, 232,
+		156, 225, 200, 233, 147, 226, 202, 234, 194, 1712, 170, 379, 188, 224, 189, 232,
+		146, 225, 175, 226, 192, 234, 180, 1712, 186, 224, 167, 225, 148, 226, 168, 1712,
+		172, 224, 208, 225, 191, 226, 165, 1712, 166, 224, 187, 225, 184, 226, 153, 1712,
+		152, 224,
+	}
+	opgenTablesSpread66 = []int32{
+		0, 0, 24, 24, 24, 24, 48, 48, 24, 72, 72, 24, 96, 96, 24, 120,
+		120, 24, 144, 144, 73, 224, 224, 144, 368, 368, 8, 376, 376, 50, 432, 432,
+		15,
+	}
+	opgenTablesFrom67 = []int32{
 		0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15,
 		16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26, 27, 28, 29,
 	}
-	opgenTablesPairs60 = []int32{
-		512, 488, 512, 489, 512, 490, 513, 491, 513, 492, 513, 493, 514, 494, 514, 495,
-		514, 496, 515, 497, 515, 498, 516, 499, 517, 500, 518, 501, 519, 502, 520, 503,
-		521, 504, 522, 505, 523, 506, 526, 507, 529, 508, 533, 509, 512, 272, 512, 280,
-		512, 288, 513, 273, 513, 281, 513, 289, 514, 274, 514, 282, 514, 290, 515, 275,
-		515, 283, 516, 276, 517, 277, 518, 278, 519, 279, 520, 296, 521, 297, 522, 298,
-		523, 299, 526, 302, 529, 305, 533, 309,
+	opgenTablesPairs68 = []int32{
+		448, 432, 448, 433, 448, 434, 449, 435, 449, 436, 449, 437, 450, 438, 450, 439,
+		450, 440, 451, 441, 451, 185, 452, 442, 453, 443, 454, 444, 455, 445, 456, 446,
+		457, 158, 458, 149, 459, 150, 462, 181, 465, 195, 469, 196, 448, 264, 448, 272,
+		448, 280, 449, 265, 449, 273, 449, 281, 450, 266, 450, 274, 450, 282, 451, 267,
+		451, 275, 452, 268, 453, 269, 454, 270, 455, 271, 456, 288, 457, 289, 458, 290,
+		459, 291, 462, 294, 465, 297, 469, 301, 503, 210,
 	}
-	opgenTablesCounts61 = []int32{
-		0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-		0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-		0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0,
-		0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 1, 0,
-		0, 0, 0, 0, 0, 0, 0, 0, 0, 7, 3, 1, 5, 1, 1, 1,
-		1, 1, 1, 1, 1, 5, 3, 3, 1, 1, 1, 1, 1, 3, 1, 1,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+	opgenTablesCounts69 = []int32{
+		4, 1, 2, 2, 1, 1, 1, 2, 2, 2, 2, 2, 2, 2, 2, 2,
 		2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
-		2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 0, 1,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 0, 1, 1, 1,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1,
-		1, 1, 1, 1, 1, 1, 1, 1, 1, 1, 2, 2, 2, 2, 2, 2,
-		2, 2, 2, 2, 2, 25, 13, 5, 23, 11, 5, 31, 15, 5, 24, 1,
-		13, 7, 7, 7, 3, 1, 1, 1, 1, 1, 1, 6, 6, 6, 4, 2,
-		2, 2, 2, 2, 2, 2, 2, 0, 0, 2, 0, 0, 2, 0, 0, 0,
-		2, 0, 0,
+		2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2, 2,
+		2, 2, 2, 2, 2, 2, 2, 2, 2, 15, 9, 2, 14, 7, 2, 19,
+		7, 2, 12, 6, 3, 3, 3, 1, 6, 6, 6, 3, 2, 2, 2, 2,
+		2, 1, 1, 1, 0, 0, 1, 0, 0, 1, 0, 0, 0, 1, 0, 0,
 	}
-	opgenTablesPairs62 = []int32{
-		567, 225, 607, 48, 564, 376, 646, 234, 565, 377, 647, 242, 567, 378, 648, 235,
-		608, 48, 564, 379, 649, 234, 609, 48, 610, 48, 567, 380, 650, 235, 569, 381,
-		651, 236, 611, 48, 612, 48, 613, 48, 614, 48, 615, 48, 616, 48, 617, 48,
-		618, 48, 619, 48, 564, 382, 652, 234, 567, 383, 653, 235, 620, 48, 564, 384,
-		654, 234, 621, 48, 567, 385, 655, 235, 622, 48, 623, 48, 624, 48, 625, 48,
-		626, 48, 627, 48, 567, 386, 656, 235, 628, 48, 629, 48, 630, 48, 631, 48,
-		632, 48, 633, 48, 634, 48, 635, 48, 636, 48, 637, 48, 638, 48, 639, 48,
-		640, 48, 641, 48, 642, 48, 643, 48, 644, 48, 645, 48, 558, 48, 559, 48,
-		560, 48, 561, 48, 562, 48, 563, 48, 564, 48, 565, 48, 566, 48, 567, 48,
-		568, 48, 569, 48, 570, 48, 571, 48, 572, 48, 573, 48, 574, 48, 575, 48,
-		576, 48, 577, 48, 578, 48, 579, 48, 561, 232, 697, 233, 562, 232, 697, 241,
-		563, 232, 697, 249, 564, 232, 697, 234, 565, 232, 697, 242, 566, 232, 697, 250,
-		567, 232, 697, 235, 569, 232, 697, 236, 570, 232, 697, 237, 571, 232, 697, 238,
-		572, 232, 697, 239, 573, 232, 697, 256, 561, 240, 698, 233, 562, 240, 698, 241,
-		564, 240, 698, 234, 565, 240, 698, 242, 567, 240, 698, 235, 569, 240, 698, 236,
-		561, 248, 699, 233, 564, 248, 699, 234, 564, 233, 700, 234, 565, 233, 700, 242,
-		566, 233, 700, 250, 567, 233, 700, 235, 569, 233, 700, 236, 570, 233, 700, 237,
-		571, 233, 700, 238, 572, 233, 700, 239, 564, 241, 701, 234, 565, 241, 701, 242,
-		567, 241, 701, 235, 564, 249, 702, 234, 567, 234, 703, 235, 569, 234, 703, 236,
-		570, 234, 703, 237, 571, 234, 703, 238, 572, 234, 703, 239, 567, 242, 704, 235,
-		569, 242, 704, 236, 558, 48, 559, 48, 560, 48, 561, 48, 562, 48, 563, 48,
-		564, 48, 565, 48, 566, 48, 567, 48, 568, 48, 569, 48, 570, 48, 571, 48,
-		572, 48, 573, 48, 574, 48, 575, 48, 576, 48, 577, 48, 578, 48, 579, 48,
-		719, 48, 720, 48, 721, 48, 722, 48, 723, 48, 724, 48, 725, 48, 726, 48,
-		727, 48, 728, 48, 729, 48, 730, 48, 731, 48, 732, 48, 733, 48, 734, 48,
-		735, 48, 736, 48, 737, 48, 738, 48, 739, 48, 740, 48, 741, 48, 742, 48,
-		743, 48, 744, 48, 745, 48, 746, 48, 747, 48, 748, 48, 749, 48, 750, 48,
-		751, 48, 752, 48, 753, 48, 754, 48, 755, 48, 756, 48, 757, 48, 558, 48,
-		559, 48, 560, 48, 561, 48, 562, 48, 563, 48, 564, 48, 565, 48, 566, 48,
-		567, 48, 568, 48, 569, 48, 570, 48, 571, 48, 572, 48, 573, 48, 574, 48,
-		575, 48, 576, 48, 577, 48, 578, 48, 579, 48, 719, 48, 720, 48, 721, 48,
-		722, 48, 723, 48, 724, 48, 725, 48, 726, 48, 727, 48, 728, 48, 729, 48,
-		730, 48, 731, 48, 732, 48, 733, 48, 734, 48, 735, 48, 736, 48, 737, 48,
-		738, 48, 739, 48, 740, 48, 741, 48, 742, 48, 743, 48, 744, 48, 745, 48,
-		746, 48, 747, 48, 748, 48, 749, 48, 750, 48, 751, 48, 752, 48, 753, 48,
-		754, 48, 755, 48, 756, 48, 757, 48, 564, 432, 781, 234, 565, 432, 781, 242,
-		567, 432, 781, 235, 564, 433, 782, 234, 567, 435, 784, 235, 569, 435, 784, 236,
-		564, 444, 793, 234, 567, 444, 793, 235, 564, 445, 794, 234, 567, 446, 795, 235,
-		567, 452, 801, 235, 585, 48, 561, 387, 657, 233, 562, 388, 658, 241, 563, 389,
-		659, 249, 564, 390, 660, 234, 565, 391, 661, 242, 566, 392, 662, 250, 567, 393,
-		663, 235, 569, 394, 664, 236, 570, 395, 665, 237, 571, 396, 666, 238, 572, 397,
-		667, 239, 573, 398, 668, 256, 586, 48, 561, 399, 669, 233, 562, 400, 670, 241,
-		564, 401, 671, 234, 565, 402, 672, 242, 567, 403, 673, 235, 569, 404, 674, 236,
-		587, 48, 561, 405, 675, 233, 564, 406, 676, 234, 588, 48, 564, 407, 677, 234,
-		565, 408, 678, 242, 566, 409, 679, 250, 567, 410, 680, 235, 569, 411, 681, 236,
-		570, 412, 682, 237, 571, 413, 683, 238, 572, 414, 684, 239, 697, 387, 657, 232,
-		698, 399, 669, 240, 699, 405, 675, 248, 589, 48, 564, 415, 685, 234, 565, 416,
-		686, 242, 567, 417, 687, 235, 697, 388, 658, 232, 698, 400, 670, 240, 590, 48,
-		564, 418, 688, 234, 697, 389, 659, 232, 591, 48, 567, 419, 689, 235, 569, 420,
-		690, 236, 570, 421, 691, 237, 571, 422, 692, 238, 572, 423, 693, 239, 781, 376,
-		646, 432, 782, 379, 649, 433, 793, 382, 652, 444, 794, 384, 654, 445, 697, 390,
-		660, 232, 698, 401, 671, 240, 699, 406, 676, 248, 700, 407, 677, 233, 701, 415,
-		685, 241, 702, 418, 688, 249, 592, 48, 567, 424, 694, 235, 569, 425, 695, 236,
-		781, 377, 647, 432, 697, 391, 661, 232, 698, 402, 672, 240, 700, 408, 678, 233,
-		701, 416, 686, 241, 593, 48, 697, 392, 662, 232, 700, 409, 679, 233, 594, 48,
-		882, 225, 781, 378, 648, 432, 784, 380, 650, 435, 793, 383, 653, 444, 795, 385,
-		655, 446, 801, 386, 656, 452, 697, 393, 663, 232, 698, 403, 673, 240, 700, 410,
-		680, 233, 701, 417, 687, 241, 703, 419, 689, 234, 704, 424, 694, 242, 595, 48,
-		596, 48, 784, 381, 651, 435, 697, 394, 664, 232, 698, 404, 674, 240, 700, 411,
-		681, 233, 703, 420, 690, 234, 704, 425, 695, 242, 597, 48, 697, 395, 665, 232,
-		700, 412, 682, 233, 703, 421, 691, 234, 598, 48, 697, 396, 666, 232, 700, 413,
-		683, 233, 703, 422, 692, 234, 599, 48, 697, 397, 667, 232, 700, 414, 684, 233,
-		703, 423, 693, 234, 600, 48, 697, 398, 668, 232, 601, 48, 602, 48, 603, 48,
-		604, 48, 605, 48, 606, 48, 536, 312, 537, 320, 538, 328, 893, 272, 894, 280,
-		895, 288, 539, 313, 540, 321, 541, 329, 896, 273, 897, 281, 898, 289, 542, 314,
-		543, 322, 544, 330, 899, 274, 900, 282, 901, 290, 545, 315, 546, 323, 902, 275,
-		903, 283, 547, 316, 904, 276, 548, 317, 905, 277, 549, 318, 906, 278, 550, 319,
-		907, 279, 551, 336, 908, 296, 552, 337, 909, 297, 553, 338, 910, 298, 554, 339,
-		911, 299, 555, 342, 912, 302, 556, 345, 913, 305, 557, 349, 914, 309,
+	opgenTablesPairs70 = []int32{
+		500, 368, 516, 226, 501, 160, 503, 162, 500, 163, 503, 161, 505, 170, 500, 197,
+		503, 213, 500, 214, 503, 205, 503, 173, 497, 224, 494, 225, 498, 224, 494, 233,
+		499, 224, 494, 241, 500, 224, 494, 226, 501, 224, 494, 234, 502, 224, 494, 242,
+		503, 224, 494, 227, 505, 224, 494, 228, 506, 224, 494, 229, 507, 224, 494, 230,
+		508, 224, 494, 231, 509, 224, 494, 248, 497, 232, 495, 225, 498, 232, 495, 233,
+		500, 232, 495, 226, 501, 232, 495, 234, 503, 232, 495, 227, 505, 232, 495, 228,
+		497, 240, 496, 225, 500, 240, 496, 226, 500, 225, 497, 226, 501, 225, 497, 234,
+		502, 225, 497, 242, 503, 225, 497, 227, 505, 225, 497, 228, 506, 225, 497, 229,
+		507, 225, 497, 230, 508, 225, 497, 231, 500, 233, 498, 226, 501, 233, 498, 234,
+		503, 233, 498, 227, 500, 241, 499, 226, 503, 226, 500, 227, 505, 226, 500, 228,
+		506, 226, 500, 229, 507, 226, 500, 230, 508, 226, 500, 231, 503, 234, 501, 227,
+		505, 234, 501, 228, 500, 376, 527, 226, 501, 376, 527, 234, 503, 376, 527, 227,
+		500, 377, 528, 226, 503, 379, 530, 227, 505, 379, 530, 228, 500, 388, 539, 226,
+		503, 388, 539, 227, 500, 389, 540, 226, 503, 390, 541, 227, 503, 396, 547, 227,
+		497, 369, 520, 225, 498, 370, 521, 233, 499, 203, 500, 371, 522, 226, 501, 171,
+		502, 212, 503, 151, 505, 188, 506, 186, 507, 172, 508, 166, 509, 152, 497, 372,
+		523, 225, 498, 373, 524, 233, 500, 374, 525, 226, 501, 179, 503, 198, 505, 189,
+		497, 206, 500, 216, 500, 375, 526, 226, 501, 145, 502, 199, 503, 156, 505, 146,
+		506, 167, 507, 208, 508, 187, 494, 369, 520, 224, 495, 372, 523, 232, 496, 206,
+		500, 164, 501, 183, 503, 200, 494, 370, 521, 224, 495, 373, 524, 232, 500, 201,
+		494, 203, 503, 147, 505, 175, 506, 148, 507, 191, 508, 184, 527, 368, 516, 376,
+		528, 163, 539, 197, 540, 214, 494, 371, 522, 224, 495, 374, 525, 232, 496, 216,
+		497, 375, 526, 225, 498, 164, 499, 201, 503, 202, 505, 192, 527, 160, 494, 171,
+		495, 179, 497, 145, 498, 183, 494, 212, 497, 199, 566, 210, 527, 162, 530, 161,
+		539, 213, 541, 205, 547, 173, 494, 151, 495, 198, 497, 156, 498, 200, 500, 147,
+		501, 202, 530, 170, 494, 188, 495, 189, 497, 146, 500, 175, 501, 192, 494, 186,
+		497, 167, 500, 148, 494, 172, 497, 208, 500, 191, 494, 166, 497, 187, 500, 184,
+		494, 152, 472, 304, 473, 312, 474, 320, 577, 264, 578, 272, 579, 280, 475, 305,
+		476, 313, 477, 321, 580, 265, 581, 273, 582, 281, 478, 306, 479, 314, 480, 322,
+		583, 266, 584, 274, 585, 282, 481, 307, 482, 315, 586, 267, 483, 308, 587, 268,
+		484, 309, 588, 269, 485, 310, 589, 270, 486, 311, 590, 271, 487, 328, 591, 288,
+		488, 329, 489, 330, 490, 331, 491, 334, 492, 337, 493, 341,
 	}
-	opgenTablesFrom63 = []int32{
-		512, 513, 514, 515, 516, 517, 518, 519, 520, 521, 522, 523, 524, 525, 526, 527,
-		528, 529, 530, 531, 532, 533, 534, 535,
+	opgenTablesFrom71 = []int32{
+		448, 449, 450, 451, 452, 453, 454, 455, 456, 457, 458, 459, 460, 461, 462, 463,
+		464, 465, 466, 467, 468, 469, 470, 471,
 	}
-	opgenTablesNumbers64 = []float64{1}
-	opgenTablesRanges65  = []opgenRange{
+	opgenTablesNumbers72 = []float64{1}
+	opgenTablesRanges73  = []opgenRange{
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 1},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 2},
@@ -2024,23 +2014,23 @@ var (
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 22},
 		{Min: -1.0000000000000009, Max: 1.0000000000000009, Lo: -1, Hi: 1, Input: 23},
 	}
-	opgenTablesPairs66 = []int32{
+	opgenTablesPairs74 = []int32{
 		8, 9, 8, 17, 8, 25, 8, 10, 8, 18, 8, 26, 8, 11, 8, 12,
 		8, 13, 8, 14, 8, 15, 8, 32, 16, 9, 16, 17, 16, 10, 16, 18,
 		16, 11, 16, 12, 24, 9, 24, 10, 9, 10, 9, 18, 9, 26, 9, 11,
 		9, 12, 9, 13, 9, 14, 9, 15, 17, 10, 17, 18, 17, 11, 25, 10,
 		10, 11, 10, 12, 10, 13, 10, 14, 10, 15, 18, 11, 18, 12, 48, 10,
 		48, 18, 48, 11, 49, 10, 51, 11, 51, 12, 60, 10, 60, 11, 61, 10,
-		62, 11, 68, 11,
+		62, 11, 68, 11, 87, 11,
 	}
-	opgenTablesFrom67 = []int32{
+	opgenTablesFrom75 = []int32{
 		0, 8, 16, 24, 9, 17, 25, 10, 18, 26, 11, 19, 12, 13, 14, 15,
 		32, 33, 34, 35, 38, 41, 45, 48, 49, 50, 51, 52, 53, 54, 55, 56,
 		57, 58, 59, 60, 61, 62, 63, 64, 65, 66, 67, 68, 69, 70, 71, 72,
 		73, 74, 75, 76, 77, 78, 79, 80, 81, 82, 83, 84, 85, 86, 87, 88,
-		89, 90, 91, 92, 93, 94, 95, 96, 97, 104,
+		89, 90, 91, 92, 93, 94, 95, 96, 97, 98,
 	}
-	opgenTablesBias68 = []float64{
+	opgenTablesBias76 = []float64{
 		0, 0, 0, 0,
 		0, 0, 0, 0,
 		0, 0, 0, 0,

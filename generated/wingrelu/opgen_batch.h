@@ -21,529 +21,515 @@
 
 	ReadTwo(v0, v1, 6)
 	ReadTwo(v2, v3, 2)
-	ReadTwo(v4, v5, 0)
-	Check(v0, v1, v6, 0)
-	Unzip(v6, v0, v0, v1)
+	Check(v0, v1, v4, 0)
+	Unzip(v4, v0, v0, v1)
 	Check(v2, v3, v1, 4)
 	Set(v1, 8); Fetch(9); AddProduct(v1, v0, k) // c0_bias20, c0_weight19
-	Unzip(v7, v2, v2, v3)
-	Check(v4, v5, v3, 10)
-	Unzip(v3, v4, v4, v5)
-	Set(v5, 14); Copy(v8, v5); Fetch(15); AddProduct(v8, v2, k) // c0_weight25
-	Set(v2, 16); Max(v1, v1, v2)
-	Fetch(17); Mul(v1, v1, k) // c1_weight21
-	Set(v9, 18); Fetch(19); AddProduct(v9, v0, k) // c0_bias21, c0_weight20
+	Unzip(v5, v2, v2, v3)
+	Set(v3, 10); Copy(v6, v3); Fetch(11); AddProduct(v6, v2, k) // c0_weight25
+	Set(v2, 12); Max(v1, v1, v2)
+	Fetch(13); Mul(v1, v1, k) // c1_weight21
+	Set(v7, 14); Fetch(15); AddProduct(v7, v0, k) // c0_bias21, c0_weight20
+	Max(v6, v6, v2)
+	Max(v7, v7, v2)
+	Fetch(16); AddProduct(v1, v7, k) // c1_weight22
+	Set(v7, 17); Fetch(18); AddProduct(v7, v0, k) // c0_bias22, c0_weight21
+	Max(v7, v7, v2)
+	Fetch(19); AddProduct(v1, v7, k) // c1_weight23
+	Set(v7, 20); Fetch(21); AddProduct(v7, v0, k) // c0_bias23, c0_weight22
+	Max(v7, v7, v2)
+	Fetch(22); AddProduct(v1, v7, k) // c1_weight24
+	Set(v7, 23); Fetch(24); AddProduct(v7, v0, k) // c0_bias24, c0_weight23
+	Max(v7, v7, v2)
+	Fetch(25); AddProduct(v1, v7, k) // c1_weight25
+	Set(v7, 26); Fetch(27); AddProduct(v7, v0, k) // c0_bias25, c0_weight24
+	Max(v7, v7, v2)
+	Fetch(28); AddProduct(v1, v7, k) // c1_weight26
+	Set(v7, 29); Fetch(30); AddProduct(v7, v0, k) // c0_bias10, c0_weight9
+	Max(v7, v7, v2)
+	Fetch(31); Mul(v7, v7, k) // c1_weight11
+	Set(v8, 32); Fetch(33); AddProduct(v8, v0, k) // c0_bias11, c0_weight10
 	Max(v8, v8, v2)
+	Fetch(34); AddProduct(v7, v8, k) // c1_weight12
+	Set(v8, 35); Fetch(36); AddProduct(v8, v0, k) // c0_bias12, c0_weight11
+	Max(v8, v8, v2)
+	Fetch(37); AddProduct(v7, v8, k) // c1_weight13
+	Set(v8, 38); Fetch(39); AddProduct(v8, v0, k) // c0_bias13, c0_weight12
+	Max(v8, v8, v2)
+	Fetch(40); AddProduct(v7, v8, k) // c1_weight14
+	Set(v8, 41); Fetch(42); AddProduct(v8, v0, k) // c0_bias14, c0_weight13
+	Max(v8, v8, v2)
+	Fetch(43); AddProduct(v7, v8, k) // c1_weight15
+	Set(v8, 44); Fetch(45); AddProduct(v8, v0, k) // c0_bias15, c0_weight14
+	Max(v8, v8, v2)
+	Fetch(46); Mul(v8, v8, k) // c1_weight16
+	Set(v9, 47); Fetch(48); AddProduct(v9, v0, k) // c0_bias16, c0_weight15
 	Max(v9, v9, v2)
-	Fetch(20); AddProduct(v1, v9, k) // c1_weight22
-	Set(v9, 21); Fetch(22); AddProduct(v9, v0, k) // c0_bias22, c0_weight21
+	Fetch(49); AddProduct(v8, v9, k) // c1_weight17
+	Set(v9, 50); Fetch(51); AddProduct(v9, v0, k) // c0_bias17, c0_weight16
 	Max(v9, v9, v2)
-	Fetch(23); AddProduct(v1, v9, k) // c1_weight23
-	Set(v9, 24); Fetch(25); AddProduct(v9, v0, k) // c0_bias23, c0_weight22
+	Fetch(52); AddProduct(v8, v9, k) // c1_weight18
+	Set(v9, 53); Fetch(54); AddProduct(v9, v0, k) // c0_bias18, c0_weight17
 	Max(v9, v9, v2)
-	Fetch(26); AddProduct(v1, v9, k) // c1_weight24
-	Set(v9, 27); Fetch(28); AddProduct(v9, v0, k) // c0_bias24, c0_weight23
-	Max(v9, v9, v2)
-	Fetch(29); AddProduct(v1, v9, k) // c1_weight25
-	Set(v9, 30); Fetch(31); AddProduct(v9, v0, k) // c0_bias25, c0_weight24
-	Max(v9, v9, v2)
-	Fetch(32); AddProduct(v1, v9, k) // c1_weight26
-	Set(v9, 33); Fetch(34); AddProduct(v9, v0, k) // c0_bias10, c0_weight9
-	Max(v9, v9, v2)
-	Fetch(35); Mul(v9, v9, k) // c1_weight11
-	Set(v10, 36); Fetch(37); AddProduct(v10, v0, k) // c0_bias11, c0_weight10
-	Max(v10, v10, v2)
-	Fetch(38); AddProduct(v9, v10, k) // c1_weight12
-	Set(v10, 39); Fetch(40); AddProduct(v10, v0, k) // c0_bias12, c0_weight11
-	Max(v10, v10, v2)
-	Fetch(41); AddProduct(v9, v10, k) // c1_weight13
-	Set(v10, 42); Fetch(43); AddProduct(v10, v0, k) // c0_bias13, c0_weight12
-	Max(v10, v10, v2)
-	Set(v11, 44); Fetch(45); AddProduct(v11, v4, k) // c0_bias54, c0_weight42
-	Fetch(46); AddProduct(v9, v10, k) // c1_weight14
-	Set(v4, 47); Fetch(48); AddProduct(v4, v0, k) // c0_bias14, c0_weight13
-	Max(v10, v11, v2)
-	Max(v4, v4, v2)
-	Fetch(49); AddProduct(v9, v4, k) // c1_weight15
-	Set(v4, 50); Fetch(51); AddProduct(v4, v0, k) // c0_bias15, c0_weight14
-	Max(v4, v4, v2)
-	Fetch(52); Mul(v4, v4, k) // c1_weight16
-	Set(v11, 53); Fetch(54); AddProduct(v11, v0, k) // c0_bias16, c0_weight15
-	Max(v11, v11, v2)
-	Fetch(55); AddProduct(v4, v11, k) // c1_weight17
-	Set(v11, 56); Fetch(57); AddProduct(v11, v0, k) // c0_bias17, c0_weight16
-	Max(v11, v11, v2)
-	Fetch(58); AddProduct(v4, v11, k) // c1_weight18
-	Set(v11, 59); Fetch(60); AddProduct(v11, v0, k) // c0_bias18, c0_weight17
-	Max(v11, v11, v2)
-	Fetch(61); AddProduct(v4, v11, k) // c1_weight19
-	Set(v11, 62); Fetch(63); AddProduct(v11, v0, k) // c0_bias19, c0_weight18
-	Max(v0, v11, v2)
-	Fetch(64); AddProduct(v4, v0, k) // c1_weight20
-	Add(v0, v9, v4)
+	Fetch(55); AddProduct(v8, v9, k) // c1_weight19
+	Set(v9, 56); Fetch(57); AddProduct(v9, v0, k) // c0_bias19, c0_weight18
+	Max(v0, v9, v2)
+	Fetch(58); AddProduct(v8, v0, k) // c1_weight20
+	Add(v0, v7, v8)
 	Add(v0, v0, v1)
-	Fetch(65); Add(v0, v0, k) // c0_bias59
+	Fetch(59); Add(v0, v0, k) // c0_bias59
 	Max(v0, v0, v2)
-	Fetch(66); Mul(v1, v0, k) // c2_weight4
-	Max(v4, v8, v2)
-	Fetch(67); Mul(v6, v6, k)
-	Set(v9, 68); Fetch(69); AddProduct(v9, v7, k) // c0_weight26
-	Fetch(70); AddProduct(v1, v4, k) // c2_weight5
-	Set(v11, 71); Fetch(72); AddProduct(v11, v7, k) // c0_bias40, c0_weight27
-	Fetch(73); Add(v12, v6, k) // c0_bias30
-	Max(v9, v9, v2)
-	Fetch(74); Mul(v9, v9, k) // c1_weight41
-	Max(v12, v12, v2)
-	Max(v11, v11, v2)
-	Fetch(75); Mul(v12, v12, k) // c1_weight31
-	Fetch(76); Add(v13, v6, k) // c0_bias31
-	Fetch(77); AddProduct(v9, v11, k) // c1_weight42
-	Fetch(78); Add(v11, v6, k) // c0_bias32
-	Max(v13, v13, v2)
-	Max(v11, v11, v2)
-	Fetch(79); AddProduct(v12, v13, k) // c1_weight32
-	Fetch(80); Add(v13, v6, k) // c0_bias33
-	Max(v13, v13, v2)
-	Fetch(81); AddProduct(v12, v11, k) // c1_weight33
-	Fetch(82); Add(v11, v6, k) // c0_bias34
-	Max(v11, v11, v2)
-	Fetch(83); AddProduct(v12, v13, k) // c1_weight34
-	Fetch(84); Add(v13, v6, k) // c0_bias26
-	Max(v13, v13, v2)
-	Fetch(85); AddProduct(v12, v11, k) // c1_weight35
-	Fetch(86); Add(v11, v6, k) // c0_bias27
-	Fetch(87); Mul(v13, v13, k) // c1_weight27
-	Fetch(88); Add(v14, v6, k) // c0_bias28
-	Max(v11, v11, v2)
-	Max(v14, v14, v2)
-	Fetch(89); AddProduct(v13, v11, k) // c1_weight28
-	Fetch(90); Add(v11, v6, k) // c0_bias29
-	Max(v11, v11, v2)
-	Fetch(91); AddProduct(v13, v14, k) // c1_weight29
-	Fetch(92); Add(v14, v6, k) // c0_bias35
-	Max(v14, v14, v2)
-	Fetch(93); AddProduct(v13, v11, k) // c1_weight30
-	Fetch(94); Mul(v11, v14, k) // c1_weight36
-	Add(v12, v13, v12)
-	Fetch(95); Add(v13, v6, k) // c0_bias36
-	Fetch(96); Add(v14, v6, k) // c0_bias37
-	Max(v13, v13, v2)
-	Max(v14, v14, v2)
-	Fetch(97); AddProduct(v11, v13, k) // c1_weight37
-	Fetch(98); Add(v13, v6, k) // c0_bias38
-	Max(v13, v13, v2)
-	Fetch(99); AddProduct(v11, v14, k) // c1_weight38
-	Fetch(100); Add(v6, v6, k) // c0_bias39
-	Max(v6, v6, v2)
-	Fetch(101); AddProduct(v11, v13, k) // c1_weight39
-	Set(v13, 102); Fetch(103); AddProduct(v13, v7, k) // c0_bias41, c0_weight28
-	Fetch(104); AddProduct(v11, v6, k) // c1_weight40
-	Max(v6, v13, v2)
-	Fetch(105); AddProduct(v9, v6, k) // c1_weight43
-	Set(v6, 106); Fetch(107); AddProduct(v6, v7, k) // c0_bias42, c0_weight29
-	Add(v11, v12, v11)
-	Fetch(108); Add(v11, v11, k) // c0_bias60
-	Max(v6, v6, v2)
-	Fetch(109); AddProduct(v9, v6, k) // c1_weight44
-	Max(v6, v11, v2)
-	Set(v11, 110); Fetch(111); AddProduct(v11, v7, k) // c0_bias43, c0_weight30
-	Fetch(112); AddProduct(v1, v6, k) // c2_weight6
-	Set(v12, 113); Fetch(114); AddProduct(v12, v7, k) // c0_bias44, c0_weight31
-	Set(v13, 115); Fetch(116); AddProduct(v13, v7, k) // c0_bias45, c0_weight32
-	Max(v11, v11, v2)
-	Fetch(117); Mul(v11, v11, k) // c1_weight45
-	Max(v12, v12, v2)
-	Max(v13, v13, v2)
-	Set(v14, 118); Fetch(119); AddProduct(v14, v7, k) // c0_bias46, c0_weight33
-	Fetch(120); AddProduct(v11, v12, k) // c1_weight46
-	Set(v7, 121); Copy(v12, v7); Fetch(122); AddProduct(v12, v3, k) // c0_weight34
-	Max(v14, v14, v2)
-	Fetch(123); AddProduct(v11, v13, k) // c1_weight47
-	Max(v12, v12, v2)
-	Set(v13, 124); Fetch(125); AddProduct(v13, v3, k) // c0_bias47, c0_weight35
-	Fetch(126); Mul(v12, v12, k) // c1_weight49
-	Fetch(127); AddProduct(v11, v14, k) // c1_weight48
-	Max(v13, v13, v2)
-	Fetch(128); AddProduct(v12, v13, k) // c1_weight50
-	Set(v13, 129); Fetch(130); AddProduct(v13, v3, k) // c0_bias48, c0_weight36
-	Add(v9, v9, v11)
-	Fetch(131); Add(v9, v9, k) // c0_bias61
-	Max(v11, v13, v2)
-	Fetch(132); AddProduct(v12, v11, k) // c1_weight51
-	Max(v9, v9, v2)
-	Set(v11, 133); Fetch(134); AddProduct(v11, v3, k) // c0_bias49, c0_weight37
-	Fetch(135); AddProduct(v1, v9, k) // c2_weight7
-	Set(v13, 136); Fetch(137); AddProduct(v13, v3, k) // c0_bias50, c0_weight38
-	Set(v14, 138); Fetch(139); AddProduct(v14, v3, k) // c0_bias51, c0_weight39
-	Spill(v8, 0); Set(v8, 140); Fetch(141); AddProduct(v8, v3, k) // c0_bias52, c0_weight40
-	Max(v11, v11, v2)
-	Fetch(142); AddProduct(v12, v11, k) // c1_weight52
-	Max(v11, v13, v2)
-	Max(v13, v14, v2)
+	Fetch(60); Mul(v1, v0, k) // c2_weight4
+	Fetch(61); Mul(v4, v4, k)
+	Set(v7, 62); Fetch(63); AddProduct(v7, v5, k) // c0_weight26
+	Fetch(64); AddProduct(v1, v6, k) // c2_weight5
+	Fetch(65); Add(v8, v4, k) // c0_bias30
+	Fetch(66); Add(v9, v4, k) // c0_bias31
+	Max(v7, v7, v2)
 	Max(v8, v8, v2)
-	Set(v14, 143); Fetch(144); AddProduct(v14, v3, k) // c0_bias53, c0_weight41
-	Fetch(145); Mul(v3, v11, k) // c1_weight53
-	Fetch(146); Mul(v11, v4, k) // c2_weight9
+	Max(v9, v9, v2)
+	Fetch(67); Mul(v7, v7, k) // c1_weight41
+	Fetch(68); Mul(v8, v8, k) // c1_weight31
+	Fetch(69); Add(v10, v4, k) // c0_bias32
+	Max(v10, v10, v2)
+	Fetch(70); AddProduct(v8, v9, k) // c1_weight32
+	Fetch(71); Add(v9, v4, k) // c0_bias33
+	Max(v9, v9, v2)
+	Fetch(72); AddProduct(v8, v10, k) // c1_weight33
+	Fetch(73); Add(v10, v4, k) // c0_bias34
+	Max(v10, v10, v2)
+	Fetch(74); AddProduct(v8, v9, k) // c1_weight34
+	Fetch(75); Add(v9, v4, k) // c0_bias26
+	Max(v9, v9, v2)
+	Fetch(76); AddProduct(v8, v10, k) // c1_weight35
+	Fetch(77); Add(v10, v4, k) // c0_bias27
+	Fetch(78); Mul(v9, v9, k) // c1_weight27
+	Fetch(79); Add(v11, v4, k) // c0_bias28
+	Max(v10, v10, v2)
+	Max(v11, v11, v2)
+	Fetch(80); AddProduct(v9, v10, k) // c1_weight28
+	Fetch(81); Add(v10, v4, k) // c0_bias29
+	Max(v10, v10, v2)
+	Fetch(82); AddProduct(v9, v11, k) // c1_weight29
+	Fetch(83); Add(v11, v4, k) // c0_bias35
+	Max(v11, v11, v2)
+	Fetch(84); AddProduct(v9, v10, k) // c1_weight30
+	Fetch(85); Mul(v10, v11, k) // c1_weight36
+	Add(v8, v9, v8)
+	Fetch(86); Add(v9, v4, k) // c0_bias36
+	Fetch(87); Add(v11, v4, k) // c0_bias37
+	Max(v9, v9, v2)
+	Max(v11, v11, v2)
+	Fetch(88); AddProduct(v10, v9, k) // c1_weight37
+	Fetch(89); Add(v9, v4, k) // c0_bias38
+	Max(v9, v9, v2)
+	Fetch(90); AddProduct(v10, v11, k) // c1_weight38
+	Fetch(91); Add(v4, v4, k) // c0_bias39
+	Max(v4, v4, v2)
+	Fetch(92); AddProduct(v10, v9, k) // c1_weight39
+	Set(v9, 93); Fetch(94); AddProduct(v9, v5, k) // c0_bias40, c0_weight27
+	Fetch(95); AddProduct(v10, v4, k) // c1_weight40
+	Max(v4, v9, v2)
+	Fetch(96); AddProduct(v7, v4, k) // c1_weight42
+	Set(v4, 97); Fetch(98); AddProduct(v4, v5, k) // c0_bias41, c0_weight28
+	Add(v8, v8, v10)
+	Fetch(99); Add(v8, v8, k) // c0_bias60
+	Max(v4, v4, v2)
+	Fetch(100); AddProduct(v7, v4, k) // c1_weight43
+	Max(v4, v8, v2)
+	Set(v8, 101); Fetch(102); AddProduct(v8, v5, k) // c0_bias42, c0_weight29
+	Fetch(103); AddProduct(v1, v4, k) // c2_weight6
+	Set(v9, 104); Fetch(105); AddProduct(v9, v5, k) // c0_bias43, c0_weight30
+	Set(v10, 106); Fetch(107); AddProduct(v10, v5, k) // c0_bias44, c0_weight31
+	Max(v8, v8, v2)
+	Fetch(108); AddProduct(v7, v8, k) // c1_weight44
+	Max(v8, v9, v2)
+	Max(v9, v10, v2)
+	Set(v10, 109); Fetch(110); AddProduct(v10, v5, k) // c0_bias45, c0_weight32
+	Fetch(111); Mul(v8, v8, k) // c1_weight45
+	Set(v11, 112); Fetch(113); AddProduct(v11, v5, k) // c0_bias46, c0_weight33
+	Max(v5, v10, v2)
+	Fetch(114); AddProduct(v8, v9, k) // c1_weight46
+	Max(v9, v11, v2)
+	Fetch(115); Mul(v10, v6, k) // c2_weight9
+	Fetch(116); AddProduct(v8, v5, k) // c1_weight47
+	Mul(v5, v0, v3)
+	Fetch(117); AddProduct(v10, v4, k) // c2_weight10
+	Fetch(118); AddProduct(v8, v9, k) // c1_weight48
+	Add(v7, v7, v8)
+	Fetch(119); Add(v7, v7, k) // c0_bias61
+	Max(v7, v7, v2)
+	Fetch(120); AddProduct(v1, v7, k) // c2_weight7
+	ReadTwo(v8, v9, 0)
+	Fetch(121); AddProduct(v10, v7, k) // c2_weight11
+	Check(v8, v9, v11, 122)
+	Unzip(v11, v8, v8, v9)
+	Set(v9, 126); Copy(v12, v9); Fetch(127); AddProduct(v12, v11, k) // c0_weight34
+	Max(v12, v12, v2)
+	Fetch(128); Mul(v12, v12, k) // c1_weight49
+	Set(v13, 129); Fetch(130); AddProduct(v13, v11, k) // c0_bias47, c0_weight35
+	Max(v13, v13, v2)
+	Fetch(131); AddProduct(v12, v13, k) // c1_weight50
+	Set(v13, 132); Fetch(133); AddProduct(v13, v11, k) // c0_bias48, c0_weight36
+	Max(v13, v13, v2)
+	Fetch(134); AddProduct(v12, v13, k) // c1_weight51
+	Set(v13, 135); Fetch(136); AddProduct(v13, v11, k) // c0_bias49, c0_weight37
+	Max(v13, v13, v2)
+	Fetch(137); AddProduct(v12, v13, k) // c1_weight52
+	Set(v13, 138); Fetch(139); AddProduct(v13, v11, k) // c0_bias50, c0_weight38
+	Max(v13, v13, v2)
+	Fetch(140); Mul(v13, v13, k) // c1_weight53
+	Set(v14, 141); Fetch(142); AddProduct(v14, v11, k) // c0_bias51, c0_weight39
 	Max(v14, v14, v2)
-	Fetch(147); AddProduct(v3, v13, k) // c1_weight54
-	Fetch(148); AddProduct(v11, v6, k) // c2_weight10
-	Max(v0, v0, v2)
-	Fetch(149); AddProduct(v3, v8, k) // c1_weight55
-	Fetch(150); AddProduct(v11, v9, k) // c2_weight11
-	Mul(v8, v0, v5)
-	Fetch(151); AddProduct(v3, v14, k) // c1_weight56
-	Add(v3, v12, v3)
-	Fetch(152); Add(v3, v3, k) // c0_bias62
-	Max(v3, v3, v2)
-	Fetch(153); AddProduct(v1, v3, k) // c2_weight8
-	Fetch(154); AddProduct(v11, v3, k) // c2_weight12
-	Fetch(155); Add(v1, v1, k) // c0_bias65
-	Fetch(156); Add(v11, v11, k) // c0_bias66
+	Fetch(143); AddProduct(v13, v14, k) // c1_weight54
+	Set(v14, 144); Fetch(145); AddProduct(v14, v11, k) // c0_bias52, c0_weight40
+	Max(v14, v14, v2)
+	Fetch(146); AddProduct(v13, v14, k) // c1_weight55
+	Set(v14, 147); Fetch(148); AddProduct(v14, v11, k) // c0_bias53, c0_weight41
+	Max(v11, v14, v2)
+	Fetch(149); AddProduct(v13, v11, k) // c1_weight56
+	Add(v11, v12, v13)
+	Fetch(150); Add(v11, v11, k) // c0_bias62
+	Max(v11, v11, v2)
+	Fetch(151); AddProduct(v1, v11, k) // c2_weight8
+	Fetch(152); AddProduct(v10, v11, k) // c2_weight12
+	Fetch(153); Add(v1, v1, k) // c0_bias65
+	Fetch(154); Add(v10, v10, k) // c0_bias66
 	Max(v1, v1, v2)
 	ReadTwo(v12, v13, 8)
-	Max(v11, v11, v2)
-	Check(v12, v13, v14, 157)
+	Max(v10, v10, v2)
+	Check(v12, v13, v14, 155)
 	Unzip(v14, v12, v12, v13)
-	Set(v13, 161); Fetch(162); AddProduct(v13, v14, k) // c0_weight
+	Set(v13, 159); Fetch(160); AddProduct(v13, v14, k) // c0_weight
 	Max(v13, v13, v2)
-	Fetch(163); Mul(v13, v13, k) // c1_weight3
-	Spill(v4, 1); Set(v4, 164); Fetch(165); AddProduct(v4, v14, k) // c0_bias3, c0_weight2
-	Max(v4, v4, v2)
-	Fetch(166); AddProduct(v13, v4, k) // c1_weight4
-	Set(v4, 167); Fetch(168); AddProduct(v4, v14, k) // c0_bias4, c0_weight3
-	Max(v4, v4, v2)
-	Fetch(169); AddProduct(v13, v4, k) // c1_weight5
-	Set(v4, 170); Fetch(171); AddProduct(v4, v14, k) // c0_bias5, c0_weight4
-	Max(v4, v4, v2)
-	Fetch(172); AddProduct(v13, v4, k) // c1_weight6
-	Set(v4, 173); Fetch(174); AddProduct(v4, v14, k) // c0_bias6, c0_weight5
-	Max(v4, v4, v2)
-	Fetch(175); Mul(v4, v4, k) // c1_weight7
-	Spill(v10, 2); Set(v10, 176); Fetch(177); AddProduct(v10, v14, k) // c0_bias7, c0_weight6
-	Max(v10, v10, v2)
-	Fetch(178); AddProduct(v4, v10, k) // c1_weight8
-	Set(v10, 179); Fetch(180); AddProduct(v10, v14, k) // c0_bias8, c0_weight7
-	Max(v10, v10, v2)
-	Fetch(181); AddProduct(v4, v10, k) // c1_weight9
-	Set(v10, 182); Fetch(183); AddProduct(v10, v14, k) // c0_bias9, c0_weight8
-	Max(v10, v10, v2)
-	Fetch(184); AddProduct(v4, v10, k) // c1_weight10
-	Add(v4, v13, v4)
-	Fetch(185); Add(v4, v4, k) // c0_bias58
-	Max(v4, v4, v2)
-	Max(v10, v4, v2)
-	Mul(v13, v10, v5)
-	Copy(v14, v13); AddProduct(v14, v1, v5)
-	Spill(v4, 3); Max(v4, v14, v2)
-	Spill(v3, 4); Set(v3, 186); Spill(v0, 5); Mul(v0, v4, v3)
-	Spill(v12, 6); Set(v12, 187); Add(v14, v14, v12)
-	Max(v14, v14, v2)
-	Spill(v10, 7); Set(v10, 188); AddProduct(v0, v14, v10)
-	Set(v7, 189); Spill(v14, 8); Add(v14, v0, v7)
-	Max(v14, v14, v2)
-	Fetch(190); Mul(v14, v14, k) // c5_weight8
-	Spill(v0, 9); Copy(v0, v8); AddProduct(v0, v11, v12)
-	AddProduct(v8, v11, v5)
-	AddProduct(v13, v1, v12)
-	Fetch(191); Mul(v11, v11, k) // c3_weight10
-	Spill(v1, 10); Add(v1, v0, v5)
-	Max(v1, v1, v2)
-	Spill(v4, 11); Mul(v4, v1, v3)
-	Max(v0, v0, v2)
-	AddProduct(v4, v0, v10)
-	Spill(v11, 12); Set(v11, 192); Spill(v0, 13); Add(v0, v4, v11)
-	Max(v0, v0, v2)
-	Fetch(193); AddProduct(v14, v0, k) // c5_weight9
-	Add(v0, v4, v7)
-	Max(v0, v0, v2)
-	Fetch(194); AddProduct(v14, v0, k) // c5_weight10
-	Max(v0, v8, v2)
-	Add(v4, v8, v12)
-	Mul(v8, v0, v3)
-	Add(v12, v13, v5)
-	Max(v13, v13, v2)
-	Max(v4, v4, v2)
+	Fetch(161); Mul(v13, v13, k) // c1_weight3
+	Spill(v6, 0); Set(v6, 162); Fetch(163); AddProduct(v6, v14, k) // c0_bias3, c0_weight2
+	Max(v6, v6, v2)
+	Fetch(164); AddProduct(v13, v6, k) // c1_weight4
+	Set(v6, 165); Fetch(166); AddProduct(v6, v14, k) // c0_bias4, c0_weight3
+	Max(v6, v6, v2)
+	Fetch(167); AddProduct(v13, v6, k) // c1_weight5
+	Set(v6, 168); Fetch(169); AddProduct(v6, v14, k) // c0_bias5, c0_weight4
+	Max(v6, v6, v2)
+	Fetch(170); AddProduct(v13, v6, k) // c1_weight6
+	Set(v6, 171); Fetch(172); AddProduct(v6, v14, k) // c0_bias6, c0_weight5
+	Max(v6, v6, v2)
+	Fetch(173); Mul(v6, v6, k) // c1_weight7
+	Spill(v12, 1); Set(v12, 174); Fetch(175); AddProduct(v12, v14, k) // c0_bias7, c0_weight6
 	Max(v12, v12, v2)
-	AddProduct(v8, v4, v10)
-	Add(v5, v8, v11)
-	Max(v5, v5, v2)
-	Fetch(195); AddProduct(v14, v5, k) // c5_weight11
-	Add(v5, v8, v7)
-	Max(v5, v5, v2)
-	Fetch(196); AddProduct(v14, v5, k) // c5_weight12
-	Fetch(197); Mul(v5, v12, k) // c4_weight3
-	Fetch(198); Mul(v1, v1, k) // c4_weight7
-	Copy(v8, v6); AddProduct(v8, v9, v11)
-	Fetch(199); AddProduct(v5, v13, k) // c4_weight4
-	Spill(v14, 14); Reload(v14, 13); Fetch(200); AddProduct(v1, v14, k) // c4_weight8
-	Max(v8, v8, v2)
-	Reload(v14, 12); Fetch(201); AddProduct(v14, v8, k) // c3_weight11
-	Add(v8, v6, v9)
-	Reload(v10, 11); Fetch(202); AddProduct(v5, v10, k) // c4_weight5
-	Fetch(203); AddProduct(v1, v0, k) // c4_weight9
-	Add(v0, v8, v11)
-	Reload(v8, 8); Fetch(204); AddProduct(v5, v8, k) // c4_weight6
-	Fetch(205); AddProduct(v1, v4, k) // c4_weight10
-	Set(v4, 121); Copy(v8, v11); AddProduct(v8, v6, v4)
-	Max(v0, v0, v2)
-	Fetch(206); Mul(v10, v6, k) // c2_weight13
-	Spill(v6, 8); Reload(v6, 7); Spill(v5, 11); Fetch(207); Mul(v5, v6, k) // c3_weight5
-	Fetch(208); AddProduct(v14, v0, k) // c3_weight12
-	Reload(v0, 6); Fetch(67); Mul(v0, v0, k)
-	Max(v8, v8, v2)
-	Fetch(209); AddProduct(v10, v9, k) // c2_weight14
-	Reload(v6, 5); Fetch(210); AddProduct(v5, v6, k) // c3_weight6
-	Fetch(211); AddProduct(v14, v8, k) // c3_weight13
-	Fetch(212); Add(v8, v0, k) // c0_bias
-	Fetch(213); Add(v0, v0, k) // c0_bias2
-	Reload(v6, 4); Fetch(214); AddProduct(v10, v6, k) // c2_weight15
-	Spill(v9, 6); ReadTwo(v6, v9, 4)
-	Max(v8, v8, v2)
-	Max(v0, v0, v2)
-	Fetch(215); Mul(v8, v8, k) // c1_weight
-	Fetch(216); AddProduct(v8, v0, k) // c1_weight2
-	Reload(v0, 3); Spill(v1, 3); Copy(v1, v11); AddProduct(v1, v0, v4)
-	Check(v6, v9, v0, 217)
-	Unzip(v0, v6, v6, v9)
-	Fetch(221); Add(v8, v8, k) // c0_bias57
-	Max(v1, v1, v2)
-	Copy(v9, v11); AddProduct(v9, v6, v4)
-	Max(v6, v8, v2)
-	Max(v8, v9, v2)
-	Fetch(222); Mul(v9, v8, k)
-	Spill(v14, 12); Add(v14, v9, v11)
-	Max(v14, v14, v2)
-	Fetch(223); Mul(v14, v14, k) // c2_weight16
-	Spill(v10, 13); Add(v10, v9, v7)
-	Max(v10, v10, v2)
-	Fetch(224); AddProduct(v14, v10, k) // c2_weight17
-	Fetch(225); Add(v9, v9, k)
-	Max(v9, v9, v2)
-	Fetch(226); AddProduct(v14, v9, k) // c2_weight18
-	Fetch(227); Mul(v9, v8, k) // c1_weight59
-	Set(v10, 228); Fetch(229); AddProduct(v10, v0, k) // c0_bias55, c0_weight43
-	Spill(v8, 15); Reload(v8, 2); Fetch(230); AddProduct(v9, v8, k) // c1_weight60
-	Max(v10, v10, v2)
-	Set(v8, 231); Fetch(232); AddProduct(v8, v0, k) // c0_bias56, c0_weight44
-	Fetch(233); AddProduct(v9, v10, k) // c1_weight61
-	Copy(v0, v11); AddProduct(v0, v6, v4)
-	Max(v8, v8, v2)
-	Max(v6, v6, v2)
-	Max(v6, v6, v2)
-	Fetch(234); AddProduct(v9, v8, k) // c1_weight62
-	Max(v0, v0, v2)
-	Max(v6, v6, v2)
-	Fetch(235); AddProduct(v5, v0, k) // c3_weight7
-	Mul(v0, v12, v3)
-	Max(v6, v6, v2)
-	Fetch(236); Add(v8, v9, k) // c0_bias64
-	Reload(v9, 10); Fetch(237); AddProduct(v5, v9, k) // c3_weight8
-	Max(v8, v8, v2)
-	Fetch(188); AddProduct(v0, v13, k)
-	Add(v8, v14, v8)
-	Fetch(238); AddProduct(v5, v1, k) // c3_weight9
-	Reload(v1, 1); Mul(v4, v1, v4)
-	Reload(v9, 13); Add(v8, v9, v8)
-	Max(v8, v8, v2)
-	Reload(v9, 12); Add(v8, v9, v8)
-	Add(v9, v0, v11)
-	Add(v0, v0, v7)
-	Add(v5, v5, v8)
-	Max(v8, v9, v2)
-	Max(v0, v0, v2)
-	Max(v5, v5, v2)
-	Reload(v9, 3); Add(v5, v9, v5)
-	Reload(v9, 11); Add(v5, v9, v5)
-	Max(v5, v5, v2)
-	Reload(v9, 14); Add(v5, v9, v5)
-	Reload(v9, 0); Set(v10, 187); Add(v9, v9, v10)
-	Max(v1, v1, v2)
-	Reload(v12, 9); Add(v12, v12, v11)
-	Max(v1, v1, v2)
-	Max(v9, v9, v2)
+	Fetch(176); AddProduct(v6, v12, k) // c1_weight8
+	Set(v12, 177); Fetch(178); AddProduct(v12, v14, k) // c0_bias8, c0_weight7
 	Max(v12, v12, v2)
+	Fetch(179); AddProduct(v6, v12, k) // c1_weight9
+	Set(v12, 180); Fetch(181); AddProduct(v12, v14, k) // c0_bias9, c0_weight8
+	Max(v12, v12, v2)
+	Fetch(182); AddProduct(v6, v12, k) // c1_weight10
+	Add(v6, v13, v6)
+	Fetch(183); Add(v6, v6, k) // c0_bias58
+	Max(v6, v6, v2)
+	Mul(v12, v6, v3)
+	Copy(v13, v12); AddProduct(v13, v1, v3)
+	Set(v14, 184); Spill(v0, 2); Add(v0, v13, v14)
+	Max(v0, v0, v2)
+	Spill(v6, 3); Set(v6, 185); Spill(v11, 4); Mul(v11, v13, v6)
+	Spill(v8, 5); Set(v8, 186); AddProduct(v11, v0, v8)
+	Set(v9, 187); Spill(v4, 6); Add(v4, v11, v9)
+	Max(v4, v4, v2)
+	Fetch(188); Mul(v4, v4, k) // c5_weight8
+	Spill(v11, 7); Copy(v11, v5); AddProduct(v11, v10, v14)
+	AddProduct(v5, v10, v3)
+	AddProduct(v12, v1, v14)
+	Spill(v1, 8); Add(v1, v11, v3)
 	Max(v1, v1, v2)
-	Fetch(239); AddProduct(v4, v9, k)
-	Max(v9, v4, v2)
-	Mul(v3, v9, v3)
-	Add(v4, v4, v10)
-	Max(v4, v4, v2)
-	Fetch(188); AddProduct(v3, v4, k)
-	Add(v13, v3, v11)
+	Spill(v7, 9); Mul(v7, v1, v6)
+	Max(v11, v11, v2)
+	AddProduct(v7, v11, v8)
+	Spill(v0, 10); Set(v0, 189); Spill(v13, 11); Add(v13, v7, v0)
 	Max(v13, v13, v2)
-	Fetch(240); Mul(v13, v13, k) // c4_weight
-	Add(v3, v3, v7)
+	Fetch(190); AddProduct(v4, v13, k) // c5_weight9
+	Add(v7, v7, v9)
+	Max(v7, v7, v2)
+	Fetch(191); AddProduct(v4, v7, k) // c5_weight10
+	Add(v7, v5, v14)
+	Mul(v13, v5, v6)
+	Max(v7, v7, v2)
+	Add(v14, v12, v3)
+	Max(v12, v12, v2)
+	AddProduct(v13, v7, v8)
+	Max(v14, v14, v2)
+	Add(v3, v13, v0)
 	Max(v3, v3, v2)
-	Fetch(241); AddProduct(v13, v3, k) // c4_weight2
-	Fetch(242); Mul(v3, v9, k) // c3_weight
-	Fetch(243); AddProduct(v3, v4, k) // c3_weight2
-	Fetch(244); Add(v3, v3, k) // c0_bias67
+	Fetch(192); AddProduct(v4, v3, k) // c5_weight11
+	Add(v3, v13, v9)
 	Max(v3, v3, v2)
-	Add(v3, v13, v3)
-	Fetch(245); Add(v3, v3, k) // c0_bias68
+	Fetch(193); AddProduct(v4, v3, k) // c5_weight12
+	Fetch(194); Mul(v3, v14, k) // c4_weight3
+	Fetch(195); Mul(v1, v1, k) // c4_weight7
+	Fetch(196); Mul(v10, v10, k) // c3_weight10
+	Fetch(197); AddProduct(v3, v12, k) // c4_weight4
+	Fetch(198); AddProduct(v1, v11, k) // c4_weight8
+	Reload(v11, 11); Fetch(199); AddProduct(v3, v11, k) // c4_weight5
+	Fetch(200); AddProduct(v1, v5, k) // c4_weight9
+	Reload(v5, 10); Fetch(201); AddProduct(v3, v5, k) // c4_weight6
+	Fetch(202); AddProduct(v1, v7, k) // c4_weight10
+	Reload(v5, 9); Reload(v7, 6); Copy(v11, v7); AddProduct(v11, v5, v0)
+	Add(v13, v7, v5)
+	Spill(v4, 10); Set(v4, 126); Spill(v3, 11); Copy(v3, v0); AddProduct(v3, v7, v4)
+	Add(v13, v13, v0)
+	Max(v11, v11, v2)
 	Max(v3, v3, v2)
-	Fetch(246); Mul(v4, v1, k) // c5_weight3
-	Reload(v9, 8); Fetch(247); Mul(v9, v9, k) // c2_weight
-	Fetch(248); AddProduct(v4, v3, k) // c5_weight4
-	Reload(v13, 6); Fetch(249); AddProduct(v9, v13, k) // c2_weight2
-	Fetch(250); AddProduct(v4, v8, k) // c5_weight5
-	Reload(v8, 4); Fetch(251); AddProduct(v9, v8, k) // c2_weight3
-	Reload(v8, 15); Fetch(252); Mul(v8, v8, k) // c1_weight57
-	Fetch(253); AddProduct(v4, v0, k) // c5_weight6
-	Reload(v0, 7); Fetch(254); Mul(v0, v0, k) // c3_weight3
-	Reload(v13, 2); Fetch(255); AddProduct(v8, v13, k) // c1_weight58
-	Fetch(256); AddProduct(v4, v12, k) // c5_weight7
-	Reload(v12, 5); Fetch(257); AddProduct(v0, v12, k) // c3_weight4
-	Fetch(258); Add(v8, v8, k) // c0_bias63
-	Add(v4, v4, v5)
-	Max(v5, v8, v2)
-	Add(v5, v9, v5)
-	Max(v4, v4, v2)
-	Fetch(259); Mul(v8, v1, k) // c5_weight
-	Fetch(260); Mul(v9, v6, k) // c6_weight
-	Fetch(14); Mul(v6, v6, k)
-	Max(v5, v5, v2)
-	Copy(v12, v1); AddProduct(v12, v3, v11)
-	Add(v0, v0, v5)
-	Fetch(261); AddProduct(v8, v3, k) // c5_weight2
-	Max(v5, v12, v2)
-	Max(v0, v0, v2)
-	Max(v0, v0, v2)
+	Fetch(203); AddProduct(v10, v11, k) // c3_weight11
+	Max(v11, v13, v2)
+	Fetch(204); Mul(v13, v7, k) // c2_weight13
+	Fetch(205); AddProduct(v10, v11, k) // c3_weight12
+	Reload(v11, 5); Set(v7, 206); Fetch(207); AddProduct(v7, v11, k) // c0_bias54, c0_weight42
+	Fetch(208); AddProduct(v13, v5, k) // c2_weight14
+	Fetch(209); AddProduct(v10, v3, k) // c3_weight13
+	Max(v3, v7, v2)
+	Reload(v7, 4); Fetch(210); AddProduct(v13, v7, k) // c2_weight15
+	ReadTwo(v11, v7, 4)
+	Reload(v5, 3); Spill(v1, 5); Fetch(211); Mul(v1, v5, k) // c3_weight5
+	Reload(v8, 2); Fetch(212); AddProduct(v1, v8, k) // c3_weight6
+	Check(v11, v7, v8, 213)
+	Unzip(v8, v7, v11, v7)
+	Copy(v11, v0); AddProduct(v11, v7, v4)
+	Max(v7, v11, v2)
+	Fetch(217); Mul(v11, v7, k)
+	Spill(v1, 12); Add(v1, v11, v0)
+	Max(v1, v1, v2)
+	Fetch(218); Mul(v1, v1, k) // c2_weight16
+	Spill(v12, 13); Add(v12, v11, v9)
+	Max(v12, v12, v2)
+	Fetch(219); AddProduct(v1, v12, k) // c2_weight17
+	Fetch(220); Add(v11, v11, k)
+	Max(v11, v11, v2)
+	Fetch(221); AddProduct(v1, v11, k) // c2_weight18
+	Fetch(222); Mul(v11, v7, k) // c1_weight59
+	Set(v12, 223); Fetch(224); AddProduct(v12, v8, k) // c0_bias55, c0_weight43
+	Fetch(225); AddProduct(v11, v3, k) // c1_weight60
+	Max(v12, v12, v2)
+	Spill(v3, 14); Set(v3, 226); Fetch(227); AddProduct(v3, v8, k) // c0_bias56, c0_weight44
+	Fetch(228); AddProduct(v11, v12, k) // c1_weight61
+	Reload(v8, 1); Fetch(61); Mul(v8, v8, k)
+	Max(v3, v3, v2)
+	Fetch(229); AddProduct(v11, v3, k) // c1_weight62
+	Fetch(230); Add(v3, v11, k) // c0_bias64
+	Max(v3, v3, v2)
 	Add(v1, v1, v3)
-	Add(v0, v8, v0)
-	Add(v1, v1, v11)
-	Fetch(262); Add(v0, v0, k) // c0_bias69
+	Add(v1, v13, v1)
 	Max(v1, v1, v2)
-	Max(v0, v0, v2)
-	Fetch(263); AddProduct(v9, v0, k) // c6_weight2
-	Copy(v3, v6); AddProduct(v3, v0, v10)
-	Fetch(14); AddProduct(v6, v0, k)
-	Fetch(264); AddProduct(v9, v5, k) // c6_weight3
-	Fetch(14); Add(v0, v3, k)
+	Add(v1, v10, v1)
+	Fetch(231); Add(v3, v8, k) // c0_bias
+	Fetch(232); Add(v8, v8, k) // c0_bias2
+	Copy(v10, v0); AddProduct(v10, v5, v4)
 	Max(v3, v3, v2)
-	Max(v5, v6, v2)
-	Add(v6, v6, v10)
-	Max(v0, v0, v2)
-	Fetch(265); AddProduct(v9, v1, k) // c6_weight4
-	Max(v1, v6, v2)
-	Add(v4, v9, v4)
-	Max(v4, v4, v2)
-	Fetch(266); Mul(v6, v0, k) // c7_weight
-	Fetch(267); Mul(v8, v5, k)
-	Fetch(267); Mul(v0, v0, k)
-	Fetch(268); AddProduct(v6, v3, k) // c7_weight2
-	Fetch(269); AddProduct(v8, v1, k)
-	Fetch(269); AddProduct(v0, v3, k)
-	Fetch(270); AddProduct(v6, v5, k) // c7_weight3
-	Add(v3, v8, v11)
-	Add(v5, v8, v7)
-	Fetch(225); Add(v8, v8, k)
+	Max(v8, v8, v2)
+	Fetch(233); Mul(v3, v3, k) // c1_weight
+	Max(v10, v10, v2)
+	Mul(v11, v14, v6)
+	Fetch(234); AddProduct(v3, v8, k) // c1_weight2
+	Reload(v8, 13); Fetch(186); AddProduct(v11, v8, k)
+	Fetch(235); Add(v3, v3, k) // c0_bias57
 	Max(v3, v3, v2)
-	Fetch(271); AddProduct(v6, v1, k) // c7_weight4
-	Max(v1, v5, v2)
-	Max(v5, v8, v2)
-	Fetch(272); Mul(v3, v3, k) // c8_weight4
-	Add(v4, v6, v4)
-	Fetch(273); AddProduct(v3, v1, k) // c8_weight5
-	Add(v1, v0, v11)
-	Max(v4, v4, v2)
-	Add(v6, v0, v7)
-	Fetch(225); Add(v0, v0, k)
+	Copy(v8, v0); AddProduct(v8, v3, v4)
+	Max(v8, v8, v2)
+	Reload(v12, 12); Fetch(236); AddProduct(v12, v8, k) // c3_weight7
+	Reload(v8, 8); Fetch(237); AddProduct(v12, v8, k) // c3_weight8
+	Add(v8, v11, v0)
+	Add(v11, v11, v9)
+	Max(v8, v8, v2)
+	Fetch(238); AddProduct(v12, v10, k) // c3_weight9
+	Max(v10, v11, v2)
+	Add(v1, v12, v1)
 	Max(v1, v1, v2)
-	Fetch(274); AddProduct(v3, v5, k) // c8_weight6
+	Reload(v11, 5); Add(v1, v11, v1)
+	Reload(v11, 11); Add(v1, v11, v1)
+	Max(v1, v1, v2)
+	Reload(v11, 10); Add(v1, v11, v1)
+	Reload(v11, 0); Set(v12, 184); Add(v13, v11, v12)
+	Mul(v4, v11, v4)
+	Max(v13, v13, v2)
+	Fetch(239); Mul(v14, v11, k) // c5_weight3
+	Fetch(240); AddProduct(v4, v13, k)
+	Max(v13, v4, v2)
+	Mul(v6, v13, v6)
+	Add(v4, v4, v12)
+	Max(v4, v4, v2)
+	Fetch(186); AddProduct(v6, v4, k)
+	Add(v12, v6, v0)
+	Max(v12, v12, v2)
+	Fetch(241); Mul(v12, v12, k) // c4_weight
+	Add(v6, v6, v9)
+	Max(v6, v6, v2)
+	Fetch(242); AddProduct(v12, v6, k) // c4_weight2
+	Fetch(243); Mul(v6, v13, k) // c3_weight
+	Fetch(244); AddProduct(v6, v4, k) // c3_weight2
+	Fetch(245); Add(v4, v6, k) // c0_bias67
+	Max(v4, v4, v2)
+	Add(v4, v12, v4)
+	Fetch(246); Add(v4, v4, k) // c0_bias68
+	Max(v4, v4, v2)
+	Reload(v6, 7); Add(v6, v6, v0)
+	Fetch(247); AddProduct(v14, v4, k) // c5_weight4
+	Max(v6, v6, v2)
+	Fetch(248); AddProduct(v14, v8, k) // c5_weight5
+	Reload(v8, 6); Fetch(249); Mul(v8, v8, k) // c2_weight
+	Fetch(250); AddProduct(v14, v10, k) // c5_weight6
+	Reload(v10, 9); Fetch(251); AddProduct(v8, v10, k) // c2_weight2
+	Fetch(252); Mul(v7, v7, k) // c1_weight57
+	Fetch(253); AddProduct(v14, v6, k) // c5_weight7
+	Reload(v6, 4); Fetch(254); AddProduct(v8, v6, k) // c2_weight3
+	Reload(v6, 14); Fetch(255); AddProduct(v7, v6, k) // c1_weight58
+	Add(v1, v14, v1)
+	Fetch(256); Add(v6, v7, k) // c0_bias63
+	Max(v1, v1, v2)
+	Fetch(257); Mul(v5, v5, k) // c3_weight3
+	Max(v6, v6, v2)
+	Fetch(258); Mul(v7, v11, k) // c5_weight
+	Add(v6, v8, v6)
+	Reload(v8, 2); Fetch(259); AddProduct(v5, v8, k) // c3_weight4
+	Fetch(260); AddProduct(v7, v4, k) // c5_weight2
+	Max(v6, v6, v2)
+	Fetch(261); Mul(v8, v3, k) // c6_weight
+	Add(v5, v5, v6)
+	Max(v5, v5, v2)
+	Copy(v6, v11); AddProduct(v6, v4, v0)
+	Add(v5, v7, v5)
+	Max(v6, v6, v2)
+	Fetch(262); Add(v5, v5, k) // c0_bias69
+	Max(v5, v5, v2)
+	Add(v4, v11, v4)
+	Fetch(263); AddProduct(v8, v5, k) // c6_weight2
+	Fetch(10); Mul(v3, v3, k)
+	Add(v4, v4, v0)
+	Fetch(264); AddProduct(v8, v6, k) // c6_weight3
+	Max(v4, v4, v2)
+	Copy(v6, v3); Fetch(184); AddProduct(v6, v5, k)
+	Fetch(10); AddProduct(v3, v5, k)
+	Fetch(265); AddProduct(v8, v4, k) // c6_weight4
+	Add(v1, v8, v1)
+	Max(v1, v1, v2)
+	Fetch(10); Add(v4, v6, k)
 	Max(v5, v6, v2)
-	Fetch(275); Mul(v1, v1, k) // c8_weight
+	Max(v4, v4, v2)
+	Fetch(266); Mul(v6, v4, k) // c7_weight
+	Fetch(184); Add(v7, v3, k)
+	Max(v7, v7, v2)
+	Fetch(267); AddProduct(v6, v5, k) // c7_weight2
+	Fetch(268); Mul(v8, v3, k)
+	Fetch(269); AddProduct(v6, v3, k) // c7_weight3
+	Fetch(270); AddProduct(v8, v7, k)
+	Fetch(268); Mul(v3, v4, k)
+	Fetch(271); AddProduct(v6, v7, k) // c7_weight4
+	Fetch(270); AddProduct(v3, v5, k)
+	Add(v1, v6, v1)
+	Max(v1, v1, v2)
+	Add(v4, v8, v0)
+	Add(v5, v8, v9)
+	Max(v4, v4, v2)
+	Max(v5, v5, v2)
+	Fetch(272); Mul(v4, v4, k) // c8_weight4
+	Fetch(220); Add(v6, v8, k)
+	Max(v6, v6, v2)
+	Fetch(273); AddProduct(v4, v5, k) // c8_weight5
+	Add(v0, v3, v0)
 	Max(v0, v0, v2)
-	Add(v3, v3, v4)
-	Fetch(276); AddProduct(v1, v5, k) // c8_weight2
-	Fetch(277); AddProduct(v1, v0, k) // c8_weight3
-	Add(v0, v1, v3)
+	Fetch(274); AddProduct(v4, v6, k) // c8_weight6
+	Fetch(275); Mul(v0, v0, k) // c8_weight
+	Add(v1, v4, v1)
+	Add(v4, v3, v9)
+	Fetch(220); Add(v3, v3, k)
+	Max(v4, v4, v2)
+	Max(v3, v3, v2)
+	Fetch(276); AddProduct(v0, v4, k) // c8_weight2
+	Fetch(277); AddProduct(v0, v3, k) // c8_weight3
+	Add(v0, v0, v1)
 	Fetch(278); Add(v0, v0, k) // c0_bias70
 	Max(v0, v0, v2)
 	Fetch(279); Add(v1, v0, k) // c0_bias81
 	Fetch(280); Add(v3, v0, k) // c0_bias82
-	Add(v4, v0, v10)
-	Fetch(281); Add(v5, v0, k) // c0_bias83
-	Fetch(282); Add(v6, v0, k) // c0_bias84
+	Fetch(184); Add(v4, v0, k)
 	Max(v1, v1, v2)
 	Max(v3, v3, v2)
 	Max(v4, v4, v2)
+	Fetch(281); Mul(v1, v1, k) // c10_weight11
+	Fetch(282); Add(v5, v0, k) // c0_bias83
 	Max(v5, v5, v2)
-	Fetch(283); Mul(v1, v1, k) // c10_weight11
-	Max(v6, v6, v2)
-	Fetch(284); Add(v7, v0, k) // c0_bias85
-	Fetch(285); AddProduct(v1, v3, k) // c10_weight12
-	Max(v3, v7, v2)
-	Fetch(286); Add(v7, v0, k) // c0_bias71
-	Fetch(287); AddProduct(v1, v4, k) // c10_weight13
-	Max(v4, v7, v2)
-	Fetch(288); Add(v7, v0, k) // c0_bias72
-	Fetch(289); Mul(v4, v4, k) // c10_weight
-	Fetch(290); AddProduct(v1, v5, k) // c10_weight14
-	Max(v5, v7, v2)
-	Fetch(291); Add(v7, v0, k) // c0_bias73
-	Fetch(292); AddProduct(v4, v5, k) // c10_weight2
-	Fetch(293); Add(v5, v0, k) // c0_bias74
-	Fetch(294); AddProduct(v1, v6, k) // c10_weight15
-	Max(v6, v7, v2)
-	Fetch(295); Add(v7, v0, k) // c0_bias75
-	Max(v5, v5, v2)
-	Fetch(296); AddProduct(v4, v6, k) // c10_weight3
-	Fetch(297); Add(v6, v0, k) // c0_bias76
-	Fetch(298); AddProduct(v1, v3, k) // c10_weight16
-	Max(v3, v7, v2)
-	Fetch(299); Add(v7, v0, k) // c0_bias77
-	Fetch(300); Add(v8, v0, k) // c0_bias78
-	Max(v6, v6, v2)
-	Fetch(301); AddProduct(v4, v5, k) // c10_weight4
-	Fetch(302); Add(v5, v0, k) // c0_bias79
-	Fetch(303); Mul(v6, v6, k) // c10_weight6
-	Max(v7, v7, v2)
-	Max(v8, v8, v2)
-	Max(v5, v5, v2)
-	Fetch(304); AddProduct(v4, v3, k) // c10_weight5
-	Fetch(305); Add(v3, v0, k) // c0_bias80
-	Fetch(306); Add(v9, v0, k) // c0_bias86
-	Fetch(307); AddProduct(v6, v7, k) // c10_weight7
-	Fetch(308); Add(v7, v0, k) // c0_bias87
+	Fetch(283); AddProduct(v1, v3, k) // c10_weight12
+	Fetch(284); Add(v3, v0, k) // c0_bias84
 	Max(v3, v3, v2)
-	Max(v9, v9, v2)
-	Max(v7, v7, v2)
-	Fetch(309); AddProduct(v6, v8, k) // c10_weight8
-	Fetch(310); Mul(v8, v9, k) // c10_weight17
-	Fetch(311); Add(v9, v0, k) // c0_bias88
-	Fetch(312); AddProduct(v6, v5, k) // c10_weight9
-	Fetch(313); AddProduct(v8, v7, k) // c10_weight18
-	Max(v5, v9, v2)
-	Fetch(314); Add(v7, v0, k) // c0_bias89
-	Fetch(315); Add(v9, v0, k) // c0_bias90
-	Fetch(316); AddProduct(v6, v3, k) // c10_weight10
-	Fetch(317); AddProduct(v8, v5, k) // c10_weight19
-	Max(v3, v7, v2)
-	Max(v5, v9, v2)
-	Fetch(318); Add(v7, v0, k) // c0_bias91
-	Add(v4, v4, v6)
-	Fetch(319); AddProduct(v8, v3, k) // c10_weight20
-	Max(v3, v7, v2)
-	Fetch(320); Add(v6, v0, k) // c0_bias92
-	Add(v1, v4, v1)
-	Fetch(321); Mul(v3, v3, k) // c10_weight22
-	Fetch(322); Add(v4, v0, k) // c0_bias93
-	Fetch(323); AddProduct(v8, v5, k) // c10_weight21
-	Max(v5, v6, v2)
-	Fetch(324); Add(v6, v0, k) // c0_bias94
+	Fetch(285); AddProduct(v1, v4, k) // c10_weight13
+	Fetch(286); Add(v4, v0, k) // c0_bias85
 	Max(v4, v4, v2)
-	Fetch(325); AddProduct(v3, v5, k) // c10_weight23
-	Fetch(326); Add(v5, v0, k) // c0_bias95
-	Add(v1, v1, v8)
-	Max(v6, v6, v2)
-	Fetch(327); Add(v0, v0, k) // c0_bias96
+	Fetch(287); AddProduct(v1, v5, k) // c10_weight14
+	Fetch(288); Add(v5, v0, k) // c0_bias71
 	Max(v5, v5, v2)
-	Fetch(328); AddProduct(v3, v4, k) // c10_weight24
+	Fetch(289); AddProduct(v1, v3, k) // c10_weight15
+	Fetch(290); Add(v3, v0, k) // c0_bias72
+	Fetch(291); Mul(v5, v5, k) // c10_weight
+	Max(v3, v3, v2)
+	Fetch(292); AddProduct(v1, v4, k) // c10_weight16
+	Fetch(293); Add(v4, v0, k) // c0_bias73
+	Fetch(294); Add(v6, v0, k) // c0_bias74
+	Fetch(295); AddProduct(v5, v3, k) // c10_weight2
+	Fetch(296); Add(v3, v0, k) // c0_bias75
+	Max(v4, v4, v2)
+	Max(v6, v6, v2)
+	Max(v3, v3, v2)
+	Fetch(297); AddProduct(v5, v4, k) // c10_weight3
+	Fetch(298); Add(v4, v0, k) // c0_bias76
+	Max(v4, v4, v2)
+	Fetch(299); AddProduct(v5, v6, k) // c10_weight4
+	Fetch(300); Add(v6, v0, k) // c0_bias77
+	Fetch(301); Mul(v4, v4, k) // c10_weight6
+	Max(v6, v6, v2)
+	Fetch(302); AddProduct(v5, v3, k) // c10_weight5
+	Fetch(303); Add(v3, v0, k) // c0_bias78
+	Fetch(304); Add(v7, v0, k) // c0_bias79
+	Fetch(305); AddProduct(v4, v6, k) // c10_weight7
+	Fetch(306); Add(v6, v0, k) // c0_bias80
+	Max(v3, v3, v2)
+	Max(v7, v7, v2)
+	Max(v6, v6, v2)
+	Fetch(307); AddProduct(v4, v3, k) // c10_weight8
+	Fetch(308); Add(v3, v0, k) // c0_bias86
+	Max(v3, v3, v2)
+	Fetch(309); AddProduct(v4, v7, k) // c10_weight9
+	Fetch(310); Add(v7, v0, k) // c0_bias87
+	Fetch(311); Mul(v3, v3, k) // c10_weight17
+	Max(v7, v7, v2)
+	Fetch(312); AddProduct(v4, v6, k) // c10_weight10
+	Fetch(313); AddProduct(v3, v7, k) // c10_weight18
+	Fetch(314); Add(v6, v0, k) // c0_bias88
+	Add(v4, v5, v4)
+	Max(v5, v6, v2)
+	Add(v1, v4, v1)
+	Fetch(315); AddProduct(v3, v5, k) // c10_weight19
+	Fetch(316); Add(v4, v0, k) // c0_bias89
+	Fetch(317); Add(v5, v0, k) // c0_bias90
+	Fetch(318); Add(v6, v0, k) // c0_bias91
+	Max(v4, v4, v2)
+	Max(v5, v5, v2)
+	Max(v6, v6, v2)
+	Fetch(319); AddProduct(v3, v4, k) // c10_weight20
+	Fetch(320); Add(v4, v0, k) // c0_bias92
+	Fetch(321); Mul(v6, v6, k) // c10_weight22
+	Max(v4, v4, v2)
+	Fetch(322); AddProduct(v3, v5, k) // c10_weight21
+	Fetch(323); AddProduct(v6, v4, k) // c10_weight23
+	Fetch(324); Add(v4, v0, k) // c0_bias93
+	Add(v1, v1, v3)
+	Fetch(325); Add(v3, v0, k) // c0_bias94
+	Max(v4, v4, v2)
+	Fetch(326); Add(v5, v0, k) // c0_bias95
+	Fetch(327); AddProduct(v6, v4, k) // c10_weight24
+	Max(v3, v3, v2)
+	Fetch(328); Add(v0, v0, k) // c0_bias96
+	Max(v4, v5, v2)
+	Fetch(329); AddProduct(v6, v3, k) // c10_weight25
 	Max(v0, v0, v2)
-	Fetch(329); AddProduct(v3, v6, k) // c10_weight25
-	Fetch(330); AddProduct(v3, v5, k) // c10_weight26
-	Fetch(331); AddProduct(v3, v0, k) // c10_weight27
-	Add(v0, v1, v3)
+	Fetch(330); AddProduct(v6, v4, k) // c10_weight26
+	Fetch(331); AddProduct(v6, v0, k) // c10_weight27
+	Add(v0, v1, v6)
 	Fetch(332); Add(v0, v0, k) // c0_bias97
 	Write(v0, 0)

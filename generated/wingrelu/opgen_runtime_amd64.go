@@ -52,7 +52,7 @@ func opgenTransposeAVX512(dst []float64, dstRow int, src []float64, srcRow int, 
 func init() { opgenSelectKernel["avx512"] = opgenSelectAVX512 }
 
 //go:noescape
-func opgenSelectAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenSelectAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenExpandKernel["avx512"] = opgenExpandAVX512 }
 
@@ -69,10 +69,10 @@ func init() { opgenDerivePointKernel["avx512"] = opgenDerivePointAVX512 }
 //go:noescape
 func opgenDerivePointAVX512(v []float64, lower []float64, y []float64, e *opgenExpansion, order float64, constant float64)
 
-func init() { opgenSparseKernel["avx512"] = opgenSparseAVX512 }
+func init() { opgenSparse64Kernel["avx512"] = opgenSparse64AVX512 }
 
 //go:noescape
-func opgenSparseAVX512(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
+func opgenSparse64AVX512(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
 
 func init() { opgenPanel64Kernel["avx512"] = opgenPanel64AVX512 }
 
@@ -97,7 +97,7 @@ func opgenTransposeAVX2(dst []float64, dstRow int, src []float64, srcRow int, ro
 func init() { opgenSelectKernel["avx2"] = opgenSelectAVX2 }
 
 //go:noescape
-func opgenSelectAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+func opgenSelectAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 
 func init() { opgenExpandKernel["avx2"] = opgenExpandAVX2 }
 
@@ -114,10 +114,10 @@ func init() { opgenDerivePointKernel["avx2"] = opgenDerivePointAVX2 }
 //go:noescape
 func opgenDerivePointAVX2(v []float64, lower []float64, y []float64, e *opgenExpansion, order float64, constant float64)
 
-func init() { opgenSparseKernel["avx2"] = opgenSparseAVX2 }
+func init() { opgenSparse64Kernel["avx2"] = opgenSparse64AVX2 }
 
 //go:noescape
-func opgenSparseAVX2(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
+func opgenSparse64AVX2(dst []float64, v []float64, m *opgenSparseRows[float64], floor float64)
 
 func init() { opgenPanel64Kernel["avx2"] = opgenPanel64AVX2 }
 

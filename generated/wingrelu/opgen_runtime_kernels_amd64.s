@@ -317,17 +317,17 @@ rows2:
 	VZEROUPPER
 	RET
 
-// func opgenSelectAVX512(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenSelectAVX512(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, AVX512F, CMOV
-TEXT ·opgenSelectAVX512(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenSelectAVX512(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
-	MOVQ c_base+72(FP), DI
-	MOVQ d_base+96(FP), R8
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
+	MOVQ c+32(FP), DI
+	MOVQ d+40(FP), R8
 	SUBQ $+256, DX
 	JL   skip1
 
@@ -959,9 +959,9 @@ skip2:
 	VZEROUPPER
 	RET
 
-// func opgenSparseAVX512(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+// func opgenSparse64AVX512(dst []float64, v []float64, m *sparseRows[float64], floor float64)
 // Requires: AVX, AVX512DQ, AVX512F
-TEXT ·opgenSparseAVX512(SB), NOSPLIT, $0-64
+TEXT ·opgenSparse64AVX512(SB), NOSPLIT, $0-64
 	VBROADCASTSD floor+56(FP), Z0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX
@@ -1459,17 +1459,17 @@ rows2:
 	VZEROUPPER
 	RET
 
-// func opgenSelectAVX2(dst []float64, a []float64, b []float64, c []float64, d []float64)
+// func opgenSelectAVX2(n int, dst *float64, a *float64, b *float64, c *float64, d *float64)
 // Requires: AVX, CMOV
-TEXT ·opgenSelectAVX2(SB), NOSPLIT, $0-120
-	MOVQ dst_base+0(FP), AX
+TEXT ·opgenSelectAVX2(SB), NOSPLIT, $0-48
+	MOVQ dst+8(FP), AX
 	XORL CX, CX
-	MOVQ dst_len+8(FP), DX
+	MOVQ n+0(FP), DX
 	SHLQ $0x03, DX
-	MOVQ a_base+24(FP), BX
-	MOVQ b_base+48(FP), SI
-	MOVQ c_base+72(FP), DI
-	MOVQ d_base+96(FP), R8
+	MOVQ a+16(FP), BX
+	MOVQ b+24(FP), SI
+	MOVQ c+32(FP), DI
+	MOVQ d+40(FP), R8
 	SUBQ $+128, DX
 	JL   skip1
 
@@ -2164,9 +2164,9 @@ skip2:
 	VZEROUPPER
 	RET
 
-// func opgenSparseAVX2(dst []float64, v []float64, m *sparseRows[float64], floor float64)
+// func opgenSparse64AVX2(dst []float64, v []float64, m *sparseRows[float64], floor float64)
 // Requires: AVX, FMA3
-TEXT ·opgenSparseAVX2(SB), NOSPLIT, $0-64
+TEXT ·opgenSparse64AVX2(SB), NOSPLIT, $0-64
 	VBROADCASTSD floor+56(FP), Y0
 	MOVQ         dst_base+0(FP), AX
 	MOVQ         v_base+24(FP), CX

@@ -141,127 +141,55 @@ var opgenTables = &opgenMachine{
 						Matrix:     opgenMatrix[float64]{Cols: 27, Counts: []int32{27}, Starts: []int32{0}, Columns: opgenTablesColumns32, Values: opgenTablesValues33},
 						Transposed: true,
 					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 27, To: opgenPlace{At: 232},
-						From: []opgenPlace{
-							{},
-							{At: 160},
-							{At: 200},
-							{},
-						},
-					},
+					&opgenElementwise{Function: opgenSelect{}, Size: 27, To: opgenPlace{At: 232}, From: []opgenPlace{{}, {At: 160}, {At: 200}, {}}},
 					&opgenSparse{
 						To: opgenPlace{At: 192}, From: opgenTablesFrom40,
 						Matrix:     opgenMatrix[float64]{Cols: 1, Counts: opgenTablesCounts27, Starts: opgenTablesStarts28, Columns: []int32{0}, Values: opgenTablesValues29},
 						Transposed: true,
 					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 1, To: opgenPlace{At: 200},
-						From: []opgenPlace{
-							{},
-							{At: 152},
-							{At: 192},
-							{},
-						},
-					},
+					&opgenElementwise{Function: opgenSelect{}, Size: 1, To: opgenPlace{At: 200}, From: []opgenPlace{{}, {At: 152}, {At: 192}, {}}},
 					&opgenSparse{
 						To: opgenPlace{At: 192}, From: []int32{200},
 						Matrix:     opgenMatrix[float64]{Cols: 7, Counts: []int32{7}, Starts: []int32{0}, Columns: []int32{0, 1, 2, 3, 4, 5, 6}, Values: opgenTablesValues41},
 						Transposed: true,
 					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 7, To: opgenPlace{At: 200},
-						From: []opgenPlace{
-							{},
-							{At: 144},
-							{At: 192},
-							{},
-						},
-					},
+					&opgenElementwise{Function: opgenSelect{}, Size: 7, To: opgenPlace{At: 200}, From: []opgenPlace{{}, {At: 144}, {At: 192}, {}}},
 					&opgenSparse{
 						To: opgenPlace{At: 192}, From: []int32{200, 201, 202, 203, 204, 205, 206},
 						Matrix:     opgenMatrix[float64]{Cols: 5, Counts: []int32{2, 2, 2, 2, 2, 2, 5}, Starts: []int32{0, 0, 0, 2, 2, 2, 4}, Columns: []int32{0, 1, 2, 3, 0, 1, 2, 3, 4}, Values: opgenTablesValues23},
 						Transposed: true,
 					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 5, To: opgenPlace{At: 200},
-						From: []opgenPlace{
-							{},
-							{At: 136},
-							{At: 192},
-							{},
-						},
-					},
+					&opgenElementwise{Function: opgenSelect{}, Size: 5, To: opgenPlace{At: 200}, From: []opgenPlace{{}, {At: 136}, {At: 192}, {}}},
 					&opgenSparse{
 						To: opgenPlace{At: 192}, From: []int32{200, 201, 202, 203, 204},
 						Matrix:     opgenMatrix[float64]{Cols: 5, Counts: []int32{2, 2, 2, 2, 5}, Starts: []int32{0, 0, 0, 0, 0}, Columns: []int32{0, 1, 2, 3, 4}, Values: opgenTablesValues42},
 						Transposed: true,
 					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 5, To: opgenPlace{At: 200},
-						From: []opgenPlace{
-							{},
-							{At: 128},
-							{At: 192},
-							{},
-						},
-					},
+					&opgenElementwise{Function: opgenSelect{}, Size: 5, To: opgenPlace{At: 200}, From: []opgenPlace{{}, {At: 128}, {At: 192}, {}}},
 					&opgenSparse{
 						To: opgenPlace{At: 208}, From: []int32{200, 201, 202, 203, 204},
 						Matrix:     opgenMatrix[float64]{Cols: 13, Counts: []int32{1, 3, 2, 2, 11}, Starts: []int32{0, 1, 1, 1, 4}, Columns: []int32{0, 1, 2, 3, 1, 2, 4, 5, 6, 7, 8, 9, 10, 11, 12}, Values: opgenTablesValues19},
 						Transposed: true,
 					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 13, To: opgenPlace{At: 192},
-						From: []opgenPlace{
-							{},
-							{At: 112},
-							{At: 208},
-							{},
-						},
-					},
+					&opgenElementwise{Function: opgenSelect{}, Size: 13, To: opgenPlace{At: 192}, From: []opgenPlace{{}, {At: 112}, {At: 208}, {}}},
 					&opgenSparse{
 						To: opgenPlace{At: 208}, From: []int32{192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204},
 						Matrix:     opgenMatrix[float64]{Cols: 15, Counts: []int32{1, 1, 3, 1, 2, 2, 2, 2, 2, 2, 2, 2, 9}, Starts: []int32{0, 1, 2, 5, 6, 6, 8, 8, 10, 10, 12, 12, 14}, Columns: opgenTablesColumns16, Values: opgenTablesValues17},
 						Transposed: true,
 					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 15, To: opgenPlace{At: 192},
-						From: []opgenPlace{
-							{},
-							{At: 96},
-							{At: 208},
-							{},
-						},
-					},
+					&opgenElementwise{Function: opgenSelect{}, Size: 15, To: opgenPlace{At: 192}, From: []opgenPlace{{}, {At: 96}, {At: 208}, {}}},
 					&opgenSparse{
 						To: opgenPlace{At: 208}, From: []int32{192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204, 205, 206},
 						Matrix:     opgenMatrix[float64]{Cols: 15, Counts: []int32{1, 1, 2, 2, 2, 3, 2, 2, 2, 2, 2, 2, 2, 2, 10}, Starts: []int32{0, 1, 2, 2, 2, 4, 7, 7, 7, 7, 9, 9, 9, 9, 11}, Columns: opgenTablesColumns13, Values: opgenTablesValues14},
 						Transposed: true,
 					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 15, To: opgenPlace{At: 192},
-						From: []opgenPlace{
-							{},
-							{At: 80},
-							{At: 208},
-							{},
-						},
-					},
+					&opgenElementwise{Function: opgenSelect{}, Size: 15, To: opgenPlace{At: 192}, From: []opgenPlace{{}, {At: 80}, {At: 208}, {}}},
 					&opgenSparse{
 						To: opgenPlace{At: 208}, From: []int32{192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204, 205, 206},
 						Matrix:     opgenMatrix[float64]{Cols: 13, Counts: []int32{1, 1, 1, 1, 2, 2, 4, 1, 5, 1, 4, 2, 2, 1, 7}, Starts: []int32{0, 1, 2, 3, 3, 3, 5, 9, 10, 15, 16, 20, 20, 20, 20}, Columns: opgenTablesColumns10, Values: opgenTablesValues11},
 						Transposed: true,
 					},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 13, To: opgenPlace{At: 192},
-						From: []opgenPlace{
-							{},
-							{At: 64},
-							{At: 208},
-							{},
-						},
-					},
+					&opgenElementwise{Function: opgenSelect{}, Size: 13, To: opgenPlace{At: 192}, From: []opgenPlace{{}, {At: 64}, {At: 208}, {}}},
 					&opgenSparse{
 						To: opgenPlace{At: 208}, From: []int32{192, 193, 194, 195, 196, 197, 198, 199, 200, 201, 202, 203, 204},
 						Matrix:     opgenMatrix[float64]{Cols: 61, Counts: []int32{2, 8, 16, 1, 1, 14, 8, 8, 2, 1, 1, 1, 4}, Starts: []int32{0, 2, 10, 26, 26, 27, 41, 49, 57, 57, 57, 57, 57}, Columns: opgenTablesColumns7, Values: opgenTablesValues8},
@@ -273,15 +201,7 @@ var opgenTables = &opgenMachine{
 				Points: 32,
 				Steps: []opgenStep{
 					&opgenMove{To: 2, Runs: []int32{0, 208, 61}},
-					&opgenElementwise{
-						Function: opgenSelect{}, Size: 61, To: opgenPlace{Area: 2, At: 64},
-						From: []opgenPlace{
-							{Area: 1},
-							{Area: 1, At: 288},
-							{Area: 2},
-							{Area: 1},
-						},
-					},
+					&opgenElementwise{Function: opgenSelect{}, Size: 61, To: opgenPlace{Area: 2, At: 64}, From: []opgenPlace{{Area: 1}, {Area: 1, At: 288}, {Area: 2}, {Area: 1}}},
 					&opgenSparse{
 						To: opgenPlace{Area: 2}, From: opgenTablesFrom43,
 						Matrix:     opgenMatrix[float64]{Cols: 10, Counts: opgenTablesCounts2, Starts: opgenTablesStarts3, Columns: []int32{9, 8, 7, 3, 6, 2, 0, 5, 1, 4}, Values: opgenTablesValues4},
