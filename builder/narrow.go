@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/opgen/opgen/internal/program"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -15,6 +16,11 @@ const (
 	// roundingShare is the part of an output's error that float32 may round away.
 	// As the two are independent, the error grows by a factor of 1.00005.
 	roundingShare = 0.01
+
+	// worstRounding is how many times the error the bound on its rounding may
+	// be. Such bounds are a hundred times too large, but show what no survey does:
+	// terms that cancel far out in the tails.
+	worstRounding = 100
 )
 
 // narrow marks the outputs with a long decoder float32, where the error has room.
@@ -38,12 +44,18 @@ func (b *build) narrow(c *surrogate.Composition, d *draft) error {
 	if err != nil {
 		return err
 	}
-	roundings, err := b.space.measure(b.space.predictor(c.Surrogate()), exact, d.spreads)
+	marked := c.Surrogate()
+	roundings, err := b.space.measure(b.space.predictor(marked), exact, d.spreads)
 	if err != nil {
 		return err
 	}
-	for k, rounding := range roundings {
-		if !(rounding.rms() <= roundingShare*math.Hypot(d.estimates[k], losses[k].rms())) {
+	var bounds []float64
+	for _, bound := range program.Analyse(program.Tabulate(marked.Program()), [][]float64{marked.Point(survey[0].x)}).Bounds {
+		bounds = append(bounds, bound.Absolute)
+	}
+	for k, worst := range b.space.norms([][]float64{bounds}) {
+		expected := math.Hypot(d.estimates[k], losses[k].rms())
+		if !(roundings[k].rms() <= roundingShare*expected && d.spreads[k].relative(worst[0]) <= worstRounding*expected) {
 			c.Outputs[k].Float32 = false
 		}
 	}

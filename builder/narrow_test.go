@@ -43,3 +43,18 @@ func TestLongDecodersAreNarrowWhereTheErrorHasRoom(t *testing.T) {
 		}
 	}
 }
+
+func TestTermsThatCancelInTheTailsStayWide(t *testing.T) {
+	p := newProject(t, nil)
+	p.model = func(out, in []float64) error {
+		for j := range out {
+			out[j] = math.Sin((in[0] + in[1]) * float64(j+1) / float64(len(out)))
+		}
+		return nil
+	}
+	s := p.build("model: {manual: true}", "method: interpolate", "tolerance: 1e-4", "outputs: [{name: u, count: 1000}]",
+		"inputs: [{name: x, normal: {mean: 0, sd: 1}, count: 2}]")
+	if e := s.Expansions()[0]; e.Float32 || len(e.Modes)*1000 < 4096 {
+		t.Errorf("with %d modes it is in %s", len(e.Modes), s.Summary().Precision)
+	}
+}

@@ -250,3 +250,12 @@ func BenchmarkPackage(b *testing.B) {
 		})
 	}
 }
+
+func TestCommentsKeepALinksSign(t *testing.T) {
+	s := random("signs", 1, surrogatetest.Shape{Inputs: 1, Terms: 2, Links: true})
+	for want, s := range map[string]*surrogate.Surrogate{"// log(−steep): ⟨x⟩": exact(), "// −1/y1: 1": s} {
+		if text := mustEmit(t, s)["opgen_coefficients.go"]; !bytes.Contains(text, []byte(want)) {
+			t.Errorf("%q is not in\n%s", want, text)
+		}
+	}
+}

@@ -80,7 +80,7 @@ func definition(s *surrogate.Surrogate) (points, values, rounding []float64) {
 		values = append(values, row...)
 		for _, out := range outputs {
 			for _, v := range row[out.Position:][:max(out.Count, 1)] {
-				rounding = append(rounding, out.Rounding.Absolute+out.Rounding.Relative*math.Abs(v))
+				rounding = append(rounding, out.Rounding.At(v))
 			}
 		}
 	}

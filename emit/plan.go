@@ -53,7 +53,7 @@ func (p *plan) allow(errors []program.Bound) {
 		p.bounds = make([]program.Bound, len(errors))
 	}
 	for i, e := range errors {
-		e.Absolute, e.Relative = 2*e.Absolute, 2*e.Relative
+		e.Absolute, e.Relative, e.Quadratic = 2*e.Absolute, 2*e.Relative, 2*e.Quadratic
 		p.bounds[i] = widest(p.bounds[i], e)
 	}
 }
@@ -61,7 +61,8 @@ func (p *plan) allow(errors []program.Bound) {
 // widest returns the bound that covers some others.
 func widest(bounds ...program.Bound) (w program.Bound) {
 	for _, b := range bounds {
-		w = program.Bound{Absolute: max(w.Absolute, b.Absolute), Relative: max(w.Relative, b.Relative), Estimated: w.Estimated || b.Estimated}
+		w.Absolute, w.Relative, w.Quadratic = max(w.Absolute, b.Absolute), max(w.Relative, b.Relative), max(w.Quadratic, b.Quadratic)
+		w.Estimated = w.Estimated || b.Estimated
 	}
 	return w
 }

@@ -1,6 +1,7 @@
 package emit
 
 import (
+	"cmp"
 	"fmt"
 	"math"
 	"slices"
@@ -67,6 +68,21 @@ func (v variable) Text() string {
 	return text + "."
 }
 
+// Agreement says how far two evaluations of an output may differ.
+func (v variable) Agreement() string {
+	r, parts := v.Rounding, []string{}
+	for i, factor := range []float64{r.Absolute, r.Relative, r.Quadratic} {
+		if factor != 0 {
+			parts = append(parts, fmt.Sprint(factor)+[]string{"", " times its value", " times its square"}[i])
+		}
+	}
+	text := cmp.Or(strings.Join(parts, " plus "), "0")
+	if r.Estimated {
+		text += ", which is an estimate"
+	}
+	return text
+}
+
 func newVariable(label surrogate.Label, count int, field *surrogate.Domain) variable {
 	v := variable{Name: program.Mention(label.Name), Count: count, Field: field, Description: inert(label.Description)}
 	if v.Title = v.Name; label.Unit != "" {
@@ -129,7 +145,8 @@ func outputs(s *surrogate.Surrogate, bounds []program.Bound) (variables []variab
 			v.Emulation = &e.Bound
 		}
 		v.Rounding, bounds = widest(bounds[:out.Size()]...), bounds[out.Size():]
-		v.Rounding.Absolute, v.Rounding.Relative = roundUp(v.Rounding.Absolute), roundUp(v.Rounding.Relative)
+		r := &v.Rounding
+		r.Absolute, r.Relative, r.Quadratic = roundUp(r.Absolute), roundUp(r.Relative), roundUp(r.Quadratic)
 		variables, names = append(variables, v), append(names, out.Name)
 	}
 	return place(variables, names)

@@ -106,16 +106,41 @@ func (n *NetworkStage) validate(v *validation) error {
 // lower gives a narrow network the coordinates shifted and scaled to about 1, so
 // that float32 rounds only what varies.
 func (n *NetworkStage) lower(b *lowering, v program.Value) program.Value {
+	readsCoordinates := b.Coordinates != nil && slices.Equal(n.From, b.Coordinates)
+	if readsCoordinates {
+		b.Nudge(v, n.nudges(b.coordinates))
+	}
 	for i, layer := range n.Layers {
 		m, bias := layer.Matrix.lowered(1, 1, n.Float32), layer.Bias
 		if i > 0 {
 			v = b.Apply(program.Max, v, b.Literal(0, b.Size(v)))
-		} else if n.Float32 && b.Coordinates != nil && slices.Equal(n.From, b.Coordinates) {
+		} else if n.Float32 && readsCoordinates {
 			v, bias = centre(b, v, m, bias)
 		}
 		v = b.Add(b.Fitted("bias", len(bias), bias...), b.Product(m, false, v))
 	}
 	return v
+}
+
+// nudges move a point into the ranges, in a direction that follows no kink, and
+// by more than the network's rounding.
+func (n *NetworkStage) nudges(coordinates []Coordinate) (nudges []program.Nudge) {
+	share := 0x1p-36
+	if n.Float32 {
+		share = 0x1p-16
+	}
+	for j, c := range coordinates {
+		d := c.Distribution
+		from, way := d.Lo, d.Hi-d.Lo
+		if c.Map.Log { // the pieces are shortest near the pole
+			from = min(max(c.Map.Pole, d.Lo), d.Hi)
+			way = math.Copysign(min(way, math.Abs(from-c.Map.Pole)), from-c.Map.Pole)
+		}
+		_, irrational := math.Modf(float64(j+1) * math.Phi)
+		ulps := 0x1p-46 * max(-d.Lo, d.Hi) / (d.Hi - d.Lo) // of a narrow range
+		nudges = append(nudges, program.Nudge{Toward: from + float64(way*(1+float64(2*irrational))/4), Share: min(max(share, ulps), 0x1p-10)})
+	}
+	return nudges
 }
 
 // centre returns x shifted and scaled, rewrites m to read that, and returns its new bias.

@@ -76,6 +76,12 @@ func (b *Builder) Name(v Value, name, note string) Value {
 	return v
 }
 
+// Nudge gives v its [Op.Nudges].
+func (b *Builder) Nudge(v Value, nudges []Nudge) {
+	mustFit(len(nudges) == b.Size(v), b.ops[v].Kind)
+	b.ops[v].Nudges = nudges
+}
+
 // Argument adds an argument, such as "in".
 func (b *Builder) Argument(name string, size int) Value {
 	return b.Append(Op{Kind: Argument, Size: size, Name: name})

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // A subject is what a number is in the user's names, up to a shift, a scale and a
@@ -28,7 +29,7 @@ func describe(p *Program) [][]subject {
 	inherit(about[p.Result], subjects(p.Outputs, p.Size(p.Result)))
 	for v, op := range slices.Backward(p.Ops) {
 		op.links(p, func(i int, from Value, k int) {
-			about[from][k] = cmp.Or(about[from][k], about[v][i].across(op.Kind, Exp))
+			about[from][k] = cmp.Or(about[from][k], about[v][i].negated(op.negates(p)).across(op.Kind, Exp))
 		})
 		for _, a := range op.Args {
 			if op.Kind.Elementwise() && p.Ops[a].Kind == Constant {
@@ -59,6 +60,21 @@ func inherit(to, from []subject) {
 	}
 }
 
+// negates reports whether the operation is a product or a quotient with a negative literal.
+func (op *Op) negates(p *Program) bool {
+	return (op.Kind == Mul || op.Kind == Div) && slices.ContainsFunc(op.Args, func(a Value) bool {
+		literal, _ := p.Ops[a].Literal()
+		return literal < 0
+	})
+}
+
+func (s subject) negated(really bool) subject {
+	if really && s.text != "" {
+		s.text = "−" + s.text
+	}
+	return s
+}
+
 // across returns the subject on the other side of an operation. Going forward a
 // Log takes the logarithm, and going backward an Exp does.
 func (s subject) across(kind, logarithm Kind) subject {
@@ -69,7 +85,8 @@ func (s subject) across(kind, logarithm Kind) subject {
 	case kind == Log || kind == Exp:
 		s.text = "exp(" + s.text + ")"
 	case kind == Div:
-		s.text = "1/" + s.text
+		name, negative := strings.CutPrefix(s.text, "−")
+		s = subject{"1/" + name, s.place}.negated(negative)
 	}
 	return s
 }

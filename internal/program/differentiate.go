@@ -4,7 +4,7 @@ import "slices"
 
 // Gradient differentiates in reverse. The new program takes p's arguments and
 // then weights, and gives the gradient of Σ weights[i]·result[i] by one of p's
-// arguments. It makes p's checks. At a kink it takes one side.
+// arguments. It makes p's checks. At a clamp's kink it takes one side.
 func Gradient(p *Program, by Value) *Program {
 	n := p.NumArguments()
 	name := [...]string{"weights", "direction"}[min(n-1, 1)]
@@ -54,6 +54,26 @@ func Hessian(p *Program) *Program {
 	})
 }
 
+// Nudged returns the program that is differentiated in p's place: see [Op.Nudges].
+func Nudged(p *Program) *Program {
+	if !slices.ContainsFunc(p.Ops, func(op Op) bool { return op.Nudges != nil }) {
+		return p
+	}
+	return Rewrite(p, func(b *Builder, _ Value, op Op) Value {
+		nudges, towards, shares := op.Nudges, Op{Kind: Constant, Size: op.Size}, Op{Kind: Constant, Size: op.Size}
+		op.Nudges = nil
+		v := b.Append(op)
+		if nudges == nil {
+			return v
+		}
+		for _, n := range nudges {
+			towards.Numbers, shares.Numbers = append(towards.Numbers, n.Toward), append(shares.Numbers, n.Share)
+		}
+		step := Op{Kind: Mul, Size: op.Size, Args: []Value{b.Append(shares), b.Sub(b.Append(towards), v)}, Detached: true}
+		return b.Add(v, b.Append(step))
+	})
+}
+
 // A derivation adds derivatives by one argument to a copy of a program.
 type derivation struct {
 	*Builder
@@ -66,6 +86,7 @@ type derivation struct {
 // newDerivation lets a function declare more arguments.
 func newDerivation(p *Program, by Value, declare func(*Builder)) *derivation {
 	d := &derivation{Builder: &Builder{}, inputs: p.Inputs, by: by, preaccumulated: map[Value]Value{}}
+	p = Nudged(p)
 	moved, n := make([]Value, len(p.Ops)), p.NumArguments()
 	for v, op := range p.Ops {
 		op.Args = pick(moved, op.Args)
@@ -78,7 +99,7 @@ func newDerivation(p *Program, by Value, declare func(*Builder)) *derivation {
 		if op.Kind == Select {
 			op.Args = op.Args[2:]
 		}
-		d.active = append(d.active, Value(v) == by || slices.ContainsFunc(op.Args, func(a Value) bool { return d.active[a] }))
+		d.active = append(d.active, Value(v) == by || !op.Detached && slices.ContainsFunc(op.Args, func(a Value) bool { return d.active[a] }))
 	}
 	return d
 }

@@ -28,7 +28,7 @@ func merge(p *Program) *Program {
 		} else if op.Args != nil && op.Kind != Gather && op.Kind != Concat {
 			l.depth++
 		}
-		if levels[v] = l; op.Kind.Elementwise() && op.Kind != Check && op.Size <= longest && !fusible[v] {
+		if levels[v] = l; op.Kind.Elementwise() && op.Kind != Check && op.Size <= longest && !fusible[v] && op.Nudges == nil {
 			groups[l] = append(groups[l], Value(v))
 		} else {
 			levels[v].kind = Argument // which has no group

@@ -80,9 +80,20 @@ type Op struct {
 	// once and then scaled, so that all rows of a Jacobian or a Hessian share it.
 	Preaccumulate bool
 
+	// Nudges, if present, has one for each entry. Derivatives are taken at the
+	// nudged value. Where several ReLUs are at their kinks, as at round inputs, they
+	// then all take the slopes of one and the same linear piece.
+	Nudges []Nudge
+
+	// Detached marks a value that counts as a constant in derivatives.
+	Detached bool
+
 	// Slack bounds the error of a constant that a pass has computed.
 	Slack float64
 }
+
+// A Nudge moves a value by a small Share of the way Toward another.
+type Nudge struct{ Toward, Share float64 }
 
 // Elementwise reports whether entry i of the result needs only entry i of each argument.
 func (k Kind) Elementwise() bool { return Add <= k && k <= Check }

@@ -56,7 +56,7 @@ func TestPassesKeepValuesWithinTheBound(t *testing.T) {
 			near(t, "the program", run(t, p, point), want, 1e-13)
 			near(t, "its parts", run(t, decode, run(t, core, run(t, encode, point))), want, 1e-13)
 			for i, got := range run(t, unrolled, point) {
-				bound := bounds[i].Absolute + bounds[i].Relative*math.Abs(want[i])
+				bound := bounds[i].At(want[i])
 				if !(math.Abs(got-want[i]) <= 2*bound && bound < 1e-2) {
 					t.Fatalf("unrolled, value %d is %v, want %v ± %v", i, got, want[i], bound)
 				}
@@ -142,5 +142,16 @@ func TestElementaryFunctions(t *testing.T) {
 	}
 	for x := -700.0; x < 700; x += 0.37 {
 		near(t, "exp", []float64{apply(program.Exp, x) / math.Exp(x), apply(program.Log, math.Exp(x))}, []float64{1, x}, 0x1p-51)
+	}
+}
+
+func TestReciprocalIsBoundedByItsValue(t *testing.T) {
+	// Intervals cannot tell that 0.05 + x − x² stays far from its clamp.
+	var b program.Builder
+	x := b.Check(b.Argument("x", 1), []program.Range{{Max: 1}})
+	z := b.Add(b.Literal(0.05, 1), b.Sub(x, b.Mul(x, x)))
+	p := b.Program(b.Apply(program.Div, b.Literal(1, 1), b.Apply(program.Max, z, b.Literal(1e-12, 1))))
+	if bound := program.Analyse(p, [][]float64{{0.5}}).Bounds[0].At(20); !(20*0x1p-53 < bound && bound < 1e-12) {
+		t.Errorf("the bound at 20 is %v", bound)
 	}
 }

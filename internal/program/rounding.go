@@ -15,10 +15,16 @@ const ElementaryRoundings = 8
 // roundings returns how many a sum of n products counts for, since theirs have random signs.
 func roundings(n int) float64 { return 2 + float64(2*math.Sqrt(float64(n))) }
 
-// A Bound says that a computed value v errs by at most Absolute + Relative·|v|.
+// A Bound says that a computed value v errs by at most Absolute + Relative·|v| + Quadratic·v².
 type Bound struct {
-	Absolute, Relative float64
-	Estimated          bool // it rests on errors traced at a few points
+	Absolute, Relative, Quadratic float64
+	Estimated                     bool // it rests on errors traced at a few points
+}
+
+// At returns the bound for a value.
+func (b Bound) At(v float64) float64 {
+	v = math.Abs(v)
+	return b.Absolute + float64((b.Relative+float64(b.Quadratic*v))*v)
 }
 
 // An amount is what is known of a number: its range and its error.
@@ -29,7 +35,13 @@ type amount struct {
 
 func (a amount) size() float64  { return max(-a.lo, a.hi) }
 func (a amount) least() float64 { return max(a.lo, -a.hi, 0) }
-func (a amount) error() float64 { return a.Absolute + float64(a.Relative*a.size()) }
+func (a amount) error() float64 { return a.At(a.size()) }
+
+// linear returns a without a quadratic error.
+func (a amount) linear() amount {
+	a.Relative, a.Quadratic = a.Relative+float64(a.Quadratic*a.size()), 0
+	return a
+}
 
 // An Analysis is what holds of a program at all arguments that it accepts.
 type Analysis struct {
@@ -65,7 +77,7 @@ func Analyse(p *Program, points [][]float64) Analysis {
 	}
 	for i, a := range amounts[p.Result] {
 		if a.Absolute != 0 {
-			a.Absolute, a.Relative = a.error(), 0
+			a.Absolute, a.Relative, a.Quadratic = a.error(), 0, 0
 		}
 		analysis.Bounds[i] = a.Bound
 	}
@@ -121,7 +133,7 @@ func (op *Op) bound(args [][]amount) []amount {
 		entries := make([]amount, len(args))
 		for i := range r {
 			for k, a := range args {
-				entries[k] = a[i]
+				entries[k] = a[i].linear()
 			}
 			r[i] = boundScalar(op.Kind, entries)
 			r[i].Estimated = slices.ContainsFunc(entries, func(a amount) bool { return a.Estimated })
@@ -177,7 +189,12 @@ func boundScalar(kind Kind, x []amount) (r amount) {
 	case Mul:
 		r.Absolute, r.Relative = float64(a.Absolute*b.size())+float64(b.Absolute*a.size()), a.Relative+b.Relative+unit
 	case Div:
-		r.Absolute, r.Relative = a.Absolute/b.least(), a.Relative+b.Relative+b.Absolute/b.least()+unit
+		r.Absolute, r.Relative = a.Absolute/b.least(), a.Relative+b.Relative+unit
+		if a.least() > 0 { // then 1/|b| ≤ |r|/least, however near to 0 b may seem to come
+			r.Quadratic = b.Absolute / a.least()
+		} else {
+			r.Relative += b.Absolute / b.least()
+		}
 	case Log:
 		r.Absolute = a.Relative + a.Absolute/a.least() + float64(ElementaryRoundings*unit*(1+r.size()))
 	case Exp:

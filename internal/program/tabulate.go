@@ -25,7 +25,7 @@ func Tabulate(p *Program) *Program {
 		}
 	}
 	return Rewrite(p, func(b *Builder, v Value, op Op) Value {
-		if op.Kind == Concat {
+		if op.Kind == Concat && op.Nudges == nil {
 			return b.join(op.Args)
 		}
 		if op.Kind != Series {

@@ -70,8 +70,13 @@ func (u *unroller) unroll(v Value, op *Op, about [][]subject) []Value {
 	if op.Size == 1 && op.Name != "" && op.Kind != Argument {
 		u.Name(r[0], op.Name, op.Note)
 	}
-	if op.Preaccumulate {
-		u.ops[r[0]].Preaccumulate = true
+	for i := range op.Nudges {
+		u.Nudge(r[i], op.Nudges[i:i+1])
+	}
+	if op.Preaccumulate || op.Detached {
+		for _, entry := range r {
+			u.ops[entry].Preaccumulate, u.ops[entry].Detached = op.Preaccumulate, op.Detached
+		}
 	}
 	return r
 }
@@ -157,13 +162,13 @@ func (u *unroller) matrix(m *Matrix) [][]Value {
 // [Recurrence.values] does.
 func (u *unroller) recurrence(r Recurrence, order int, y Value, about subject) []Value {
 	zero, variable := u.Literal(0, 1), u.Op(y)
-	about.text = "a step in the polynomials of " + variable.Note
 	rows := make([][]Value, order+1) // of each order: p_{−1}, p_0, p_1, …
 	for m := range rows {
 		rows[m] = []Value{zero, zero}
 	}
 	rows[0][1] = u.Literal(1, 1)
 	for k, s := range r {
+		about.text = fmt.Sprintf("p%d%s", k+1, variable.Note)
 		alpha, gamma := u.constant("alpha", s.Alpha, about), u.constant("gamma", s.Gamma, about)
 		factor := u.Add(u.Mul(alpha, y), u.constant("beta", s.Beta, about))
 		for m, p := range rows {

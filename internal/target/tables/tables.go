@@ -41,7 +41,7 @@ func NewEvaluator(p *program.Program, parts func() (encode, core, decode *progra
 	e := &Evaluator{machine: m}
 	e.gradient = sync.OnceFunc(func() { m.Gradient = compile(program.Gradient(p, 0)) })
 	e.jacobian = sync.OnceFunc(func() {
-		if inner, outer := halves(p); inner != nil {
+		if inner, outer := halves(program.Nudged(p)); inner != nil {
 			m.Halves = &runtime.Halves{Value: compile(inner), Gradient: compile(program.Gradient(inner, 0)), Tangent: compile(program.Tangent(outer))}
 		} else if m.NumOutputs > m.NumInputs {
 			m.Tangent = compile(program.Tangent(p))

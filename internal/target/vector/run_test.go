@@ -37,7 +37,7 @@ func interpreted(t *testing.T, p *program.Program) example {
 			t.Fatal(err)
 		}
 		for i, b := range bounds {
-			tolerance = append(tolerance, min(2*(b.Absolute+b.Relative*math.Abs(want[i])), 1e-10))
+			tolerance = append(tolerance, min(2*b.At(want[i]), 1e-10))
 		}
 		return want, tolerance
 	}}
