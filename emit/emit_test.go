@@ -152,7 +152,7 @@ func TestOnlyWhatIsReachedIsCopied(t *testing.T) {
 		wanted []string
 	}{
 		{surrogatetest.Shape{}, nil},
-		{surrogatetest.Shape{Inputs: 8, Terms: 600}, []string{"Machine"}},
+		{surrogatetest.Shape{Inputs: 8, Terms: 900}, []string{"Machine"}},
 		{surrogatetest.Shape{Inputs: 8, Terms: 600, Size: 100, Rank: 40}, []string{"Machine", "Tile64"}},
 		{surrogatetest.Shape{Inputs: 8, Terms: 600, Size: 100, Rank: 40, Float32: true}, []string{"Machine", "Tile32", "Panel32"}},
 	} {

@@ -8,15 +8,16 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// maxUnrolled is the [program.Program.Cost] up to which single points and
-// derivatives are straight-line Go: about 400 terms in 8 inputs, or 200 in 100.
-// That saves a fixed 40 ns or so, since for each term the kernels are as quick.
-// At twice the size the gain is a sixth, and the code too long to review.
-const maxUnrolled = 900
+// These limit the [program.Program.Cost] of straight-line code. It saves the
+// kernels' fixed costs and passes through memory, and loses that lead once it no
+// longer stays in the processor's caches.
+const (
+	maxUnrolled   = 1400 // of Go for single points and derivatives: 650 terms in 8 inputs, or 400 in 100
+	maxVectorised = 5000 // of assembly for batches: 2,400 terms
 
-// maxVectorised is the cost up to which batches are straight-line assembly. Beyond
-// it the code no longer stays in the processor's cache, and the kernels catch up.
-const maxVectorised = 7000
+	storeCost   = 8 // of a result in a batch, which must be transposed
+	mostFolding = 2 // the factor by which unrolling may lower a cost
+)
 
 // A plan says which targets evaluate a surrogate.
 type plan struct {
@@ -27,16 +28,19 @@ type plan struct {
 	// would be much more code.
 	JacobianByRows, HessianByRows bool
 
-	scalar *program.Program // the unrolled program, if a target prints it
+	scalar *program.Program // the unrolled program, if it is small
 	bounds []program.Bound  // on the difference of two evaluations, for each value
 }
 
 func newPlan(s *surrogate.Surrogate) (p plan) {
 	whole, points := s.Program(), randomPoints(s)
-	if cost := whole.Cost(); cost <= maxVectorised {
+	if whole.Cost() <= mostFolding*maxVectorised {
 		nested := program.Nest(whole)
-		if analysis := program.Analyse(nested, points); analysis.Ordinary {
-			p.Vectorised, p.Unrolled, p.scalar = true, cost <= maxUnrolled && !hasFields(s), program.Unroll(nested)
+		p.scalar = program.Unroll(nested)
+		analysis, cost := program.Analyse(nested, points), p.scalar.Cost()
+		p.Unrolled = analysis.Ordinary && cost <= maxUnrolled && !hasFields(s)
+		p.Vectorised = p.Unrolled || analysis.Ordinary && cost+storeCost*s.NumOutputs() <= maxVectorised
+		if p.Vectorised {
 			p.allow(analysis.Bounds)
 		}
 	}

@@ -20,7 +20,7 @@ func kinds() []*surrogate.Surrogate {
 		random("tabled", 2, surrogatetest.Shape{Inputs: 10, Terms: 200, Size: 40, Rank: 8, Maps: true}),
 		random("embedded", 3, surrogatetest.Shape{Inputs: 300, Terms: 600, Maps: true, Links: true}),
 		random("fields", 4, surrogatetest.Shape{Fields: true, Float32: true, Signs: true}),
-		random("network", 5, surrogatetest.Shape{Terms: 100, Layers: 4}),
+		random("network", 5, surrogatetest.Shape{Terms: 200, Layers: 4}),
 		random("signed", 6, surrogatetest.Shape{Terms: 8, Outputs: 3, Size: 2, Constant: true, Signs: true}),
 	}
 }
@@ -117,7 +117,7 @@ func TestGeneratedTestNoticesWrongValues(t *testing.T) {
 // of the limit to unrolling.
 func BenchmarkGenerated(b *testing.B) {
 	var all []*surrogate.Surrogate
-	for _, size := range [][2]int{{3, 10}, {3, 35}, {8, 30}, {8, 100}, {8, 200}, {8, 400}, {8, 450}, {100, 200}, {100, 250}} {
+	for _, size := range [][2]int{{3, 10}, {3, 35}, {8, 30}, {8, 100}, {8, 200}, {8, 650}, {8, 700}, {100, 400}, {100, 450}} {
 		all = append(all, random(fmt.Sprintf("inputs%03dterms%03d", size[0], size[1]), 1, surrogatetest.Shape{Inputs: size[0], Terms: size[1]}))
 	}
 	m := newModule(b, all...)

@@ -49,19 +49,32 @@ func (g *generator) derivatives(file *jen.File) {
 	file.Comment("the derivative by a value.")
 	golang.Function(file, "unrolledGradient", "gradient", gradient)
 
-	// A whole matrix shares more work than its rows do, but must not bury the rest.
-	const mostGrowth = 2
-	jacobian := program.Unroll(program.Jacobian(g.scalar))
-	if g.JacobianByRows = g.NumOutputs() == 1 || jacobian.Cost() > mostGrowth*gradient.Cost(); !g.JacobianByRows {
+	if jacobian := wholeMatrix(program.Jacobian, g.scalar, g.NumOutputs(), gradient); jacobian != nil {
 		file.Comment("unrolledJacobian does the same for each output.")
 		golang.Function(file, "unrolledJacobian", "jac", jacobian)
-	}
-	row, hessian := program.Unroll(program.Gradient(gradient, 0)), program.Unroll(program.Hessian(g.scalar))
-	if g.HessianByRows = hessian.Cost() > mostGrowth*row.Cost(); g.HessianByRows {
-		file.Comment("unrolledCurvature differentiates the gradient: it is the Hessian times a direction.")
-		golang.Function(file, "unrolledCurvature", "product", row)
 	} else {
+		g.JacobianByRows = true
+	}
+	row := program.Unroll(program.Gradient(gradient, 0))
+	if hessian := wholeMatrix(program.Hessian, g.scalar, g.NumInputs(), row); hessian != nil {
 		file.Comment("unrolledHessian differentiates each entry of the gradient.")
 		golang.Function(file, "unrolledHessian", "h", hessian)
+	} else {
+		g.HessianByRows = true
+		file.Comment("unrolledCurvature differentiates the gradient: it is the Hessian times a direction.")
+		golang.Function(file, "unrolledCurvature", "product", row)
 	}
+}
+
+// wholeMatrix returns the unrolled program for a matrix of derivatives of p. It
+// shares more work than its rows do, but is nil if it is much more code than one.
+func wholeMatrix(derive func(*program.Program) *program.Program, p *program.Program, rows int, row *program.Program) *program.Program {
+	most := 2 * row.Cost()
+	if rows == 1 || rows*p.Size(0) > most {
+		return nil
+	}
+	if whole := program.Unroll(derive(p)); whole.Cost() <= most {
+		return whole
+	}
+	return nil
 }
