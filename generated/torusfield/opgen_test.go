@@ -10,11 +10,11 @@ import (
 // opgenStoredLimits says for each output how far it may be from the model in the
 // stored runs, and how far Eval and EvalBatch may be from each other.
 var opgenStoredLimits = []struct {
-	first, size             int
-	probes                  []int
-	gap, absolute, relative float64
+	first, size                        int
+	probes                             []int
+	gap, absolute, relative, quadratic float64
 }{
-	{first: 0, size: 1089, probes: []int{37, 98, 196, 257, 294, 355, 453, 514, 612, 673, 710, 771, 869, 930, 967, 1028}, gap: 0.000813, absolute: 9.8e-14, relative: 0},
+	{first: 0, size: 1089, probes: []int{37, 98, 196, 257, 294, 355, 453, 514, 612, 673, 710, 771, 869, 930, 967, 1028}, gap: 0.000813, absolute: 9.8e-14, relative: 0, quadratic: 0},
 }
 
 // opgenStoredBatch returns n points, taken from the stored runs in turn, and room for results.
@@ -40,7 +40,10 @@ func TestOpgenRuns(t *opgenTesting.T) {
 		}
 		model := opgenStoredValues[row%runs*len(opgenStoredValues)/runs:]
 		for _, limit := range opgenStoredLimits {
-			rounding := func(i int) float64 { return limit.absolute + limit.relative*opgenMath.Abs(single[i]) }
+			rounding := func(i int) float64 {
+				v := opgenMath.Abs(single[i])
+				return limit.absolute + (limit.relative+limit.quadratic*v)*v
+			}
 			for i := limit.first; i < limit.first+limit.size; i++ {
 				if got := batch[row*NumOutputs+i]; !(opgenMath.Abs(got-single[i]) <= rounding(i)) {
 					t.Fatalf("run %d: out[%d] is %v from Eval and %v from EvalBatch", row%runs, i, single[i], got)

@@ -14,7 +14,7 @@ const (
 // It is safe for concurrent use, allocates nothing once warm, and needs slices
 // that do not overlap. The same goes for the other functions that can fail.
 func Eval(out, in []float64) error {
-	return opgenTables.Eval(opgenBorrow(out), opgenBorrow(in))
+	return opgenUnrolledEval(out, in)
 }
 
 // EvalBatch does what [Eval] does for each row of in and out, with vector
@@ -26,25 +26,31 @@ func EvalBatch(out, in []float64) error {
 	}
 	// The vector code leaves the last few rows, and all from a block that is out of range.
 	row := opgenVectorRows(out, in)
-	return opgenAfterRows(row, opgenTables.EvalBatch(opgenBorrow(out[row*NumOutputs:]), opgenBorrow(in[row*NumInputs:])))
+	for ; row < rows; row++ {
+		if err := opgenUnrolledEval(out[row*NumOutputs:][:NumOutputs], in[row*NumInputs:][:NumInputs]); err != nil {
+			return opgenAfterRows(row, err)
+		}
+	}
+	return nil
 }
 
 // Jacobian writes the derivatives at the point in to jac, in physical units:
 // jac[i*NumInputs+j] is that of out[i] by in[j]. At a kink it takes one side.
 func Jacobian(jac, in []float64) error {
-	return opgenTables.Jacobian(opgenBorrow(jac), opgenBorrow(in))
+	return opgenUnrolledGradient(jac, in, []float64{1})
 }
 
 // VectorJacobian writes to gradient that of Σ_i weights[i]·out[i] at the point
 // in. It costs a few evaluations, however many inputs and outputs there are.
 func VectorJacobian(gradient, weights, in []float64) error {
-	return opgenTables.VectorJacobian(opgenBorrow(gradient), opgenBorrow(weights), opgenBorrow(in))
+	return opgenUnrolledGradient(gradient, in, weights)
 }
 
 // Hessian writes the second derivatives of Σ_i weights[i]·out[i] at the point in
 // to h: h[j*NumInputs+k] is that by in[j] and in[k].
 func Hessian(h, weights, in []float64) error {
-	return opgenTables.Hessian(opgenBorrow(h), opgenBorrow(weights), opgenBorrow(in))
+	var unit [NumInputs]float64
+	return opgenByRows(h, in, NumInputs, unit[:], func(i int) error { return opgenUnrolledCurvature(h[i*NumInputs:][:NumInputs], in, weights, unit[:]) })
 }
 
 // Info describes the surrogate. The caller may change the result.

@@ -17,7 +17,3 @@ func opgenMax[T int | int32 | float32 | float64](a, b T) T {
 	}
 	return b
 }
-
-func opgenCopy[T any](dst, src []T) int {
-	return len(append(dst[:0], src[:opgenMin(len(dst), len(src))]...))
-}

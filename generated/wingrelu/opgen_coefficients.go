@@ -4,7 +4,8 @@ package wingrelu
 
 // A note "f: g" marks the coefficient of g in the sum that gives f. There ⟨x⟩ is
 // (x − centre)·scale, which runs over [−1, 1], ⟨log(x)⟩ is the same of log|x − pole|,
-// and p2⟨x⟩ is the monic orthogonal polynomial of degree 2 in ⟨x⟩.
+// and p3⟨x⟩ is (⟨x⟩ + beta)·p2⟨x⟩ + gamma·p1⟨x⟩, from p0 = 1. Numbers other than the
+// coefficients stand in the code if they are small multiples of ½, such as 0 and 1.
 
 const (
 	c0_bias   = 0.8                  // bias

@@ -10,11 +10,11 @@ import (
 // opgenStoredLimits says for each output how far it may be from the model in the
 // stored runs, and how far Eval and EvalBatch may be from each other.
 var opgenStoredLimits = []struct {
-	first, size             int
-	probes                  []int
-	gap, absolute, relative float64
+	first, size                        int
+	probes                             []int
+	gap, absolute, relative, quadratic float64
 }{
-	{first: 0, size: 1, probes: []int{0}, gap: 0.725, absolute: 1.5e-11, relative: 0},
+	{first: 0, size: 1, probes: []int{0}, gap: 0.725, absolute: 1.5e-11, relative: 0, quadratic: 0},
 }
 
 // opgenStoredBatch returns n points, taken from the stored runs in turn, and room for results.
@@ -40,7 +40,10 @@ func TestOpgenRuns(t *opgenTesting.T) {
 		}
 		model := opgenStoredValues[row%runs*len(opgenStoredValues)/runs:]
 		for _, limit := range opgenStoredLimits {
-			rounding := func(i int) float64 { return limit.absolute + limit.relative*opgenMath.Abs(single[i]) }
+			rounding := func(i int) float64 {
+				v := opgenMath.Abs(single[i])
+				return limit.absolute + (limit.relative+limit.quadratic*v)*v
+			}
 			for i := limit.first; i < limit.first+limit.size; i++ {
 				if got := batch[row*NumOutputs+i]; !(opgenMath.Abs(got-single[i]) <= rounding(i)) {
 					t.Fatalf("run %d: out[%d] is %v from Eval and %v from EvalBatch", row%runs, i, single[i], got)
