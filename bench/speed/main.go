@@ -46,9 +46,9 @@ func main() {
 	}
 }
 
-const callColumns = "Kernels | Eval | Predict | Batch of 1 | 7 | 64 | 4,096 | Jacobian | VectorJacobian"
+const callColumns = "Kernels | Eval | Predict | Batch of 1 | 7 | 64 | 4,096 | Jacobian | VectorJacobian | Hessian"
 
-var callNames = []string{"Eval", "Predict", "1", "7", "64", "4096", "Jacobian", "VectorJacobian"}
+var callNames = []string{"Eval", "Predict", "1", "7", "64", "4096", "Jacobian", "VectorJacobian", "Hessian"}
 
 // timeCalls prints a row for each instruction set.
 func timeCalls(label string, s *surrogate.Surrogate, tags string, calls ...string) {
@@ -98,7 +98,7 @@ func shapes() {
 }
 
 func stages() {
-	harness.Table("The same, for the examples that map fields to fields.", "Example | Kernels | Encode | Core | Decode | Eval | Batch of 7 | 64 | 4,096 | VectorJacobian")
+	harness.Table("The same, for the examples that map fields to fields.", "Example | Kernels | Encode | Core | Decode | Eval | Batch of 7 | 64 | 4,096 | VectorJacobian | Hessian")
 	for _, name := range []string{"torusfield", "polygon"} {
 		timeCalls(name, example(name), "stages", slices.Concat([]string{"Encode", "Core", "Decode", "Eval"}, callNames[3:6], callNames[7:])...)
 	}

@@ -32,6 +32,7 @@ var calls = map[string]call{
 	"Predict":        {m, d, predict, nil},
 	"Jacobian":       {m * d, d, timed.Jacobian, nil},
 	"VectorJacobian": {d, d, func(out, in []float64) error { return timed.VectorJacobian(out, weights, in) }, nil},
+	"Hessian":        {d * d, d, func(out, in []float64) error { return timed.Hessian(out, weights, in) }, nil},
 }
 
 func predict(out, in []float64) error {
