@@ -84,11 +84,6 @@ func init() { derivePointKernel["avx512"] = derivePointAVX512 }
 //go:noescape
 func derivePointAVX512(v []float64, lower []float64, y []float64, e *expansion, order float64, constant float64)
 
-func init() { productsKernel["avx512"] = productsAVX512 }
-
-//go:noescape
-func productsAVX512(dst []float64, v []float64, pairs []int32)
-
 func init() { sumsKernel["avx512"] = sumsAVX512 }
 
 //go:noescape
@@ -109,6 +104,11 @@ func init() { widenKernel["avx512"] = widenAVX512 }
 //go:noescape
 func widenAVX512(dst []float64, sums []float32, bias []float64, gain float64)
 
+func init() { products64Kernel["avx512"] = products64AVX512 }
+
+//go:noescape
+func products64AVX512(dst []float64, v []float64, pairs []int32)
+
 func init() { sparse64Kernel["avx512"] = sparse64AVX512 }
 
 //go:noescape
@@ -128,6 +128,11 @@ func init() { panelPoint64Kernel["avx512"] = panelPoint64AVX512 }
 
 //go:noescape
 func panelPoint64AVX512(dst []float64, v []float64, m *panels[float64], floor float64)
+
+func init() { products32Kernel["avx512"] = products32AVX512 }
+
+//go:noescape
+func products32AVX512(dst []float32, v []float32, pairs []int32)
 
 func init() { sparse32Kernel["avx512"] = sparse32AVX512 }
 
@@ -224,11 +229,6 @@ func init() { derivePointKernel["avx2"] = derivePointAVX2 }
 //go:noescape
 func derivePointAVX2(v []float64, lower []float64, y []float64, e *expansion, order float64, constant float64)
 
-func init() { productsKernel["avx2"] = productsAVX2 }
-
-//go:noescape
-func productsAVX2(dst []float64, v []float64, pairs []int32)
-
 func init() { sumsKernel["avx2"] = sumsAVX2 }
 
 //go:noescape
@@ -249,6 +249,11 @@ func init() { widenKernel["avx2"] = widenAVX2 }
 //go:noescape
 func widenAVX2(dst []float64, sums []float32, bias []float64, gain float64)
 
+func init() { products64Kernel["avx2"] = products64AVX2 }
+
+//go:noescape
+func products64AVX2(dst []float64, v []float64, pairs []int32)
+
 func init() { sparse64Kernel["avx2"] = sparse64AVX2 }
 
 //go:noescape
@@ -268,6 +273,11 @@ func init() { panelPoint64Kernel["avx2"] = panelPoint64AVX2 }
 
 //go:noescape
 func panelPoint64AVX2(dst []float64, v []float64, m *panels[float64], floor float64)
+
+func init() { products32Kernel["avx2"] = products32AVX2 }
+
+//go:noescape
+func products32AVX2(dst []float32, v []float32, pairs []int32)
 
 func init() { sparse32Kernel["avx2"] = sparse32AVX2 }
 

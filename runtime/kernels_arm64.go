@@ -4,15 +4,15 @@
 
 package runtime
 
-func init() { productsKernel["neon"] = productsNEON }
-
-//go:noescape
-func productsNEON(dst []float64, v []float64, pairs []int32)
-
 func init() { bilinearKernel["neon"] = bilinearNEON }
 
 //go:noescape
 func bilinearNEON(sum *[lanes]float64, start *[lanes]float64, v []float64, m *sparseRows[float64], partners []int32)
+
+func init() { products64Kernel["neon"] = products64NEON }
+
+//go:noescape
+func products64NEON(dst []float64, v []float64, pairs []int32)
 
 func init() { sparse64Kernel["neon"] = sparse64NEON }
 
@@ -31,6 +31,11 @@ func panelPoint64NEON(dst []float64, v []float64, m *panels[float64], floor floa
 
 //go:noescape
 func strip64NEON(t *tiling[float64])
+
+func init() { products32Kernel["neon"] = products32NEON }
+
+//go:noescape
+func products32NEON(dst []float32, v []float32, pairs []int32)
 
 func init() { sparse32Kernel["neon"] = sparse32NEON }
 

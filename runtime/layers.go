@@ -23,7 +23,7 @@ type NarrowLayers struct {
 func (s *NarrowLayers) prepare() {
 	const least, most = 0x1p-60, 0x1p85 // with the rounder's room, within float32
 	first := s.Layers[0]
-	s.rounder, s.widen = rounder{narrow: narrowKernel.best(), size: len(first.From)}, widenKernel.best()
+	s.rounder, s.widen = newRounder(nil, len(first.From)), widenKernel.best()
 	for j, slot := range first.From {
 		if runs := s.rounder.runs; j > 0 && slot == first.From[j-1]+1 {
 			runs[len(runs)-1]++

@@ -18,7 +18,7 @@ type NarrowDense struct {
 
 func (s *NarrowDense) prepare() {
 	s.bias = s.packed.packMatrix(newTiler(tile32Kernel), s.Matrix, s.Transposed, s.Bias)
-	s.rounder = rounder{narrowKernel.best(), []int32{0, int32(s.From.At), int32(s.packed.depth)}, s.packed.depth}
+	s.rounder = newRounder([]int32{0, int32(s.From.At), int32(s.packed.depth)}, s.packed.depth)
 }
 
 func (s *NarrowDense) points(c *call) bool {
@@ -37,10 +37,12 @@ func (s *NarrowDense) block(*call) bool { return false }
 
 // NarrowSparse is [Sparse] in float32, for rows that share most of their
 // columns. Its argument is given as the runs of a [Move] from To's area, and
-// its matrix as for [NarrowDense].
+// its matrix as for [NarrowDense]. The argument goes on with the products of
+// Pairs of its own entries, which in a block then take half the cache.
 type NarrowSparse struct {
 	To         Place
 	From       []int32
+	Pairs      []int32
 	Matrix     Matrix[float32]
 	Gain       float64
 	Transposed bool
@@ -51,6 +53,8 @@ type NarrowSparse struct {
 	bias    []float64
 	rounder rounder
 	widen   widener
+
+	products func(dst, v []float32, pairs []int32)
 }
 
 func (s *NarrowSparse) prepare() {
@@ -59,7 +63,16 @@ func (s *NarrowSparse) prepare() {
 		s.rows.sparse = sparseGo[float32]
 	}
 	s.rows.prepare(m, make([]float32, len(m.Counts)), false)
-	s.bias, s.rounder, s.widen = repeated(s.Bias, len(m.Counts)), rounder{narrowKernel.best(), s.From, m.Cols}, widenKernel.best()
+	s.bias, s.widen, s.products = repeated(s.Bias, len(m.Counts)), widenKernel.best(), products32Kernel.best()
+	s.rounder = newRounder(s.From, m.Cols)
+	s.rounder.pairs, s.rounder.products = s.Pairs, productsPointKernel.best()
+
+	// No product may overflow.
+	factors := make([]int, m.Cols) // beyond the first
+	for k, j := 0, m.Cols-len(s.Pairs)/2; j < m.Cols; k, j = k+2, j+1 {
+		factors[j] = factors[s.Pairs[k]] + factors[s.Pairs[k+1]] + 1
+		s.rounder.room = min(s.rounder.room, math.Ldexp(1, 100/(factors[j]+1)))
+	}
 }
 
 func (s *NarrowSparse) points(c *call) bool {
@@ -74,7 +87,8 @@ func (s *NarrowSparse) points(c *call) bool {
 
 func (s *NarrowSparse) block(c *call) bool {
 	x, unit, ok := s.rounder.round(c.w, &c.areas[Slots], 0, c.count)
-	if ok {
+	if ok = ok && (unit == 1 || s.Pairs == nil); ok {
+		multiplyRows(s.products, x, s.rounder.size-len(s.Pairs)/2, s.Pairs)
 		sums := c.w.sums.take(roundUp(len(s.bias), PanelRows) * lanes)
 		s.rows.block(sums, x)
 		s.widen.apply(c.at(s.To, 0), true, sums, s.bias, s.Gain*unit)
@@ -87,22 +101,30 @@ type rounder struct {
 	narrow func(dst []float32, src []float64, scale float64, largest *[lanes]float64)
 	runs   []int32
 	size   int
+	room   float64 // values from its inverse up to it need no scaling
+
+	// A single point's values end with these products. Lanes only leave room for them.
+	pairs    []int32
+	products func(dst, v []float64, pairs []int32)
+}
+
+func newRounder(runs []int32, size int) rounder {
+	return rounder{narrow: narrowKernel.best(), runs: runs, size: size, room: 0x1p40}
 }
 
 // round returns the values of count points as multiples of a unit, in lanes if
 // they come from lanes. The unit is a power of two, and 1 if float32 has ample
 // room. It fails if the points differ too much in magnitude to share one.
 func (r *rounder) round(w *workspace, from *view, first, count int) (x []float32, unit float64, ok bool) {
-	const room = 0x1p40
 	x = w.arguments.take(r.size * max(count, from.step()))
 	least, most := r.scale(w, x, from, first, count, 1)
-	if least >= 1/room && most <= room {
+	if least >= 1/r.room && most <= r.room {
 		return x, 1, true
 	}
 	_, exponent := math.Frexp(most)
 	unit = math.Ldexp(1, min(max(exponent, -1022), 1022))
 	r.scale(w, x, from, first, count, 1/unit)
-	return x, unit, count == 1 || most/room <= least
+	return x, unit, count == 1 || most/r.room <= least
 }
 
 // scale fills x with the values times a factor. Of the points' norms that are
@@ -130,9 +152,11 @@ func (r *rounder) scale(w *workspace, x []float32, from *view, first, count int,
 
 func (r *rounder) scalePoint(w *workspace, x []float32, area []float64, factor float64) (norm float64) {
 	values := area[r.runs[1]:]
-	if len(r.runs) > 3 {
+	if len(r.runs) > 3 || r.pairs != nil {
 		values = w.columns.take(r.size)
-		copyRuns(values, area, r.runs)
+		if copyRuns(values, area, r.runs); r.pairs != nil {
+			r.products(values[r.size-len(r.pairs)/2:], values, r.pairs)
+		}
 	}
 	var own [lanes]float64
 	largest, whole := lend(&own), r.size/lanes*lanes

@@ -13,7 +13,7 @@ type Products struct {
 }
 
 func (s *Products) prepare() {
-	s.onLanes, s.onPoint = productsKernel.best(), productsPointKernel.best()
+	s.onLanes, s.onPoint = products64Kernel.best(), productsPointKernel.best()
 }
 
 func (s *Products) points(c *call) bool {
@@ -25,17 +25,23 @@ func (s *Products) points(c *call) bool {
 }
 
 func (s *Products) block(c *call) bool {
-	v := c.areas[Slots].data
-	for i := 0; 2*i < len(s.Pairs); i += mostPairs {
-		yield(i)
-		s.onLanes(v[(s.To.At+i)*lanes:], v, s.Pairs[2*i:min(2*(i+mostPairs), len(s.Pairs))])
-	}
+	multiplyRows(s.onLanes, c.areas[Slots].data, s.To.At, s.Pairs)
 	return true
 }
 
-var productsKernel = kernel[func(dst, v []float64, pairs []int32)]{"portable": productsGo}
+// multiplyRows has a kernel fill the rows of v from first on.
+func multiplyRows[F Float](products func(dst, v []F, pairs []int32), v []F, first int, pairs []int32) {
+	for i := 0; 2*i < len(pairs); i += mostPairs {
+		yield(i)
+		products(v[(first+i)*lanes:], v, pairs[2*i:min(2*(i+mostPairs), len(pairs))])
+	}
+}
 
-func productsGo(dst, v []float64, pairs []int32) {
+var products64Kernel = kernel[func(dst, v []float64, pairs []int32)]{"portable": productsGo[float64]}
+
+var products32Kernel = kernel[func(dst, v []float32, pairs []int32)]{"portable": productsGo[float32]}
+
+func productsGo[F Float](dst, v []F, pairs []int32) {
 	for j := range len(pairs) / 2 {
 		c, a, b := rowAt(dst, j), rowAt(v, int(pairs[2*j])), rowAt(v, int(pairs[2*j+1]))
 		for i := 0; i < lanes-3; i += 4 {

@@ -136,9 +136,9 @@ func (n *NetworkStage) nudges(coordinates []Coordinate) (nudges []program.Nudge)
 			from = min(max(c.Map.Pole, d.Lo), d.Hi)
 			way = math.Copysign(min(way, math.Abs(from-c.Map.Pole)), from-c.Map.Pole)
 		}
-		_, irrational := math.Modf(float64(j+1) * math.Phi)
+		_, irrational := math.Modf(float64(float64(j+1) * math.Phi))
 		ulps := 0x1p-46 * max(-d.Lo, d.Hi) / (d.Hi - d.Lo) // of a narrow range
-		nudges = append(nudges, program.Nudge{Toward: from + float64(way*(1+float64(2*irrational))/4), Share: min(max(share, ulps), 0x1p-10)})
+		nudges = append(nudges, program.Nudge{Toward: from + float64(way*(0.25+float64(irrational/2))), Share: min(max(share, ulps), 0x1p-10)})
 	}
 	return nudges
 }

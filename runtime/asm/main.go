@@ -70,12 +70,12 @@ func kernels(f *file) {
 		t.expand()
 		t.expandPoint()
 		t.derivePoint()
-		t.products()
 		t.sums()
 		t.bilinear()
 		t.narrow()
 		t.widen()
 		for _, t := range []target{t, narrow} {
+			t.products()
 			t.sparse()
 			t.panel()
 			t.tile()

@@ -4,7 +4,7 @@ import "fmt"
 
 func (n *neon) products() {
 	const dst, v, pairs, count, a, b = 0, 1, 2, 3, 4, 5
-	n.kernel("products")
+	n.kernel(n.sized("products"))
 	n.get(n.argument("dst").Base(), dst)
 	n.get(n.argument("v").Base(), v)
 	n.get(n.argument("pairs").Base(), pairs)

@@ -3,7 +3,7 @@ package main
 import "github.com/mmcloughlin/avo/operand"
 
 func (t target) products() {
-	t.kernel("products")
+	t.sized("products")
 	dst, v, pairs, count := t.slice("dst"), t.slice("v"), t.slice("pairs"), t.length("pairs")
 	t.SHRQ(operand.U8(1), count)
 	t.times("product", count, func() {

@@ -89,7 +89,14 @@ func (c *selector) sparse(s *step, p product, m runtime.Matrix[float64], wanted 
 		cachedRows = 4096 // of lanes
 		longRows   = 8    // in entries: they pay for converting a value, or for fetching it from afar
 	)
-	entries, x := len(m.Values), c.runsOf(p.Args[0], anyOrder)
+	entries, given := len(m.Values), c.ops[p.Args[0]].Size
+	full := entries >= longRows*(len(m.Counts)+m.Cols) && fillsPanels(p.Matrix)
+	narrow, gain, isNarrow := rounded(m, p.Matrix.Narrow && full && !p.relu)
+	var pairs []int32
+	if isNarrow {
+		given, pairs = c.ownProducts(p.Args[0])
+	}
+	x := c.runs(given, anyOrder, func(i int) entry { return c.at(p.Args[0], i) })
 	if s.operands = [][]run{x}; !p.relu && (entries <= s.size || s.size > cachedRows && entries < longRows*s.size) {
 		s.layout = asOperands
 	}
@@ -107,10 +114,8 @@ func (c *selector) sparse(s *step, p product, m runtime.Matrix[float64], wanted 
 		}
 		s.out.size = len(order)
 	}
-	layer := p.relu || x[0].writer != nil && x[0].writer.narrow && !c.reused[c.at(p.Args[0], 0).op]
-	full := entries >= longRows*(len(m.Counts)+m.Cols) && fillsPanels(p.Matrix)
-	if narrow, gain, ok := rounded(m, p.Matrix.Narrow && full && !layer); ok {
-		d := &runtime.NarrowSparse{Matrix: narrow, Gain: gain, Transposed: p.Transposed, Order: order, Bias: p.bias}
+	if layer := pairs == nil && x[0].writer != nil && x[0].writer.narrow && !c.reused[c.at(p.Args[0], 0).op]; isNarrow && !layer {
+		d := &runtime.NarrowSparse{Pairs: pairs, Matrix: narrow, Gain: gain, Transposed: p.Transposed, Order: order, Bias: p.bias}
 		s.prototype, s.build = d, func(to runtime.Place, x []placed) { d.To, d.From = to, x[0].moves(runtime.Place{}, nil)[0].Runs }
 	} else {
 		d := &runtime.Sparse{Matrix: m, Transposed: p.Transposed, Order: order, Bias: p.bias, ReLU: p.relu}
@@ -118,6 +123,25 @@ func (c *selector) sparse(s *step, p product, m runtime.Matrix[float64], wanted 
 		s.prototype, s.build = d, func(to runtime.Place, x []placed) { d.To, d.From = to, x[0].slots() }
 	}
 	return home{buffer: c.add(s).buffer, cells: cells}
+}
+
+// ownProducts returns from where on a vector is products of its own earlier
+// entries, as a polynomial's table is, and the places of their factors.
+func (c *selector) ownProducts(v program.Value) (first int, pairs []int32) {
+	places := map[entry]int32{}
+	for i := range c.ops[v].Size {
+		e := c.at(v, i)
+		var a, b int32
+		hasA, hasB := false, false
+		if c.ops[e.op].Kind == program.Mul {
+			a, hasA = places[c.operand(e, 0)]
+			b, hasB = places[c.operand(e, 1)]
+		}
+		if places[e], pairs = int32(i), append(pairs, a, b); !hasA || !hasB {
+			first, pairs = i+1, nil
+		}
+	}
+	return first, pairs
 }
 
 // fillsPanels reports whether panels would be more than half full.
