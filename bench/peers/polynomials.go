@@ -21,18 +21,16 @@ type shape struct {
 }
 
 var shapes = []shape{
-	{inputs: 5, degree: 3}, {inputs: 10, terms: 100}, {inputs: 8, terms: 200},
-	{inputs: 2, degree: 8, unseen: true}, {inputs: 3, terms: 80, unseen: true}, {inputs: 6, degree: 2, unseen: true},
+	{inputs: 5, degree: 3}, {inputs: 10, terms: 100}, {inputs: 8, terms: 200}, {inputs: 2, degree: 8}, {inputs: 3, terms: 80},
+	{inputs: 4, degree: 5, unseen: true}, {inputs: 12, terms: 400, unseen: true}, {inputs: 6, degree: 2, unseen: true},
 	{inputs: 7, degree: 4, unseen: true}, {inputs: 16, degree: 2, unseen: true}, {inputs: 40, terms: 150, unseen: true},
 }
 
 // samePolynomials compares with C on polynomials that both sides are given.
 func samePolynomials(peers *python, set instructionSet) {
 	harness.Table("One and the same polynomial in batches, in nanoseconds a point. Both sides get the same points of the cube, and only opgen checks them. "+
-		"The C is in powers, which round worse at high degrees. opgen uses them only where that stays far below the surrogate's error, "+
-		"so it is timed as an exact polynomial and as a fit with an error of 1e-6. No code was tuned on the polynomials marked *.",
-		"Inputs | Terms | Vectorised C | opgen, exact | Ratio | opgen, fit | Ratio")
-	var ratios [2][]float64
+		"No code was tuned on the polynomials marked *.", "Inputs | Terms | Vectorised C | opgen | Ratio")
+	var ratios []float64
 	for _, shape := range shapes {
 		c := shape.composition()
 		m := models.Model{Outputs: 1, Run: c.Surrogate().Evaluator().Eval}
@@ -51,19 +49,15 @@ func samePolynomials(peers *python, set instructionSet) {
 		if !(peer.Error < 1e-9) {
 			harness.Check(fmt.Errorf("the C for %+v differs by %g", shape, peer.Error))
 		}
-		times := []float64{peer.Batch}
-		for i, stated := range []float64{0, 1e-6} {
-			c.Outputs[0].Accuracy.Error = stated
-			own := measure(c.Surrogate(), 0, variant{"opgen", set.tags})[0]
-			times, ratios[i] = append(times, own.Batch, peer.Batch/own.Batch), append(ratios[i], peer.Batch/own.Batch)
-		}
+		own := measure(c.Surrogate(), 0, variant{"opgen", set.tags})[0]
+		ratios = append(ratios, peer.Batch/own.Batch)
 		terms := fmt.Sprint(len(series))
 		if shape.unseen {
 			terms += " *"
 		}
-		harness.Row(shape.inputs, terms, times)
+		harness.Row(shape.inputs, terms, peer.Batch, own.Batch, peer.Batch/own.Batch)
 	}
-	harness.Row("Geometric mean", []float64{3: stat.GeometricMean(ratios[0], nil), 5: stat.GeometricMean(ratios[1], nil)})
+	harness.Row("Geometric mean", []float64{3: stat.GeometricMean(ratios, nil)})
 }
 
 // composition returns a polynomial of the shape, on the cube [−1, 1]ᵈ that the peers work on.

@@ -40,7 +40,7 @@ func Nest(p *Program) *Program {
 		}
 		n := groups[p.Ops[v].Args[0]]
 		if n.Builder == nil {
-			n.Builder, n.argument, n.monic = b, op.Args[0], chooseBases(n.bases, n.components)
+			n.Builder, n.argument, n.forms = b, op.Args[0], chooseForms(n.bases, n.components)
 		}
 		sums := make([]Value, op.Size)
 		for j, c := range own[v] {
@@ -59,8 +59,7 @@ type nesting struct {
 	about      []subject // each variable
 	bases      []Recurrence
 	components []*component
-
-	monic []Recurrence // for each variable, or nil if it is written in powers
+	forms      []form // of each variable
 }
 
 // sum returns the sum of terms that share their first factors, without those.
@@ -76,24 +75,37 @@ func (n *nesting) sum(c *component, terms []term, shared int) Value {
 	for _, byVariable := range runs(terms, func(t term) int32 { return t.index[shared].Coordinate }) {
 		j := byVariable[0].index[shared].Coordinate
 		byDegree := runs(byVariable, func(t term) int32 { return t.index[shared].Degree })
-		if n.monic[j] != nil {
+		switch f := n.forms[j]; {
+		case f.monic != nil:
 			for _, some := range byDegree {
 				parts = append(parts, n.Mul(n.factor(some[0].index[shared]), n.sum(c, some, shared+1)))
 			}
-			continue
+		case f.paired:
+			for parity := range int32(2) {
+				if alike := slices.DeleteFunc(slices.Clone(byDegree), func(some []term) bool { return some[0].index[shared].Degree%2 != parity }); len(alike) > 0 {
+					parts = append(parts, n.horner(c, alike, shared))
+				}
+			}
+		default:
+			parts = append(parts, n.horner(c, byDegree, shared))
 		}
-		horner, degree := n.Literal(0, 1), byVariable[len(byVariable)-1].index[shared].Degree
-		for _, some := range slices.Backward(byDegree) {
-			lower := some[0].index[shared].Degree
-			higher := n.Mul(n.factor(Factor{j, degree - lower}), horner)
-			horner, degree = n.Add(n.sum(c, some, shared+1), higher), lower
-		}
-		parts = append(parts, n.Mul(n.factor(Factor{j, degree}), horner))
 	}
 	if shared == 0 {
 		return n.Name(n.Sum(parts...), name, c.about)
 	}
 	return n.Name(n.Sum(parts...), name, "")
+}
+
+// horner is like sum, for groups of terms whose next factors are in one variable,
+// of ascending degrees, and multiples of one another.
+func (n *nesting) horner(c *component, byDegree [][]term, shared int) Value {
+	sum, f := n.Literal(0, 1), byDegree[len(byDegree)-1][0].index[shared]
+	for _, some := range slices.Backward(byDegree) {
+		lower := some[0].index[shared]
+		higher := n.Mul(n.factor(Factor{f.Coordinate, f.Degree - lower.Degree}), sum)
+		sum, f = n.Add(n.sum(c, some, shared+1), higher), lower
+	}
+	return n.Mul(n.factor(f), sum)
 }
 
 // runs cuts terms where a key changes.
@@ -107,17 +119,19 @@ func runs(terms []term, key func(term) int32) (cut [][]term) {
 	return cut
 }
 
-// factor returns a variable's power, or its monic polynomial.
+// factor returns a polynomial of a variable's form.
 func (n *nesting) factor(f Factor) Value {
 	j, k := f.Coordinate, f.Degree
 	name := n.suffix(Index{f})[1:]
 	switch {
 	case k == 0:
 		return n.Literal(1, 1)
-	case n.monic[j] != nil:
-		return n.Slice(n.Basis(n.monic[j:j+1], 0, n.variable(j)), int(k-1), 1)
+	case n.forms[j].monic != nil:
+		return n.Slice(n.Basis(n.forms[j].monic, 0, n.variable(j)), int(k-1), 1)
 	case k == 1:
 		return n.variable(j)
+	case k == 2 && n.forms[j].paired:
+		return n.Name(n.Add(n.Literal(-0.5, 1), n.Mul(n.variable(j), n.variable(j))), name, "")
 	}
 	// Halves keep the chain short. One is even, since many functions lack odd powers.
 	low := max(k/2&^1, 1)
@@ -144,10 +158,13 @@ func (n *nesting) coefficient(c *component, t term) Value {
 	var factors []string
 	for _, f := range t.index {
 		y := n.Op(n.variable(f.Coordinate)).Note
-		if n.monic[f.Coordinate] != nil {
+		switch form := n.forms[f.Coordinate]; {
+		case form.monic != nil:
 			y = fmt.Sprintf("p%d%s", f.Degree, y)
-		} else if f.Degree > 1 {
-			y += fmt.Sprint("^", f.Degree)
+		case form.paired && f.Degree > 1:
+			y = strings.Repeat(y+" · ", int(f.Degree%2)) + power("("+y+"^2 − ½)", f.Degree/2)
+		default:
+			y = power(y, f.Degree)
 		}
 		factors = append(factors, y)
 	}
@@ -156,4 +173,11 @@ func (n *nesting) coefficient(c *component, t term) Value {
 		Name: "c" + c.id + cmp.Or(n.suffix(t.index), "_const"),
 		Note: c.about + ": " + cmp.Or(strings.Join(factors, " · "), "1"),
 	})
+}
+
+func power(base string, exponent int32) string {
+	if exponent == 1 {
+		return base
+	}
+	return fmt.Sprint(base, "^", exponent)
 }

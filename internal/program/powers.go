@@ -31,11 +31,20 @@ func newComponent(p *Polynomial, j int) *component {
 	return c
 }
 
-// chooseBases rewrites the components, one variable at a time, in its powers if
-// that saves operations and rounds well enough. Sums of high powers cancel, and
-// the variable then keeps its own polynomials, made monic. It returns their
-// recurrences, and nil for a variable in powers.
-func chooseBases(bases []Recurrence, components []*component) []Recurrence {
+// A form is the monic polynomials q_k in which a variable y is written. The zero
+// form is its powers.
+type form struct {
+	// If paired, q_k is u^⌊k/2⌋ with u = y² − ½, times y for an odd k. These cost one
+	// operation more than powers, and cancel as powers of half the degree do.
+	paired bool
+
+	// Failing that, q_k are the variable's own polynomials, at two operations a degree.
+	monic []Recurrence // of this one variable
+}
+
+// chooseForms rewrites the components, one variable at a time, in the first form
+// that saves operations and rounds well enough.
+func chooseForms(bases []Recurrence, components []*component) []form {
 	degrees := make([]int, len(bases))
 	for _, c := range components {
 		for _, t := range c.terms {
@@ -52,32 +61,42 @@ func chooseBases(bases []Recurrence, components []*component) []Recurrence {
 	for i, c := range components {
 		originals[i], limits[i] = c.terms, c.growth*magnitude(c.terms, sizes)
 	}
-	chosen := make([]Recurrence, len(bases))
+	forms := make([]form, len(bases))
 	for j, degree := range degrees {
 		if degree == 0 {
 			continue
 		}
-		monic, scales := bases[j][:degree].monic()
-		powers, peaks := bases[j][:degree].powers(), sizes[j]
-		sizes[j] = absoluteSums(powers)
-		// A step of a recurrence costs about as much as two terms.
-		inPowers, gain, accurate := make([][]term, len(components)), 2*(degree-1), true
-		for i, c := range components {
-			inPowers[i] = substitute(c.terms, j, powers)
-			gain += len(c.terms) - len(inPowers[i])
-			accurate = accurate && magnitude(originals[i], sizes) <= limits[i]
-		}
-		if degree > 1 && (gain < 0 || !accurate) {
-			chosen[j], sizes[j] = monic, peaks
-		}
-		for i, c := range components {
-			if chosen[j] != nil {
-				inPowers[i] = substitute(c.terms, j, scales)
+		r, peaks := bases[j][:degree], sizes[j]
+		// adopt rewrites the terms, if they then round well enough. A step of a
+		// recurrence costs about as much as two terms.
+		adopt := func(e expansion, own []float64, anyway bool) bool {
+			rewritten, gain, accurate := make([][]term, len(components)), 2*(degree-1), true
+			sizes[j] = own
+			for i, c := range components {
+				rewritten[i] = substitute(c.terms, j, e)
+				gain += len(c.terms) - len(rewritten[i])
+				accurate = accurate && magnitude(originals[i], sizes) <= limits[i]
 			}
-			c.terms = inPowers[i]
+			if !anyway && (gain < 0 || !accurate) {
+				return false
+			}
+			for i, c := range components {
+				c.terms = rewritten[i]
+			}
+			return true
 		}
+		if powers := r.powers(0); adopt(powers, powers.sizes(1), degree == 1) {
+			continue
+		}
+		if pairs := r.powers(0.5); adopt(pairs, pairs.sizes(0.5), false) {
+			forms[j].paired = true
+			continue
+		}
+		monic, scales := r.monic()
+		forms[j].monic = []Recurrence{monic}
+		adopt(scales, peaks, true)
 	}
-	return chosen
+	return forms
 }
 
 // magnitude bounds the sum of the absolute values of the terms that vary.
@@ -97,11 +116,15 @@ func magnitude(terms []term, sizes [][]float64) (sum float64) {
 // An expansion holds at [k][m] the coefficient of a new basis's q_m in p_k.
 type expansion [][]float64
 
-func absoluteSums(e expansion) []float64 {
+// sizes bounds the sum of the absolute terms of each p_k, where |q_m| ≤ base^⌊m/2⌋.
+func (e expansion) sizes(base float64) []float64 {
 	sums := make([]float64, len(e))
 	for k, row := range e {
-		for _, weight := range row {
-			sums[k] += math.Abs(weight)
+		size := 1.0
+		for m, weight := range row {
+			if sums[k] += float64(size * math.Abs(weight)); m%2 == 1 {
+				size *= base
+			}
 		}
 	}
 	return sums
@@ -120,14 +143,17 @@ func (r Recurrence) monic() (monic Recurrence, e expansion) {
 	return monic, e
 }
 
-// powers expands the polynomials in the powers of y.
-func (r Recurrence) powers() expansion {
+// powers expands the polynomials in q_m = y^(m mod 2) · (y² − shift)^⌊m/2⌋.
+func (r Recurrence) powers(shift float64) expansion {
 	e := expansion{{1}}
 	for k, s := range r {
 		next := make([]float64, k+2)
 		for m, c := range e[k] {
 			next[m+1] += float64(s.Alpha * c)
 			next[m] += float64(s.Beta * c)
+			if m%2 == 1 {
+				next[m-1] += float64(s.Alpha * c * shift)
+			}
 			if m < k {
 				next[m] += float64(s.Gamma * e[k-1][m])
 			}

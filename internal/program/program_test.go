@@ -155,3 +155,18 @@ func TestReciprocalIsBoundedByItsValue(t *testing.T) {
 		t.Errorf("the bound at 20 is %v", bound)
 	}
 }
+
+// Powers of degree 12 would cancel too much, and a recurrence takes three more
+// operations a degree.
+func TestHighDegreesTakeTwoOperationsEach(t *testing.T) {
+	c := surrogatetest.RandomComposition(1, surrogatetest.Shape{Inputs: 1, Terms: 13})
+	c.Outputs[0].Accuracy.Error = 1e-11
+	s := c.Surrogate()
+	p := program.Unroll(program.Nest(s.Program()))
+	if p.Cost() > 2*13+8 {
+		t.Errorf("it costs %d", p.Cost())
+	}
+	for _, x := range surrogatetest.Points(s, 1, 50) {
+		near(t, "the value", run(t, p, []float64{x}), surrogatetest.Naive(s, []float64{x}), 1e-14)
+	}
+}
