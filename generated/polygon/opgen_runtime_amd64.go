@@ -99,15 +99,15 @@ func init() { opgenDerivePointKernel["avx512"] = opgenDerivePointAVX512 }
 //go:noescape
 func opgenDerivePointAVX512(v []float64, lower []float64, y []float64, e *opgenExpansion, order float64, constant float64)
 
-func init() { opgenProductsKernel["avx512"] = opgenProductsAVX512 }
-
-//go:noescape
-func opgenProductsAVX512(dst []float64, v []float64, pairs []int32)
-
 func init() { opgenSumsKernel["avx512"] = opgenSumsAVX512 }
 
 //go:noescape
 func opgenSumsAVX512(dst []float64, v []float64, counts []int32, pairs []int32)
+
+func init() { opgenProducts64Kernel["avx512"] = opgenProducts64AVX512 }
+
+//go:noescape
+func opgenProducts64AVX512(dst []float64, v []float64, pairs []int32)
 
 func init() { opgenSparse64Kernel["avx512"] = opgenSparse64AVX512 }
 
@@ -189,15 +189,15 @@ func init() { opgenDerivePointKernel["avx2"] = opgenDerivePointAVX2 }
 //go:noescape
 func opgenDerivePointAVX2(v []float64, lower []float64, y []float64, e *opgenExpansion, order float64, constant float64)
 
-func init() { opgenProductsKernel["avx2"] = opgenProductsAVX2 }
-
-//go:noescape
-func opgenProductsAVX2(dst []float64, v []float64, pairs []int32)
-
 func init() { opgenSumsKernel["avx2"] = opgenSumsAVX2 }
 
 //go:noescape
 func opgenSumsAVX2(dst []float64, v []float64, counts []int32, pairs []int32)
+
+func init() { opgenProducts64Kernel["avx2"] = opgenProducts64AVX2 }
+
+//go:noescape
+func opgenProducts64AVX2(dst []float64, v []float64, pairs []int32)
 
 func init() { opgenSparse64Kernel["avx2"] = opgenSparse64AVX2 }
 

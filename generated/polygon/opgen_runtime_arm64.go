@@ -40,10 +40,10 @@ func opgenTileByStrips[F opgenFloat](strip func(*opgenTiling[F]), width int) fun
 	}
 }
 
-func init() { opgenProductsKernel["neon"] = opgenProductsNEON }
+func init() { opgenProducts64Kernel["neon"] = opgenProducts64NEON }
 
 //go:noescape
-func opgenProductsNEON(dst []float64, v []float64, pairs []int32)
+func opgenProducts64NEON(dst []float64, v []float64, pairs []int32)
 
 func init() { opgenSparse64Kernel["neon"] = opgenSparse64NEON }
 

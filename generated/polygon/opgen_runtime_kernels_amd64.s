@@ -1291,43 +1291,6 @@ skip2:
 	VZEROUPPER
 	RET
 
-// func opgenProductsAVX512(dst []float64, v []float64, pairs []int32)
-// Requires: AVX, AVX512F
-TEXT ·opgenProductsAVX512(SB), NOSPLIT, $0-72
-	MOVQ  dst_base+0(FP), AX
-	MOVQ  v_base+24(FP), CX
-	MOVQ  pairs_base+48(FP), DX
-	MOVQ  pairs_len+56(FP), BX
-	SHRQ  $0x01, BX
-	TESTQ BX, BX
-	JZ    skip1
-
-product2:
-	MOVL    (DX), SI
-	SHLQ    $0x08, SI
-	MOVL    4(DX), DI
-	SHLQ    $0x08, DI
-	VMOVUPS (CX)(SI*1), Z0
-	VMULPD  (CX)(DI*1), Z0, Z0
-	VMOVUPS Z0, (AX)
-	VMOVUPS 64(CX)(SI*1), Z0
-	VMULPD  64(CX)(DI*1), Z0, Z0
-	VMOVUPS Z0, 64(AX)
-	VMOVUPS 128(CX)(SI*1), Z0
-	VMULPD  128(CX)(DI*1), Z0, Z0
-	VMOVUPS Z0, 128(AX)
-	VMOVUPS 192(CX)(SI*1), Z0
-	VMULPD  192(CX)(DI*1), Z0, Z0
-	VMOVUPS Z0, 192(AX)
-	ADDQ    $+8, DX
-	ADDQ    $+256, AX
-	DECQ    BX
-	JNZ     product2
-
-skip1:
-	VZEROUPPER
-	RET
-
 // func opgenSumsAVX512(dst []float64, v []float64, counts []int32, pairs []int32)
 // Requires: AVX, AVX512DQ, AVX512F
 TEXT ·opgenSumsAVX512(SB), NOSPLIT, $0-96
@@ -1374,6 +1337,43 @@ skip3:
 	ADDQ    $+256, AX
 	DECQ    SI
 	JNZ     sum2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func opgenProducts64AVX512(dst []float64, v []float64, pairs []int32)
+// Requires: AVX, AVX512F
+TEXT ·opgenProducts64AVX512(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  v_base+24(FP), CX
+	MOVQ  pairs_base+48(FP), DX
+	MOVQ  pairs_len+56(FP), BX
+	SHRQ  $0x01, BX
+	TESTQ BX, BX
+	JZ    skip1
+
+product2:
+	MOVL    (DX), SI
+	SHLQ    $0x08, SI
+	MOVL    4(DX), DI
+	SHLQ    $0x08, DI
+	VMOVUPS (CX)(SI*1), Z0
+	VMULPD  (CX)(DI*1), Z0, Z0
+	VMOVUPS Z0, (AX)
+	VMOVUPS 64(CX)(SI*1), Z0
+	VMULPD  64(CX)(DI*1), Z0, Z0
+	VMOVUPS Z0, 64(AX)
+	VMOVUPS 128(CX)(SI*1), Z0
+	VMULPD  128(CX)(DI*1), Z0, Z0
+	VMOVUPS Z0, 128(AX)
+	VMOVUPS 192(CX)(SI*1), Z0
+	VMULPD  192(CX)(DI*1), Z0, Z0
+	VMOVUPS Z0, 192(AX)
+	ADDQ    $+8, DX
+	ADDQ    $+256, AX
+	DECQ    BX
+	JNZ     product2
 
 skip1:
 	VZEROUPPER
@@ -3451,55 +3451,6 @@ skip2:
 	VZEROUPPER
 	RET
 
-// func opgenProductsAVX2(dst []float64, v []float64, pairs []int32)
-// Requires: AVX
-TEXT ·opgenProductsAVX2(SB), NOSPLIT, $0-72
-	MOVQ  dst_base+0(FP), AX
-	MOVQ  v_base+24(FP), CX
-	MOVQ  pairs_base+48(FP), DX
-	MOVQ  pairs_len+56(FP), BX
-	SHRQ  $0x01, BX
-	TESTQ BX, BX
-	JZ    skip1
-
-product2:
-	MOVL    (DX), SI
-	SHLQ    $0x08, SI
-	MOVL    4(DX), DI
-	SHLQ    $0x08, DI
-	VMOVUPS (CX)(SI*1), Y0
-	VMULPD  (CX)(DI*1), Y0, Y0
-	VMOVUPS Y0, (AX)
-	VMOVUPS 32(CX)(SI*1), Y0
-	VMULPD  32(CX)(DI*1), Y0, Y0
-	VMOVUPS Y0, 32(AX)
-	VMOVUPS 64(CX)(SI*1), Y0
-	VMULPD  64(CX)(DI*1), Y0, Y0
-	VMOVUPS Y0, 64(AX)
-	VMOVUPS 96(CX)(SI*1), Y0
-	VMULPD  96(CX)(DI*1), Y0, Y0
-	VMOVUPS Y0, 96(AX)
-	VMOVUPS 128(CX)(SI*1), Y0
-	VMULPD  128(CX)(DI*1), Y0, Y0
-	VMOVUPS Y0, 128(AX)
-	VMOVUPS 160(CX)(SI*1), Y0
-	VMULPD  160(CX)(DI*1), Y0, Y0
-	VMOVUPS Y0, 160(AX)
-	VMOVUPS 192(CX)(SI*1), Y0
-	VMULPD  192(CX)(DI*1), Y0, Y0
-	VMOVUPS Y0, 192(AX)
-	VMOVUPS 224(CX)(SI*1), Y0
-	VMULPD  224(CX)(DI*1), Y0, Y0
-	VMOVUPS Y0, 224(AX)
-	ADDQ    $+8, DX
-	ADDQ    $+256, AX
-	DECQ    BX
-	JNZ     product2
-
-skip1:
-	VZEROUPPER
-	RET
-
 // func opgenSumsAVX2(dst []float64, v []float64, counts []int32, pairs []int32)
 // Requires: AVX, FMA3
 TEXT ·opgenSumsAVX2(SB), NOSPLIT, $0-96
@@ -3562,6 +3513,55 @@ skip3:
 	ADDQ    $+256, AX
 	DECQ    SI
 	JNZ     sum2
+
+skip1:
+	VZEROUPPER
+	RET
+
+// func opgenProducts64AVX2(dst []float64, v []float64, pairs []int32)
+// Requires: AVX
+TEXT ·opgenProducts64AVX2(SB), NOSPLIT, $0-72
+	MOVQ  dst_base+0(FP), AX
+	MOVQ  v_base+24(FP), CX
+	MOVQ  pairs_base+48(FP), DX
+	MOVQ  pairs_len+56(FP), BX
+	SHRQ  $0x01, BX
+	TESTQ BX, BX
+	JZ    skip1
+
+product2:
+	MOVL    (DX), SI
+	SHLQ    $0x08, SI
+	MOVL    4(DX), DI
+	SHLQ    $0x08, DI
+	VMOVUPS (CX)(SI*1), Y0
+	VMULPD  (CX)(DI*1), Y0, Y0
+	VMOVUPS Y0, (AX)
+	VMOVUPS 32(CX)(SI*1), Y0
+	VMULPD  32(CX)(DI*1), Y0, Y0
+	VMOVUPS Y0, 32(AX)
+	VMOVUPS 64(CX)(SI*1), Y0
+	VMULPD  64(CX)(DI*1), Y0, Y0
+	VMOVUPS Y0, 64(AX)
+	VMOVUPS 96(CX)(SI*1), Y0
+	VMULPD  96(CX)(DI*1), Y0, Y0
+	VMOVUPS Y0, 96(AX)
+	VMOVUPS 128(CX)(SI*1), Y0
+	VMULPD  128(CX)(DI*1), Y0, Y0
+	VMOVUPS Y0, 128(AX)
+	VMOVUPS 160(CX)(SI*1), Y0
+	VMULPD  160(CX)(DI*1), Y0, Y0
+	VMOVUPS Y0, 160(AX)
+	VMOVUPS 192(CX)(SI*1), Y0
+	VMULPD  192(CX)(DI*1), Y0, Y0
+	VMOVUPS Y0, 192(AX)
+	VMOVUPS 224(CX)(SI*1), Y0
+	VMULPD  224(CX)(DI*1), Y0, Y0
+	VMOVUPS Y0, 224(AX)
+	ADDQ    $+8, DX
+	ADDQ    $+256, AX
+	DECQ    BX
+	JNZ     product2
 
 skip1:
 	VZEROUPPER

@@ -4,8 +4,8 @@
 
 #include "textflag.h"
 
-// func opgenProductsNEON(dst []float64, v []float64, pairs []int32)
-TEXT ·opgenProductsNEON(SB), NOSPLIT, $0-72
+// func opgenProducts64NEON(dst []float64, v []float64, pairs []int32)
+TEXT ·opgenProducts64NEON(SB), NOSPLIT, $0-72
 	MOVD dst_base+0(FP), R0
 	MOVD v_base+24(FP), R1
 	MOVD pairs_base+48(FP), R2

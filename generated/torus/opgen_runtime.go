@@ -895,7 +895,7 @@ type opgenNarrowDense struct {
 
 func (s *opgenNarrowDense) prepare() {
 	s.bias = s.packed.packMatrix(opgenNewTiler(opgenTile32Kernel), s.Matrix, s.Transposed, s.Bias)
-	s.rounder = opgenRounder{opgenNarrowKernel.best(), []int32{0, int32(s.From.At), int32(s.packed.depth)}, s.packed.depth}
+	s.rounder = opgenNewRounder([]int32{0, int32(s.From.At), int32(s.packed.depth)}, s.packed.depth)
 }
 
 func (s *opgenNarrowDense) points(c *opgenCall) bool {
@@ -914,10 +914,12 @@ func (s *opgenNarrowDense) block(*opgenCall) bool { return false }
 
 // opgenNarrowSparse is [Sparse] in float32, for rows that share most of their
 // columns. Its argument is given as the runs of a [opgenMove] from To's area, and
-// its matrix as for [opgenNarrowDense].
+// its matrix as for [opgenNarrowDense]. The argument goes on with the products of
+// Pairs of its own entries, which in a block then take half the cache.
 type opgenNarrowSparse struct {
 	To         opgenPlace
 	From       []int32
+	Pairs      []int32
 	Matrix     opgenMatrix[float32]
 	Gain       float64
 	Transposed bool
@@ -928,6 +930,8 @@ type opgenNarrowSparse struct {
 	bias    []float64
 	rounder opgenRounder
 	widen   opgenWidener
+
+	products func(dst, v []float32, pairs []int32)
 }
 
 func (s *opgenNarrowSparse) prepare() {
@@ -936,7 +940,16 @@ func (s *opgenNarrowSparse) prepare() {
 		s.rows.sparse = opgenSparseGo[float32]
 	}
 	s.rows.prepare(m, make([]float32, len(m.Counts)), false)
-	s.bias, s.rounder, s.widen = opgenRepeated(s.Bias, len(m.Counts)), opgenRounder{opgenNarrowKernel.best(), s.From, m.Cols}, opgenWidenKernel.best()
+	s.bias, s.widen, s.products = opgenRepeated(s.Bias, len(m.Counts)), opgenWidenKernel.best(), opgenProducts32Kernel.best()
+	s.rounder = opgenNewRounder(s.From, m.Cols)
+	s.rounder.pairs, s.rounder.products = s.Pairs, opgenProductsPointKernel.best()
+
+	// No product may overflow.
+	factors := make([]int, m.Cols) // beyond the first
+	for k, j := 0, m.Cols-len(s.Pairs)/2; j < m.Cols; k, j = k+2, j+1 {
+		factors[j] = factors[s.Pairs[k]] + factors[s.Pairs[k+1]] + 1
+		s.rounder.room = opgenMin(s.rounder.room, opgenMath.Ldexp(1, 100/(factors[j]+1)))
+	}
 }
 
 func (s *opgenNarrowSparse) points(c *opgenCall) bool {
@@ -951,7 +964,8 @@ func (s *opgenNarrowSparse) points(c *opgenCall) bool {
 
 func (s *opgenNarrowSparse) block(c *opgenCall) bool {
 	x, unit, ok := s.rounder.round(c.w, &c.areas[opgenSlots], 0, c.count)
-	if ok {
+	if ok = ok && (unit == 1 || s.Pairs == nil); ok {
+		opgenMultiplyRows(s.products, x, s.rounder.size-len(s.Pairs)/2, s.Pairs)
 		sums := c.w.sums.take(opgenRoundUp(len(s.bias), opgenPanelRows) * opgenLanes)
 		s.rows.block(sums, x)
 		s.widen.apply(c.at(s.To, 0), true, sums, s.bias, s.Gain*unit)
@@ -964,22 +978,30 @@ type opgenRounder struct {
 	narrow func(dst []float32, src []float64, scale float64, largest *[opgenLanes]float64)
 	runs   []int32
 	size   int
+	room   float64 // values from its inverse up to it need no scaling
+
+	// A single point's values end with these products. Lanes only leave room for them.
+	pairs    []int32
+	products func(dst, v []float64, pairs []int32)
+}
+
+func opgenNewRounder(runs []int32, size int) opgenRounder {
+	return opgenRounder{narrow: opgenNarrowKernel.best(), runs: runs, size: size, room: 0x1p40}
 }
 
 // round returns the values of count points as multiples of a unit, in lanes if
 // they come from lanes. The unit is a power of two, and 1 if float32 has ample
 // room. It fails if the points differ too much in magnitude to share one.
 func (r *opgenRounder) round(w *opgenWorkspace, from *opgenView, first, count int) (x []float32, unit float64, ok bool) {
-	const room = 0x1p40
 	x = w.arguments.take(r.size * opgenMax(count, from.step()))
 	least, most := r.scale(w, x, from, first, count, 1)
-	if least >= 1/room && most <= room {
+	if least >= 1/r.room && most <= r.room {
 		return x, 1, true
 	}
 	_, exponent := opgenMath.Frexp(most)
 	unit = opgenMath.Ldexp(1, opgenMin(opgenMax(exponent, -1022), 1022))
 	r.scale(w, x, from, first, count, 1/unit)
-	return x, unit, count == 1 || most/room <= least
+	return x, unit, count == 1 || most/r.room <= least
 }
 
 // scale fills x with the values times a factor. Of the points' norms that are
@@ -1007,9 +1029,11 @@ func (r *opgenRounder) scale(w *opgenWorkspace, x []float32, from *opgenView, fi
 
 func (r *opgenRounder) scalePoint(w *opgenWorkspace, x []float32, area []float64, factor float64) (norm float64) {
 	values := area[r.runs[1]:]
-	if len(r.runs) > 3 {
+	if len(r.runs) > 3 || r.pairs != nil {
 		values = w.columns.take(r.size)
-		opgenCopyRuns(values, area, r.runs)
+		if opgenCopyRuns(values, area, r.runs); r.pairs != nil {
+			r.products(values[r.size-len(r.pairs)/2:], values, r.pairs)
+		}
 	}
 	var own [opgenLanes]float64
 	largest, whole := opgenLend(&own), r.size/opgenLanes*opgenLanes
@@ -1072,7 +1096,7 @@ type opgenProducts struct {
 }
 
 func (s *opgenProducts) prepare() {
-	s.onLanes, s.onPoint = opgenProductsKernel.best(), opgenProductsPointKernel.best()
+	s.onLanes, s.onPoint = opgenProducts64Kernel.best(), opgenProductsPointKernel.best()
 }
 
 func (s *opgenProducts) points(c *opgenCall) bool {
@@ -1084,17 +1108,23 @@ func (s *opgenProducts) points(c *opgenCall) bool {
 }
 
 func (s *opgenProducts) block(c *opgenCall) bool {
-	v := c.areas[opgenSlots].data
-	for i := 0; 2*i < len(s.Pairs); i += opgenMostPairs {
-		opgenYield(i)
-		s.onLanes(v[(s.To.At+i)*opgenLanes:], v, s.Pairs[2*i:opgenMin(2*(i+opgenMostPairs), len(s.Pairs))])
-	}
+	opgenMultiplyRows(s.onLanes, c.areas[opgenSlots].data, s.To.At, s.Pairs)
 	return true
 }
 
-var opgenProductsKernel = opgenKernel[func(dst, v []float64, pairs []int32)]{"portable": opgenProductsGo}
+// opgenMultiplyRows has a kernel fill the rows of v from first on.
+func opgenMultiplyRows[F opgenFloat](products func(dst, v []F, pairs []int32), v []F, first int, pairs []int32) {
+	for i := 0; 2*i < len(pairs); i += opgenMostPairs {
+		opgenYield(i)
+		products(v[(first+i)*opgenLanes:], v, pairs[2*i:opgenMin(2*(i+opgenMostPairs), len(pairs))])
+	}
+}
 
-func opgenProductsGo(dst, v []float64, pairs []int32) {
+var opgenProducts64Kernel = opgenKernel[func(dst, v []float64, pairs []int32)]{"portable": opgenProductsGo[float64]}
+
+var opgenProducts32Kernel = opgenKernel[func(dst, v []float32, pairs []int32)]{"portable": opgenProductsGo[float32]}
+
+func opgenProductsGo[F opgenFloat](dst, v []F, pairs []int32) {
 	for j := range len(pairs) / 2 {
 		c, a, b := opgenRowAt(dst, j), opgenRowAt(v, int(pairs[2*j])), opgenRowAt(v, int(pairs[2*j+1]))
 		for i := 0; i < opgenLanes-3; i += 4 {

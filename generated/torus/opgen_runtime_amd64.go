@@ -69,11 +69,6 @@ func init() { opgenDerivePointKernel["avx512"] = opgenDerivePointAVX512 }
 //go:noescape
 func opgenDerivePointAVX512(v []float64, lower []float64, y []float64, e *opgenExpansion, order float64, constant float64)
 
-func init() { opgenProductsKernel["avx512"] = opgenProductsAVX512 }
-
-//go:noescape
-func opgenProductsAVX512(dst []float64, v []float64, pairs []int32)
-
 func init() { opgenSumsKernel["avx512"] = opgenSumsAVX512 }
 
 //go:noescape
@@ -88,6 +83,16 @@ func init() { opgenWidenKernel["avx512"] = opgenWidenAVX512 }
 
 //go:noescape
 func opgenWidenAVX512(dst []float64, sums []float32, bias []float64, gain float64)
+
+func init() { opgenProducts64Kernel["avx512"] = opgenProducts64AVX512 }
+
+//go:noescape
+func opgenProducts64AVX512(dst []float64, v []float64, pairs []int32)
+
+func init() { opgenProducts32Kernel["avx512"] = opgenProducts32AVX512 }
+
+//go:noescape
+func opgenProducts32AVX512(dst []float32, v []float32, pairs []int32)
 
 func init() { opgenPanel32Kernel["avx512"] = opgenPanel32AVX512 }
 
@@ -129,11 +134,6 @@ func init() { opgenDerivePointKernel["avx2"] = opgenDerivePointAVX2 }
 //go:noescape
 func opgenDerivePointAVX2(v []float64, lower []float64, y []float64, e *opgenExpansion, order float64, constant float64)
 
-func init() { opgenProductsKernel["avx2"] = opgenProductsAVX2 }
-
-//go:noescape
-func opgenProductsAVX2(dst []float64, v []float64, pairs []int32)
-
 func init() { opgenSumsKernel["avx2"] = opgenSumsAVX2 }
 
 //go:noescape
@@ -148,6 +148,16 @@ func init() { opgenWidenKernel["avx2"] = opgenWidenAVX2 }
 
 //go:noescape
 func opgenWidenAVX2(dst []float64, sums []float32, bias []float64, gain float64)
+
+func init() { opgenProducts64Kernel["avx2"] = opgenProducts64AVX2 }
+
+//go:noescape
+func opgenProducts64AVX2(dst []float64, v []float64, pairs []int32)
+
+func init() { opgenProducts32Kernel["avx2"] = opgenProducts32AVX2 }
+
+//go:noescape
+func opgenProducts32AVX2(dst []float32, v []float32, pairs []int32)
 
 func init() { opgenPanel32Kernel["avx2"] = opgenPanel32AVX2 }
 

@@ -40,10 +40,15 @@ func opgenTileByStrips[F opgenFloat](strip func(*opgenTiling[F]), width int) fun
 	}
 }
 
-func init() { opgenProductsKernel["neon"] = opgenProductsNEON }
+func init() { opgenProducts64Kernel["neon"] = opgenProducts64NEON }
 
 //go:noescape
-func opgenProductsNEON(dst []float64, v []float64, pairs []int32)
+func opgenProducts64NEON(dst []float64, v []float64, pairs []int32)
+
+func init() { opgenProducts32Kernel["neon"] = opgenProducts32NEON }
+
+//go:noescape
+func opgenProducts32NEON(dst []float32, v []float32, pairs []int32)
 
 func init() { opgenPanel32Kernel["neon"] = opgenPanel32NEON }
 

@@ -4,8 +4,8 @@
 
 #include "textflag.h"
 
-// func opgenProductsNEON(dst []float64, v []float64, pairs []int32)
-TEXT ·opgenProductsNEON(SB), NOSPLIT, $0-72
+// func opgenProducts64NEON(dst []float64, v []float64, pairs []int32)
+TEXT ·opgenProducts64NEON(SB), NOSPLIT, $0-72
 	MOVD dst_base+0(FP), R0
 	MOVD v_base+24(FP), R1
 	MOVD pairs_base+48(FP), R2
@@ -46,6 +46,40 @@ product:
 	WORD $0x6e66dc42 // FMUL V6, V2, V2
 	WORD $0x6e67dc63 // FMUL V7, V3, V3
 	VST1.P [V0.D2, V1.D2, V2.D2, V3.D2], 64(R0)
+	SUBS $1, R3
+	BNE product
+
+productDone:
+	RET
+
+// func opgenProducts32NEON(dst []float32, v []float32, pairs []int32)
+TEXT ·opgenProducts32NEON(SB), NOSPLIT, $0-72
+	MOVD dst_base+0(FP), R0
+	MOVD v_base+24(FP), R1
+	MOVD pairs_base+48(FP), R2
+	MOVD pairs_len+56(FP), R3
+	LSR $1, R3
+	CBZ R3, productDone
+
+product:
+	MOVWU.P 4(R2), R4
+	ADD R4<<7, R1, R4
+	MOVWU.P 4(R2), R5
+	ADD R5<<7, R1, R5
+	VLD1.P 64(R4), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VLD1.P 64(R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	WORD $0x6e24dc00 // FMUL V4, V0, V0
+	WORD $0x6e25dc21 // FMUL V5, V1, V1
+	WORD $0x6e26dc42 // FMUL V6, V2, V2
+	WORD $0x6e27dc63 // FMUL V7, V3, V3
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
+	VLD1.P 64(R4), [V0.S4, V1.S4, V2.S4, V3.S4]
+	VLD1.P 64(R5), [V4.S4, V5.S4, V6.S4, V7.S4]
+	WORD $0x6e24dc00 // FMUL V4, V0, V0
+	WORD $0x6e25dc21 // FMUL V5, V1, V1
+	WORD $0x6e26dc42 // FMUL V6, V2, V2
+	WORD $0x6e27dc63 // FMUL V7, V3, V3
+	VST1.P [V0.S4, V1.S4, V2.S4, V3.S4], 64(R0)
 	SUBS $1, R3
 	BNE product
 

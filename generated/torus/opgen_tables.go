@@ -7,7 +7,7 @@ import _ "embed"
 //go:embed opgen_tables.bin
 var opgenTablesFile []byte
 
-var opgenTablesData = opgenIntact(opgenTablesFile, 339313)
+var opgenTablesData = opgenIntact(opgenTablesFile, 339301)
 
 // opgenTables is the surrogate and its derivatives, as calls of the kernels.
 var opgenTables = &opgenMachine{
@@ -16,7 +16,7 @@ var opgenTables = &opgenMachine{
 		{Name: "y", Count: 64},
 	},
 	Value: &opgenProgram{
-		Arguments: []int32{64}, Result: 1089, Slots: 472, BlockSlots: 472,
+		Arguments: []int32{64}, Result: 1089, Slots: 160, BlockSlots: 160,
 		Constants: []opgenConstant{
 			{Size: 1, Numbers: opgenTablesNumbers0},
 		},
@@ -25,9 +25,8 @@ var opgenTables = &opgenMachine{
 			{
 				Steps: []opgenStep{
 					&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
-					&opgenProducts{To: opgenPlace{At: 104}, Pairs: opgenTablesPairs4},
 					&opgenNarrowSparse{
-						To: opgenPlace{At: 416}, From: opgenTablesFrom5,
+						To: opgenPlace{At: 104}, From: opgenTablesFrom4, Pairs: opgenTablesPairs5,
 						Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
 						Gain:   2, Bias: opgenTablesBias10,
 					},
@@ -37,7 +36,7 @@ var opgenTables = &opgenMachine{
 				Points: 32,
 				Steps: []opgenStep{
 					&opgenNarrowDense{
-						To: opgenPlace{Area: 3}, From: opgenPlace{At: 416},
+						To: opgenPlace{Area: 3}, From: opgenPlace{At: 104},
 						Matrix: opgenMatrix[float32]{Cols: 1089, Counts: opgenTablesCounts11, Values: opgenTablesValues12},
 						Gain:   0.0625, Transposed: true, Bias: opgenTablesBias13,
 					},
@@ -313,32 +312,32 @@ var (
 		{Scale: 1, Degree: 1, Recurrence: 30},
 	}
 	opgenTablesRecurrences3 = opgenUnpack[float64](opgenTablesData, 41, 33)
-	opgenTablesPairs4       = opgenUnpack[int32](opgenTablesData, 305, 616)
-	opgenTablesFrom5        = opgenUnpack[int32](opgenTablesData, 2769, 81)
-	opgenTablesCounts6      = opgenUnpack[int32](opgenTablesData, 3093, 55)
-	opgenTablesStarts7      = opgenUnpack[int32](opgenTablesData, 3313, 55)
-	opgenTablesColumns8     = opgenUnpack[int32](opgenTablesData, 3533, 384)
-	opgenTablesValues9      = opgenUnpack[float32](opgenTablesData, 5069, 11584)
-	opgenTablesBias10       = opgenUnpack[float64](opgenTablesData, 51405, 55)
-	opgenTablesCounts11     = opgenUnpack[int32](opgenTablesData, 51845, 55)
-	opgenTablesValues12     = opgenUnpack[float32](opgenTablesData, 52065, 59895)
-	opgenTablesBias13       = opgenUnpack[float64](opgenTablesData, 291645, 1089)
+	opgenTablesFrom4        = opgenUnpack[int32](opgenTablesData, 305, 78)
+	opgenTablesPairs5       = opgenUnpack[int32](opgenTablesData, 617, 616)
+	opgenTablesCounts6      = opgenUnpack[int32](opgenTablesData, 3081, 55)
+	opgenTablesStarts7      = opgenUnpack[int32](opgenTablesData, 3301, 55)
+	opgenTablesColumns8     = opgenUnpack[int32](opgenTablesData, 3521, 384)
+	opgenTablesValues9      = opgenUnpack[float32](opgenTablesData, 5057, 11584)
+	opgenTablesBias10       = opgenUnpack[float64](opgenTablesData, 51393, 55)
+	opgenTablesCounts11     = opgenUnpack[int32](opgenTablesData, 51833, 55)
+	opgenTablesValues12     = opgenUnpack[float32](opgenTablesData, 52053, 59895)
+	opgenTablesBias13       = opgenUnpack[float64](opgenTablesData, 291633, 1089)
 	opgenTablesNumbers14    = []float64{1}
-	opgenTablesNumbers15    = opgenUnpack[float64](opgenTablesData, 300357, 64)
-	opgenTablesPairs16      = opgenUnpack[int32](opgenTablesData, 300869, 606)
-	opgenTablesCounts17     = opgenUnpack[int32](opgenTablesData, 303293, 144)
-	opgenTablesPairs18      = opgenUnpack[int32](opgenTablesData, 303869, 1544)
+	opgenTablesNumbers15    = opgenUnpack[float64](opgenTablesData, 300345, 64)
+	opgenTablesPairs16      = opgenUnpack[int32](opgenTablesData, 300857, 606)
+	opgenTablesCounts17     = opgenUnpack[int32](opgenTablesData, 303281, 144)
+	opgenTablesPairs18      = opgenUnpack[int32](opgenTablesData, 303857, 1544)
 	opgenTablesNumbers19    = []float64{0}
-	opgenTablesPairs20      = opgenUnpack[int32](opgenTablesData, 310045, 152)
-	opgenTablesCounts21     = opgenUnpack[int32](opgenTablesData, 310653, 308)
-	opgenTablesPairs22      = opgenUnpack[int32](opgenTablesData, 311885, 1232)
+	opgenTablesPairs20      = opgenUnpack[int32](opgenTablesData, 310033, 152)
+	opgenTablesCounts21     = opgenUnpack[int32](opgenTablesData, 310641, 308)
+	opgenTablesPairs22      = opgenUnpack[int32](opgenTablesData, 311873, 1232)
 	opgenTablesNumbers23    = []float64{1}
-	opgenTablesCounts24     = opgenUnpack[int32](opgenTablesData, 316813, 20)
-	opgenTablesPairs25      = opgenUnpack[int32](opgenTablesData, 316893, 248)
-	opgenTablesPairs26      = opgenUnpack[int32](opgenTablesData, 317885, 606)
-	opgenTablesCounts27     = opgenUnpack[int32](opgenTablesData, 320309, 60)
-	opgenTablesPairs28      = opgenUnpack[int32](opgenTablesData, 320549, 1144)
-	opgenTablesPairs29      = opgenUnpack[int32](opgenTablesData, 325125, 304)
-	opgenTablesCounts30     = opgenUnpack[int32](opgenTablesData, 326341, 447)
-	opgenTablesPairs31      = opgenUnpack[int32](opgenTablesData, 328129, 2796)
+	opgenTablesCounts24     = opgenUnpack[int32](opgenTablesData, 316801, 20)
+	opgenTablesPairs25      = opgenUnpack[int32](opgenTablesData, 316881, 248)
+	opgenTablesPairs26      = opgenUnpack[int32](opgenTablesData, 317873, 606)
+	opgenTablesCounts27     = opgenUnpack[int32](opgenTablesData, 320297, 60)
+	opgenTablesPairs28      = opgenUnpack[int32](opgenTablesData, 320537, 1144)
+	opgenTablesPairs29      = opgenUnpack[int32](opgenTablesData, 325113, 304)
+	opgenTablesCounts30     = opgenUnpack[int32](opgenTablesData, 326329, 447)
+	opgenTablesPairs31      = opgenUnpack[int32](opgenTablesData, 328117, 2796)
 )

@@ -1166,7 +1166,7 @@ type opgenProducts struct {
 }
 
 func (s *opgenProducts) prepare() {
-	s.onLanes, s.onPoint = opgenProductsKernel.best(), opgenProductsPointKernel.best()
+	s.onLanes, s.onPoint = opgenProducts64Kernel.best(), opgenProductsPointKernel.best()
 }
 
 func (s *opgenProducts) points(c *opgenCall) bool {
@@ -1178,17 +1178,21 @@ func (s *opgenProducts) points(c *opgenCall) bool {
 }
 
 func (s *opgenProducts) block(c *opgenCall) bool {
-	v := c.areas[opgenSlots].data
-	for i := 0; 2*i < len(s.Pairs); i += opgenMostPairs {
-		opgenYield(i)
-		s.onLanes(v[(s.To.At+i)*opgenLanes:], v, s.Pairs[2*i:opgenMin(2*(i+opgenMostPairs), len(s.Pairs))])
-	}
+	opgenMultiplyRows(s.onLanes, c.areas[opgenSlots].data, s.To.At, s.Pairs)
 	return true
 }
 
-var opgenProductsKernel = opgenKernel[func(dst, v []float64, pairs []int32)]{"portable": opgenProductsGo}
+// opgenMultiplyRows has a kernel fill the rows of v from first on.
+func opgenMultiplyRows[F opgenFloat](products func(dst, v []F, pairs []int32), v []F, first int, pairs []int32) {
+	for i := 0; 2*i < len(pairs); i += opgenMostPairs {
+		opgenYield(i)
+		products(v[(first+i)*opgenLanes:], v, pairs[2*i:opgenMin(2*(i+opgenMostPairs), len(pairs))])
+	}
+}
 
-func opgenProductsGo(dst, v []float64, pairs []int32) {
+var opgenProducts64Kernel = opgenKernel[func(dst, v []float64, pairs []int32)]{"portable": opgenProductsGo[float64]}
+
+func opgenProductsGo[F opgenFloat](dst, v []F, pairs []int32) {
 	for j := range len(pairs) / 2 {
 		c, a, b := opgenRowAt(dst, j), opgenRowAt(v, int(pairs[2*j])), opgenRowAt(v, int(pairs[2*j+1]))
 		for i := 0; i < opgenLanes-3; i += 4 {
