@@ -54,6 +54,10 @@ func BenchmarkLargeSpecs(b *testing.B) {
 				measure(b, dir, "generate", "--rebuild")
 			}
 			b.Run("generate", func(b *testing.B) { generate(b, 60) })
+			b.Run("generate_from_the_lock", func(b *testing.B) {
+				os.Remove(filepath.Join(dir, "opgen_api.go"))
+				measure(b, dir, "generate")
+			})
 			b.Run("report", func(b *testing.B) { measure(b, dir, "report") })
 			b.Run("diff", func(b *testing.B) {
 				if err := os.Rename(filepath.Join(dir, "opgen.lock"), filepath.Join(dir, "old.lock")); err != nil {
