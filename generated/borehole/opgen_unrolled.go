@@ -15,14 +15,8 @@ var opgenRanges = [...]opgenRange{
 }
 
 var opgenLabels = []opgenLabel{
-	{"radius", 0},
-	{"reach", 0},
-	{"upper_transmissivity", 0},
-	{"upper_head", 0},
-	{"lower_transmissivity", 0},
-	{"lower_head", 0},
-	{"length", 0},
-	{"conductivity", 0},
+	{"radius", 0}, {"reach", 0}, {"upper_transmissivity", 0}, {"upper_head", 0},
+	{"lower_transmissivity", 0}, {"lower_head", 0}, {"length", 0}, {"conductivity", 0},
 }
 
 // opgenUnrolledEval is Eval as straight-line code. Here y3 is a variable of a polynomial,

@@ -17,16 +17,9 @@ var opgenRanges = [...]opgenRange{
 }
 
 var opgenLabels = []opgenLabel{
-	{"area", 0},
-	{"fuel", 0},
-	{"aspect_ratio", 0},
-	{"sweep", 0},
-	{"pressure", 0},
-	{"taper_ratio", 0},
-	{"thickness", 0},
-	{"load_factor", 0},
-	{"gross_weight", 0},
-	{"paint", 0},
+	{"area", 0}, {"fuel", 0}, {"aspect_ratio", 0}, {"sweep", 0},
+	{"pressure", 0}, {"taper_ratio", 0}, {"thickness", 0}, {"load_factor", 0},
+	{"gross_weight", 0}, {"paint", 0},
 }
 
 // opgenUnrolledEval is Eval as straight-line code. Here y3 is a variable of a polynomial,

@@ -38,8 +38,13 @@ func Checks(file *jen.File, p *program.Program) {
 		}
 	})
 	file.Line().Var().Id("labels").Op("=").Index().Id("Label").CustomFunc(lines, func(g *jen.Group) {
-		for _, l := range p.Inputs {
-			g.Values(jen.Lit(l.Name), jen.Lit(l.Count))
+		const perLine = 4
+		for some := range slices.Chunk(p.Inputs, perLine) {
+			g.ListFunc(func(g *jen.Group) {
+				for _, l := range some {
+					g.Values(jen.Lit(l.Name), jen.Lit(l.Count))
+				}
+			})
 		}
 	})
 }
