@@ -70,7 +70,7 @@ func chooseForms(bases []Recurrence, components []*component) []form {
 		// adopt rewrites the terms, if they then round well enough. A step of a
 		// recurrence costs about as much as two terms.
 		adopt := func(e expansion, own []float64, anyway bool) bool {
-			rewritten, gain, accurate := make([][]term, len(components)), 2*(degree-1), true
+			rewritten, gain, accurate := make([][]term, len(components)), max(2*(degree-1), 1), true
 			sizes[j] = own
 			for i, c := range components {
 				rewritten[i] = substitute(c.terms, j, e)
@@ -85,7 +85,7 @@ func chooseForms(bases []Recurrence, components []*component) []form {
 			}
 			return true
 		}
-		if powers := r.powers(0); adopt(powers, powers.sizes(1), degree == 1) {
+		if powers := r.powers(0); adopt(powers, powers.sizes(1), false) {
 			continue
 		}
 		if pairs := r.powers(0.5); adopt(pairs, pairs.sizes(0.5), false) {

@@ -170,3 +170,19 @@ func TestHighDegreesTakeTwoOperationsEach(t *testing.T) {
 		near(t, "the value", run(t, p, []float64{x}), surrogatetest.Naive(s, []float64{x}), 1e-14)
 	}
 }
+
+// In powers, one product of 40 shifted factors would be 2⁴⁰ terms.
+func TestLongProductsAreNotMultipliedOut(t *testing.T) {
+	const n = 40
+	term := program.Term{Coefficients: []float64{1}}
+	for j := range int32(n) {
+		term.Index = append(term.Index, program.Factor{Coordinate: j, Degree: 1})
+	}
+	var b program.Builder
+	polynomial := &program.Polynomial{Bases: slices.Repeat([]program.Recurrence{{{Alpha: 1, Beta: 0.1}}}, n), Terms: []program.Term{term}}
+	p := program.Unroll(program.Nest(b.Program(b.Series(polynomial, 1, b.Argument("y", n)))))
+	near(t, "the product", run(t, p, slices.Repeat([]float64{1}, n)), []float64{math.Pow(1.1, n)}, 1e-14)
+	if p.Cost() > 4*n {
+		t.Errorf("it costs %d", p.Cost())
+	}
+}
