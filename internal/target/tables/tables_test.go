@@ -42,7 +42,7 @@ func TestPatternsFuse(t *testing.T) {
 	for want, s := range map[string]*surrogate.Surrogate{
 		"Expand Products Bilinear Move":                   random(surrogatetest.Shape{Inputs: 8, Terms: 1000, Maps: true}),
 		"Expand Products Sparse | Dense":                  random(surrogatetest.Shape{Inputs: 8, Terms: 500, Rank: 40, Size: 200}),
-		"Expand NarrowSparse | NarrowDense":      random(surrogatetest.Shape{Inputs: 8, Terms: 500, Rank: 40, Size: 200, Float32: true}),
+		"Expand NarrowSparse | NarrowDense":               random(surrogatetest.Shape{Inputs: 8, Terms: 500, Rank: 40, Size: 200, Float32: true}),
 		"Expand Move Sparse Sparse Sparse Move":           random(surrogatetest.Shape{Inputs: 8, Terms: 100, Layers: 3}),
 		"Expand Move Subtract Multiply NarrowLayers Move": random(surrogatetest.Shape{Inputs: 8, Terms: 100, Layers: 3, Float32: true}),
 		"Subtract Dense Dense Sparse Maximum Minimum Move Sparse Dense Dense Squares Root Expand | Expand Products Sparse | Dense Sparse Dense Dense": fieldToField(),
