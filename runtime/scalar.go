@@ -55,8 +55,9 @@ func choose(a, b, c, d float64) float64 {
 	return math.Float64frombits(bits)
 }
 
-// positive returns max(a, 0), likewise without a branch.
-func positive(a float64) float64 { return (a + math.Abs(a)) / 2 }
+// positive returns max(a, 0), likewise without a branch. The conversion keeps a
+// caller's product from being fused with the sum, which would leave its rounding error.
+func positive(a float64) float64 { return (float64(a) + math.Abs(a)) / 2 }
 
 // lesser and greater do branch, since a clamp seldom acts.
 func lesser(a, b float64) float64 {

@@ -18,6 +18,14 @@ func TestScalarFunctions(t *testing.T) {
 	}
 }
 
+func TestPositiveIsNotFused(t *testing.T) {
+	for x := 0.1; x < 10; x += 0.1 {
+		if v := positive(x * -0.3); v != 0 {
+			t.Fatalf("got %v", v)
+		}
+	}
+}
+
 func TestByRows(t *testing.T) {
 	matrix, unit := make([]float64, 4), make([]float64, 2)
 	err := byRows(matrix, make([]float64, 2), 2, unit, func(i int) error {
