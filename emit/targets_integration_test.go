@@ -25,7 +25,10 @@ func TestAllTargetsAgree(t *testing.T) {
 			all = append(all, random(fmt.Sprint("random", seed), seed, surrogatetest.AnyShape(seed)))
 		}
 	}
-	t.Run("Go", func(t *testing.T) { checkGoTargets(t, all) })
+	narrow := surrogatetest.RandomComposition(1, surrogatetest.Shape{})
+	narrow.Inputs[0] = scalar("x", uniform(1e9, 1e9+3))
+	all = append(all, surrogatetest.Named("narrow", narrow))
+	t.Run("Go", func(t *testing.T) { checkGoTargets(t, all[:len(all)-1]) }) // differences cannot resolve the last
 	t.Run("C", func(t *testing.T) {
 		for _, s := range all {
 			points, _, _ := definition(s)

@@ -105,7 +105,9 @@ func (r *printer) withConstant(op *program.Op) (x layer, ok bool) {
 	if !constant.isConstant() {
 		return x, false
 	}
-	if op.Kind != program.Min && op.Kind != program.Max && x.clamps() {
+	// Multiplied out, (x − c)·s would lose the digits of an x that is near c.
+	cancels := op.Kind == program.Mul && !r.dense && slices.ContainsFunc(x.units, func(u unit) bool { return u.bias != 0 })
+	if cancels || op.Kind != program.Min && op.Kind != program.Max && x.clamps() {
 		x = r.compute(x)
 	}
 	x.units = slices.Clone(x.units)
