@@ -8,7 +8,7 @@ var opgenInfo = Metadata{
 	Outputs: []OutputInfo{
 		{Name: "flow", Unit: "m3/yr", Size: 1, Error: 4.06e-05, Bound: 6.5e-05, Worst: 0.000632, Spread: 45.6},
 	},
-	Tolerance: 0.0001, Met: true, Measured: true, Runs: 214, Method: "regress", Model: "e009fc2b73eaa96c",
+	Tolerance: 0.0001, Met: true, Measured: true, Runs: 214, Method: "regress", Model: "770041b7d8e96ee5",
 }
 
 // These are the lists that the above refers to.

@@ -10,5 +10,5 @@ var opgenInfo = Metadata{
 	Outputs: []OutputInfo{
 		{Name: "u", Description: "the solution in rows", Size: 1089, Error: 0.000471, Bound: 0.000764, Worst: 0.00598, Spread: 2.48},
 	},
-	Tolerance: 0.001, Met: true, Measured: true, Runs: 247, Method: "regress", Model: "25abab4c476233cb",
+	Tolerance: 0.001, Met: true, Measured: true, Runs: 247, Method: "regress", Model: "05dd569eef8dbf93",
 }

@@ -8,7 +8,7 @@ var opgenInfo = Metadata{
 	Outputs: []OutputInfo{
 		{Name: "weight", Unit: "lb", Size: 1, Error: 0.00422, Bound: 0.00778, Worst: 0.0213, Spread: 48},
 	},
-	Tolerance: 0.01, Met: true, Measured: true, Runs: 89, Method: "regress", Model: "74f7937ab73abf96",
+	Tolerance: 0.01, Met: true, Measured: true, Runs: 89, Method: "regress", Model: "33e2be6d0c879fee",
 }
 
 // These are the lists that the above refers to.

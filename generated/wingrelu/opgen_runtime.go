@@ -134,8 +134,9 @@ func opgenChoose(a, b, c, d float64) float64 {
 	return opgenMath.Float64frombits(bits)
 }
 
-// opgenPositive returns max(a, 0), likewise without a branch.
-func opgenPositive(a float64) float64 { return (a + opgenMath.Abs(a)) / 2 }
+// opgenPositive returns max(a, 0), likewise without a branch. The conversion keeps a
+// caller's product from being fused with the sum, which would leave its rounding error.
+func opgenPositive(a float64) float64 { return (float64(a) + opgenMath.Abs(a)) / 2 }
 
 // opgenAccepted reports whether checkRanges would pass.
 func opgenAccepted(values []float64, ranges []opgenRange) bool {
