@@ -27,7 +27,7 @@ func C(s *surrogate.Surrogate) (map[string][]byte, error) {
 	}
 	library := c.Library{Prefix: name, Header: Prefix + name + ".h", Comment: comment.String(), Program: g.scalar, Unrolled: g.Unrolled}
 	if !g.Unrolled {
-		library.Program = program.Tabulate(s.Program())
+		library.Program = program.Tabulate(g.whole)
 	}
 	source, header, err := c.Print(library)
 	g.add(name+".c", source)

@@ -21,7 +21,7 @@ func (g *generator) tables() error {
 		encode, core, decode := g.Parts()
 		parts = append(parts, encode, core, decode)
 	}
-	machine := tables.Compile(g.Program(), parts...)
+	machine := tables.Compile(g.whole, parts...)
 	return g.data("tables", declaration{"tables", "is the surrogate and its derivatives, as calls of the kernels", machine})
 }
 

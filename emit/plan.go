@@ -28,14 +28,16 @@ type plan struct {
 	// would be much more code.
 	JacobianByRows, HessianByRows bool
 
+	whole  *program.Program // as the stages lower
 	scalar *program.Program // the unrolled program, if it is small
 	bounds []program.Bound  // on the difference of two evaluations, for each value
 }
 
 func newPlan(s *surrogate.Surrogate) (p plan) {
-	whole, points := s.Program(), randomPoints(s)
-	if whole.Cost() <= mostFolding*maxVectorised {
-		nested := program.Nest(whole)
+	p.whole = s.Program()
+	points := randomPoints(s)
+	if p.whole.Cost() <= mostFolding*maxVectorised {
+		nested := program.Nest(p.whole)
 		p.scalar = program.Unroll(nested)
 		analysis, cost := program.Analyse(nested, points), p.scalar.Cost()
 		p.Unrolled = analysis.Ordinary && cost <= maxUnrolled && !hasFields(s)
@@ -45,7 +47,7 @@ func newPlan(s *surrogate.Surrogate) (p plan) {
 		}
 	}
 	if !p.Unrolled {
-		p.allow(program.Analyse(program.Tabulate(whole), points).Bounds)
+		p.allow(program.Analyse(program.Tabulate(p.whole), points).Bounds)
 	}
 	return p
 }
