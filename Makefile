@@ -34,7 +34,7 @@ lint:
 	$(STATICCHECK) -tags integration ./...
 	cd runtime/asm && $(STATICCHECK) .
 	ruff check --no-cache .
-	mypy --strict --disable-error-code import-not-found --cache-dir /dev/null bench/onnx bench/peers
+	mypy --strict --disable-error-code import-not-found --cache-dir /dev/null bench/accuracy bench/onnx bench/python bench/peers
 
 generate:
 	go generate ./runtime

@@ -2,7 +2,7 @@
 // same error, and beside gcc's code for the same polynomials. It prints tables of
 // times and ratios, on one core, for each instruction set that the machine has.
 //
-//	micromamba create -p /opt/opgen-peers -c conda-forge openturns casadi numpy 'libblas=*=*openblas'
+//	micromamba create -p /opt/opgen-peers -c conda-forge openturns casadi numpy scikit-learn 'libblas=*=*openblas'
 //	go run ./bench/peers --plot docs/peers.svg
 //	go run ./bench/peers --skip OpenTURNS,smolyax,decoder
 //	go run ./bench/peers --savings
@@ -10,10 +10,11 @@
 // It needs Linux and gcc. Tasmanian, and its polynomial as C, take part if
 // TASMANIAN_LIBRARY is the path of libtasmaniansparsegrid.so, and smolyax if
 // that Python has it. On a machine with AVX-512, TASMANIAN_LIBRARY_AVX2 may name a
-// build without it, for the comparison on AVX2.
+// build without it, for the comparison on AVX2. scikit-learn is for bench/accuracy.
 package main
 
 import (
+	"embed"
 	"fmt"
 	"log"
 	"slices"
@@ -25,6 +26,7 @@ import (
 	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/bench/peak"
+	"github.com/opgen/opgen/bench/python"
 	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -35,33 +37,29 @@ var goals = map[string]float64{"ishigami": 5.8e-8, "borehole": 5.8e-4, "wing": 6
 // optional lists the instruction sets, peers and tables that a run can leave out.
 var optional = []string{"AVX-512", "AVX2", "Tasmanian", "OpenTURNS", "smolyax", "polynomials", "decoder"}
 
-// A result is a surrogate with its nanoseconds a point. Zero means not measured.
-type result struct {
-	Peer                 string
-	Runs                 int
-	Error, Single, Batch float64
-}
+//go:embed *.py
+var scripts embed.FS
 
 // A contest holds the results on one model, each peer's from coarse to fine.
 type contest struct {
 	model   string
-	results []result
+	results []python.Result
 }
 
 // finest returns a peer's last result, or zeros.
-func (c contest) finest(peer string) result {
+func (c contest) finest(peer string) python.Result {
 	for _, r := range slices.Backward(c.results) {
 		if r.Peer == peer {
 			return r
 		}
 	}
-	return result{}
+	return python.Result{}
 }
 
 func main() {
 	sets := instructionSets()
 	names := pflag.StringSlice("models", harness.Names(models.Standard), "the models to compare on")
-	program := pflag.String("python", "/opt/opgen-peers/bin/python3", "a Python that has the peers")
+	program := pflag.String("python", python.Program, "a Python that has the peers")
 	plot := pflag.String("plot", "", "an SVG file for the plots of error against runs and against time")
 	countRuns := pflag.Bool("savings", false, "compare model runs with Tasmanian's instead, by default on the other smooth models")
 	skip := pflag.StringSlice("skip", nil, "what to leave out, of "+strings.Join(optional, ", "))
@@ -75,8 +73,8 @@ func main() {
 		if !pflag.CommandLine.Changed("models") {
 			*names = harness.Names(slices.Concat(models.Smooth, models.Unseen))
 		}
-		peers := startPython(*program, sets[0])
-		defer peers.stop()
+		peers := python.Start(*program, scripts, "peers.py", sets[0].environment...)
+		defer peers.Stop()
 		savings(peers, harness.Select(*names))
 		return
 	}
@@ -86,7 +84,7 @@ func main() {
 			continue
 		}
 		fmt.Printf("\n## %s\n", set.name)
-		peers := startPython(*program, set)
+		peers := python.Start(*program, scripts, "peers.py", set.environment...)
 		contests := atEqualError(peers, set, harness.Select(*names), slices.Concat(*skip, set.skip), *plot != "")
 		ratios(contests)
 		if !slices.Contains(*skip, "polynomials") {
@@ -95,7 +93,7 @@ func main() {
 		if !slices.Contains(*skip, "decoder") {
 			decoder(peers, set)
 		}
-		peers.stop()
+		peers.Stop()
 		if *plot != "" { // of the first set only
 			harness.Check(draw(*plot, contests))
 			*plot = ""
@@ -105,7 +103,7 @@ func main() {
 
 // atEqualError prints and returns the results on some models: at their goals, and
 // at two larger errors as well if coarse.
-func atEqualError(peers *python, set instructionSet, list []models.Model, skip []string, coarse bool) (contests []contest) {
+func atEqualError(peers *python.Process, set instructionSet, list []models.Model, skip []string, coarse bool) (contests []contest) {
 	harness.Table("Nanoseconds a point on one core. Errors are measured at fresh random points, and opgen's runs include its holdout. "+
 		"Horner C is Tasmanian's polynomial as a C function, which Vectorised C inlines in a loop over points. "+
 		"Tasmanian gets the fewest nodes that reach the error, and smolyax as many; OpenTURNS gets up to 1,000 runs.",
@@ -119,7 +117,7 @@ func atEqualError(peers *python, set instructionSet, list []models.Model, skip [
 		if coarse {
 			levels = []float64{25 * goal, 5 * goal, goal}
 		}
-		c := contest{m.Name, peers.pose(m, truth, map[string]any{"goals": levels, "skip": skip})}
+		c := contest{m.Name, peers.Pose(m, truth, map[string]any{"goals": levels, "skip": skip})}
 		if reached := c.finest("Tasmanian").Error; reached > 0 {
 			levels[len(levels)-1] = min(goal, reached)
 		}
@@ -165,12 +163,12 @@ func build(m models.Model, truth harness.Truth, goal float64) built {
 type variant struct{ name, tags string }
 
 // measure times a surrogate's package.
-func measure(s *surrogate.Surrogate, reached float64, variants ...variant) (results []result) {
+func measure(s *surrogate.Surrogate, reached float64, variants ...variant) (results []python.Result) {
 	module := harness.NewModule(s)
 	defer module.Remove()
 	for _, variant := range variants {
 		t := module.Time(variant.tags, "Eval", "1024")
-		results = append(results, result{variant.name, s.Build.Runs(), reached, t[0], t[1]})
+		results = append(results, python.Result{Peer: variant.name, Runs: s.Build.Runs(), Error: reached, Single: t[0], Batch: t[1]})
 	}
 	return results
 }
@@ -203,14 +201,14 @@ func ratios(contests []contest) {
 }
 
 // decoder compares a whole evaluation with OpenBLAS's time for its matrix products.
-func decoder(peers *python, set instructionSet) {
+func decoder(peers *python.Process, set instructionSet) {
 	const terms, rank, outputs = 1000, 120, 1089
 	s := surrogatetest.Random(1, surrogatetest.Shape{Inputs: 64, Terms: terms, Rank: rank, Size: outputs})
 	own := measure(s, 0, variant{"opgen", set.tags})[0]
 	rate, most := float64(s.NumCoefficients()+rank*outputs)/own.Batch, peak.Rate()
 	harness.Table(fmt.Sprintf("1,000 terms, %d coefficients and a 120 × 1,089 decoder. opgen's batch does %.1f multiply-adds a nanosecond, "+
 		"padding not counted: %.1f%% of the machine's measured peak of %.1f.", s.NumCoefficients(), rate, 100*rate/most, most), "Tool | Single | Batch of 1,024")
-	for _, r := range append([]result{own}, peers.ask(map[string]any{"terms": terms, "rank": rank, "outputs": outputs}, nil)...) {
+	for _, r := range append([]python.Result{own}, peers.Ask(map[string]any{"terms": terms, "rank": rank, "outputs": outputs}, nil)...) {
 		harness.Row(r.Peer, r.Single, r.Batch)
 	}
 }

@@ -13,17 +13,19 @@ import (
 	"gonum.org/v1/plot/vg"
 	canvas "gonum.org/v1/plot/vg/draw"
 	"gonum.org/v1/plot/vg/vgsvg"
+
+	"github.com/opgen/opgen/bench/python"
 )
 
 // draw writes a row of plots for each model: the error against each cost.
 func draw(path string, contests []contest) error {
 	costs := []struct {
 		label string
-		of    func(result) float64
+		of    func(python.Result) float64
 	}{
-		{"model runs", func(r result) float64 { return float64(r.Runs) }},
-		{"ns for a single point", func(r result) float64 { return r.Single }},
-		{"ns a point in a batch", func(r result) float64 { return r.Batch }},
+		{"model runs", func(r python.Result) float64 { return float64(r.Runs) }},
+		{"ns for a single point", func(r python.Result) float64 { return r.Single }},
+		{"ns a point in a batch", func(r python.Result) float64 { return r.Batch }},
 	}
 	svg := vgsvg.New(vg.Length(230*len(costs)), vg.Length(160*len(contests)))
 	page := canvas.New(svg)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
+	"github.com/opgen/opgen/bench/python"
 	"github.com/opgen/opgen/internal/surrogatetest"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -27,7 +28,7 @@ var shapes = []shape{
 }
 
 // samePolynomials compares with C on polynomials that both sides are given.
-func samePolynomials(peers *python, set instructionSet) {
+func samePolynomials(peers *python.Process, set instructionSet) {
 	harness.Table("One and the same polynomial in batches, in nanoseconds a point. Both sides get the same points of the cube, and only opgen checks them. "+
 		"No code was tuned on the polynomials marked *.", "Inputs | Terms | Vectorised C | opgen | Ratio")
 	var ratios []float64
@@ -45,7 +46,7 @@ func samePolynomials(peers *python, set instructionSet) {
 			}
 			series = append(series, []any{degrees, t.Coefficients[0]})
 		}
-		peer := contest{results: peers.pose(m, harness.TruthAt(m, 1024), map[string]any{"series": series})}.finest("Vectorised C")
+		peer := contest{results: peers.Pose(m, harness.TruthAt(m, 1024), map[string]any{"series": series})}.finest("Vectorised C")
 		if !(peer.Error < 1e-9) {
 			harness.Check(fmt.Errorf("the C for %+v differs by %g", shape, peer.Error))
 		}

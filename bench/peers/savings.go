@@ -7,6 +7,7 @@ import (
 
 	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
+	"github.com/opgen/opgen/bench/python"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -14,7 +15,7 @@ import (
 const mostRuns = 2500
 
 // savings compares the runs that Tasmanian needs for opgen's errors with opgen's own.
-func savings(peers *python, list []models.Model) {
+func savings(peers *python.Process, list []models.Model) {
 	harness.Table("opgen's error, and the runs that Tasmanian's best strategy needs for it, over opgen's. "+
 		"A strategy ends at 2,500 runs, so > marks a lower bound.", "Model | 100 runs | Saving | 250 runs | Saving | 500 runs | Saving | Geometric mean")
 	var means []float64
@@ -23,7 +24,7 @@ func savings(peers *python, list []models.Model) {
 		if d := m.Inputs[0]; d.Kind != surrogate.Uniform {
 			question["deviation"] = d.B * d.Map().Scale
 		}
-		steps, cells := peers.pose(m, truth, question), []any{m.Name}
+		steps, cells := peers.Pose(m, truth, question), []any{m.Name}
 		var ratios []float64
 		for _, runs := range []int{100, 250, 500} {
 			reached := truth.Error(harness.Must(harness.Build(m, "holdout: 0", fmt.Sprint("max_runs: ", runs))))

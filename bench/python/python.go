@@ -1,10 +1,13 @@
-package main
+// Package python poses the benchmark models to other tools, in a Python process.
+package python
 
 import (
 	"embed"
 	"encoding/binary"
 	"encoding/json"
 	"io"
+	"io/fs"
+	"log"
 	"maps"
 	"math"
 	"os"
@@ -16,36 +19,52 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-//go:embed *.py
-var scripts embed.FS
+//go:embed common.py
+var common embed.FS
 
-// A python is the process that runs the peers. It reads a line of JSON and then
-// raw numbers, and writes lines of JSON.
-type python struct {
+// Program is the Python that has the peers, where a benchmark is told no other.
+const Program = "/opt/opgen-peers/bin/python3"
+
+// A Result is a surrogate with its nanoseconds a point. Zero means not measured.
+type Result struct {
+	Peer                 string
+	Runs                 int
+	Error, Single, Batch float64
+}
+
+// A Process runs the peers. It reads a line of JSON and then raw numbers, and
+// writes lines of JSON.
+type Process struct {
 	command *exec.Cmd
 	to      io.WriteCloser
 	from    *json.Decoder
 }
 
-func startPython(program string, set instructionSet) *python {
-	command := exec.Command(program, "peers.py")
+// Start runs one of the scripts, on one thread. They may import common.py.
+func Start(program string, scripts fs.FS, script string, environment ...string) *Process {
+	if _, err := exec.LookPath(program); err != nil {
+		log.Fatalf("the peers need a Python, which bench/peers/main.go says how to install: %v", err)
+	}
+	command := exec.Command(program, script)
 	command.Dir, command.Stderr = harness.Must(os.MkdirTemp("", "opgen-peers")), os.Stderr
 	command.Env = append(os.Environ(), "OPENBLAS_NUM_THREADS=1", "OMP_NUM_THREADS=1", "OPENTURNS_NUM_THREADS=1")
-	command.Env = append(command.Env, set.environment...)
+	command.Env = append(command.Env, environment...)
+	harness.Check(os.CopyFS(command.Dir, common))
 	harness.Check(os.CopyFS(command.Dir, scripts))
-	p := &python{command, harness.Must(command.StdinPipe()), json.NewDecoder(harness.Must(command.StdoutPipe()))}
+	p := &Process{command, harness.Must(command.StdinPipe()), json.NewDecoder(harness.Must(command.StdoutPipe()))}
 	harness.Check(command.Start())
 	return p
 }
 
-func (p *python) stop() {
+// Stop ends the process.
+func (p *Process) Stop() {
 	harness.Check(p.to.Close())
 	harness.Check(p.command.Wait())
 	harness.Check(os.RemoveAll(p.command.Dir))
 }
 
-// ask sends a problem, and runs the model for the peers until they answer.
-func (p *python) ask(problem map[string]any, run func([][]float64) [][]float64, arrays ...[][]float64) []result {
+// Ask sends a problem, and runs the model for the peers until they answer.
+func (p *Process) Ask(problem map[string]any, run func([][]float64) [][]float64, arrays ...[][]float64) []Result {
 	harness.Check(json.NewEncoder(p.to).Encode(problem))
 	for {
 		for _, rows := range arrays {
@@ -53,7 +72,7 @@ func (p *python) ask(problem map[string]any, run func([][]float64) [][]float64, 
 		}
 		var message struct {
 			Run     [][]float64
-			Results []result
+			Results []Result
 		}
 		if harness.Check(p.from.Decode(&message)); message.Run == nil {
 			return message.Results
@@ -62,9 +81,9 @@ func (p *python) ask(problem map[string]any, run func([][]float64) [][]float64, 
 	}
 }
 
-// pose returns the peers' results for a question on a model. They get it on the
+// Pose returns the peers' results for a question on a model. They get it on the
 // cube [−1, 1]ᵈ, which spares them the scaling of inputs that opgen's times include.
-func (p *python) pose(m models.Model, truth harness.Truth, question map[string]any) []result {
+func (p *Process) Pose(m models.Model, truth harness.Truth, question map[string]any) []Result {
 	mapped := func(points [][]float64, f func(surrogate.Map, float64) float64) (to [][]float64) {
 		for _, point := range points {
 			point = slices.Clone(point)
@@ -84,5 +103,5 @@ func (p *python) pose(m models.Model, truth harness.Truth, question map[string]a
 	}
 	run := func(points [][]float64) [][]float64 { return harness.Must(m.Values(mapped(points, invert))) }
 	maps.Copy(question, map[string]any{"name": m.Name, "inputs": len(m.Inputs), "outputs": m.Outputs, "tests": len(truth.Points)})
-	return p.ask(question, run, mapped(truth.Points, surrogate.Map.Apply), truth.Values)
+	return p.Ask(question, run, mapped(truth.Points, surrogate.Map.Apply), truth.Values)
 }
