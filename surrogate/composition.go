@@ -4,7 +4,7 @@ import "slices"
 
 // A Composition is the commonest surrogate, D ∘ G ∘ E, in the form in which it
 // is fitted. The encoder E and the decoder D are affine, and the core G is a
-// sparse polynomial in mapped coordinates for each output.
+// sparse polynomial in mapped coordinates for each output, or another [Core].
 type Composition struct {
 	Precision Precision // Float32 is for all outputs, and for the network
 	Inputs    []Encoding
@@ -106,9 +106,38 @@ func oneForAll(values Vector) Vector {
 	return values
 }
 
-// core adds the polynomials, their links and any network, and returns each output's components.
+// core adds the polynomials, the other cores and any network, and returns each
+// output's components.
 func (c *Composition) core(s *Surrogate) Spans {
-	maps, polynomials := &MapStage{From: s.Coordinates}, &PolynomialStage{Orthonormal: true}
+	z := c.polynomials(s)
+	for k, out := range c.Outputs {
+		if out.Core == nil {
+			continue
+		}
+		if spans := join(out.Core.Append(s, s.Coordinates)...); len(spans) == 1 {
+			z[k] = spans[0]
+		} else {
+			z[k] = s.Add(&MapStage{From: spans})
+		}
+	}
+	if c.Network == nil {
+		return z
+	}
+	return cutLike(s.Add(&NetworkStage{From: s.Coordinates, Float32: c.Precision == Float32, Emulates: z, Network: *c.Network}), z)
+}
+
+// polynomials adds those of the outputs that have no other core, with their links.
+func (c *Composition) polynomials(s *Surrogate) Spans {
+	maps, polynomials, z := &MapStage{From: s.Coordinates}, &PolynomialStage{Orthonormal: true}, make(Spans, len(c.Outputs))
+	for k, out := range c.Outputs {
+		if len(out.Terms) > 0 && out.Core == nil {
+			polynomials.Sums = append(polynomials.Sums, Series{Float32: out.Float32 || c.Precision == Float32, Terms: out.Terms})
+			z[k].Count = out.Rank()
+		}
+	}
+	if polynomials.Sums == nil && slices.ContainsFunc(c.Outputs, func(out Expansion) bool { return out.Core != nil }) {
+		return z
+	}
 	for _, coordinate := range c.Coordinates() {
 		maps.Maps, polynomials.Bases = append(maps.Maps, coordinate.Map), append(polynomials.Bases, coordinate.Basis)
 	}
@@ -116,28 +145,20 @@ func (c *Composition) core(s *Surrogate) Spans {
 		polynomials.Bases = nil
 	}
 	polynomials.From = join(s.Add(maps))
-	for _, out := range c.Outputs {
-		if len(out.Terms) > 0 {
-			polynomials.Sums = append(polynomials.Sums, Sum{Float32: out.Float32 || c.Precision == Float32, Terms: out.Terms})
-		}
-	}
-	z := c.byOutput(s.Add(polynomials))
+	z = cutLike(s.Add(polynomials), z)
 	for k, out := range c.Outputs {
 		if out.Link != (Link{}) && z[k].Count > 0 {
 			z[k] = s.Add(&MapStage{From: join(z[k]), Link: out.Link})
 		}
 	}
-	if c.Network == nil {
-		return z
-	}
-	return c.byOutput(s.Add(&NetworkStage{From: s.Coordinates, Float32: c.Precision == Float32, Emulates: z, Network: *c.Network}))
+	return z
 }
 
-// byOutput cuts the components of all outputs into those of each.
-func (c *Composition) byOutput(all Span) Spans {
-	parts, first := make(Spans, len(c.Outputs)), 0
+// cutLike cuts a span into parts that are as long as some others.
+func cutLike(all Span, like Spans) Spans {
+	parts, first := make(Spans, len(like)), 0
 	for k := range parts {
-		parts[k] = all.Part(first, c.Outputs[k].Rank())
+		parts[k] = all.Part(first, like[k].Count)
 		first += parts[k].Count
 	}
 	return parts

@@ -17,6 +17,10 @@ type Expansion struct {
 	Polynomial
 	Decoder
 
+	// Core, if not nil, replaces the polynomial and its link. The decoder and the
+	// sign still apply. [Surrogate.Expansions] never sets it.
+	Core Core
+
 	// Sign, if 1 or −1, is one that the output keeps: after the link or the
 	// decoder, a value of the other sign becomes 0. Statistics ignore that.
 	Sign float64
@@ -30,7 +34,7 @@ type Expansion struct {
 	Emulated bool
 	Bound    float64
 
-	sum         *Sum // that holds the terms
+	sum         *Series // that holds the terms
 	coordinates []Coordinate
 	decoded     bool // whether the decoder has been applied, be it the identity
 }
@@ -46,6 +50,17 @@ type Decoder struct {
 	Offset    Vector
 	Modes     []Vector
 	Synthesis Linear // from a field's frame coefficients to its grid
+}
+
+// size is the number of values that the decoder makes of so many components.
+func (d Decoder) size(components int) int {
+	if n := len(d.Synthesis); n > 0 {
+		return d.Synthesis[n-1].Out()
+	}
+	if len(d.Modes) > 0 {
+		components = len(d.Modes[0])
+	}
+	return max(components, len(d.Offset))
 }
 
 // Size is the number of values that the output gives.

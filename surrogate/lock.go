@@ -49,6 +49,9 @@ func (l lockedStage) MarshalJSON() ([]byte, error) {
 	return append(fmt.Appendf(nil, `{"stage":%d,"kind":%q,`, l.number, l.kind()), bytes.TrimPrefix(own, []byte("{"))...), err
 }
 
+// errUnknown marks what a later release may have added to the format.
+var errUnknown = errors.New("unknown to this opgen")
+
 // stageHead finds a stage's kind without a pass over all its numbers.
 var stageHead = regexp.MustCompile(`^{\s*"stage": *\d+,\s*"kind": *"(\w{1,40})"`)
 
@@ -59,7 +62,7 @@ func (l *lockedStage) UnmarshalJSON(text []byte) error {
 	}
 	kind, known := kinds[string(head[1])]
 	if !known {
-		return fmt.Errorf("this opgen knows no stage of the kind %q, which a later one may", head[1])
+		return fmt.Errorf("%w: a stage of the kind %q", errUnknown, head[1])
 	}
 	l.Stage = reflect.New(kind).Interface().(Stage)
 	return json.Unmarshal(text, l.Stage)
@@ -145,7 +148,9 @@ func ParseLock(path string, text []byte) (*Surrogate, error) {
 			"upgrade opgen")
 	}
 	s, err := readers[version](text)
-	if err != nil {
+	if errors.Is(err, errUnknown) {
+		return nil, fail(0, err, "upgrade opgen")
+	} else if err != nil {
 		offset := 0
 		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 			offset = int(syntax.Offset)
@@ -155,7 +160,9 @@ func ParseLock(path string, text []byte) (*Surrogate, error) {
 	if at := max(bytes.Index(text, []byte(`"checksum"`)), 0); !bytes.HasPrefix(text[at:], checksumLine(text)) {
 		return nil, fail(at, "the lock file was edited: its checksum does not match", restore)
 	}
-	if err := s.Validate(); err != nil {
+	if err := s.Validate(); errors.Is(err, errUnknown) {
+		return nil, fail(0, err, "upgrade opgen")
+	} else if err != nil {
 		return nil, fail(0, err, restore)
 	}
 	return s, nil

@@ -104,7 +104,7 @@ func TestLocksCannotClaimWhatDoesNotFit(t *testing.T) {
 		{"2/well", `"from": "s2[0:3]"`, `"from": "s2[3:0]"`, "nothing before it gives"},
 		{"2/well", `"from": "s2[0:3]"`, `"from": "s2"`, `"s2" names no values`},
 		{"2/well", `"from": "s2[0:3]"`, `"from": "s2[0:2]"`, "a basis for each variable"},
-		{"2/well", `"kind": "range"`, `"kind": "kernel"`, `no stage of the kind "kernel"`},
+		{"2/well", `"kind": "range"`, `"kind": "wavelet"`, `a stage of the kind "wavelet"; upgrade opgen`},
 		{"2/well", `"stages": [`, `"stages": [null,`, "a stage lacks its number and kind"},
 		{"2/well", `"affine 2 1"`, `"log 2 1 2"`, "invalid map"},
 		{"2/well", `"components": "s4[0:1] `, `"components": "`, "do not cut the stages in three"},

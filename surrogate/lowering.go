@@ -12,17 +12,18 @@ import (
 type lowering struct {
 	program.Builder
 	*trace
-	coordinates []Coordinate     // each with the map whose pole is nearest, if any has one
-	errors      map[*Sum]float64 // of the outputs that are expansions
+	coordinates []Coordinate        // each with the map whose pole is nearest, if any has one
+	errors      map[*Series]float64 // of the outputs that are expansions
 
 	values   []program.Value // by stage
 	given    Spans           // are read from argument instead
 	argument program.Value
 
 	// What several stages need is computed once.
-	slices  map[Span]program.Value
-	centres map[program.Value]centring
-	parts   map[program.Value][]part // of a concatenation
+	slices   map[Span]program.Value
+	centres  map[program.Value]centring
+	parts    map[program.Value][]part // of a concatenation
+	legendre map[program.Value][]program.Recurrence
 }
 
 type centring struct {
@@ -37,8 +38,9 @@ type part struct {
 
 func (s *Surrogate) newLowering() *lowering {
 	b := &lowering{
-		trace: s.trace(), errors: map[*Sum]float64{}, values: make([]program.Value, 1+len(s.Stages)),
+		trace: s.trace(), errors: map[*Series]float64{}, values: make([]program.Value, 1+len(s.Stages)),
 		slices: map[Span]program.Value{}, centres: map[program.Value]centring{}, parts: map[program.Value][]part{},
+		legendre: map[program.Value][]program.Recurrence{},
 	}
 	b.coordinates = make([]Coordinate, len(b.laws))
 	for j, law := range b.laws {

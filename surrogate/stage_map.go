@@ -137,8 +137,13 @@ func lowerSign(b *lowering, v program.Value, sign float64) program.Value {
 
 func (m *MapStage) summarise(_ *Summary, describe func(Spans) string) string { return describe(m.From) }
 
+// onlyMaps reports whether the stage maps the values, and does nothing else.
+func (m *MapStage) onlyMaps(values Spans) bool {
+	return m.Maps != nil && m.Lo == nil && m.Link == (Link{}) && m.Sign == 0 && slices.Equal(m.From, values)
+}
+
 func (m *MapStage) expand(t *trace) []piece {
-	if m.Maps != nil && m.Lo == nil && m.Link == (Link{}) && m.Sign == 0 && slices.Equal(m.From, t.Coordinates) {
+	if m.onlyMaps(t.Coordinates) {
 		return []piece{{count: m.size(), maps: m.Maps}}
 	}
 	e := t.expansion(m.From)

@@ -22,8 +22,10 @@ type NetworkStage struct {
 	Network
 }
 
-// A Network is a strict ReLU network A_L ∘ ReLU ∘ … ∘ ReLU ∘ A_0.
+// A Network is A_L ∘ σ ∘ … ∘ σ ∘ A_0, with affine layers A and an activation σ.
 type Network struct {
+	Activation Activation `json:"activation,omitempty"`
+
 	// Bounds has, for each polynomial that the network emulates, a proved bound
 	// on the Euclidean distance between their components, in exact arithmetic
 	// and anywhere in the ranges.
@@ -71,9 +73,33 @@ func (n *Network) Width() (width int) {
 	return width
 }
 
-func init() { register(new(NetworkStage)) }
+// mark adds the values that the first layer has weights for.
+func (n *Network) mark(used map[int]bool) {
+	for _, layer := range n.Layers[:min(len(n.Layers), 1)] {
+		for _, row := range layer.Rows {
+			for k, weight := range row.Values {
+				if weight != 0 {
+					used[row.Column(k)] = true
+				}
+			}
+		}
+	}
+}
 
-func (*NetworkStage) kind() string   { return "network" }
+func init() {
+	register(new(NetworkStage))
+	register(&NetworkStage{Network: Network{Activation: Tanh}})
+}
+
+// kind tells a smooth network apart, so that a reader that knows no activations
+// refuses it, and does not take it for a ReLU network.
+func (n *NetworkStage) kind() string {
+	if n.Activation != ReLU {
+		return "smooth_network"
+	}
+	return "network"
+}
+
 func (n *NetworkStage) reads() Spans { return n.From }
 
 func (n *NetworkStage) size() int {
@@ -86,6 +112,9 @@ func (n *NetworkStage) size() int {
 func (n *NetworkStage) validate(v *validation) error {
 	if len(n.Layers) == 0 {
 		return errors.New("it has no layers")
+	}
+	if activations[n.Activation] == nil {
+		return fmt.Errorf("%w: the activation %.40q", errUnknown, n.Activation)
 	}
 	width := n.From.Size()
 	for i, layer := range n.Layers {
@@ -107,13 +136,13 @@ func (n *NetworkStage) validate(v *validation) error {
 // that float32 rounds only what varies.
 func (n *NetworkStage) lower(b *lowering, v program.Value) program.Value {
 	readsCoordinates := b.Coordinates != nil && slices.Equal(n.From, b.Coordinates)
-	if readsCoordinates {
+	if readsCoordinates && n.Activation == ReLU {
 		b.Nudge(v, n.nudges(b.coordinates))
 	}
 	for i, layer := range n.Layers {
 		m, bias := layer.Matrix.lowered(1, 1, n.Float32), layer.Bias
 		if i > 0 {
-			v = b.Apply(program.Max, v, b.Literal(0, b.Size(v)))
+			v = activations[n.Activation](b, v)
 		} else if n.Float32 && readsCoordinates {
 			v, bias = centre(b, v, m, bias)
 		}
@@ -173,7 +202,7 @@ func (n *NetworkStage) summarise(to *Summary, describe func(Spans) string) strin
 	to.addSize("network weights", weights)
 	to.addSize("network depth", n.Depth())
 	to.addSize("network width", n.Width())
-	return fmt.Sprintf("ReLU network with %s, depth %d and width %s", decimal.Count(weights, "weight"), n.Depth(), decimal.Grouped(n.Width())) +
+	return fmt.Sprintf("%s network with %s, depth %d and width %s", n.Activation, decimal.Count(weights, "weight"), n.Depth(), decimal.Grouped(n.Width())) +
 		clause(", applied to a ", describe(n.From)) + clause(", which emulates a ", describe(n.Emulates))
 }
 

@@ -21,17 +21,26 @@ type PolynomialStage struct {
 	// bases are orthonormal under their laws. Statistics are then exact.
 	Orthonormal bool `json:"orthonormal,omitempty"`
 
-	Bases []Basis `json:"bases,omitempty"` // of each variable; none for Legendre's throughout
-	Sums  []Sum   `json:"sums"`
+	Bases []Basis  `json:"bases,omitempty"` // of each variable; none for Legendre's throughout
+	Sums  []Series `json:"sums"`
 }
 
-// A Sum is the terms of a [Polynomial], which give [Polynomial.Rank] components.
-type Sum struct {
+// A Series is the terms of a [Polynomial], which give [Polynomial.Rank] components.
+type Series struct {
 	Float32 bool   `json:"float32,omitempty"`
 	Terms   []Term `json:"terms"`
 }
 
-func (s Sum) rank() int { return (&Polynomial{Terms: s.Terms}).Rank() }
+func (s Series) rank() int { return (&Polynomial{Terms: s.Terms}).Rank() }
+
+// mark adds the variables that the terms have.
+func (s Series) mark(used map[int]bool) {
+	for _, t := range s.Terms {
+		for _, f := range t.Index {
+			used[int(f.Coordinate)] = true
+		}
+	}
+}
 
 func init() { register(new(PolynomialStage)) }
 
@@ -97,6 +106,12 @@ func (p *PolynomialStage) validateTerms(terms []Term, variables int) error {
 
 func (p *PolynomialStage) lower(b *lowering, y program.Value) program.Value {
 	bases := make([]program.Recurrence, b.Size(y))
+	if p.Bases == nil { // stages that read the same values then share their factors
+		if b.legendre[y] == nil {
+			b.legendre[y] = bases
+		}
+		bases = b.legendre[y]
+	}
 	for _, sum := range p.Sums {
 		for _, t := range sum.Terms {
 			for _, f := range t.Index {

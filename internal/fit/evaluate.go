@@ -11,7 +11,7 @@ import (
 func Evaluate(coordinates []surrogate.Coordinate, blocks []Block, widths []int, points [][]float64) [][][]float64 {
 	c := surrogate.Composition{Inputs: []surrogate.Encoding{{Count: len(coordinates), Coordinates: coordinates}}}
 	for k, b := range blocks {
-		c.Outputs = append(c.Outputs, surrogate.Expansion{Count: widths[k], Polynomial: b.Polynomial, Decoder: b.Decoder})
+		c.Outputs = append(c.Outputs, surrogate.Expansion{Count: widths[k], Polynomial: b.Polynomial, Decoder: b.Decoder, Core: b.Core})
 	}
 	s := c.Surrogate()
 	values := make([]float64, len(points)*s.NumOutputs())

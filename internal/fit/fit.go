@@ -104,4 +104,7 @@ type Progress struct {
 type Block struct {
 	surrogate.Polynomial
 	surrogate.Decoder
+
+	// Core, if not nil, replaces the polynomial and its link.
+	Core surrogate.Core
 }

@@ -16,16 +16,16 @@ import (
 func Nest(p *Program) *Program {
 	about := describe(p)
 	// The polynomials of one argument share their variables.
-	groups, own := map[Value]*nesting{}, map[Value][]*component{}
+	groups, own := map[variables]*nesting{}, map[Value][]*component{}
 	var numVariables, numComponents int
 	for v, op := range p.Ops {
 		if op.Kind != Series {
 			continue
 		}
-		y := op.Args[0]
+		y := op.variables()
 		if groups[y] == nil {
-			groups[y] = &nesting{first: numVariables, about: about[y], bases: op.Polynomial.Bases}
-			numVariables += p.Size(y)
+			groups[y] = &nesting{first: numVariables, about: about[op.Args[0]], bases: op.Polynomial.Bases}
+			numVariables += p.Size(op.Args[0])
 		}
 		for j := range op.Size {
 			c := newComponent(op.Polynomial, j)
@@ -38,7 +38,7 @@ func Nest(p *Program) *Program {
 		if op.Kind != Series {
 			return b.Append(op)
 		}
-		n := groups[p.Ops[v].Args[0]]
+		n := groups[p.Ops[v].variables()]
 		if n.Builder == nil {
 			n.Builder, n.argument, n.forms = b, op.Args[0], chooseForms(n.bases, n.components)
 		}

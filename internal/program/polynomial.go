@@ -11,8 +11,8 @@ import (
 //	z_j = Σ_i Terms[i].Coefficients[j] · φ_i(y)
 //
 // where φ_i is the product of the factors that Terms[i].Index names. The terms
-// are distinct and ordered by [Index.Compare]. Polynomials of one argument must
-// have the same Bases, so that passes can share their factors.
+// are distinct and ordered by [Index.Compare]. Polynomials of one argument that
+// have one and the same slice of Bases share their factors.
 type Polynomial struct {
 	Bases []Recurrence // for each variable, to the highest degree in use or beyond
 	Terms []Term
@@ -23,6 +23,19 @@ type Polynomial struct {
 
 	// Narrow is as for a [Matrix], and applies to the terms that are not constant.
 	Narrow bool
+}
+
+// variables identifies the argument and the bases of a Series.
+type variables struct {
+	argument Value
+	bases    *Recurrence
+}
+
+func (op *Op) variables() variables {
+	if len(op.Polynomial.Bases) == 0 {
+		return variables{}
+	}
+	return variables{op.Args[0], &op.Polynomial.Bases[0]}
 }
 
 // A Term feeds the first len(Coefficients) components.

@@ -17,11 +17,11 @@ import (
 // Short elementwise operations that are alike become one.
 func Tabulate(p *Program) *Program {
 	p = merge(p)
-	groups, own := map[Value][]*series{}, map[Value]*series{}
+	groups, own := map[variables][]*series{}, map[Value]*series{}
 	for v, op := range p.Ops {
 		if op.Kind == Series {
 			own[Value(v)] = newSeries(&op)
-			groups[op.Args[0]] = append(groups[op.Args[0]], own[Value(v)])
+			groups[op.variables()] = append(groups[op.variables()], own[Value(v)])
 		}
 	}
 	return Rewrite(p, func(b *Builder, v Value, op Op) Value {
@@ -33,7 +33,7 @@ func Tabulate(p *Program) *Program {
 		}
 		s := own[v]
 		if s.sums == nil {
-			tabulate(b, op.Args[0], groups[p.Ops[v].Args[0]])
+			tabulate(b, op.Args[0], groups[p.Ops[v].variables()])
 		}
 		return b.Slice(s.sums.result, s.first, op.Size)
 	})

@@ -4,8 +4,11 @@ package surrogatetest
 
 import (
 	"fmt"
+	"math"
 	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/surrogate"
 )
@@ -58,6 +61,8 @@ func interpret(s *surrogate.Surrogate, in []float64) stageValues {
 			v = polynomials(stage, values.read(stage.From))
 		case *surrogate.NetworkStage:
 			v = network(stage, values.read(stage.From))
+		case *surrogate.CombineStage:
+			v = combined(stage, values)
 		case *surrogate.RangeGuard, *surrogate.RemainderGuard:
 		default:
 			panic(fmt.Sprintf("surrogatetest: no definition of %T", stage))
@@ -119,12 +124,38 @@ func polynomials(p *surrogate.PolynomialStage, y []float64) (z []float64) {
 	return z
 }
 
+func combined(c *surrogate.CombineStage, values stageValues) (v []float64) {
+	parts, size := make([][]float64, len(c.Parts)), 0
+	for k, part := range c.Parts {
+		parts[k], size = values.read(part), max(size, part.Size())
+	}
+	for i := range size {
+		x := make([]float64, len(parts))
+		for k := range x {
+			x[k] = entry(parts[k], i)
+		}
+		v = append(v, Rules[c.Rule](x))
+	}
+	return v
+}
+
+// Rules has the definition of each rule.
+var Rules = map[surrogate.Rule]func(parts []float64) float64{
+	surrogate.Larger: floats.Max, surrogate.Smaller: floats.Min, surrogate.Sum: floats.Sum, surrogate.Product: floats.Prod,
+	surrogate.Blend: func(x []float64) float64 { return x[1]/(1+math.Exp(-x[0])) + x[2]/(1+math.Exp(x[0])) },
+}
+
+var activations = map[surrogate.Activation]func(float64) float64{
+	surrogate.ReLU: func(x float64) float64 { return max(x, 0) },
+	surrogate.Tanh: math.Tanh,
+}
+
 func network(n *surrogate.NetworkStage, v []float64) []float64 {
 	for i, layer := range n.Layers {
 		v = surrogate.Linear{{Outer: 1, Inner: 1, Matrix: layer.Matrix}}.Apply(v)
 		for j := range v {
 			if v[j] += layer.Bias[j]; i < n.Depth() {
-				v[j] = max(v[j], 0)
+				v[j] = activations[n.Activation](v[j])
 			}
 		}
 	}

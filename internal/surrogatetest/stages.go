@@ -74,7 +74,7 @@ func (l *stageList) polynomials() surrogate.Span {
 	}
 	for range 1 + l.IntN(2) {
 		l.Terms, l.Gaps = 2+l.IntN(min(12, 3*y.Count)), l.IntN(3) == 0
-		sum := surrogate.Sum{Float32: l.narrow(), Terms: l.polynomial(1 + l.IntN(4)).Terms}
+		sum := surrogate.Series{Float32: l.narrow(), Terms: l.polynomial(1 + l.IntN(4)).Terms}
 		for _, t := range sum.Terms {
 			for j := range t.Coefficients {
 				t.Coefficients[j] /= 3
