@@ -30,7 +30,7 @@ type charts struct{ fitted, isometric field.Chart }
 func newSpace(s *spec.Spec) (*space, error) {
 	sp := &space{
 		starts:  []int{0},
-		problem: fit.Problem{Noise: s.Noise, Seed: s.Seed},
+		problem: fit.Problem{Noise: s.Noise, Cores: s.Form == spec.AnyForm, Seed: s.Seed},
 		bare:    surrogate.Composition{Precision: surrogate.Float64},
 	}
 	for i := range s.Inputs {

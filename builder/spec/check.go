@@ -43,7 +43,7 @@ func (s *Spec) checkBudget(c *checker) {
 
 func (s *Spec) checkMethod(c *checker) {
 	choose(c, "method", &s.Method, Auto, Interpolate, Regress, APriori)
-	choose(c, "form", &s.Form, Polynomial, ReLU)
+	choose(c, "form", &s.Form, AnyForm, Polynomial, ReLU)
 	choose(c, "precision", &s.Precision, surrogate.Float64, surrogate.Float32)
 	choose(c, "on_failure", &s.OnFailure, Stop, Skip)
 	between(c, "size", &s.Size, 1, MaxTerms)

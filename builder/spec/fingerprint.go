@@ -60,7 +60,8 @@ func (s *Spec) Fingerprints() (Fingerprints, error) {
 		add("max_runs", s.MaxRuns)
 	}
 	add("holdout", s.Holdout)
-	add("form", s.Form)
+	// Lock files have the default under the name of the first default.
+	add("form", map[Form]string{AnyForm: "polynomial", Polynomial: "single polynomial", ReLU: "relu"}[s.Form])
 	add("precision", s.Precision)
 	return Fingerprints{Problem: problem, Result: problem + "-" + sum()}, nil
 }

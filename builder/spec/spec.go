@@ -57,6 +57,7 @@ const (
 type Form string
 
 const (
+	AnyForm    Form = "auto"
 	Polynomial Form = "polynomial"
 	ReLU       Form = "relu"
 )

@@ -35,7 +35,7 @@ func withInput(keys string) string {
 func TestDefaults(t *testing.T) {
 	s := mustParse(t, plainSpec)
 	if s.Package != "mywell" || s.MaxRuns != 1000 || s.Holdout != nil || s.Method != Auto ||
-		s.Form != Polynomial || s.Precision != surrogate.Float64 || s.NumInputs() != 33 || s.NumOutputs() != 1 {
+		s.Form != AnyForm || s.Precision != surrogate.Float64 || s.NumInputs() != 33 || s.NumOutputs() != 1 {
 		t.Errorf("got %+v", s)
 	}
 }

@@ -27,6 +27,9 @@ type Problem struct {
 	// block's spread, or 0.
 	Noise float64
 
+	// Cores lets a block be something other than a single polynomial.
+	Cores bool
+
 	Seed uint64
 }
 
