@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/opgen/opgen/internal/decimal"
-	"github.com/opgen/opgen/internal/fit/tabular"
+	"github.com/opgen/opgen/internal/fit/dataset"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -17,7 +17,7 @@ func (sp *space) takeRanges(rows []run) {
 	})
 	for j := range sp.problem.Distributions {
 		if d := &sp.problem.Distributions[j]; d.Kind == "" {
-			*d = lawOf(tabular.Levels(xs, j))
+			*d = lawOf(dataset.Levels(xs, j))
 		}
 	}
 }

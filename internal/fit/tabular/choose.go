@@ -18,7 +18,7 @@ func (t *table) errors(ctx context.Context, fits [kinds]*Fit) (errors [kinds][]f
 			errors[kind] = slices.Clone(f.Estimates)
 		}
 	}
-	if levels := levelFolds(t.points); levels != nil && len(t.points) <= smallTable {
+	if levels := levelFolds(t.Points); levels != nil && len(t.Points) <= smallTable {
 		crossed, err := t.crossValidate(ctx, levels)
 		if err != nil {
 			return errors, err
@@ -39,8 +39,8 @@ func (t *table) errors(ctx context.Context, fits [kinds]*Fit) (errors [kinds][]f
 func (t *table) crossValidate(ctx context.Context, folds [][]int) (errors [kinds][]float64, err error) {
 	tested := float64(len(slices.Concat(folds...)))
 	for _, fold := range folds {
-		points, testPoints := Split(t.points, fold)
-		values, testValues := Split(t.values, fold)
+		points, testPoints := Split(t.Points, fold)
+		values, testValues := Split(t.Values, fold)
 		fits, err := newTable(t.Problem, points, values).compete(ctx)
 		if err != nil {
 			return errors, err
@@ -53,12 +53,12 @@ func (t *table) crossValidate(ctx context.Context, folds [][]int) (errors [kinds
 				continue
 			}
 			if errors[kind] == nil {
-				errors[kind] = make([]float64, len(t.blocks))
+				errors[kind] = make([]float64, len(t.Outputs))
 			}
-			for k, b := range t.blocks {
-				for i, predicted := range f.Blocks[k].Evaluate(f.Coordinates, len(b.mean), testPoints) {
-					if miss := floats.Distance(predicted, b.of(testValues[i]), 2); b.scale > 0 {
-						errors[kind][k] = math.Hypot(errors[kind][k], miss/b.scale/math.Sqrt(tested))
+			for k, b := range t.Outputs {
+				for i, predicted := range f.Blocks[k].Evaluate(f.Coordinates, len(b.Mean), testPoints) {
+					if miss := floats.Distance(predicted, b.Of(testValues[i]), 2); b.Scale > 0 {
+						errors[kind][k] = math.Hypot(errors[kind][k], miss/b.Scale/math.Sqrt(tested))
 					}
 				}
 			}
@@ -75,33 +75,33 @@ func (t *table) examine(fits [kinds]*Fit, errors *[kinds][]float64) {
 			errors[spline][k] = math.Inf(1)
 		}
 	}
-	points, weights := Survey(t.Distributions, t.points, 1000)
+	points, weights := Survey(t.Distributions, t.Points, 1000)
 	if points == nil {
 		return
 	}
 	rms := func(k int, norms []float64) float64 {
 		for i, norm := range norms {
-			norms[i] = norm / t.blocks[k].scale * math.Sqrt(weights[i]/float64(len(weights)))
+			norms[i] = norm / t.Outputs[k].Scale * math.Sqrt(weights[i]/float64(len(weights)))
 		}
 		return floats.Norm(norms, 2)
 	}
 	fromKriging := func(k, kind int) float64 {
 		own, distances := fits[kind].Blocks[k].Evaluate(fits[kind].Coordinates, t.Blocks[k], points), make([]float64, len(points))
-		for i, kriged := range fits[kriging].Blocks[k].Evaluate(t.coordinates, t.Blocks[k], points) {
+		for i, kriged := range fits[kriging].Blocks[k].Evaluate(t.Coordinates, t.Blocks[k], points) {
 			distances[i] = floats.Distance(own[i], kriged, 2)
 		}
 		return rms(k, distances)
 	}
 	regressed, kriged := fits[regression].Deviations(points), fits[kriging].Deviations(points)
-	for k, b := range t.blocks {
-		if b.scale == 0 {
+	for k, b := range t.Outputs {
+		if b.Scale == 0 {
 			continue
 		}
 		errors[regression][k] = max(errors[regression][k], rms(k, regressed[k]))
 		errors[kriging][k] = max(errors[kriging][k], rms(k, kriged[k]))
 		// With nearly as many terms as rows, a regression can swing between the rows and
 		// still predict each of them. It then leaves the other fits by more than they err.
-		if 2*len(fits[regression].Blocks[k].Terms) >= len(t.points) {
+		if 2*len(fits[regression].Blocks[k].Terms) >= len(t.Points) {
 			limit := 2 * errors[kriging][k]
 			if fits[spline] != nil && !fits[kriging].noisy[k] {
 				limit = max(fromKriging(k, spline), min(errors[kriging][k], errors[spline][k])/2)
@@ -121,7 +121,7 @@ type choice struct {
 
 // choose picks among the kinds from first on, given their errors.
 func (t *table) choose(errors [][]float64, first int) (c choice) {
-	for k := range t.blocks {
+	for k := range t.Outputs {
 		winner, least := first, math.Inf(1)
 		for i, own := range errors {
 			if own != nil && max(handicap(first+i, own[k]), exact) < least {

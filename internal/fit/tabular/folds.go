@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/opgen/opgen/internal/fit/dataset"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -62,7 +63,7 @@ func levelFolds(points [][]float64) [][]int {
 	var gridded []int
 	var inner [][]float64
 	for j := range points[0] {
-		if levels := Levels(points, j); len(levels) > 2 && rowsInALevel*len(levels) <= len(points) {
+		if levels := dataset.Levels(points, j); len(levels) > 2 && rowsInALevel*len(levels) <= len(points) {
 			gridded, inner = append(gridded, j), append(inner, levels[1:len(levels)-1])
 		}
 	}
@@ -95,14 +96,4 @@ func Split[Row any](rows []Row, fold []int) (kept, left []Row) {
 		}
 	}
 	return kept, left
-}
-
-// Levels returns the distinct values of coordinate j, in ascending order.
-func Levels(points [][]float64, j int) []float64 {
-	values := make([]float64, len(points))
-	for i, x := range points {
-		values[i] = x[j]
-	}
-	slices.Sort(values)
-	return slices.Compact(values)
 }

@@ -8,13 +8,14 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/opgen/opgen/internal/fit/dataset"
 	"github.com/opgen/opgen/internal/linalg"
 )
 
 // affordsKriging reports whether a search for each block's kernel takes seconds at most.
 func (t *table) affordsKriging() bool {
-	n := len(t.points)
-	return len(t.blocks)*n*n <= 1_000_000
+	n := len(t.Points)
+	return len(t.Outputs)*n*n <= 1_000_000
 }
 
 // A kernel is a correlation as a function of distance r: polynomial(r)·exp(−rate·r^power).
@@ -128,13 +129,13 @@ func likeliest(k kernel, ys [][]float64, z linalg.Matrix) (best *process) {
 }
 
 // krige fits a block by kriging, and returns the polynomial nearest to that.
-func (t *table) krige(b block) blockFit {
-	n, ys := len(t.points), t.mapped
+func (t *table) krige(b dataset.Output) blockFit {
+	n, ys := len(t.Points), t.Mapped
 	// The likelihood depends on z·zᵀ alone, which needs no more columns than rows.
-	narrow := b.z
-	if b.z.Cols > n {
-		_, vectors := linalg.Eigen(linalg.Gram(b.z.T()))
-		lengths := linalg.Mul(vectors, b.z).Energies()
+	narrow := b.Z
+	if b.Z.Cols > n {
+		_, vectors := linalg.Eigen(linalg.Gram(b.Z.T()))
+		lengths := linalg.Mul(vectors, b.Z).Energies()
 		for i, energy := range lengths {
 			lengths[i] = math.Sqrt(energy)
 		}
@@ -148,7 +149,7 @@ func (t *table) krige(b block) blockFit {
 	group.Wait()
 	p := slices.MinFunc(processes, func(p, q *process) int { return cmp.Compare(p.deviance, q.deviance) })
 
-	weights := linalg.Mul(p.root, linalg.TMul(p.root, b.z))
+	weights := linalg.Mul(p.root, linalg.TMul(p.root, b.Z))
 	projected := t.project(weights, func(values []float64, place int, y float64) {
 		for i := range values {
 			values[i] = p.between([]float64{y}, ys[i][place:], p.inverseLengths[place:place+1])
@@ -158,20 +159,20 @@ func (t *table) krige(b block) blockFit {
 	// The error at a row that is left out is its weight over its precision. The
 	// process gives z − nugget·weights at the rows, which the polynomial may miss.
 	left := floats.DivTo(make([]float64, n), weights.Energies(), squares(p.root.Energies()))
-	lost := projected.atRows.Add(-1, b.z).Add(p.nugget, weights).Energy()
+	lost := projected.atRows.Add(-1, b.Z).Add(p.nugget, weights).Energy()
 	deviation := func(x []float64) float64 {
-		y, correlations := t.apply(x), linalg.New(n, 1)
+		y, correlations := t.Apply(x), linalg.New(n, 1)
 		for i := range n {
 			correlations.Row(i)[0] = p.between(y, ys[i], p.inverseLengths)
 		}
 		unexplained := max(1-linalg.TMul(p.root, correlations).Energy(), 0) + p.nugget
-		return b.scale * math.Sqrt(p.variance*unexplained+lost/float64(n))
+		return b.Scale * math.Sqrt(p.variance*unexplained+lost/float64(n))
 	}
 	squared := (floats.Sum(left) + lost) / float64(n)
 	// In fewer rows, a curve that they do not resolve looks like noise.
 	const fewestForNoise = 12
 	noisy := n >= fewestForNoise && p.variance*p.nugget > 0.4*squared
-	return blockFit{b.polynomial(projected.indices, projected.coefficients), math.Sqrt(squared), pointwise(deviation), noisy}
+	return blockFit{b.Polynomial(projected.indices, projected.coefficients), math.Sqrt(squared), pointwise(deviation), noisy}
 }
 
 func squares(v []float64) []float64 { return floats.MulTo(v, v, v) }

@@ -5,6 +5,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/opgen/opgen/internal/fit/dataset"
 	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -29,13 +30,13 @@ type leastSquares struct {
 type lowDegrees []leastSquares
 
 func newLowDegrees(t *table) (problems lowDegrees) {
-	n := len(t.points)
+	n := len(t.Points)
 	for degree := range highestLowDegree + 1 {
-		indices := t.indices(degree, max(min(n-1, maxLowDesign/n, maxLowTerms), 1), func(j int) int { return t.levels[j] })
+		indices := t.Indices(degree, max(min(n-1, maxLowDesign/n, maxLowTerms), 1), func(j int) int { return t.Levels[j] })
 		if indices == nil {
 			break
 		}
-		phi := t.design(indices, degree, t.points)
+		phi := t.Design(indices, degree, t.Points)
 		root, _ := linalg.InverseRoot(linalg.Gram(phi.T()), 1e-15*float64(n))
 		const undetermined = 1e12 // the shift alone keeps the inverse finite
 		if root.Energy()*float64(n) > undetermined {
@@ -47,7 +48,7 @@ func newLowDegrees(t *table) (problems lowDegrees) {
 }
 
 // fit returns the lowest degree that is exact, or else the best.
-func (problems lowDegrees) fit(b block) (best blockFit) {
+func (problems lowDegrees) fit(b dataset.Output) (best blockFit) {
 	for i, p := range problems {
 		if r := p.fit(b); i == 0 || best.estimate > exact && r.estimate < best.estimate {
 			best = r
@@ -56,8 +57,8 @@ func (problems lowDegrees) fit(b block) (best blockFit) {
 	return best
 }
 
-func (p leastSquares) fit(b block) blockFit {
-	c, residual := linalg.New(len(p.indices), b.z.Cols), b.z.Clone()
+func (p leastSquares) fit(b dataset.Output) blockFit {
+	c, residual := linalg.New(len(p.indices), b.Z.Cols), b.Z.Clone()
 	for range 4 { // the later passes recover the digits that the normal equations lose
 		step := linalg.Mul(p.root, linalg.TMul(p.root, linalg.Mul(p.phi, residual)))
 		c.Add(1, step)
@@ -65,13 +66,13 @@ func (p leastSquares) fit(b block) blockFit {
 	}
 	noise := math.Sqrt(residual.Energy() / float64(max(p.phi.Cols-p.phi.Rows, 1)))
 	deviations := func(points [][]float64) []float64 {
-		all := linalg.TMul(p.design(p.indices, p.degree, points), p.root).Energies()
+		all := linalg.TMul(p.Design(p.indices, p.degree, points), p.root).Energies()
 		for i, leverage := range all {
-			all[i] = b.scale * noise * math.Sqrt(1+leverage)
+			all[i] = b.Scale * noise * math.Sqrt(1+leverage)
 		}
 		return all
 	}
 	// The terms are orthonormal, so the mean leverage is the trace of (Φ·Φᵀ)⁻¹.
-	estimate := max(noise*math.Sqrt(1+p.root.Energy()), 0x1p-53*(1+floats.Norm(b.mean, 2)/b.scale))
-	return blockFit{b.polynomial(p.indices, c), estimate, deviations, false}
+	estimate := max(noise*math.Sqrt(1+p.root.Energy()), 0x1p-53*(1+floats.Norm(b.Mean, 2)/b.Scale))
+	return blockFit{b.Polynomial(p.indices, c), estimate, deviations, false}
 }

@@ -3,6 +3,7 @@ package tabular
 import (
 	"sort"
 
+	"github.com/opgen/opgen/internal/fit/dataset"
 	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -28,21 +29,21 @@ func (t *table) project(weights linalg.Matrix, g func(values []float64, place in
 	const maxTerms, maxCoefficients = 10_000, 4_000_000
 	most := max(min(maxTerms, maxCoefficients/weights.Cols), 1)
 	upTo := func(degree int) []surrogate.Index {
-		return t.indices(degree, most, func(int) int { return maxDegree + 1 })
+		return t.Indices(degree, most, func(int) int { return dataset.MaxDegree + 1 })
 	}
-	degree := sort.Search(maxDegree, func(degree int) bool { return upTo(degree+1) == nil })
+	degree := sort.Search(dataset.MaxDegree, func(degree int) bool { return upTo(degree+1) == nil })
 
-	integrals := make([]linalg.Matrix, len(t.coordinates))
-	for place, j := range t.varying {
-		nodes, masses := t.coordinates[j].Distribution.Quadrature()
+	integrals := make([]linalg.Matrix, len(t.Coordinates))
+	for place, j := range t.Varying {
+		nodes, masses := t.Coordinates[j].Distribution.Quadrature()
 		values := linalg.New(len(nodes), weights.Rows)
 		for q, x := range nodes {
-			g(values.Row(q), place, t.coordinates[j].Map.Apply(x))
+			g(values.Row(q), place, t.Coordinates[j].Map.Apply(x))
 		}
-		integrals[j] = linalg.Mul(t.basis(j, degree, nodes), values.ScaleRows(masses))
+		integrals[j] = linalg.Mul(t.Basis(j, degree, nodes), values.ScaleRows(masses))
 	}
 	p := projection{indices: upTo(degree)}
-	p.coefficients = linalg.Mul(t.products(p.indices, integrals, weights.Rows), weights)
-	p.atRows = linalg.TMul(t.design(p.indices, degree, t.points), p.coefficients)
+	p.coefficients = linalg.Mul(t.Products(p.indices, integrals, weights.Rows), weights)
+	p.atRows = linalg.TMul(t.Design(p.indices, degree, t.Points), p.coefficients)
 	return p
 }

@@ -9,6 +9,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/mat"
 
+	"github.com/opgen/opgen/internal/fit/dataset"
 	"github.com/opgen/opgen/internal/linalg"
 )
 
@@ -23,18 +24,18 @@ type grid struct {
 // newGrid returns nil if the table is no grid.
 func newGrid(t *table) *grid {
 	g, combinations := &grid{table: t}, 1
-	for place := range t.varying {
-		knots, places := Levels(t.mapped, place), make([]int, len(t.points))
-		for i, y := range t.mapped {
+	for place := range t.Varying {
+		knots, places := dataset.Levels(t.Mapped, place), make([]int, len(t.Points))
+		for i, y := range t.Mapped {
 			places[i], _ = slices.BinarySearch(knots, y[place])
 		}
 		g.knots, g.places, combinations = append(g.knots, knots), append(g.places, places), combinations*len(knots)
 	}
 	distinct := map[string]bool{}
-	for _, y := range t.mapped {
+	for _, y := range t.Mapped {
 		distinct[fmt.Sprint(y)] = true
 	}
-	if combinations != len(t.points) || combinations != len(distinct) {
+	if combinations != len(t.Points) || combinations != len(distinct) {
 		return nil
 	}
 	return g
@@ -42,21 +43,21 @@ func newGrid(t *table) *grid {
 
 // fit returns the tensor product of not-a-knot cubic splines. Its estimate is
 // the error at the inner levels of each coordinate, left out one at a time.
-func (g *grid) fit(b block) blockFit {
+func (g *grid) fit(b dataset.Output) blockFit {
 	var splines []func(y float64) []float64
 	var squared float64
 	for place, knots := range g.knots {
 		splines = append(splines, cardinals(knots))
-		squared += g.leaveOut(b.z, place)
+		squared += g.leaveOut(b.Z, place)
 	}
-	p := g.project(b.z, func(values []float64, place int, y float64) {
+	p := g.project(b.Z, func(values []float64, place int, y float64) {
 		all := splines[place](y)
 		for i, knot := range g.places[place] {
 			values[i] = all[knot]
 		}
 	})
-	estimate := math.Sqrt(squared + p.atRows.Add(-1, b.z).Energy()/float64(b.z.Rows))
-	return blockFit{b.polynomial(p.indices, p.coefficients), estimate, pointwise(func([]float64) float64 { return b.scale * estimate }), false}
+	estimate := math.Sqrt(squared + p.atRows.Add(-1, b.Z).Energy()/float64(b.Z.Rows))
+	return blockFit{b.Polynomial(p.indices, p.coefficients), estimate, pointwise(func([]float64) float64 { return b.Scale * estimate }), false}
 }
 
 // leaveOut returns the mean squared error at the inner levels of a coordinate,
@@ -68,7 +69,7 @@ func (g *grid) leaveOut(z linalg.Matrix, place int) (squared float64) {
 	for k := range levels {
 		levels[k] = linalg.New(z.Rows/len(knots), z.Cols)
 	}
-	for i, y := range g.mapped {
+	for i, y := range g.Mapped {
 		key := fmt.Sprint(y[:place], y[place+1:])
 		if _, ok := lines[key]; !ok {
 			lines[key] = len(lines)

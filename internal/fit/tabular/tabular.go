@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/dataset"
 	"github.com/opgen/opgen/internal/fit/regress"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -39,6 +40,13 @@ const (
 	exact      = 1e-12 // an error that is only rounding
 	smallTable = 300   // rows
 )
+
+// A table is rows to fit.
+type table struct{ *dataset.Set }
+
+func newTable(p fit.Problem, points, values [][]float64) *table {
+	return &table{dataset.New(p, points, values)}
+}
 
 // New fits the rows: at points[i] the model gave values[i], the blocks in order.
 func New(ctx context.Context, p fit.Problem, points, values [][]float64) (*Fit, error) {
@@ -70,7 +78,7 @@ func (t *table) compete(ctx context.Context) (fits [kinds]*Fit, err error) {
 	if fits[polynomial] = t.each(polynomial, newLowDegrees(t).fit); slices.Max(fits[polynomial].Estimates) <= exact {
 		return fits, nil
 	}
-	if d := len(t.varying); len(t.points) <= smallTable && 0 < d && d <= maxProjected {
+	if d := len(t.Varying); len(t.Points) <= smallTable && 0 < d && d <= maxProjected {
 		if grid := newGrid(t); grid != nil {
 			fits[spline] = t.each(spline, grid.fit)
 		}
@@ -79,7 +87,7 @@ func (t *table) compete(ctx context.Context) (fits [kinds]*Fit, err error) {
 		}
 	}
 	method := regress.New(t.Problem, regress.Table(), regress.Until(ctx))
-	if err := method.Accept(t.points, t.values); err != nil {
+	if err := method.Accept(t.Points, t.Values); err != nil {
 		return fits, err
 	}
 	fits[regression] = &Fit{Result: method.Fit(), Estimates: method.Estimate(), Method: names[regression]}
@@ -105,12 +113,12 @@ func pointwise(f func(x []float64) float64) func(points [][]float64) []float64 {
 }
 
 // each fits the blocks one by one. A constant has its mean.
-func (t *table) each(kind int, method func(block) blockFit) *Fit {
-	f := &Fit{Method: names[kind], Result: fit.Result{Coordinates: t.coordinates}}
+func (t *table) each(kind int, method func(dataset.Output) blockFit) *Fit {
+	f := &Fit{Method: names[kind], Result: fit.Result{Coordinates: t.Coordinates}}
 	var parts []blockFit
-	for _, b := range t.blocks {
-		part := blockFit{surrogate.Polynomial{Terms: []surrogate.Term{{Coefficients: b.mean}}}, 0, pointwise(func([]float64) float64 { return 0 }), false}
-		if b.scale > 0 {
+	for _, b := range t.Outputs {
+		part := blockFit{surrogate.Polynomial{Terms: []surrogate.Term{{Coefficients: b.Mean}}}, 0, pointwise(func([]float64) float64 { return 0 }), false}
+		if b.Scale > 0 {
 			part = method(b)
 		}
 		f.noisy = append(f.noisy, part.noisy)
@@ -128,7 +136,7 @@ func (t *table) each(kind int, method func(block) blockFit) *Fit {
 
 // combine takes each block from its winner.
 func (t *table) combine(fits [kinds]*Fit, winners []int) *Fit {
-	f := &Fit{Result: fit.Result{Coordinates: t.coordinates}}
+	f := &Fit{Result: fit.Result{Coordinates: t.Coordinates}}
 	for k, kind := range winners {
 		f.Blocks, f.Estimates = append(f.Blocks, fits[kind].Blocks[k]), append(f.Estimates, fits[kind].Estimates[k])
 	}

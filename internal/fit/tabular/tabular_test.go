@@ -13,6 +13,7 @@ import (
 	"gonum.org/v1/gonum/mat"
 
 	"github.com/opgen/opgen/bench/models"
+	"github.com/opgen/opgen/internal/fit/dataset"
 	"github.com/opgen/opgen/internal/fit/fittest"
 	"github.com/opgen/opgen/internal/fit/tabular"
 )
@@ -43,7 +44,7 @@ func newLayout(random *rand.Rand) (l layout) {
 	}
 	if l.levels == 0 { // as ranges are taken from the rows
 		for j := range d {
-			v := tabular.Levels(l.points, j)
+			v := dataset.Levels(l.points, j)
 			for _, x := range l.points {
 				x[j] = (x[j] - v[0]) / (v[len(v)-1] - v[0])
 			}
@@ -73,7 +74,7 @@ func curve(xs, values []float64, x float64) float64 {
 
 // spline is the not-a-knot spline, its tensor product on a grid, and otherwise the polyharmonic spline r³.
 func (l layout) spline(f function) function {
-	n, d, xs := len(l.points), len(l.points[0]), tabular.Levels(l.points, 0)
+	n, d, xs := len(l.points), len(l.points[0]), dataset.Levels(l.points, 0)
 	if d == 1 && n > 4 {
 		var values []float64
 		for _, x := range xs {
