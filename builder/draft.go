@@ -79,7 +79,7 @@ func (b *build) uncompressed(d *draft) *surrogate.Composition {
 	negligible := make([]float64, len(d.Blocks))
 	for k, block := range d.Blocks {
 		// Compression goes by the fit's own spread, which may be vast where there are no runs.
-		if own := spreadOf(block); block.Link == (surrogate.Link{}) && own > 0 {
+		if own := block.Spread(); block.Link == (surrogate.Link{}) && own > 0 {
 			negligible[k] = 1e-3 * min(d.estimates[k], 1) * min(scatter(b.space.blocks(k, b.fitted))/own, 1)
 		}
 	}

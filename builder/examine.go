@@ -94,7 +94,8 @@ func scatter(rows [][]float64) (rms float64) {
 }
 
 // withDeviations gives a result that has no deviations those of its smallest
-// terms, since the terms that it lacks are their neighbours.
+// terms, since the terms that it lacks are their neighbours. Another core has
+// its estimate everywhere.
 func (b *build) withDeviations(result fit.Result, estimates []float64) fit.Result {
 	if result.Deviations != nil {
 		return result
@@ -110,7 +111,11 @@ func (b *build) withDeviations(result fit.Result, estimates []float64) fit.Resul
 		// Only many terms together show where the trouble is, as at a singular edge.
 		fine, coarse, coarser := without(0.1), without(1), without(10)
 		deviations := make([][]float64, len(result.Blocks))
-		for k := range deviations {
+		for k, block := range result.Blocks {
+			if block.Core != nil {
+				deviations[k] = slices.Repeat([]float64{estimates[k] * block.Spread()}, len(points))
+				continue
+			}
 			for i, values := range fine[k] {
 				deviations[k] = append(deviations[k], math.Hypot(floats.Distance(coarse[k][i], values, 2), floats.Distance(coarser[k][i], values, 2)/10))
 			}

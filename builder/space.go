@@ -2,10 +2,7 @@ package builder
 
 import (
 	"cmp"
-	"math"
 	"slices"
-
-	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/fit"
@@ -192,8 +189,8 @@ func (sp *space) assemble(coordinates []surrogate.Coordinate, blocks []fit.Block
 	s.Inputs, s.Outputs = slices.Clone(s.Inputs), slices.Clone(s.Outputs)
 	degrees := make([]int, len(coordinates))
 	for k, block := range blocks {
-		s.Outputs[k].Polynomial = block.Polynomial
-		s.Outputs[k].Decoder = sp.charts[k].fitted.Decoder(block.Decoder, block.Polynomial, allowances[k]*spreadOf(block))
+		s.Outputs[k].Polynomial, s.Outputs[k].Core = block.Polynomial, block.Core
+		s.Outputs[k].Decoder = sp.charts[k].fitted.Decoder(block.Decoder, block.Moments(), allowances[k]*block.Spread())
 		for _, term := range block.Terms {
 			for _, f := range term.Index {
 				degrees[f.Coordinate] = max(degrees[f.Coordinate], int(f.Degree))
@@ -209,20 +206,4 @@ func (sp *space) assemble(coordinates []surrogate.Coordinate, blocks []fit.Block
 		s.Inputs[i].Coordinates, coordinates = coordinates[:n:n], coordinates[n:]
 	}
 	return &s
-}
-
-// spreadOf is the root mean square of a block about its mean, before any link.
-func spreadOf(b fit.Block) (spread float64) {
-	lengths := slices.Repeat([]float64{1}, b.Rank())
-	for j, mode := range b.Modes {
-		lengths[j] = floats.Norm(mode, 2)
-	}
-	for _, term := range b.Terms {
-		if len(term.Index) > 0 {
-			for j, c := range term.Coefficients {
-				spread = math.Hypot(spread, c*lengths[j])
-			}
-		}
-	}
-	return spread
 }

@@ -6,7 +6,14 @@
 // continues a smaller one and repeats none of its runs.
 package fit
 
-import "github.com/opgen/opgen/surrogate"
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/surrogate"
+)
 
 // A Problem is a function to approximate, from coordinates to blocks of values.
 type Problem struct {
@@ -110,4 +117,43 @@ type Block struct {
 
 	// Core, if not nil, replaces the polynomial and its link.
 	Core surrogate.Core
+
+	// Spreads has, for a block with a Core, the root mean square of each of that
+	// one's components about its mean.
+	Spreads []float64
+}
+
+// Moments returns a polynomial whose components vary as much as the block's.
+func (b Block) Moments() surrogate.Polynomial {
+	if b.Core == nil {
+		return b.Polynomial
+	}
+	return surrogate.Polynomial{Terms: []surrogate.Term{{Index: surrogate.Index{{Degree: 1}}, Coefficients: b.Spreads}}}
+}
+
+// Spread is the root mean square of a block about its mean, before a polynomial's link.
+func (b Block) Spread() (spread float64) {
+	p := b.Moments()
+	lengths := slices.Repeat([]float64{1}, p.Rank())
+	for j, mode := range b.Modes {
+		lengths[j] = floats.Norm(mode, 2)
+	}
+	for _, term := range p.Terms {
+		if len(term.Index) > 0 {
+			for j, c := range term.Coefficients {
+				spread = math.Hypot(spread, c*lengths[j])
+			}
+		}
+	}
+	return spread
+}
+
+// A Reducible core can trade accuracy for fewer digits, terms or components.
+// Any other is emitted as it is.
+type Reducible interface {
+	surrogate.Core
+
+	// Reduce returns a cheaper block than b, whose core it is. The root mean square
+	// of their difference is at most allowance times b's spread. It leaves b as it was.
+	Reduce(b Block, allowance float64) Block
 }

@@ -201,6 +201,9 @@ func boundScalar(kind Kind, x []amount) (r amount) {
 		r.Relative = a.error() + float64(ElementaryRoundings*unit*(1+a.size()))
 	case Sqrt:
 		r.Absolute, r.Relative = math.Sqrt(a.Absolute), a.Relative+unit
+		if a.lo > 0 { // where the slope is finite
+			r.Absolute = min(r.Absolute, a.Absolute/r.lo)
+		}
 	default: // a choice
 		r.Absolute, r.Relative = max(a.Absolute, b.Absolute), max(a.Relative, b.Relative)
 	}

@@ -61,6 +61,8 @@ func interpret(s *surrogate.Surrogate, in []float64) stageValues {
 			v = polynomials(stage, values.read(stage.From))
 		case *surrogate.NetworkStage:
 			v = network(stage, values.read(stage.From))
+		case *surrogate.KernelStage:
+			v = kernelSum(stage, values.read(stage.From))
 		case *surrogate.CombineStage:
 			v = combined(stage, values)
 		case *surrogate.RangeGuard, *surrogate.RemainderGuard:
@@ -122,6 +124,22 @@ func polynomials(p *surrogate.PolynomialStage, y []float64) (z []float64) {
 		z = append(z, components...)
 	}
 	return z
+}
+
+var radials = map[surrogate.Radial]func(r float64) float64{
+	surrogate.Matern32: func(r float64) float64 { return (1 + r) * math.Exp(-r) },
+	surrogate.Matern52: func(r float64) float64 { return (1 + r + r*r/3) * math.Exp(-r) },
+	surrogate.Matern92: func(r float64) float64 { return (105 + 105*r + 45*r*r + 10*r*r*r + r*r*r*r) / 105 * math.Exp(-r) },
+	surrogate.Gaussian: func(r float64) float64 { return math.Exp(-r * r) },
+}
+
+func kernelSum(k *surrogate.KernelStage, v []float64) []float64 {
+	floats.Mul(v, k.Scales)
+	sum := make([]float64, len(k.Weights[0]))
+	for i, centre := range k.Centres {
+		floats.AddScaled(sum, radials[k.Radial](math.Hypot(floats.Distance(v, centre, 2), math.Sqrt(surrogate.Softening))), k.Weights[i])
+	}
+	return sum
 }
 
 func combined(c *surrogate.CombineStage, values stageValues) (v []float64) {

@@ -2,6 +2,7 @@ package surrogatetest
 
 import (
 	"fmt"
+	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -26,7 +27,7 @@ func RandomStages(seed uint64) *surrogate.Surrogate {
 		scaling.Lo, scaling.Hi = append(scaling.Lo, law.Lo-0.05), append(scaling.Hi, law.Hi+0.05)
 	}
 	list := &stageList{generator: g, s: s, values: surrogate.Spans{{Stage: len(s.Stages), Count: len(scaling.Maps)}}}
-	kinds := []func() surrogate.Span{list.polynomials, list.polynomials, list.linear, list.network, list.function}
+	kinds := []func() surrogate.Span{list.polynomials, list.polynomials, list.linear, list.kernel, list.network, list.function}
 	for range 2 + r.IntN(6) {
 		list.values = append(list.values, kinds[r.IntN(len(kinds))]())
 	}
@@ -112,6 +113,16 @@ func (l *stageList) network() surrogate.Span {
 	stage := &surrogate.NetworkStage{From: l.argument(), Float32: l.narrow()}
 	l.Layers, l.Terms = 1+l.IntN(3), 0
 	stage.Layers = l.layers(stage.From.Size(), 1+l.IntN(4))
+	return l.s.Add(stage)
+}
+
+func (l *stageList) kernel() surrogate.Span {
+	known := slices.Sorted(maps.Keys(radials))
+	stage, size := &surrogate.KernelStage{From: l.argument(), Radial: known[l.IntN(len(known))]}, 1+l.IntN(4)
+	stage.Scales = l.vector(stage.From.Size(), 1)
+	for range 1 + l.IntN(9) {
+		stage.Centres, stage.Weights = append(stage.Centres, l.vector(len(stage.Scales), 0.7)), append(stage.Weights, l.vector(size, 0.7))
+	}
 	return l.s.Add(stage)
 }
 

@@ -26,8 +26,15 @@ const (
 // Block returns the cheapest block that it finds within allowance of b: the
 // root mean square of the difference is at most allowance times b's spread.
 // It drops what is mere rounding error even if the allowance is 0. It leaves b
-// as it was, and reads the coordinates only if b has a link.
+// as it was, and reads the coordinates only if b has a link. A block with
+// another core than a polynomial changes only if that is [fit.Reducible].
 func Block(b fit.Block, coordinates []surrogate.Coordinate, allowance float64) fit.Block {
+	if core, ok := b.Core.(fit.Reducible); ok {
+		return core.Reduce(b, allowance)
+	}
+	if b.Core != nil {
+		return b
+	}
 	if b.Link != (surrogate.Link{}) {
 		return throughLink(b, coordinates, allowance)
 	}

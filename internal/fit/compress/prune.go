@@ -10,7 +10,7 @@ import (
 // termCost is what a term costs beside its coefficients, in multiply-adds.
 const termCost = 2
 
-// Cost is the multiply-adds that it takes to evaluate a block.
+// Cost is the multiply-adds that it takes to evaluate a block's polynomial and modes.
 func Cost(b fit.Block) (cost int) {
 	for _, t := range b.Terms {
 		cost += len(t.Coefficients) + termCost
