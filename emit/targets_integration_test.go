@@ -25,6 +25,9 @@ func TestAllTargetsAgree(t *testing.T) {
 			all = append(all, random(fmt.Sprint("random", seed), seed, surrogatetest.AnyShape(seed)))
 		}
 	}
+	for seed := range uint64(8) {
+		all = append(all, surrogatetest.Named(fmt.Sprint("trees", seed), surrogatetest.RandomTrees(seed)))
+	}
 	narrow := surrogatetest.RandomComposition(1, surrogatetest.Shape{})
 	narrow.Inputs[0] = scalar("x", uniform(1e9, 1e9+3))
 	all = append(all, surrogatetest.Named("narrow", narrow))

@@ -2,6 +2,7 @@ package surrogate
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
@@ -138,6 +139,22 @@ func (t *trace) piece(values Spans) piece {
 		return piece{}
 	}
 	return pieces[i]
+}
+
+// reach bounds the size of some values if they are coordinates that are mapped
+// onto [−1, 1], and is otherwise +Inf.
+func (t *trace) reach(values Spans) float64 {
+	const reach = 1.01 // wide of what a logarithm's rounding may decide
+	maps := t.piece(values).maps
+	for j, m := range maps {
+		if !(max(math.Abs(m.Apply(t.laws[j].Lo)), math.Abs(m.Apply(t.laws[j].Hi))) <= reach) {
+			return math.Inf(1)
+		}
+	}
+	if maps == nil {
+		return math.Inf(1)
+	}
+	return reach
 }
 
 // expansion returns a copy of the expansion that gives the values, or nil.

@@ -63,10 +63,13 @@ func (c *CombineStage) validate(*validation) error {
 	return nil
 }
 
-func (c *CombineStage) lower(b *lowering, _ program.Value) program.Value {
+func (c *CombineStage) lower(b *lowering, all program.Value) program.Value {
 	n := c.size()
 	if c.Rule == Blend {
 		return b.blend(b.read(c.Parts[0]), b.broadcast(b.read(c.Parts[1]), n), b.broadcast(b.read(c.Parts[2]), n))
+	}
+	if c.Rule == Sum && n == 1 && len(c.Parts) > 2 { // one operation, as for the mean of several networks
+		return b.Scatter(all, make([]int32, len(c.Parts)), 1)
 	}
 	v := b.broadcast(b.read(c.Parts[0]), n)
 	for _, part := range c.Parts[1:] {

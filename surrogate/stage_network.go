@@ -113,7 +113,7 @@ func (n *NetworkStage) validate(v *validation) error {
 	if len(n.Layers) == 0 {
 		return errors.New("it has no layers")
 	}
-	if activations[n.Activation] == nil {
+	if _, known := activations[n.Activation]; !known {
 		return fmt.Errorf("%w: the activation %.40q", errUnknown, n.Activation)
 	}
 	width := n.From.Size()
@@ -139,14 +139,21 @@ func (n *NetworkStage) lower(b *lowering, v program.Value) program.Value {
 	if readsCoordinates && n.Activation == ReLU {
 		b.Nudge(v, n.nudges(b.coordinates))
 	}
+	a, shift, scale, reach := activations[n.Activation], 0.0, 1.0, b.reach(n.From)
 	for i, layer := range n.Layers {
+		gain := a.gain
+		if i == n.Depth() {
+			gain = 1
+		}
+		layer = layer.absorb(shift, scale, gain)
 		m, bias := layer.Matrix.lowered(1, 1, n.Float32), layer.Bias
-		if i > 0 {
-			v = activations[n.Activation](b, v)
-		} else if n.Float32 && readsCoordinates {
+		if i == 0 && n.Float32 && readsCoordinates {
 			v, bias = centre(b, v, m, bias)
 		}
 		v = b.Add(b.Fitted("bias", len(bias), bias...), b.Product(m, false, v))
+		if i < n.Depth() {
+			v, shift, scale, reach = a.f(b, v, layer.reach(reach)), a.shift, a.scale, a.reach
+		}
 	}
 	return v
 }

@@ -5,30 +5,39 @@ import (
 	"slices"
 )
 
-// merge makes one operation of short elementwise ones that are of one kind and
-// equally far from the arguments, so that the links of a thousand outputs are a
-// few operations. It leaves a product's bias and ReLU, which a target may fuse.
+// merge makes one operation of short elementwise ones, or of small products, that
+// are of one kind and equally far from the arguments. So the links of a thousand
+// outputs are a few operations, and several small networks are one. A product's
+// bias and ReLU, which a target may fuse with it, merge only as the product does.
 func merge(p *Program) *Program {
-	const longest = 256
+	const longest, mostEntries = 256, 1024
 	type level struct {
 		kind          Kind
 		depth, checks int // checks must stay in order
+		fusible       bool
 	}
 	groups, levels, checks := map[level][]Value{}, make([]level, len(p.Ops)), 0
-	fusible := make([]bool, len(p.Ops))
+	fusible, alone := make([]bool, len(p.Ops)), make([]bool, len(p.Ops))
 	for v, op := range p.Ops {
 		l := level{kind: op.Kind, checks: checks}
 		for _, a := range op.Args {
 			from := p.Ops[a].Kind
 			l.depth = max(l.depth, levels[a].depth)
-			fusible[v] = fusible[v] || from == Product || op.Kind == Max && from == Add && fusible[a]
+			if from == Product || op.Kind == Max && from == Add && fusible[a] {
+				fusible[v], l.fusible, alone[v] = true, true, alone[v] || alone[a]
+			}
 		}
 		if op.Kind == Check {
 			checks++
 		} else if op.Args != nil && op.Kind != Gather && op.Kind != Concat {
 			l.depth++
 		}
-		if levels[v] = l; op.Kind.Elementwise() && op.Kind != Check && op.Size <= longest && !fusible[v] && op.Nudges == nil {
+		if m := op.Matrix; op.Kind == Product {
+			alone[v] = op.Transposed || m.Narrow || m.Outer*m.Inner > 1 || m.Entries() > mostEntries
+		} else if !op.Kind.Elementwise() || op.Kind == Check {
+			alone[v] = true
+		}
+		if levels[v] = l; !alone[v] && op.Size <= longest && op.Nudges == nil {
 			groups[l] = append(groups[l], Value(v))
 		} else {
 			levels[v].kind = Argument // which has no group
@@ -50,14 +59,15 @@ func merge(p *Program) *Program {
 			moved[v] = b.Append(op)
 			return moved[v]
 		}
-		for k := range op.Args {
+		args := make([][]Value, len(op.Args)) // of each member
+		for k := range args {
 			parts := make([]Value, len(group))
 			for i, member := range group {
 				parts[i] = move(p.Ops[member].Args[k])
 			}
-			op.Args[k] = b.join(parts)
+			args[k] = parts
 		}
-		whole, first := b.Apply(op.Kind, op.Args...), 0
+		whole, first := b.merged(pick(p.Ops, group), args), 0
 		for _, member := range group {
 			moved[member], first = b.Slice(whole, first, p.Size(member)), first+p.Size(member)
 		}
@@ -69,6 +79,34 @@ func merge(p *Program) *Program {
 	q := b.Program(moved[p.Result])
 	q.Inputs, q.Outputs = p.Inputs, p.Outputs
 	return q
+}
+
+// merged returns the results of some operations of one kind, end to end. The k-th
+// argument of member i is args[k][i].
+func (b *Builder) merged(members []Op, args [][]Value) Value {
+	if members[0].Kind != Product {
+		joined := make([]Value, len(args))
+		for k, parts := range args {
+			joined[k] = b.join(parts)
+		}
+		return b.Apply(members[0].Kind, joined...)
+	}
+	// The matrices become blocks, which share columns if they share their argument.
+	m, firsts := &Matrix{Outer: 1, Inner: 1}, map[Value]int{}
+	var distinct []Value
+	for i, x := range args[0] {
+		if _, ok := firsts[x]; !ok {
+			distinct, firsts[x], m.Cols = append(distinct, x), m.Cols, m.Cols+b.Size(x)
+		}
+		for _, row := range members[i].Matrix.Rows {
+			moved := Row{Values: row.Values}
+			for k := 0; k < len(row.Values) && (firsts[x] > 0 || row.Columns != nil); k++ {
+				moved.Columns = append(moved.Columns, int32(firsts[x]+row.Column(k)))
+			}
+			m.Rows = append(m.Rows, moved)
+		}
+	}
+	return b.Product(m, false, b.join(distinct))
 }
 
 // join is Concat, but makes one constant of constants, and one Gather of many

@@ -43,6 +43,12 @@ func (a amount) linear() amount {
 	return a
 }
 
+// shifts reports whether a is a small positive constant beside a positive b whose
+// error is relative, as in 1 + exp x. Then so is that of their sum.
+func (a amount) shifts(b amount) bool {
+	return a.lo == a.hi && a.error() == 0 && 0 < a.lo && a.lo < b.hi && b.lo > 0 && b.Absolute == 0
+}
+
 // An Analysis is what holds of a program at all arguments that it accepts.
 type Analysis struct {
 	// Bounds has the rounding error of each entry of the result, to first order, for
@@ -185,6 +191,8 @@ func boundScalar(kind Kind, x []amount) (r amount) {
 	case Add, Sub:
 		if r.Absolute, r.Relative = a.error()+b.error(), unit; a.size() == 0 { // a negation
 			r.Bound = b.Bound
+		} else if kind == Add && (b.shifts(a) || a.shifts(b)) {
+			r.Absolute, r.Relative = 0, a.Relative+b.Relative+unit
 		}
 	case Mul:
 		r.Absolute, r.Relative = float64(a.Absolute*b.size())+float64(b.Absolute*a.size()), a.Relative+b.Relative+unit

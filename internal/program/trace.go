@@ -13,7 +13,7 @@ func trace(p *Program, points [][]float64) map[Value][]amount {
 	const margin = 8
 	estimates, gain := map[Value][]amount{}, 0x1p16 // errors are magnified, so that rounding does not swallow them
 	for v, op := range p.Ops {
-		if op.Kind == Product && p.Ops[op.Args[0]].Kind == Max {
+		if op.Kind == Product && p.isReLU(op.Args[0]) {
 			estimates[Value(v)] = make([]amount, op.Size)
 		}
 		if op.Kind == Product && op.Matrix.Narrow {
@@ -42,6 +42,14 @@ func trace(p *Program, points [][]float64) map[Value][]amount {
 		}
 	}
 	return estimates
+}
+
+func (p *Program) isReLU(v Value) bool {
+	if p.Ops[v].Kind != Max {
+		return false
+	}
+	floor, ok := p.Ops[p.Ops[v].Args[1]].Literal()
+	return ok && floor == 0
 }
 
 // exactly returns values as amounts that have no error.

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"math"
 	"math/rand/v2"
+	"reflect"
 	"slices"
 
 	"github.com/opgen/opgen/surrogate"
@@ -27,7 +28,7 @@ func RandomStages(seed uint64) *surrogate.Surrogate {
 		scaling.Lo, scaling.Hi = append(scaling.Lo, law.Lo-0.05), append(scaling.Hi, law.Hi+0.05)
 	}
 	list := &stageList{generator: g, s: s, values: surrogate.Spans{{Stage: len(s.Stages), Count: len(scaling.Maps)}}}
-	kinds := []func() surrogate.Span{list.polynomials, list.polynomials, list.linear, list.kernel, list.network, list.function}
+	kinds := []func() surrogate.Span{list.polynomials, list.polynomials, list.linear, list.kernel, list.network, list.function, list.combination, list.combination}
 	for range 2 + r.IntN(6) {
 		list.values = append(list.values, kinds[r.IntN(len(kinds))]())
 	}
@@ -112,6 +113,7 @@ func (l *stageList) linear() surrogate.Span {
 func (l *stageList) network() surrogate.Span {
 	stage := &surrogate.NetworkStage{From: l.argument(), Float32: l.narrow()}
 	l.Layers, l.Terms = 1+l.IntN(3), 0
+	stage.Activation = []surrogate.Activation{surrogate.ReLU, surrogate.Tanh}[l.IntN(2)]
 	stage.Layers = l.layers(stage.From.Size(), 1+l.IntN(4))
 	return l.s.Add(stage)
 }
@@ -123,6 +125,24 @@ func (l *stageList) kernel() surrogate.Span {
 	for range 1 + l.IntN(9) {
 		stage.Centres, stage.Weights = append(stage.Centres, l.vector(len(stage.Scales), 0.7)), append(stage.Weights, l.vector(size, 0.7))
 	}
+	return l.s.Add(stage)
+}
+
+// combination has parts of one size, or of one value. All but one are new, since
+// at a tie a maximum has no derivative.
+func (l *stageList) combination() surrogate.Span {
+	rules := slices.Sorted(maps.Keys(Rules))
+	stage, first := &surrogate.CombineStage{Rule: rules[l.IntN(len(rules))]}, l.argument()
+	stage.Parts = []surrogate.Spans{first}
+	for len(stage.Parts) < 2 || len(stage.Parts) < 3 && (stage.Rule == surrogate.Blend || l.IntN(2) == 0) {
+		part := &surrogate.LinearStage{From: l.argument(), Count: []int{1, first.Size()}[l.IntN(2)]}
+		for range part.From.Size() {
+			part.Modes = append(part.Modes, l.vector(part.Count, 0.5))
+		}
+		part.Offset = l.vector(part.Count, 0.5)
+		stage.Parts = append(stage.Parts, surrogate.Spans{l.s.Add(part)})
+	}
+	l.Shuffle(len(stage.Parts), reflect.Swapper(stage.Parts))
 	return l.s.Add(stage)
 }
 
