@@ -91,7 +91,7 @@ func (b *build) fitRows(ctx context.Context) (*draft, error) {
 			return nil, err
 		}
 	}
-	return b.newDraft(spec.Method(f.Method), f.Result, f.Estimates, b.fitted[:min(len(b.fitted), b.surveySize())])
+	return b.newDraft(spec.Method(f.Method()), f.Result, f.Estimates, b.fitted[:min(len(b.fitted), b.surveySize())])
 }
 
 // nameOutliers points to rows that the others contradict, such as a mistyped

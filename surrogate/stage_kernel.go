@@ -106,6 +106,8 @@ func (k *KernelStage) lower(b *lowering, v program.Value) program.Value {
 
 func (k *KernelStage) summarise(to *Summary, describe func(Spans) string) string {
 	to.addProduct(len(k.Centres)*(len(k.Scales)+k.size()), false)
+	const radial = 16 // multiplications that take as long
+	to.Work += radial * len(k.Centres)
 	to.addSize("centres", len(k.Centres))
 	name := "Matérn"
 	if k.Radial == Gaussian {

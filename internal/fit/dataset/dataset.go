@@ -41,19 +41,19 @@ func New(p fit.Problem, points, values [][]float64) *Set {
 			s.Varying = append(s.Varying, j)
 		}
 	}
-	for _, x := range points {
-		s.Mapped = append(s.Mapped, s.Apply(x))
-	}
+	s.Mapped = s.Map(points)
 	return s
 }
 
-// Apply returns the varying coordinates of x, each taken to [−1, 1].
-func (s *Set) Apply(x []float64) []float64 {
-	y := make([]float64, len(s.Varying))
-	for place, j := range s.Varying {
-		y[place] = s.Coordinates[j].Map.Apply(x[j])
+// Map returns the varying coordinates of each point, taken to [−1, 1].
+func (s *Set) Map(points [][]float64) [][]float64 {
+	mapped := linalg.New(len(points), len(s.Varying)).Slices()
+	for i, x := range points {
+		for place, j := range s.Varying {
+			mapped[i][place] = s.Coordinates[j].Map.Apply(x[j])
+		}
 	}
-	return y
+	return mapped
 }
 
 // Indices returns the multi-indices of at most a total degree in the varying

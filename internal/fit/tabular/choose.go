@@ -56,10 +56,8 @@ func (t *table) crossValidate(ctx context.Context, folds [][]int) (errors [kinds
 				errors[kind] = make([]float64, len(t.Outputs))
 			}
 			for k, b := range t.Outputs {
-				for i, predicted := range f.Blocks[k].Evaluate(f.Coordinates, len(b.Mean), testPoints) {
-					if miss := floats.Distance(predicted, b.Of(testValues[i]), 2); b.Scale > 0 {
-						errors[kind][k] = math.Hypot(errors[kind][k], miss/b.Scale/math.Sqrt(tested))
-					}
+				if b.Scale > 0 {
+					errors[kind][k] = math.Hypot(errors[kind][k], t.miss(k, f.Blocks[k], f.Coordinates, testPoints, testValues)/b.Scale/math.Sqrt(tested))
 				}
 			}
 		}

@@ -3,7 +3,8 @@
 // Regression learns its prior from the rows, which takes some tens of them, and
 // its polynomials are freest at the ends of a range, where a table seldom has
 // rows to spare. So plainer fits compete with it for each block: a polynomial of
-// low degree and, in a small table, a cubic spline and kriging.
+// low degree and, in a small table, a cubic spline and kriging. The best of
+// these is then challenged by other cores than a polynomial.
 package tabular
 
 import (
@@ -22,7 +23,12 @@ type Fit struct {
 	fit.Result
 	Estimates []float64 // of each block's error, relative to its spread
 	noisy     []bool    // the blocks whose error is mostly noise, as far as kriging can tell
-	Method    string    // the names of the kinds of fit that it uses
+	methods   []string  // by block
+}
+
+// Method names the kinds of fit that the blocks have.
+func (f *Fit) Method() string {
+	return strings.Join(slices.Compact(slices.Sorted(slices.Values(f.methods))), " and ")
 }
 
 // The fits that compete.
@@ -51,6 +57,20 @@ func newTable(p fit.Problem, points, values [][]float64) *table {
 // New fits the rows: at points[i] the model gave values[i], the blocks in order.
 func New(ctx context.Context, p fit.Problem, points, values [][]float64) (*Fit, error) {
 	t := newTable(p, points, values)
+	f, err := t.polynomials(ctx)
+	if err == nil && p.Cores {
+		err = t.challenge(ctx, f)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// What holds regression back concerns the model, unless another fit got past it.
+	f.Obstacles = slices.DeleteFunc(f.Obstacles, func(o fit.Obstacle) bool { return f.Estimates[o.Block] < o.Now.Error/2 })
+	return f, nil
+}
+
+// polynomials returns the best polynomial for each block.
+func (t *table) polynomials(ctx context.Context) (*Fit, error) {
 	fits, err := t.compete(ctx)
 	if err != nil || fits[regression] == nil {
 		return fits[polynomial], err
@@ -90,9 +110,12 @@ func (t *table) compete(ctx context.Context) (fits [kinds]*Fit, err error) {
 	if err := method.Accept(t.Points, t.Values); err != nil {
 		return fits, err
 	}
-	fits[regression] = &Fit{Result: method.Fit(), Estimates: method.Estimate(), Method: names[regression]}
+	fits[regression] = &Fit{Result: method.Fit(), Estimates: method.Estimate(), methods: t.all(regression)}
 	return fits, nil
 }
+
+// all names one kind of fit for every block.
+func (t *table) all(kind int) []string { return slices.Repeat(names[kind:kind+1], len(t.Blocks)) }
 
 // A blockFit is a fit of one block in the coordinates' own maps.
 type blockFit struct {
@@ -114,7 +137,7 @@ func pointwise(f func(x []float64) float64) func(points [][]float64) []float64 {
 
 // each fits the blocks one by one. A constant has its mean.
 func (t *table) each(kind int, method func(dataset.Output) blockFit) *Fit {
-	f := &Fit{Method: names[kind], Result: fit.Result{Coordinates: t.Coordinates}}
+	f := &Fit{methods: t.all(kind), Result: fit.Result{Coordinates: t.Coordinates}}
 	var parts []blockFit
 	for _, b := range t.Outputs {
 		part := blockFit{surrogate.Polynomial{Terms: []surrogate.Term{{Coefficients: b.Mean}}}, 0, pointwise(func([]float64) float64 { return 0 }), false}
@@ -139,14 +162,9 @@ func (t *table) combine(fits [kinds]*Fit, winners []int) *Fit {
 	f := &Fit{Result: fit.Result{Coordinates: t.Coordinates}}
 	for k, kind := range winners {
 		f.Blocks, f.Estimates = append(f.Blocks, fits[kind].Blocks[k]), append(f.Estimates, fits[kind].Estimates[k])
+		f.methods = append(f.methods, names[kind])
 	}
-	var used []string
-	for _, kind := range slices.Compact(slices.Sorted(slices.Values(winners))) {
-		used = append(used, names[kind])
-	}
-	f.Method = strings.Join(used, " and ")
-	// What holds regression back concerns the model, unless another fit got past it.
-	f.Obstacles = slices.DeleteFunc(fits[regression].Obstacles, func(o fit.Obstacle) bool { return f.Estimates[o.Block] < o.Now.Error/2 })
+	f.Obstacles = fits[regression].Obstacles
 	if slices.ContainsFunc(winners, func(kind int) bool { return fits[kind].Deviations == nil }) {
 		return f
 	}

@@ -234,7 +234,7 @@ func TestNoiseOnAGridIsSmoothed(t *testing.T) {
 			t.Fatal(err)
 		}
 		if e := fittest.NewSample(t, m, 1000).Errors(fittest.Problem(m), got.Result)[0]; e > 0.65*noise/0.6 {
-			t.Errorf("seed %d: %s has an error of %.2g", seed, got.Method, e)
+			t.Errorf("seed %d: %s has an error of %.2g", seed, got.Method(), e)
 		}
 	}
 }

@@ -1,0 +1,21 @@
+package dataset
+
+import (
+	"context"
+
+	"github.com/opgen/opgen/internal/fit"
+)
+
+// A Fit approximates a block.
+type Fit struct {
+	fit.Block
+	Estimate float64 // of its error relative to the spread, on runs that were left out
+
+	// Deviations returns the norm of the error that is expected at each of the points.
+	Deviations func(points [][]float64) []float64
+}
+
+// A Fitter fits block k of the runs with another core than a single polynomial. It
+// returns nil if it does not suit them, if its error shows no sign of getting below
+// the goal, or once the context is done.
+type Fitter func(ctx context.Context, set *Set, k int, goal float64) *Fit

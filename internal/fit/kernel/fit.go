@@ -1,0 +1,117 @@
+// Package kernel fits a sum of radial functions to what a polynomial of low degree
+// leaves of a block: universal kriging, on the block's principal components.
+//
+// The radial function, the lengths and the nugget are the most likely ones on a few
+// hundred of the runs (likeliest.go, metric.go). They are refined with every run as a
+// centre (dense.go). Of very many runs only some are centres, and all are fitted by least
+// squares (sparse.go).
+package kernel
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/fit/dataset"
+	"github.com/opgen/opgen/internal/linalg"
+	"github.com/opgen/opgen/surrogate"
+)
+
+const (
+	fewestRuns   = 12
+	searchedRuns = 300 // on which the likelihood is maximised
+	mostCentres  = 1600
+
+	// steepestOrder is the highest power of the centres with which an error is taken to fall.
+	steepestOrder = 2
+)
+
+// New is a [dataset.Fitter].
+func New(ctx context.Context, set *dataset.Set, k int, goal float64) *dataset.Fit {
+	out, n := set.Outputs[k], len(set.Points)
+	if out.Scale == 0 || len(set.Varying) == 0 || n < fewestRuns {
+		return nil
+	}
+	f := &fitter{set: set, goal: goal, random: rand.New(rand.NewPCG(set.Seed, uint64(k)))}
+	modes := principalAxes(out.Z, 0)
+	f.z = linalg.MulT(out.Z, modes)
+	f.trend = newTrend(set, f.z)
+
+	mapped := linalg.Stack(set.Mapped)
+	order := f.random.Perm(n)
+	searched, kriged := order[:min(n, searchedRuns)], order[:min(n, mostCentres)]
+	axes, pilots := likeliestMetric(set, mapped, searched, f.trend.residuals)
+	if f.points = turn(mapped, axes); f.hopeless(rms(pilots[0].LeftOut()), len(searched)) {
+		return nil
+	}
+	s := f.dense(ctx, pilots, kriged)
+	if s != nil && n > len(kriged) {
+		s = f.sparse(ctx, s, order)
+	}
+	if s == nil {
+		return nil
+	}
+
+	// Trailing components are dropped as long as they are not predicted.
+	sizes, errors, rank := columnSquares(f.z), columnSquares(s.errors), modes.Rows
+	for rank > 1 && errors[rank-1] >= sizes[rank-1] {
+		rank--
+	}
+	outside := linalg.Mul(f.z.View(0, 0, n, rank), modes.View(0, 0, rank, modes.Cols)).Add(-1, out.Z)
+	// The lengths have seen the runs that were left out. Each costs a run, as in generalised cross-validation.
+	lengths := len(slices.Compact(slices.Sorted(slices.Values(s.Scales))))
+	optimism := 1 + float64(lengths)/float64(max(n-lengths, 1))
+	result := &dataset.Fit{Estimate: optimism * math.Hypot(math.Sqrt(floats.Sum(errors[:rank])), rms(outside))}
+	result.Offset, result.Modes = out.Mean, vectors(modes.Scale(out.Scale))[:rank]
+	for _, size := range sizes[:rank] {
+		result.Spreads = append(result.Spreads, math.Sqrt(size))
+	}
+	result.Core = sum{
+		coordinates: set.Coordinates, varying: set.Varying, axes: axes, kernel: s.Kernel, centres: s.centres,
+		weights: s.Weights, indices: f.trend.indices, coefficients: s.coefficients,
+	}.leading(rank)
+	result.Deviations = func(points [][]float64) []float64 {
+		deviations := s.Unexplained(turn(linalg.Stack(set.Map(points)), axes))
+		for i, share := range deviations {
+			deviations[i] = out.Scale * result.Estimate * math.Sqrt(share/s.unexplained)
+		}
+		return deviations
+	}
+	return result
+}
+
+// A fitter has the runs of one block, a row for each.
+type fitter struct {
+	set    *dataset.Set
+	goal   float64
+	random *rand.Rand
+
+	z      linalg.Matrix // the principal components
+	trend  trend
+	points linalg.Matrix // along the kernel's axes
+}
+
+// A solution is the weights of the centres and the coefficients of the trend.
+type solution struct {
+	*Process
+	coefficients linalg.Matrix
+	errors       linalg.Matrix // at runs that were left out
+	unexplained  float64       // the mean of [Process.Unexplained] there
+}
+
+// hopeless reports whether an error with so many centres is too far from the goal.
+func (f *fitter) hopeless(err float64, centres int) bool {
+	const chance = 1.5
+	return err > chance*f.goal*math.Pow(float64(min(len(f.set.Points), mostCentres))/float64(centres), steepestOrder)
+}
+
+// vectors returns copies of a's rows.
+func vectors(a linalg.Matrix) (rows []surrogate.Vector) {
+	for _, row := range a.Clone().Slices() {
+		rows = append(rows, row)
+	}
+	return rows
+}

@@ -1,0 +1,191 @@
+package kernel
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"sync"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/linalg"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// Limits of the logarithms of a scale over its unit, where a range is 2, and of the nugget.
+const (
+	leastScale, mostScale   = -5.0, 4.5
+	leastNugget, mostNugget = -32.0, 3.0
+)
+
+// leastSummed is the nugget that keeps the terms of a kernel sum from cancelling all their digits.
+const leastSummed = 1e-11
+
+// progress is the least fall of the deviance that counts.
+const progress = 0.01
+
+// fewCoordinates is how many always get a length each.
+const fewCoordinates = 6
+
+// Separable returns the most likely process with a separable kernel, given values z at the points.
+func Separable(points, z linalg.Matrix) *Process {
+	if z.Cols > z.Rows { // the likelihood depends on z·zᵀ alone
+		p := Separable(points, linalg.MulT(z, principalAxes(z, 0)))
+		return newProcess(p.Kernel, p.Nugget, points, z)
+	}
+	s := search{points: points, z: z, separable: true}
+	return s.likeliest(surrogate.Matern32, surrogate.Matern52, surrogate.Matern92, surrogate.Gaussian)[0]
+}
+
+// A search looks for the scales and the nugget under which values z at the points are most likely.
+type search struct {
+	points, z linalg.Matrix
+	separable bool
+}
+
+// likeliest returns the best process that it finds with each radial function, the likeliest first.
+func (s search) likeliest(radials ...surrogate.Radial) []*Process {
+	processes := make([]*Process, len(radials))
+	var group sync.WaitGroup
+	for i, radial := range radials {
+		group.Go(func() {
+			if s.separable {
+				processes[i] = s.compass(s.start(radial))
+			} else {
+				processes[i] = s.untie(s.descend(s.start(radial), s.points.Cols > fewCoordinates))
+			}
+		})
+	}
+	group.Wait()
+	slices.SortStableFunc(processes, func(p, q *Process) int { return cmp.Compare(p.deviance, q.deviance) })
+	return processes
+}
+
+// unitScale is that at which a radial function is about as wide as exp(−r²/2).
+func unitScale(radial surrogate.Radial) float64 {
+	if radial == surrogate.Gaussian {
+		return math.Sqrt(0.5)
+	}
+	return math.Sqrt(float64(2*len(radial.Factor()) - 1))
+}
+
+// start returns the best of a coarse grid, since an oscillation and noise are separate optima.
+func (s search) start(radial surrogate.Radial) (best *Process) {
+	// At this scale, points are a few lengths apart.
+	unit := unitScale(radial) / max(math.Sqrt(s.points.Energy()/float64(s.points.Rows)/2), 1)
+	step, nuggets := 1.0, []float64{leastNugget, -12, -4}
+	if !s.separable { // which has more rows, and so fewer optima
+		step, nuggets = 2, []float64{-16, -4}
+	}
+	for scale := 2.5; scale > -2; scale -= step {
+		for _, nugget := range nuggets {
+			p := s.process(radial, append(slices.Repeat([]float64{scale + math.Log(unit)}, s.points.Cols), nugget))
+			if best == nil || p.deviance < best.deviance-progress {
+				best = p
+			}
+		}
+	}
+	return best
+}
+
+// process returns the one that has these logarithms of the scales and the nugget, which it takes into their limits.
+func (s search) process(radial surrogate.Radial, logs []float64) *Process {
+	k, last, least := Kernel{Radial: radial, Separable: s.separable}, len(logs)-1, math.Log(leastSummed)
+	if s.separable {
+		least = leastNugget
+	}
+	unit := math.Log(unitScale(radial))
+	for j := range last {
+		logs[j] = min(max(logs[j], unit+leastScale), unit+mostScale)
+		k.Scales = append(k.Scales, math.Exp(logs[j]))
+	}
+	logs[last] = min(max(logs[last], least), mostNugget)
+	return newProcess(k, math.Exp(logs[last]), s.points, s.z)
+}
+
+func logsOf(p *Process) []float64 {
+	logs := append(slices.Clone(p.Scales), p.Nugget)
+	for j, v := range logs {
+		logs[j] = math.Log(v)
+	}
+	return logs
+}
+
+// nuggetStride is how many times a scale's step the nugget takes.
+const nuggetStride = 4
+
+// compass improves a process by moving one logarithm at a time. It needs no
+// derivatives, which are all rounding in a smooth function's matrix, but few coordinates.
+func (s search) compass(best *Process) *Process {
+	move := func(j int, step float64) bool {
+		logs := logsOf(best)
+		if j == len(best.Scales) {
+			step *= nuggetStride
+		}
+		logs[j] -= step
+		p := s.process(best.Radial, logs)
+		better := p.deviance < best.deviance-progress
+		if better {
+			best = p
+		}
+		return better
+	}
+	for _, step := range []float64{1, 0.4, 0.15} {
+		for improved := true; improved; {
+			improved = false
+			for j := range len(best.Scales) + 1 {
+				improved = move(j, step) || move(j, -step) || improved
+			}
+		}
+	}
+	return best
+}
+
+// descend improves a process by resilient propagation (Rprop): each logarithm has a
+// step of its own, which grows while its derivative keeps its sign.
+// If the scales are tied, they move as one.
+func (s search) descend(p *Process, tied bool) *Process {
+	const (
+		mostSteps, patience = 40, 6
+		firstStep, mostStep = 0.4, 1.0
+		growth, shrinkage   = 1.3, 0.5
+	)
+	best, last, logs := p, len(p.Scales), logsOf(p)
+	steps, before := slices.Repeat([]float64{firstStep}, last+1), make([]float64, last+1)
+	for i, idle := 0, 0; i < mostSteps && idle < patience; i++ {
+		gradient := p.gradient()
+		if tied {
+			copy(gradient, slices.Repeat([]float64{floats.Sum(gradient[:last])}, last))
+		}
+		for j, g := range gradient {
+			if g*before[j] > 0 {
+				steps[j] = min(growth*steps[j], mostStep)
+			} else if g*before[j] < 0 {
+				steps[j] *= shrinkage
+			}
+			step := math.Copysign(steps[j], g)
+			if j == last {
+				step *= nuggetStride
+			}
+			logs[j] -= step
+		}
+		p, before = s.process(p.Radial, logs), gradient
+		if idle++; p.deviance < best.deviance-10*progress {
+			idle = 0
+		}
+		if p.deviance < best.deviance {
+			best = p
+		}
+	}
+	return best
+}
+
+// untie gives each of many coordinates a length of its own, if Schwarz's criterion favours that.
+func (s search) untie(p *Process) *Process {
+	if d := len(p.Scales); d > fewCoordinates {
+		if free := s.descend(p, false); free.deviance < p.deviance-math.Log(float64(s.z.Rows))*float64(d-1) {
+			return free
+		}
+	}
+	return p
+}

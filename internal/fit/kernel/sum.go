@@ -1,0 +1,68 @@
+package kernel
+
+import (
+	"slices"
+
+	"github.com/opgen/opgen/internal/linalg"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A sum is a core: a polynomial trend and a kernel sum. Its matrices are never changed.
+type sum struct {
+	coordinates []surrogate.Coordinate
+	varying     []int         // the coordinates that the kernels read
+	axes        linalg.Matrix // along which they do, if it has rows
+
+	kernel           Kernel
+	centres, weights linalg.Matrix // the centres are scaled
+
+	indices      []surrogate.Index
+	coefficients linalg.Matrix
+}
+
+// leading returns the sum with only so many components.
+func (s sum) leading(rank int) sum {
+	s.weights, s.coefficients = s.weights.View(0, 0, s.weights.Rows, rank), s.coefficients.View(0, 0, s.coefficients.Rows, rank)
+	return s
+}
+
+// Append implements [surrogate.Core].
+func (s sum) Append(to *surrogate.Surrogate, coordinates surrogate.Spans) surrogate.Spans {
+	maps := &surrogate.MapStage{From: coordinates}
+	for _, c := range s.coordinates {
+		maps.Maps = append(maps.Maps, c.Map)
+	}
+	mapped := to.Add(maps)
+
+	var from surrogate.Spans
+	for _, j := range s.varying {
+		if last := len(from) - 1; last >= 0 && from[last].First+from[last].Count == j {
+			from[last].Count++
+		} else {
+			from = append(from, mapped.Part(j, 1))
+		}
+	}
+	if s.axes.Rows > 0 {
+		from = surrogate.Spans{to.Add(&surrogate.LinearStage{From: from, Count: s.axes.Rows, Modes: vectors(s.axes.T())})}
+	}
+	kernels := to.Add(&surrogate.KernelStage{From: from, Radial: s.kernel.Radial, Scales: s.kernel.Scales, Centres: vectors(s.centres), Weights: vectors(s.weights)})
+	if len(s.indices) == 1 {
+		return surrogate.Spans{to.Add(&surrogate.LinearStage{From: surrogate.Spans{kernels}, Count: kernels.Count, Offset: s.coefficients.Row(0)})}
+	}
+	return surrogate.Spans{to.Add(&surrogate.CombineStage{Rule: surrogate.Sum, Parts: []surrogate.Spans{{to.Add(s.trend(mapped))}, {kernels}}})}
+}
+
+func (s sum) trend(mapped surrogate.Span) *surrogate.PolynomialStage {
+	var p surrogate.Polynomial
+	for i, index := range s.indices {
+		p.Terms = append(p.Terms, surrogate.Term{Index: index, Coefficients: s.coefficients.Row(i)})
+	}
+	p.Sort()
+	stage := &surrogate.PolynomialStage{From: surrogate.Spans{mapped}, Sums: []surrogate.Series{{Terms: p.Terms}}}
+	if slices.ContainsFunc(s.coordinates, func(c surrogate.Coordinate) bool { return c.Basis.A != nil }) {
+		for _, c := range s.coordinates {
+			stage.Bases = append(stage.Bases, c.Basis.Truncate(highestTrend))
+		}
+	}
+	return stage
+}
