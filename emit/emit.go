@@ -70,7 +70,7 @@ type generator struct {
 
 func newGenerator(s *surrogate.Surrogate) *generator {
 	g := &generator{Surrogate: s, plan: newPlan(s), Summary: s.Summary(), files: map[string][]byte{}}
-	g.Inputs, g.Outputs = inputs(s, g.Summary.Allowances), outputs(s, g.bounds)
+	g.Inputs, g.Outputs = inputs(s, g.Summary.Allowances), outputs(s, &g.plan, g.Summary.Structures)
 	return g
 }
 

@@ -26,7 +26,7 @@ func onnxModel(s *surrogate.Surrogate, dense bool) ([]byte, error) {
 		return nil, err
 	}
 	p := s.Program()
-	if dense && slices.ContainsFunc(p.Ops, func(op program.Op) bool { return op.Kind == program.Series }) {
+	if dense && slices.ContainsFunc(p.Ops, isSmooth) {
 		return nil, errors.New("only a ReLU network is a chain of Gemm and Relu: set `form: relu` in opgen.yaml and run opgen generate")
 	}
 	options := onnx.Options{Name: s.Package, Description: describeONNX(s, dense), Float32: fitsFloat32(s, p), Dense: dense}
@@ -36,13 +36,15 @@ func onnxModel(s *surrogate.Surrogate, dense bool) ([]byte, error) {
 	return onnx.Model(p, options)
 }
 
+// isSmooth reports whether an operation is one that no ReLU network's surrogate has.
+func isSmooth(op program.Op) bool { return op.Kind == program.Series || op.Kind == program.Exp }
+
 // fitsFloat32 reports whether the program has narrow layers, and float32 resolves
 // its inputs and outputs well within the surrogate's error. It does not if one
 // varies little about a large value.
 func fitsFloat32(s *surrogate.Surrogate, p *program.Program) bool {
 	narrow := func(op program.Op) bool { return op.Kind == program.Product && op.Matrix.Narrow }
-	smooth := func(op program.Op) bool { return op.Kind == program.Series }
-	if !slices.ContainsFunc(p.Ops, narrow) || slices.ContainsFunc(p.Ops, smooth) {
+	if !slices.ContainsFunc(p.Ops, narrow) || slices.ContainsFunc(p.Ops, isSmooth) {
 		return false
 	}
 	var ratio float64 // the largest of a value to its variation

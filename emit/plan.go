@@ -1,7 +1,6 @@
 package emit
 
 import (
-	"math/rand/v2"
 	"slices"
 
 	"github.com/opgen/opgen/internal/program"
@@ -31,11 +30,13 @@ type plan struct {
 	whole  *program.Program // as the stages lower
 	scalar *program.Program // the unrolled program, if it is small
 	bounds []program.Bound  // on the difference of two evaluations, for each value
+
+	besideJumps []program.Bound // likewise, but outside the jumps, if there are any
 }
 
 func newPlan(s *surrogate.Surrogate) (p plan) {
 	p.whole = s.Program()
-	points := randomPoints(s)
+	points := s.FixedPoints()
 	if p.whole.Cost() <= mostFolding*maxVectorised {
 		nested := program.Nest(p.whole)
 		p.scalar = program.Unroll(nested)
@@ -43,25 +44,34 @@ func newPlan(s *surrogate.Surrogate) (p plan) {
 		p.Unrolled = analysis.Ordinary && cost <= maxUnrolled && !hasFields(s)
 		p.Vectorised = p.Unrolled || analysis.Ordinary && cost+storeCost*s.NumOutputs() <= maxVectorised
 		if p.Vectorised {
-			p.allow(analysis.Bounds)
+			p.bounds = allow(p.bounds, analysis.Bounds)
 		}
 	}
 	if !p.Unrolled {
-		p.allow(program.Analyse(program.Tabulate(p.whole), points).Bounds)
+		p.bounds = allow(p.bounds, program.Analyse(program.Tabulate(p.whole), points).Bounds)
+	}
+	if sharp := s.BesideJumps(); sharp != nil {
+		if p.Vectorised {
+			p.besideJumps = allow(nil, program.Analyse(program.Nest(sharp), points).Bounds)
+		}
+		if !p.Unrolled {
+			p.besideJumps = allow(p.besideJumps, program.Analyse(program.Tabulate(sharp), points).Bounds)
+		}
 	}
 	return p
 }
 
 // allow makes room for the errors of one more target. Each of two evaluations
 // may err, in opposite directions.
-func (p *plan) allow(errors []program.Bound) {
-	if p.bounds == nil {
-		p.bounds = make([]program.Bound, len(errors))
+func allow(bounds, errors []program.Bound) []program.Bound {
+	if bounds == nil {
+		bounds = make([]program.Bound, len(errors))
 	}
 	for i, e := range errors {
 		e.Absolute, e.Relative, e.Quadratic = 2*e.Absolute, 2*e.Relative, 2*e.Quadratic
-		p.bounds[i] = widest(p.bounds[i], e)
+		bounds[i] = widest(bounds[i], e)
 	}
+	return bounds
 }
 
 // widest returns the bound that covers some others.
@@ -77,18 +87,4 @@ func widest(bounds ...program.Bound) (w program.Bound) {
 func hasFields(s *surrogate.Surrogate) bool {
 	return slices.ContainsFunc(s.Inputs, func(in surrogate.Input) bool { return in.Field != nil }) ||
 		slices.ContainsFunc(s.Outputs, func(out surrogate.Output) bool { return out.Field != nil })
-}
-
-// randomPoints returns a few points in the ranges, the same on every platform.
-func randomPoints(s *surrogate.Surrogate) [][]float64 {
-	points, random, laws := make([][]float64, 8), rand.NewPCG(1, 2), s.Laws()
-	for i := range points {
-		x := make([]float64, len(laws))
-		for j, law := range laws {
-			share := float64(float64(random.Uint64()>>11) * 0x1p-53)
-			x[j] = float64(law.Lo*(1-share)) + float64(law.Hi*share)
-		}
-		points[i] = s.Point(x)
-	}
-	return points
 }

@@ -43,6 +43,10 @@ type variable struct {
 	Accuracy  surrogate.Accuracy
 	Rounding  program.Bound
 	Emulation *float64 // the proved distance from the polynomial, if that is emulated
+
+	BesideJumps program.Bound // the rounding outside its jumps, or just Rounding
+	Structure   string        // in sentences, unless it is one polynomial
+	Drawing     []string
 }
 
 // Place says where the variable lies in a flattened point or result.
@@ -70,7 +74,14 @@ func (v variable) Text() string {
 
 // Agreement says how far two evaluations of an output may differ.
 func (v variable) Agreement() string {
-	r, parts := v.Rounding, []string{}
+	if v.BesideJumps != v.Rounding {
+		return describeBound(v.BesideJumps) + ", but inside a jump " + describeBound(v.Rounding)
+	}
+	return describeBound(v.Rounding)
+}
+
+func describeBound(r program.Bound) string {
+	var parts []string
 	for i, factor := range []float64{r.Absolute, r.Relative, r.Quadratic} {
 		if factor != 0 {
 			parts = append(parts, fmt.Sprint(factor)+[]string{"", " times its value", " times its square"}[i])
@@ -135,18 +146,30 @@ func inputs(s *surrogate.Surrogate, allowances map[int]float64) (variables []var
 	return place(variables, names)
 }
 
-func outputs(s *surrogate.Surrogate, bounds []program.Bound) (variables []variable) {
+func outputs(s *surrogate.Surrogate, p *plan, structures []*surrogate.Structure) (variables []variable) {
 	var names []string
-	expansions := s.Expansions()
+	expansions, first := s.Expansions(), 0
 	for k, out := range s.Outputs {
 		v := newVariable(out.Label, out.Count, out.Field)
 		v.Sign, v.Accuracy = s.Sign(k), out.Accuracy
 		if e := expansions[k]; e != nil && e.Emulated {
 			v.Emulation = &e.Bound
 		}
-		v.Rounding, bounds = widest(bounds[:out.Size()]...), bounds[out.Size():]
-		r := &v.Rounding
-		r.Absolute, r.Relative, r.Quadratic = roundUp(r.Absolute), roundUp(r.Relative), roundUp(r.Quadratic)
+		stated := func(bounds []program.Bound) program.Bound {
+			r := widest(bounds[first:][:out.Size()]...)
+			r.Absolute, r.Relative, r.Quadratic = roundUp(r.Absolute), roundUp(r.Relative), roundUp(r.Quadratic)
+			return r
+		}
+		v.Rounding = stated(p.bounds)
+		v.BesideJumps = v.Rounding
+		if st := structures[k]; st != nil {
+			outline := words.NewOutline(s, st, program.Mention)
+			v.Structure, v.Drawing = strings.TrimSpace(fmt.Sprintf("Output %s is %s. %s", v.Name, st, words.Emulation(st))), outline.Drawing()
+			if p.besideJumps != nil && slices.ContainsFunc(outline.All(), func(o *words.Outline) bool { return o.Of != nil && o.Of.Jump }) {
+				v.BesideJumps = stated(p.besideJumps)
+			}
+		}
+		first += out.Size()
 		variables, names = append(variables, v), append(names, out.Name)
 	}
 	return place(variables, names)
@@ -202,4 +225,16 @@ func (g *generator) Failures() string {
 // Emulated lists the outputs whose polynomials are emulated.
 func (g *generator) Emulated() []variable {
 	return slices.DeleteFunc(slices.Clone(g.Outputs), func(v variable) bool { return v.Emulation == nil })
+}
+
+// Structured lists the first outputs that are not single polynomials.
+func (g *generator) Structured() []variable {
+	const most = 50
+	all := slices.DeleteFunc(slices.Clone(g.Outputs), func(v variable) bool { return v.Drawing == nil })
+	return all[:min(len(all), most)]
+}
+
+// Jumps reports whether an output's rounding is stated apart for its jumps.
+func (g *generator) Jumps() bool {
+	return slices.ContainsFunc(g.Outputs, func(v variable) bool { return v.BesideJumps != v.Rounding })
 }

@@ -15,6 +15,8 @@ type lowering struct {
 	coordinates []Coordinate        // each with the map whose pole is nearest, if any has one
 	errors      map[*Series]float64 // of the outputs that are expansions
 
+	sharp map[*CombineStage]bool // the blends that just choose a side
+
 	values   []program.Value // by stage
 	given    Spans           // are read from argument instead
 	argument program.Value

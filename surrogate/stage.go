@@ -10,7 +10,7 @@ import (
 // A Stage computes a vector from the inputs and from earlier stages. Each kind
 // is defined in one file, and its JSON keys are its lines in the lock file.
 //
-// A kind may also be a [guard], an [expander] or a [signer].
+// A kind may also be a [guard], an [expander], an [outliner] or a [signer].
 type Stage interface {
 	// kind names the stage in the lock file.
 	kind() string
@@ -58,6 +58,17 @@ func (spans Spans) Size() (n int) {
 		n += span.Count
 	}
 	return n
+}
+
+// part returns count of the vector's values, from the first-th on.
+func (spans Spans) part(first, count int) (some Spans) {
+	for _, span := range spans {
+		if from, to := max(first, 0), min(first+count, span.Count); from < to {
+			some = append(some, span.Part(from, to-from))
+		}
+		first -= span.Count
+	}
+	return some
 }
 
 // join returns the same vector in the fewest spans.

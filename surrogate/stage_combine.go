@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/opgen/opgen/internal/program"
 )
@@ -66,7 +67,11 @@ func (c *CombineStage) validate(*validation) error {
 func (c *CombineStage) lower(b *lowering, all program.Value) program.Value {
 	n := c.size()
 	if c.Rule == Blend {
-		return b.blend(b.read(c.Parts[0]), b.broadcast(b.read(c.Parts[1]), n), b.broadcast(b.read(c.Parts[2]), n))
+		g, p, q := b.read(c.Parts[0]), b.broadcast(b.read(c.Parts[1]), n), b.broadcast(b.read(c.Parts[2]), n)
+		if b.sharp[c] {
+			return b.Apply(program.Select, b.broadcast(g, n), b.Literal(0, n), q, p)
+		}
+		return b.blend(g, p, q)
 	}
 	if c.Rule == Sum && n == 1 && len(c.Parts) > 2 { // one operation, as for the mean of several networks
 		return b.Scatter(all, make([]int32, len(c.Parts)), 1)
@@ -99,7 +104,19 @@ func (b *lowering) blend(g, p, q program.Value) program.Value {
 	return b.Add(near, b.Mul(b.broadcast(weight, n), b.Sub(far, near)))
 }
 
-func (c *CombineStage) summarise(to *Summary, describe func(Spans) string) string {
+func (c *CombineStage) summarise(to *Summary, _ func(Spans) string) string {
 	to.Work += c.size() * len(c.Parts)
-	return fmt.Sprintf("combination (%s)", c.Rule) + clause(" of a ", describe(c.reads()))
+	st := c.outline(to.outlining, Span{})
+	if phrase, indefinite := strings.CutPrefix(st.String(), "a "); indefinite {
+		return phrase
+	}
+	return "piecewise function, " + st.String()
+}
+
+func (c *CombineStage) outline(o *outlining, _ Span) Structure {
+	st := Structure{Rule: c.Rule, Jump: o.jumps()[c]}
+	for _, part := range c.Parts {
+		st.Parts = append(st.Parts, o.structure(part))
+	}
+	return *st.complete()
 }

@@ -115,3 +115,13 @@ func (k *KernelStage) summarise(to *Summary, describe func(Spans) string) string
 	}
 	return fmt.Sprintf("sum of %s kernels at %s", name, decimal.Count(len(k.Centres), "centre")) + clause(", applied to a ", describe(k.From))
 }
+
+func (k *KernelStage) outline(o *outlining, _ Span) Structure {
+	used := map[int]bool{}
+	for j, scale := range k.Scales {
+		if scale != 0 {
+			used[j] = true
+		}
+	}
+	return o.leaf("kernel sum", " of "+decimal.Count(len(k.Centres), "centre"), k.From, used)
+}

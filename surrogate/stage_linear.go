@@ -96,3 +96,5 @@ func (l *LinearStage) expand(t *trace) []piece {
 	}
 	return []piece{{count: l.Count, expansion: e}}
 }
+
+func (l *LinearStage) outline(o *outlining, _ Span) Structure { return *o.structure(l.From) }

@@ -159,3 +159,14 @@ func (m *MapStage) expand(t *trace) []piece {
 	e.Sign = m.Sign
 	return []piece{{count: m.size(), expansion: e}}
 }
+
+func (m *MapStage) outline(o *outlining, own Span) Structure {
+	const longest = 100 // characters
+	st := *o.structure(m.From.part(own.First, own.Count))
+	if m.Link.Kind != "" && len(st.Link) < longest {
+		if st.Link = "the " + string(m.Link.Kind) + " of " + st.Link; m.Link.Sign < 0 {
+			st.Link = "minus " + st.Link
+		}
+	}
+	return st
+}

@@ -206,9 +206,14 @@ func centre(b *lowering, x program.Value, m *program.Matrix, bias []float64) (pr
 func (n *NetworkStage) summarise(to *Summary, describe func(Spans) string) string {
 	weights := n.Size()
 	to.addProduct(weights, n.Float32)
-	to.addSize("network weights", weights)
-	to.addSize("network depth", n.Depth())
-	to.addSize("network width", n.Width())
+	if n.Activation == ReLU {
+		to.addSize("network weights", weights)
+		to.addSize("network depth", n.Depth())
+		to.addSize("network width", n.Width())
+	} else {
+		to.addSize("smooth networks", 1)
+		to.addSize("smooth network weights", weights)
+	}
 	return fmt.Sprintf("%s network with %s, depth %d and width %s", n.Activation, decimal.Count(weights, "weight"), n.Depth(), decimal.Grouped(n.Width())) +
 		clause(", applied to a ", describe(n.From)) + clause(", which emulates a ", describe(n.Emulates))
 }
@@ -223,4 +228,19 @@ func (n *NetworkStage) expand(t *trace) (pieces []piece) {
 		first += span.Count
 	}
 	return pieces
+}
+
+func (n *NetworkStage) outline(o *outlining, own Span) Structure {
+	first := 0
+	for k, span := range n.Emulates {
+		if own.First == first && own.Count == span.Count {
+			st := *o.structure(Spans{span})
+			st.Emulated, st.Bound = true, n.Bounds[k]
+			return st
+		}
+		first += span.Count
+	}
+	used := map[int]bool{}
+	n.mark(used)
+	return o.leaf(n.Activation.String()+" network", " of "+decimal.Count(n.Size(), "weight"), n.From, used)
 }

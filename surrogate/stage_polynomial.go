@@ -177,3 +177,16 @@ func (p *PolynomialStage) expand(t *trace) (pieces []piece) {
 	}
 	return pieces
 }
+
+func (p *PolynomialStage) outline(o *outlining, own Span) Structure {
+	used, terms, first := map[int]bool{}, 0, 0
+	for _, sum := range p.Sums {
+		end := first + sum.rank()
+		if first < own.end() && own.First < end {
+			sum.mark(used)
+			terms += len(sum.Terms)
+		}
+		first = end
+	}
+	return o.leaf("polynomial", " of "+decimal.Count(terms, "term"), p.From, used)
+}

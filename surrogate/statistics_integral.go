@@ -91,13 +91,7 @@ func (st *Statistics) throughLink(out *Expansion, groups []int, r *rules) float6
 
 // sampled returns output k as its evaluator gives it, without the guards.
 func (s *Surrogate) sampled(k int, groups []int) *integrand {
-	alone := s.Only(k)
-	alone.Stages = slices.Clone(s.Stages)
-	for i, stage := range alone.Stages {
-		if _, guards := stage.(guard); guards {
-			alone.Stages[i] = new(MapStage) // of no values
-		}
-	}
+	alone := s.unguarded(s.Outputs[k])
 	f := &integrand{groups: groups, rank: alone.NumOutputs(), cost: alone.Program().Cost() + s.NumInputs(), unit: 1}
 	var medians []float64
 	for _, law := range s.Laws() {

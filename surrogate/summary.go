@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // A Summary is what a surrogate's stages say of themselves.
@@ -22,6 +23,11 @@ type Summary struct {
 
 	// Allowances has, by input, the largest remainder that a field may have.
 	Allowances map[int]float64
+
+	// Structures has that of each output, or nil for one that is an [Expansion].
+	Structures []*Structure
+
+	outlining *outlining
 }
 
 // A Size is a count, such as that of "terms" or of "network weights".
@@ -46,12 +52,19 @@ func (s *Surrogate) Summary() *Summary {
 		}
 		return strings.Join(distinct, "; and a ")
 	}
+	summary.outlining = &outlining{s, describe, s.inputSpans(), map[Span]*Structure{}, sync.OnceValue(s.jumps)}
 	for _, stage := range s.Stages {
 		text := stage.summarise(summary, describe)
 		if len(text) > longest {
 			text = fmt.Sprintf("%.*s…", longest, text)
 		}
 		descriptions = append(descriptions, text)
+	}
+	summary.Structures = make([]*Structure, len(s.Outputs))
+	for k, e := range s.Expansions() {
+		if e == nil {
+			summary.Structures[k] = summary.outlining.structure(s.Outputs[k].From)
+		}
 	}
 	summary.Description = cmp.Or(describe(s.outputSpans()), "simple function of the inputs")
 	summary.Precision = cmp.Or(summary.Precision, Float64)

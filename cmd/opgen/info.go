@@ -6,6 +6,7 @@ import (
 	"io"
 	"os"
 	"slices"
+	"strings"
 	"text/tabwriter"
 
 	"github.com/spf13/pflag"
@@ -74,6 +75,8 @@ type outputInfo struct {
 	Worst        *float64           `json:"worst,omitempty"`
 	NetworkBound *float64           `json:"network_bound,omitempty"`
 	Spread       float64            `json:"spread"`
+	Structure    string             `json:"structure,omitempty"`
+	Drawing      []string           `json:"drawing,omitempty"`
 	Rank         int                `json:"rank"`
 	Constant     bool               `json:"constant"`
 	Exact        bool               `json:"statistics_exact"`
@@ -107,7 +110,7 @@ func newInfo(s *surrogate.Surrogate) *info {
 		}
 		o := outputInfo{
 			variableInfo: variableInfo{out.Label, out.Count},
-			Error:        out.Accuracy.Error, Spread: out.Accuracy.Spread, Rank: rank(out, expansions[i]),
+			Error:        out.Accuracy.Error, Spread: out.Accuracy.Spread, Rank: rank(summary.Structures[i], expansions[i]),
 			Constant: st.Constant(), Exact: st.Exact, Mean: st.Mean, Deviation: st.Deviation, Variance: variances,
 			First: map[string]float64{}, Total: map[string]float64{},
 		}
@@ -116,6 +119,12 @@ func newInfo(s *surrogate.Surrogate) *info {
 		}
 		if e := expansions[i]; e != nil && e.Emulated {
 			o.NetworkBound = &e.Bound
+		}
+		if structure := summary.Structures[i]; structure != nil {
+			o.Structure, o.Drawing = structure.String(), words.NewOutline(s, structure, words.Printable).Drawing()
+			if structure.Emulated {
+				o.NetworkBound = &structure.Bound
+			}
 		}
 		if out.Count == 0 {
 			o.Mean, o.Deviation, o.Variance = st.Mean[0], st.Deviation[0], variances[0]
@@ -129,9 +138,9 @@ func newInfo(s *surrogate.Surrogate) *info {
 }
 
 // rank is the number of components that an output's values are made from.
-func rank(out *surrogate.Output, e *surrogate.Expansion) int {
+func rank(structure *surrogate.Structure, e *surrogate.Expansion) int {
 	if e == nil {
-		return out.Size()
+		return structure.Rank
 	}
 	return e.Rank()
 }
@@ -158,7 +167,7 @@ func printInfo(to io.Writer, s *surrogate.Surrogate) error {
 		fmt.Fprintf(w, "  %s\t%s\t%s\n", labelText(in.Label), words.Shape(in.Count, in.Field), words.Law(in))
 	}
 	for i, st := range s.Statistics() {
-		printOutputInfo(w, s, &s.Outputs[i], expansions[i], &st)
+		printOutputInfo(w, s, &s.Outputs[i], expansions[i], summary.Structures[i], &st)
 	}
 	return w.Flush()
 }
@@ -170,10 +179,10 @@ func labelText(l surrogate.Label) string {
 	return fmt.Sprintf("%s (%s)", words.Printable(l.Name), words.Printable(l.Unit))
 }
 
-func printOutputInfo(w io.Writer, s *surrogate.Surrogate, out *surrogate.Output, e *surrogate.Expansion, st *surrogate.Statistics) {
+func printOutputInfo(w io.Writer, s *surrogate.Surrogate, out *surrogate.Output, e *surrogate.Expansion, structure *surrogate.Structure, st *surrogate.Statistics) {
 	fmt.Fprintf(w, "\noutput %s", labelText(out.Label))
 	if out.Count > 0 {
-		fmt.Fprintf(w, ": %s, of rank %d", words.Shape(out.Count, out.Field), rank(out, e))
+		fmt.Fprintf(w, ": %s, of rank %d", words.Shape(out.Count, out.Field), rank(structure, e))
 	}
 	if a := out.Accuracy; s.Build.Measured() {
 		fmt.Fprintf(w, "\n  error\t%s measured, bound %s, worst %s\n", words.Ratio(a.Error), words.Ratio(a.Bound), words.Ratio(a.Worst))
@@ -182,6 +191,12 @@ func printOutputInfo(w io.Writer, s *surrogate.Surrogate, out *surrogate.Output,
 	}
 	if e != nil && e.Emulated {
 		fmt.Fprintf(w, "  network\tproved within %s of the polynomial, whose statistics follow\n", words.Number(e.Bound, 2))
+	}
+	if structure != nil {
+		fmt.Fprintf(w, "  structure\t%s\n", strings.Join(words.NewOutline(s, structure, words.Printable).Drawing(), "\n\t"))
+		if structure.Emulated {
+			fmt.Fprintf(w, "  network\tproved within %s of that\n", words.Number(structure.Bound, 2))
+		}
 	}
 	digits, kind := 8, ""
 	if !st.Exact {

@@ -40,11 +40,12 @@ type Change struct {
 type Kind string
 
 const (
-	API   Kind = "api"
-	Range Kind = "range"
-	Spec  Kind = "spec"
-	Size  Kind = "size"
-	Error Kind = "error"
+	API       Kind = "api"
+	Range     Kind = "range"
+	Spec      Kind = "spec"
+	Structure Kind = "structure"
+	Size      Kind = "size"
+	Error     Kind = "error"
 )
 
 // Compare returns the changes from one surrogate to the next. Inputs and outputs
@@ -74,6 +75,7 @@ func Compare(old, next *surrogate.Surrogate) *Diff {
 	for _, p := range outputs {
 		if p.old != nil && p.next != nil {
 			d.add(Change{API, p.next.Name, "sign", words.Sign(old.Sign(p.old.position)), words.Sign(next.Sign(p.next.position)), false})
+			d.compareStructures(p.next.Name, describe(old, before.Structures[p.old.position]), describe(next, after.Structures[p.next.position]))
 			d.add(Change{Error, p.next.Name, "error", accuracy(old, p.old.output), accuracy(next, p.next.output), false})
 		}
 	}

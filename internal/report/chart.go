@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/base64"
 	"html/template"
+	"image"
 	"image/color"
 	"math"
 	"strings"
@@ -80,6 +81,21 @@ func (c *chart) dots(points plotter.XYs) {
 		style.Color, style.Radius = color.NRGBA{blue.R, blue.G, blue.B, 150}, 1.3
 	}
 	c.Add(&plotter.Scatter{XYs: points, GlyphStyle: style})
+}
+
+// label writes a text that is centred on a point.
+func (c *chart) label(at plotter.XY, words string) {
+	style := c.X.Label.TextStyle
+	style.XAlign, style.YAlign, style.Font.Size = draw.XCenter, draw.YCenter, 12
+	c.Add(&plotter.Labels{XYs: plotter.XYs{at}, Labels: []string{words}, TextStyle: []text.Style{style}})
+}
+
+// A backdrop fills the rectangle between the axes, whatever their scales.
+type backdrop struct{ image.Image }
+
+func (b backdrop) Plot(canvas draw.Canvas, p *plot.Plot) {
+	x, y := p.Transforms(&canvas)
+	canvas.DrawImage(vg.Rectangle{Min: vg.Point{X: x(p.X.Min), Y: y(p.Y.Min)}, Max: vg.Point{X: x(p.X.Max), Y: y(p.Y.Max)}}, b.Image)
 }
 
 func (c *chart) figure(caption string) figure {

@@ -104,10 +104,7 @@ func bars(dials []dial, caption string) figure {
 
 // responses sweeps the main coordinates, with the others at their medians.
 func (v *view) responses(dials []dial) (g group) {
-	medians := make([]float64, len(v.laws))
-	for j, law := range v.laws {
-		medians[j] = law.Quantile(0.5)
-	}
+	medians := v.medians()
 	switch {
 	case v.out.Size() == 1:
 		g.Text = "Each main input is swept with the others at their medians (dark) and at random values (light)."
@@ -138,6 +135,22 @@ func (v *view) responses(dials []dial) (g group) {
 	return g
 }
 
+func (v *view) medians() []float64 {
+	medians := make([]float64, len(v.laws))
+	for j, law := range v.laws {
+		medians[j] = law.Quantile(0.5)
+	}
+	return medians
+}
+
+// shown returns the part of a coordinate's range that an axis shows.
+func shown(law surrogate.Distribution) (from, to float64) {
+	if law.Kind == surrogate.Normal || law.Kind == surrogate.LogNormal {
+		return law.Quantile(0.001), law.Quantile(0.999) // the far tails would dwarf the rest
+	}
+	return law.Lo, law.Hi
+}
+
 // evalWith returns the output's values at x, but with one dial set to a value.
 func (v *view) evalWith(x []float64, d dial, value float64) []float64 {
 	defer func(was float64) { x[d.position] = was }(x[d.position])
@@ -163,10 +176,7 @@ func (v *view) curves(dials []dial, medians []float64) (figures []figure) {
 	for _, d := range dials {
 		c := newChart(withUnit(d.Name, d.Unit), withUnit(v.out.Name, v.out.Unit))
 		law := v.laws[d.position]
-		from, to := law.Lo, law.Hi
-		if law.Kind == surrogate.Normal || law.Kind == surrogate.LogNormal {
-			from, to = law.Quantile(0.001), law.Quantile(0.999) // the far tails would dwarf the rest
-		}
+		from, to := shown(law)
 		xs := floats.Span(make([]float64, points), from, to)
 		if law.Map().Log {
 			logarithmic(&c.X)

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"html/template"
 	"image"
 	"image/color"
 	"math"
@@ -95,6 +96,38 @@ func (s scale) at(t float64) color.NRGBA {
 	return color.NRGBA{mix(a.R, b.R), mix(a.G, b.G), mix(a.B, b.B), 255}
 }
 
+// key returns the scale as a chart, for values from lo to hi.
+func (s scale) key(lo, hi float64) *chart {
+	const shades = 128
+	ramp := image.NewNRGBA(image.Rect(0, 0, 1, shades))
+	for i := range shades {
+		ramp.SetNRGBA(0, i, s.at(1-(float64(i)+0.5)/shades))
+	}
+	key := newChart("", "")
+	key.Add(plotter.NewImage(ramp, 0, lo, 1, hi))
+	key.HideX()
+	key.Y.Width = 0
+	return key
+}
+
+// beside draws a chart with the scale to its right.
+func (s scale) beside(c *chart, lo, hi float64) template.URL {
+	const keyWidth = 52
+	return render(c.height, func(canvas draw.Canvas) {
+		left := draw.Crop(canvas, 0, -keyWidth, 0, 0)
+		c.Draw(left)
+		drawKey(s.key(lo, hi), canvas, left, c.DataCanvas(left))
+	})
+}
+
+// drawKey draws a scale to the right of a chart, as high as its data.
+func drawKey(key *chart, canvas, left, data draw.Canvas) {
+	right := canvas
+	right.Min, right.Max.Y = vg.Point{X: left.Max.X + 6, Y: data.Min.Y}, left.Max.Y
+	right.Max.X -= key.DataCanvas(right).Size().X - 10
+	key.Draw(right)
+}
+
 // figure draws a field's values on the plane, beside the scale.
 func (p *plane) figure(caption string, field []float64, s scale) figure {
 	values := make([]float64, len(p.source))
@@ -114,15 +147,7 @@ func (p *plane) figure(caption string, field []float64, s scale) figure {
 	picture := p.paint(c.X, c.Y, values, func(v float64) color.NRGBA { return s.at((v - lo) / (hi - lo)) })
 	c.Add(plotter.NewImage(picture, c.X.Min, c.Y.Min, c.X.Max, c.Y.Max))
 
-	const shades = 128
-	ramp := image.NewNRGBA(image.Rect(0, 0, 1, shades))
-	for i := range shades {
-		ramp.SetNRGBA(0, i, s.at(1-(float64(i)+0.5)/shades))
-	}
-	key := newChart("", "")
-	key.Add(plotter.NewImage(ramp, 0, lo, 1, hi))
-	key.HideX()
-	key.Y.Width = 0
+	key := s.key(lo, hi)
 
 	// The picture keeps the domain's proportions, unless they are extreme.
 	const side, axesWidth, axesHeight = 170, 45, 42
@@ -133,10 +158,7 @@ func (p *plane) figure(caption string, field []float64, s scale) figure {
 		left.Max.X += side - data.Size().X
 		left.Max.Y += min(side*aspect-data.Size().Y, 0)
 		c.Draw(left)
-		right := canvas
-		right.Min, right.Max.Y = vg.Point{X: left.Max.X + 6, Y: data.Min.Y}, left.Max.Y
-		right.Max.X -= key.DataCanvas(right).Size().X - 10
-		key.Draw(right)
+		drawKey(key, canvas, left, data)
 	})}
 }
 

@@ -42,6 +42,7 @@ type outputRow struct {
 // A group is the figures that answer one question about an output.
 type group struct {
 	Title, Text string
+	Outline     *words.Outline
 	Figures     []figure
 }
 
@@ -89,6 +90,7 @@ func HTML(s *surrogate.Surrogate) ([]byte, error) {
 	}
 	for n, i := range varying {
 		v := &view{s: s, evaluator: s.Only(i).Evaluator(), laws: laws, hasFields: hasFields, number: i, out: &s.Outputs[i], statistics: &statistics[i], apart: &statistics[i]}
+		v.structure, v.work = summary.Structures[i], summary.Work
 		if apart != nil {
 			v.apart = &apart[n]
 		}
@@ -97,7 +99,7 @@ func HTML(s *surrogate.Surrogate) ([]byte, error) {
 		}
 	}
 	var html bytes.Buffer
-	err := template.Must(template.New("report").Parse(templates.Report)).Execute(&html, p)
+	err := template.Must(template.New("report").Funcs(template.FuncMap{"colour": cssColour}).Parse(templates.Report)).Execute(&html, p)
 	return html.Bytes(), err
 }
 
@@ -133,7 +135,9 @@ type view struct {
 	evaluator  surrogate.Evaluator // of this output alone
 	laws       []surrogate.Distribution
 	hasFields  bool // among the inputs
+	work       int  // at a point
 	number     int
+	structure  *surrogate.Structure // nil for a single polynomial
 	out        *surrogate.Output
 	statistics *surrogate.Statistics
 	apart      *surrogate.Statistics // with indices for each coordinate
@@ -142,6 +146,9 @@ type view struct {
 
 func (v *view) groups() []group {
 	groups := []group{v.accuracy()}
+	if v.structure != nil {
+		groups = append(groups, v.pieces())
+	}
 	if v.out.Count > 1 {
 		groups = append(groups, v.values())
 	}

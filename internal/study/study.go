@@ -167,7 +167,7 @@ func proved(r *spec.Smoothness, meanSquare bool) Rates {
 // describe returns a surrogate's row, with the errors that its build measured.
 func describe(s *surrogate.Surrogate) Row {
 	summary := s.Summary()
-	row := Row{Size: cmp.Or(summary.Size("network weights"), summary.Size("coefficients")), Runs: len(s.Build.Fitted)}
+	row := Row{Size: cmp.Or(summary.Size("network weights"), summary.Size("coefficients")+summary.Size("smooth network weights")+summary.Size("centres")), Runs: len(s.Build.Fitted)}
 	used := map[int32]bool{}
 	for _, out := range s.Outputs {
 		row.Worst, row.RMS = max(row.Worst, out.Accuracy.Worst), max(row.RMS, out.Accuracy.Error)
@@ -177,6 +177,16 @@ func describe(s *surrogate.Surrogate) Row {
 			for _, f := range term.Index {
 				used[f.Coordinate] = true
 			}
+		}
+	}
+	first := int32(0)
+	for i, in := range s.Inputs { // a structure tells only which inputs it reads
+		reads := slices.ContainsFunc(summary.Structures, func(st *surrogate.Structure) bool { return st != nil && slices.Contains(st.Inputs, i) })
+		for range in.Laws {
+			if reads {
+				used[first] = true
+			}
+			first++
 		}
 	}
 	row.Coordinates = len(used)
