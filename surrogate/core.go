@@ -97,7 +97,7 @@ func (t Tree) Append(s *Surrogate, coordinates Spans) Spans {
 			return join(s.Add(n.constant()))
 		}
 		if d := n.Decoder; !reflect.ValueOf(d).IsZero() {
-			z = s.Add(&LinearStage{From: join(z), Count: d.size(z.Count), Offset: d.Offset, Modes: d.Modes, Factors: d.Synthesis})
+			z = s.Add(&LinearStage{From: join(z), Count: d.Width(z.Count), Offset: d.Offset, Modes: d.Modes, Factors: d.Synthesis})
 		}
 		if n.Link != (Link{}) {
 			z = s.Add(&MapStage{From: join(z), Link: n.Link})
@@ -113,7 +113,7 @@ func (n *Node) constant() *LinearStage {
 	if len(n.Terms) > 0 {
 		z = n.Terms[0].Coefficients
 	}
-	values := (&Expansion{Count: n.Decoder.size(len(z)), Decoder: n.Decoder}).Decode(z)
+	values := (&Expansion{Count: n.Decoder.Width(len(z)), Decoder: n.Decoder}).Decode(z)
 	for i, v := range values {
 		values[i] = n.Link.Apply(v)
 	}

@@ -53,8 +53,8 @@ type Decoder struct {
 	Synthesis Linear // from a field's frame coefficients to its grid
 }
 
-// size is the number of values that the decoder makes of so many components.
-func (d Decoder) size(components int) int {
+// Width is the number of values that the decoder makes of so many components.
+func (d Decoder) Width(components int) int {
 	if n := len(d.Synthesis); n > 0 {
 		return d.Synthesis[n-1].Out()
 	}

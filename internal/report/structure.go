@@ -36,11 +36,9 @@ func (v *view) pieces() group {
 	choices := g.Outline.Choices()
 	for _, choice := range choices[:min(len(choices), mostChoices)] {
 		r := &regions{view: v, governor: v.s.Governor(choice.Of), pieces: choice.Pieces()}
-		sentences = append(sentences, r.survey())
-		g.Figures = append(g.Figures, r.figures()...)
-	}
-	if g.Figures != nil && len(v.laws) > 2 {
-		sentences = append(sentences, "A slice runs through the two inputs that most often change which piece governs.")
+		shares := r.survey()
+		setting, where := r.setting()
+		sentences, g.Figures = append(sentences, shares, where), append(g.Figures, r.figures(setting)...)
 	}
 	g.Text = strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
 	return g
@@ -125,9 +123,10 @@ func along(law surrogate.Distribution, share float64) float64 {
 	return from + share*(to-from)
 }
 
-// setting returns the medians, unless other values show more pieces.
-func (r *regions) setting() (best []float64, medians bool) {
-	most := 0
+// setting returns the medians, unless other values show more pieces, and says which.
+func (r *regions) setting() (best []float64, sentence string) {
+	const lead = "The slice runs through the two inputs that most often change that, with the others at "
+	most, medians := 0, true
 	for i, setting := range append([][]float64{r.medians()}, r.settings...) {
 		seen := map[int]bool{}
 		r.scan(setting, 16, func(_, _ int, x []float64) { seen[r.at(x)] = true })
@@ -135,28 +134,30 @@ func (r *regions) setting() (best []float64, medians bool) {
 			best, medians, most = setting, i == 0, len(seen)
 		}
 	}
-	return best, medians || len(r.laws) <= 2
+	switch {
+	case len(r.laws) <= 2:
+		return best, ""
+	case medians:
+		return best, lead + "their medians."
+	}
+	const mostValues = 8
+	_, names := labels(r.s)
+	var values []string
+	for _, j := range r.apart.Ranking() {
+		if !slices.Contains(r.axes, j) {
+			values = append(values, shorten(names[j].Name, 20)+" = "+words.Number(best[j], 3))
+		}
+	}
+	if len(values) > mostValues {
+		values = append(values[:mostValues], "and so on")
+	}
+	return best, lead + strings.Join(values, ", ") + "."
 }
 
 // figures returns the map of the pieces, and the values of a scalar on the same slice.
-func (r *regions) figures() []figure {
-	setting, medians := r.setting()
+func (r *regions) figures(setting []float64) []figure {
 	pixels := min(max(int(math.Sqrt(1e8/float64(r.work+r.s.NumInputs()))), 32), 256)
 	_, names := labels(r.s)
-	where := ""
-	if !medians {
-		var values []string
-		for _, j := range r.apart.Ranking() {
-			if !slices.Contains(r.axes, j) && len(values) < 4 {
-				values = append(values, shorten(names[j].Name, 20)+" = "+words.Number(setting[j], 3))
-			}
-		}
-		if where = ", at " + strings.Join(values, ", "); len(values)+len(r.axes) < len(r.laws) {
-			where += ", …"
-		}
-	} else if len(r.laws) > 2 {
-		where = ", at the other inputs’ medians"
-	}
 	slice := func(picture image.Image) *chart {
 		c := newChart("", "")
 		c.grid.Horizontal.Color, c.grid.Vertical.Color = nil, nil
@@ -194,7 +195,7 @@ func (r *regions) figures() []figure {
 			c.label(place, fmt.Sprint(piece.Number))
 		}
 	}
-	figures := []figure{{"Where each piece governs" + where, render(c.height, c.Draw)}}
+	figures := []figure{{"Where each piece governs", render(c.height, c.Draw)}}
 	if r.out.Size() > 1 || len(r.axes) == 1 {
 		return figures
 	}

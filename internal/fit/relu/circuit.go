@@ -21,6 +21,7 @@ const (
 	sum                      // constant + Σ terms
 	product                  // nodes[a] · nodes[b]
 	linked                   // link(nodes[a])
+	larger                   // max(nodes[a], nodes[b])
 )
 
 type node struct {
@@ -54,6 +55,11 @@ func (c *circuit) product(a, b int) int {
 		values.lo = max(values.lo, 0)
 	}
 	return c.add(node{operation: product, a: a, b: b, interval: values})
+}
+
+func (c *circuit) larger(a, b int) int {
+	p, q := c.nodes[a].interval, c.nodes[b].interval
+	return c.add(node{operation: larger, a: a, b: b, interval: interval{max(p.lo, q.lo), max(p.hi, q.hi)}})
 }
 
 func (c *circuit) link(l surrogate.Link, a int) int {

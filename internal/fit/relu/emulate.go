@@ -51,6 +51,8 @@ func emulate(c *circuit, profiles []profile) *surrogate.Network {
 			v = g.curve(linkCurve(n.link), values[n.a], profiles[id])
 		case n.operation == product:
 			v = g.multiply(values[n.a], values[n.b], c.nodes[n.b].reach(), p.pieces)
+		case n.operation == larger:
+			v = g.larger(values[n.a], values[n.b], profiles[id].price)
 		case n.operation == sum:
 			v = value{form: form{constant: n.constant}, interval: point(n.constant)}
 			for i, t := range n.terms {
@@ -109,8 +111,8 @@ func plans(c *circuit, profiles []profile) []plan {
 			pieces, least := cheapestProduct(price*radii*radii, n.a == n.b)
 			p.pieces, cost = pieces, cost+least
 		}
-		// A link may be clamped at every point of the profile, and still matter.
-		p.dropped = p.uses == 0 || price == 0 || n.operation != linked && price*profiles[id].variance <= cost
+		// A link or a maximum may be flat at every point of the profile, and still matter.
+		p.dropped = p.uses == 0 || price == 0 || n.operation != linked && n.operation != larger && price*profiles[id].variance <= cost
 		switch {
 		case p.dropped:
 		case n.operation == linked:
@@ -118,6 +120,9 @@ func plans(c *circuit, profiles []profile) []plan {
 		case n.operation == product:
 			take(n.a)
 			take(n.b)
+		case n.operation == larger:
+			plans[n.a].uses++
+			take(n.b) // which it reads twice
 		case n.operation == sum:
 			p.kept = make([]bool, len(n.terms))
 			for i, t := range n.terms {

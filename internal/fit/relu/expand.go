@@ -10,45 +10,46 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// expand writes the polynomials of s as a circuit, in whichever of two ways
-// takes fewer products: Horner's scheme for each component, which suits a few
-// components, or a product for each term, which all components share.
-func expand(s *surrogate.Composition) *circuit {
-	shared := newExpansion(s)
-	for k := range s.Outputs {
-		shared.addShared(&s.Outputs[k].Polynomial)
-	}
-	nested := newExpansion(s)
-	for k := range s.Outputs {
-		if !nested.addNested(&s.Outputs[k].Polynomial, len(shared.products)) {
-			return &shared.circuit
-		}
+// expand writes a forest as a circuit, in whichever of two ways takes fewer
+// products: Horner's scheme for each component, which suits a few components, or
+// a product for each term, which all components share.
+func expand(f *forest) *circuit {
+	shared, nested := newExpansion(f), newExpansion(f)
+	shared.addOutputs(f, shared.addShared)
+	limit := len(shared.products)
+	nested.addOutputs(f, func(terms []surrogate.Term) []int { return nested.addNested(terms, limit) })
+	if len(nested.products) > limit {
+		return &shared.circuit
 	}
 	return &nested.circuit
 }
 
 type expansion struct {
 	circuit
-	counts    []int // how many terms hold each coordinate
+	variables []variable
+	counts    []int // how many terms hold each
 	chebyshev map[surrogate.Factor]int
 	factors   map[surrogate.Factor]int
 	products  map[[2]int]int // of factors or of sums of them, by operands
 }
 
-func newExpansion(s *surrogate.Composition) *expansion {
+func newExpansion(all *forest) *expansion {
 	e := &expansion{
-		circuit:   circuit{coordinates: s.Coordinates()},
+		circuit:   circuit{coordinates: all.coordinates},
+		variables: all.variables,
 		chebyshev: map[surrogate.Factor]int{},
 		factors:   map[surrogate.Factor]int{},
 		products:  map[[2]int]int{},
 	}
-	e.counts = make([]int, len(e.coordinates))
-	for k := range s.Outputs {
-		for _, t := range s.Outputs[k].Terms {
-			for _, f := range t.Index {
-				e.counts[f.Coordinate]++
+	e.counts = make([]int, len(e.variables))
+	for _, root := range slices.Concat(all.roots...) {
+		root.Walk(func(n *surrogate.Node) {
+			for _, t := range n.Terms {
+				for _, f := range t.Index {
+					e.counts[f.Coordinate]++
+				}
 			}
-		}
+		})
 	}
 	return e
 }
@@ -78,10 +79,22 @@ func (e *expansion) multiply(a, b int) int {
 	return e.products[key]
 }
 
-// addShared adds an output whose components are sums of tensor products.
-func (e *expansion) addShared(p *surrogate.Polynomial) {
-	sums := make([]form, p.Rank())
-	for _, t := range e.ordered(p.Terms) {
+// addOutputs adds all trees, given how to add a polynomial.
+func (e *expansion) addOutputs(f *forest, polynomial func(terms []surrogate.Term) []int) {
+	e.outputs = make([][]int, len(f.roots))
+	for k, roots := range f.roots {
+		for i := range roots {
+			e.outputs[k] = append(e.outputs[k], e.tree(&roots[i], polynomial)...)
+		}
+	}
+}
+
+func rank(terms []surrogate.Term) int { return (&surrogate.Polynomial{Terms: terms}).Rank() }
+
+// addShared adds a polynomial whose components are sums of tensor products.
+func (e *expansion) addShared(terms []surrogate.Term) (components []int) {
+	sums := make([]form, rank(terms))
+	for _, t := range e.ordered(terms) {
 		tensor := form{constant: 1}
 		for i, f := range t.Index {
 			if i == 0 {
@@ -94,27 +107,25 @@ func (e *expansion) addShared(p *surrogate.Polynomial) {
 			sums[j].add(coefficient, tensor)
 		}
 	}
-	var components []int
 	for _, f := range sums {
-		components = append(components, e.link(p.Link, e.sum(f)))
+		components = append(components, e.sum(f))
 	}
-	e.outputs = append(e.outputs, components)
+	return components
 }
 
-// addNested adds an output by Horner's scheme, and reports whether the circuit
-// still has at most limit products.
-func (e *expansion) addNested(p *surrogate.Polynomial, limit int) bool {
-	var components []int
-	terms := e.ordered(p.Terms)
-	for j := range p.Rank() {
-		terms = slices.DeleteFunc(terms, func(t surrogate.Term) bool { return len(t.Coefficients) <= j })
-		components = append(components, e.link(p.Link, e.sum(e.horner(terms, j, 0))))
-		if len(e.products) > limit {
-			return false
+// addNested adds a polynomial by Horner's scheme. Once the circuit has more than
+// limit products it is of no use, and gets zeros instead.
+func (e *expansion) addNested(terms []surrogate.Term, limit int) (components []int) {
+	terms = e.ordered(terms)
+	for j := range rank(terms) {
+		var f form
+		if len(e.products) <= limit {
+			terms = slices.DeleteFunc(terms, func(t surrogate.Term) bool { return len(t.Coefficients) <= j })
+			f = e.horner(terms, j, 0)
 		}
+		components = append(components, e.sum(f))
 	}
-	e.outputs = append(e.outputs, components)
-	return true
+	return components
 }
 
 // horner returns component j of the ordered terms, without the first depth
@@ -144,7 +155,7 @@ func (e *expansion) factor(f surrogate.Factor) int {
 	if id, ok := e.factors[f]; ok {
 		return id
 	}
-	c := e.coordinates[f.Coordinate]
+	c := e.variables[f.Coordinate].Coordinate
 	series := chebyshevSeries(c.Basis, mappedRange(c).reach(), int(f.Degree))
 	p := form{constant: series[0]}
 	for k := int32(1); k <= f.Degree; k++ {
@@ -167,9 +178,9 @@ func (e *expansion) chebyshevT(f surrogate.Factor) int {
 	var id int
 	switch half := f.Degree / 2; {
 	case half == 0:
-		c := e.coordinates[f.Coordinate]
-		c.Map.Scale /= mappedRange(c).reach()
-		id = e.add(node{operation: mapped, a: int(f.Coordinate), mapping: c.Map})
+		c := e.variables[f.Coordinate]
+		c.Map.Scale /= mappedRange(c.Coordinate).reach()
+		id = e.add(node{operation: mapped, a: c.source, mapping: c.Map})
 	case f.Degree%2 == 0:
 		id = e.sum(form{-1, []term{{e.product(t(half), t(half)), 2}}})
 	default:

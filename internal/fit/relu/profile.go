@@ -89,6 +89,10 @@ func (c *circuit) forward(values []lane, x []float64) {
 			}
 		case product:
 			floats.MulTo(v[:], values[n.a][:], values[n.b][:])
+		case larger:
+			for i := range v {
+				v[i] = max(values[n.a][i], values[n.b][i])
+			}
 		case linked:
 			for i := range v {
 				v[i] = n.link.Apply(values[n.a][i])
@@ -110,6 +114,17 @@ func (c *circuit) backward(adjoints, values []lane) {
 			for i, d := range adjoint {
 				adjoints[n.a][i] += d * values[n.b][i]
 				adjoints[n.b][i] += d * values[n.a][i]
+			}
+		case larger:
+			// The lesser counts a little too, since it may govern at other points.
+			const lesser = 0.1
+			for i, d := range adjoint {
+				first, second := n.a, n.b
+				if values[first][i] < values[second][i] {
+					first, second = second, first
+				}
+				adjoints[first][i] += d
+				adjoints[second][i] += lesser * d
 			}
 		case linked:
 			link := linkCurve(n.link)

@@ -1,8 +1,8 @@
 // Package relu constructs a strict ReLU network that emulates a polynomial
 // surrogate. Its weights are computed, not trained.
 //
-// The polynomials are first written as a circuit of sums, products and a few
-// curves. Sample points show how much the outputs depend on each node. For a
+// The polynomials are first written as a circuit of sums, products, maxima and a
+// few curves. Sample points show how much the outputs depend on each node. For a
 // given price of error, counted in weights, each node then gets the sawtooth
 // depth, the knots and the digits that are worth their cost, or is dropped.
 // Interval arithmetic follows the construction, and proves the bound. A short
@@ -20,7 +20,8 @@ import (
 
 var errTooLarge = errors.New("the polynomial takes values that are too large for a ReLU network in this precision")
 
-// Construct returns a small network that emulates the polynomials of s.
+// Construct returns a small network that emulates the polynomials and trees of s. It
+// fails if a core has something [Unemulable].
 //
 // allowances[k] is the root mean square error that output k may take on, over
 // the input distribution, relative to the spread of its components. Where that
@@ -39,20 +40,23 @@ func Construct(s *surrogate.Composition, allowances []float64) (*surrogate.Netwo
 		if !(allowance >= 0) {
 			return nil, fmt.Errorf("the allowance of output %q is %v", s.Outputs[k].Name, allowance)
 		}
+		if thing := Unemulable(s.Outputs[k].Core); thing != "" {
+			return nil, fmt.Errorf("output %q has %s, which a ReLU network cannot emulate", s.Outputs[k].Name, thing)
+		}
 		targets[k] = 0.95 * min(max(allowance, least), 1) // the spreads are sampled too
 	}
 
 	scaled, units := normalised(s)
-	network, err := construct(scaled, targets)
+	c := expand(newForest(scaled))
+	network, err := construct(scaled, c, targets)
 	if err == nil {
-		restoreUnits(network, s, units)
+		restoreUnits(network, c, units)
 	}
 	return network, err
 }
 
 // construct returns the smallest network found whose errors are within the targets.
-func construct(s *surrogate.Composition, targets []float64) (*surrogate.Network, error) {
-	c := expand(s)
+func construct(s *surrogate.Composition, c *circuit, targets []float64) (*surrogate.Network, error) {
 	if slices.ContainsFunc(c.nodes, func(n node) bool { return !(n.reach() < 1e150) }) {
 		return nil, errTooLarge
 	}

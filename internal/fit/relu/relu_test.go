@@ -70,7 +70,15 @@ func verify(t rapid.TB, s *surrogate.Composition, n *surrogate.Network, count in
 		},
 		func(c surrogate.Coordinate) float64 { return c.Invert(2*random.Float64() - 1) },
 	}
-	squares := make([]float64, len(s.Outputs))
+	squares, ranks := make([]float64, len(s.Outputs)), make([]int, len(s.Outputs))
+	definitions := make([]func(x []float64) []float64, len(s.Outputs))
+	for k, out := range s.Outputs {
+		definitions[k] = func(x []float64) []float64 { return components(&out.Polynomial, coordinates, x) }
+		if out.Core != nil {
+			alone := (&surrogate.Composition{Inputs: s.Inputs, Outputs: s.Outputs[k : k+1]}).Surrogate()
+			definitions[k] = func(x []float64) []float64 { return surrogatetest.Components(alone, x) }
+		}
+	}
 	columns := make([][]float64, len(n.Layers[n.Depth()].Rows))
 	for i := range count + count/4 {
 		place := places[0]
@@ -83,7 +91,8 @@ func verify(t rapid.TB, s *surrogate.Composition, n *surrogate.Network, count in
 		}
 		got, j := run(n, x), 0
 		for k := range s.Outputs {
-			want := components(&s.Outputs[k].Polynomial, coordinates, x)
+			want := definitions[k](x)
+			ranks[k] = len(want)
 			distance := floats.Distance(got[j:][:len(want)], want, 2)
 			if !(distance <= n.Bounds[k]) {
 				t.Fatalf("output %d is %g away at %v, beyond its bound %g", k, distance, x, n.Bounds[k])
@@ -101,10 +110,10 @@ func verify(t rapid.TB, s *surrogate.Composition, n *surrogate.Network, count in
 	}
 	for k := range s.Outputs {
 		var variance float64
-		for _, column := range columns[:s.Outputs[k].Rank()] {
+		for _, column := range columns[:ranks[k]] {
 			variance += stat.Variance(column, nil)
 		}
-		columns = columns[s.Outputs[k].Rank():]
+		columns = columns[ranks[k]:]
 		if squares[k] > 0 {
 			squares[k] = math.Sqrt(squares[k] / variance)
 		}

@@ -97,7 +97,7 @@ func (s *sample) measure(network *surrogate.Network, like *surrogate.Composition
 	core := surrogate.Composition{Precision: like.Precision, Network: network}
 	core.Inputs = []surrogate.Encoding{{Count: len(s.x[0]) / laneWidth, Coordinates: like.Coordinates()}}
 	for k, rank := range s.ranks {
-		core.Outputs = append(core.Outputs, surrogate.Expansion{Count: rank, Polynomial: like.Outputs[k].Polynomial})
+		core.Outputs = append(core.Outputs, surrogate.Expansion{Count: rank, Polynomial: like.Outputs[k].Polynomial, Core: like.Outputs[k].Core})
 	}
 	stages := core.Surrogate()
 	evaluator, results := stages.Evaluator(), make([]float64, laneWidth*stages.NumOutputs())

@@ -9,7 +9,7 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
-// normalised returns s with each output that has no link in a unit in which
+// normalised returns s with each output that is a polynomial without a link in a unit in which
 // its squared errors stay in range. A unit is a power of two, which rounds
 // nothing, and 1 unless the output is extreme.
 func normalised(s *surrogate.Composition) (*surrogate.Composition, []float64) {
@@ -22,7 +22,7 @@ func normalised(s *surrogate.Composition) (*surrogate.Composition, []float64) {
 			largest = max(largest, floats.Norm(t.Coefficients, math.Inf(1)))
 		}
 		_, exponent := math.Frexp(largest)
-		if out.Link.Kind != "" || max(exponent, -exponent) < extreme {
+		if out.Core != nil || out.Link.Kind != "" || max(exponent, -exponent) < extreme {
 			continue
 		}
 		units[k], out.Terms = math.Ldexp(1, min(max(exponent, -1000), 1000)), slices.Clone(out.Terms)
@@ -33,12 +33,12 @@ func normalised(s *surrogate.Composition) (*surrogate.Composition, []float64) {
 	return &scaled, units
 }
 
-// restoreUnits turns a network for the normalised surrogate into one for s.
-func restoreUnits(n *surrogate.Network, s *surrogate.Composition, units []float64) {
+// restoreUnits turns a network for the normalised surrogate into one for the original.
+func restoreUnits(n *surrogate.Network, c *circuit, units []float64) {
 	last, row := &n.Layers[n.Depth()], 0
 	for k, unit := range units {
 		n.Bounds[k] *= unit
-		for range s.Outputs[k].Rank() {
+		for range c.outputs[k] {
 			last.Bias[row] *= unit
 			last.Rows[row].Values = times(unit, last.Rows[row].Values)
 			row++
