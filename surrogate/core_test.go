@@ -1,11 +1,15 @@
 package surrogate_test
 
 import (
+	"bytes"
 	"math"
+	"slices"
+	"strings"
 	"testing"
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/opgen/opgen/internal/program"
 	. "github.com/opgen/opgen/surrogate"
 )
 
@@ -83,6 +87,99 @@ func TestSteepBlend(t *testing.T) {
 		x, got := []float64{c.a, 0.5}, make([]float64, 7)
 		if e.Eval(got[:1], x) != nil || e.Jacobian(got[1:3], x) != nil || e.Hessian(got[3:], []float64{1}, x) != nil || !floats.EqualApprox(got, c.want, 1e-15) {
 			t.Errorf("at %v: got %v, want %v", x, got, c.want)
+		}
+	}
+}
+
+func TestStructure(t *testing.T) {
+	linked := line(1, 1, 1)
+	linked.Link = Link{Kind: Exponential, Sign: -1, Lo: -9, Hi: 9}
+	kink := combine(Larger, line(0, 1, 0), linked)
+	for want, core := range map[string]Core{
+		"the larger of 2 polynomials":                                 tree(kink),
+		"the smallest of 2 polynomials and a constant":                tree(combine(Smaller, line(0, 1, 0), number(1), linked)),
+		"a blend of 2 constants":                                      tree(combine(Blend, line(0, 50, 0), number(1), number(2))),
+		"a jump between (the larger of 2 polynomials) and a constant": tree(combine(Blend, line(0, 1e7, 0), kink, number(2))),
+		"a vector of 2 parts (each the larger of 2 polynomials)":      Cores{tree(kink), tree(kink)},
+		"minus the exponential of a polynomial of 2 terms":            tree(linked),
+	} {
+		cores, _ := core.(Cores)
+		s := onSquare(t, Expansion{Count: len(cores), Core: core}, Expansion{Polynomial: Polynomial{Terms: linked.Terms}})
+		if all := s.Summary().Structures; all[0].String() != want || all[1] != nil {
+			t.Errorf("got %q, want %q and nil", all, want)
+		}
+	}
+
+	s := onSquare(t, Expansion{Core: tree(combine(Blend, line(0, 1e7, 1), combine(Smaller, line(0, 1, 0), number(0.5)), linked))})
+	root := s.Summary().Structures[0]
+	if !slices.Equal(root.Inputs, []int{0, 1}) || !slices.Equal(root.Parts[0].Inputs, []int{1}) || root.Parts[1].Parts[1].Inputs != nil {
+		t.Errorf("wrong inputs in %+v", root)
+	}
+	governor := s.Governor(root)
+	for x, want := range map[[2]float64]*Structure{{0.4, 0.1}: root.Parts[1].Parts[0], {0.6, 0.1}: root.Parts[1].Parts[1], {0.6, -0.1}: root.Parts[2]} {
+		if got := governor(x[:]); got != want {
+			t.Errorf("at %v %v governs, want %v", x, got, want)
+		}
+	}
+}
+
+// A chain that reads each stage twice has 2¹⁰⁰ paths.
+func TestSharedPartsAreDescribedOnce(t *testing.T) {
+	s := onSquare(t, Expansion{Core: tree(line(0, 1, 0))})
+	for range 100 {
+		last := s.Outputs[0].From
+		s.Outputs[0].From = Spans{s.Add(&CombineStage{Rule: Larger, Parts: []Spans{last, last}})}
+	}
+	root := s.Summary().Structures[0]
+	if len(root.String()) > 200 || s.Governor(root)([]float64{0, 0}).Noun != "polynomial" {
+		t.Errorf("got %v", root)
+	}
+}
+
+func TestStatisticsOfTrees(t *testing.T) {
+	all := onSquare(t,
+		Expansion{Core: tree(combine(Larger, line(0, 1, 0), line(0, 1, 1)))},
+		Expansion{Core: tree(combine(Blend, line(-0.5e9, 1e9, 0), line(1, 1, 1), number(0)))},
+	).Statistics()
+	for k, want := range [][]float64{ // the mean, the variance, and the first and total indices
+		{1.0 / 3, 2.0 / 9, 0.4, 0.4, 0.6, 0.6},
+		{1.0 / 4, 13.0 / 48, 9.0 / 13, 1.0 / 13, 12.0 / 13, 4.0 / 13},
+	} {
+		st := all[k]
+		if got := slices.Concat(st.Mean, st.Variance, st.First, st.Total); !floats.EqualApprox(got, want, 2e-4) || !st.Rough {
+			t.Errorf("output %d: got %v, want %v", k, got, want)
+		}
+	}
+}
+
+func TestTreesTakeNoIdleLogarithm(t *testing.T) {
+	maps := []Map{Warp(-1, 1, 2), Warp(-1, 1, -3)}
+	s := onSquare(t, Expansion{Count: 2, Core: Cores{Tree{maps, line(0, 1, 1)}, Tree{maps, combine(Larger, line(0, 2, 1), number(0.3))}}})
+	logarithms := 0
+	for _, op := range s.Program().Ops {
+		if op.Kind == program.Log {
+			logarithms += op.Size
+		}
+	}
+	if logarithms != 1 {
+		t.Errorf("%d logarithms, want 1", logarithms)
+	}
+}
+
+func TestLocksOfTreesAreChecked(t *testing.T) {
+	network := Node{Network: &Network{Activation: Tanh, Layers: []Layer{{Bias: Vector{0}, Matrix: Matrix{Cols: 2, Rows: []Row{{Values: Vector{1, 2}}}}}}}}
+	wide := Node{Terms: []Term{{Coefficients: []float64{1, 2, 3}}}}
+	good := lockOf(t, onSquare(t, Expansion{Count: 3, Core: tree(combine(Larger, network, wide))}))
+	for _, c := range [][3]string{
+		{`"larger"`, `"median"`, `unknown to this opgen: the rule "median"; upgrade opgen`},
+		{`"tanh"`, `"swish"`, `unknown to this opgen: the activation "swish"; upgrade opgen`},
+		{`"smooth_network"`, `"deep"`, `unknown to this opgen: a stage of the kind "deep"; upgrade opgen`},
+		{`"larger"`, `"blend"`, "a blend needs three parts"},
+		{`"s3[0:1]",`, `"s4[0:2]",`, "one size, or one value"},
+		{`"s3[0:1]",`, `"s5[0:1]",`, "nothing before it gives"},
+	} {
+		if _, err := ParseLock(LockFile, Reseal(bytes.Replace(good, []byte(c[0]), []byte(c[1]), 1))); err == nil || !strings.Contains(err.Error(), c[2]) {
+			t.Errorf("with %s: got %v, want %s", c[1], err, c[2])
 		}
 	}
 }

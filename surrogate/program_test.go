@@ -12,6 +12,9 @@ import (
 
 // anySurrogate returns a composition for even seeds, and else any list of stages.
 func anySurrogate(seed uint64) *surrogate.Surrogate {
+	if seed%8 == 7 {
+		return surrogatetest.Named("random", surrogatetest.RandomTrees(seed/8))
+	}
 	if seed%2 == 0 {
 		return surrogatetest.Random(seed/2, surrogatetest.AnyShape(seed/2))
 	}

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -169,5 +170,40 @@ func TestUsersTextStaysText(t *testing.T) {
 	want := "| description | `a` | none | `` \"@all `x` \\| <b>\\n# \\x1b[31m\" `` |  |\n"
 	if !strings.HasSuffix(d.Markdown(), want) || strings.Contains(d.Text(), "\x1b") {
 		t.Errorf("got\n%s%s", d.Markdown(), d.Text())
+	}
+}
+
+func TestStructures(t *testing.T) {
+	// clipped returns the larger or the smaller of a plane on the unit square and a constant.
+	clipped := func(rule surrogate.Rule, terms int, limit float64) *surrogate.Surrogate {
+		s := plane(0, 1, ab, slopes)
+		parts := []surrogate.Node{{Terms: s.Expansions()[0].Terms[:terms]}, {Terms: []surrogate.Term{{Coefficients: []float64{limit}}}}}
+		tree := surrogate.Tree{Maps: slices.Repeat([]surrogate.Map{surrogate.Affine(0, 1)}, 2), Root: surrogate.Node{Rule: rule, Parts: parts}}
+		s.Components = tree.Append(s, s.Coordinates)
+		s.Outputs[0].From = s.Components
+		return s
+	}
+	changes := func(old, next *surrogate.Surrogate) (list []string) {
+		for _, c := range Compare(old, next).Changes {
+			if c.Kind == Structure {
+				list = append(list, c.Subject+": "+c.Old+" → "+c.New)
+			}
+		}
+		return list
+	}
+	old := clipped(surrogate.Larger, 3, 3.5)
+	for _, c := range []struct {
+		next *surrogate.Surrogate
+		want string
+	}{
+		{old, `^$`},
+		{plane(0, 1, ab, slopes), `^structure: the larger of a polynomial and a constant → a polynomial$`},
+		{clipped(surrogate.Smaller, 3, 3.5), `^structure: the larger of .* → the smaller of a polynomial and a constant$`},
+		{clipped(surrogate.Larger, 2, 3.5), `^piece 1: a polynomial of 3 terms in a, b → a polynomial of 2 terms in a`},
+		{clipped(surrogate.Larger, 3, 3), `^share of piece 1: (49|50)\.\d% → 6[123]\.\d%; share of piece 2`}, // ½ and ⅝
+	} {
+		if got := strings.Join(changes(old, c.next), "; "); !regexp.MustCompile(c.want).MatchString(got) {
+			t.Errorf("got %q, want %s", got, c.want)
+		}
 	}
 }
