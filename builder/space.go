@@ -73,20 +73,20 @@ func (sp *space) addInput(s *spec.Spec, in *spec.Input) (err error) {
 
 func (sp *space) addOutput(s *spec.Spec, out *spec.Output) error {
 	output := surrogate.Expansion{Label: out.Label(), Count: out.Count}
-	c := charts{plain(out.Size()), plain(out.Size())}
+	c, layout := charts{plain(out.Size()), plain(out.Size())}, fit.Line(out.Size())
 	if out.Field != nil {
 		f, err := field.NewOutput(s, out)
 		if err != nil {
 			return err
 		}
 		output.Field, c = f.Domain, charts{f.Isometric, f.Isometric}
-		if s.Method == spec.APriori {
-			c.fitted = f.Frame
+		if layout.Places, layout.Scales = f.Nodes(); s.Method == spec.APriori {
+			c.fitted, layout = f.Frame, fit.Layout{}
 		}
 	}
 	sp.bare.Outputs = append(sp.bare.Outputs, output)
 	sp.charts, sp.starts = append(sp.charts, c), append(sp.starts, sp.starts[len(sp.charts)]+out.Size())
-	sp.problem.Blocks = append(sp.problem.Blocks, c.fitted.Size())
+	sp.problem.Blocks, sp.problem.Layouts = append(sp.problem.Blocks, c.fitted.Size()), append(sp.problem.Layouts, layout)
 	return nil
 }
 

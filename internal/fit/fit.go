@@ -30,6 +30,9 @@ type Problem struct {
 	// factor, and each matters equally.
 	Blocks []int
 
+	// Layouts, unless nil, says for each block where its values lie.
+	Layouts []Layout
+
 	// Noise is the known root mean square of the model's noise, relative to a
 	// block's spread, or 0.
 	Noise float64
@@ -38,6 +41,22 @@ type Problem struct {
 	Cores bool
 
 	Seed uint64
+}
+
+// A Layout says that a block's value i is Scales[i] times a function at Places[i].
+// It is empty if the block has no such form.
+type Layout struct {
+	Places [][]float64
+	Scales []float64
+}
+
+// Line returns the layout of a vector: its values in a row.
+func Line(size int) Layout {
+	l := Layout{Scales: slices.Repeat([]float64{1}, size)}
+	for i := range size {
+		l.Places = append(l.Places, []float64{float64(i)})
+	}
+	return l
 }
 
 // A Method grows an approximation, batch by batch.

@@ -27,6 +27,13 @@ func InverseRoot(k Matrix, shift float64) (u Matrix, used float64) {
 	}
 }
 
+// InverseGramRoot returns the upper triangular U for which a·U has orthonormal
+// columns. Where a's are dependent, U is vast but finite.
+func InverseGramRoot(a Matrix) Matrix {
+	u, _ := InverseRoot(Gram(a), max(1e-15*a.Energy()/float64(a.Cols), 0x1p-1000))
+	return u
+}
+
 // small is the size at which the recursions below hand over to LAPACK.
 const small = 32
 

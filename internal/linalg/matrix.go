@@ -5,7 +5,11 @@
 // do not depend on the number of processors.
 package linalg
 
-import "gonum.org/v1/gonum/floats"
+import (
+	"math"
+
+	"gonum.org/v1/gonum/floats"
+)
 
 // A Matrix is row-major, and may be a view of a larger one.
 type Matrix struct {
@@ -102,6 +106,9 @@ func (a Matrix) Energies() []float64 {
 
 // Energy returns the squared Frobenius norm.
 func (a Matrix) Energy() float64 { return floats.Sum(a.Energies()) }
+
+// RMS returns the root mean square of the rows' norms.
+func (a Matrix) RMS() float64 { return math.Sqrt(a.Energy() / float64(a.Rows)) }
 
 // Stack returns a matrix with copies of the given rows, the shorter ones padded with zeros.
 func Stack[Row ~[]float64](rows []Row) Matrix {

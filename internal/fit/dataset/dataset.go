@@ -147,12 +147,9 @@ func standardise(sizes []int, values [][]float64) (blocks []Output) {
 
 // Polynomial returns the block's polynomial, given that of Z, which it takes
 // over. The first index is the constant.
-func (b Output) Polynomial(indices []surrogate.Index, coefficients linalg.Matrix) (p surrogate.Polynomial) {
+func (b Output) Polynomial(indices []surrogate.Index, coefficients linalg.Matrix) surrogate.Polynomial {
 	floats.Add(coefficients.Scale(b.Scale).Row(0), b.Mean)
-	for i, ix := range indices {
-		p.Terms = append(p.Terms, surrogate.Term{Index: ix, Coefficients: coefficients.Row(i)})
-	}
-	return p
+	return surrogate.Polynomial{Terms: Terms(indices, coefficients)}
 }
 
 // Levels returns the distinct values of coordinate j, in ascending order.

@@ -12,7 +12,7 @@ import (
 
 // Problem poses a model's outputs as one block.
 func Problem(model models.Model) fit.Problem {
-	return fit.Problem{Distributions: model.Inputs, Blocks: []int{model.Outputs}}
+	return fit.Problem{Distributions: model.Inputs, Blocks: []int{model.Outputs}, Layouts: []fit.Layout{fit.Line(model.Outputs)}}
 }
 
 // Uniform returns n inputs that are uniform on [lo, hi].

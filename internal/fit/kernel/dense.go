@@ -28,7 +28,7 @@ func (f *fitter) dense(ctx context.Context, pilots []*Process, runs []int) (best
 			k.Scales[j] = decimal.Digits(scale/widening, 3)
 		}
 		s := f.krige(k, nugget, runs)
-		better := best == nil || rms(s.errors) < gain*rms(best.errors)
+		better := best == nil || s.errors.RMS() < gain*best.errors.RMS()
 		if better {
 			best = s
 		}
@@ -37,7 +37,7 @@ func (f *fitter) dense(ctx context.Context, pilots []*Process, runs []int) (best
 	for _, p := range pilots {
 		try(p.Kernel, 1, p.Nugget)
 	}
-	if best == nil || f.hopeless(rms(best.errors), len(runs)) {
+	if best == nil || f.hopeless(best.errors.RMS(), len(runs)) {
 		return nil
 	}
 	for _, move := range [][2]float64{{1, nuggetStep}, {1, 1.0 / nuggetStep}, {widening, 1}, {1 / widening, 1}} {
@@ -53,9 +53,9 @@ func (f *fitter) dense(ctx context.Context, pilots []*Process, runs []int) (best
 func (f *fitter) krige(k Kernel, nugget float64, runs []int) *solution {
 	z := f.z.Pick(runs)
 	p := newProcess(k, nugget, f.points.Pick(runs), z)
-	design := linalg.TMul(p.root, f.trend.design.Pick(runs))
-	root := inverseGramRoot(design)
-	root = linalg.Mul(root, inverseGramRoot(linalg.Mul(design, root))) // for the digits that a Gram matrix loses
+	design := linalg.TMul(p.root, f.trend.Design.Pick(runs))
+	root := linalg.InverseGramRoot(design)
+	root = linalg.Mul(root, linalg.InverseGramRoot(linalg.Mul(design, root))) // for the digits that a Gram matrix loses
 	spanned := linalg.Mul(p.root, linalg.Mul(design, root))
 	shares := linalg.TMul(spanned, z)
 	p.Weights.AddMul(-1, spanned, shares)

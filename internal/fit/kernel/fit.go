@@ -17,13 +17,15 @@ import (
 
 	"github.com/opgen/opgen/internal/fit/dataset"
 	"github.com/opgen/opgen/internal/linalg"
-	"github.com/opgen/opgen/surrogate"
 )
 
 const (
 	fewestRuns   = 12
 	searchedRuns = 300 // on which the likelihood is maximised
 	mostCentres  = 1600
+
+	// Limits of the trend.
+	highestTrend, mostTerms, runsPerTerm = 3, 120, 8
 
 	// steepestOrder is the highest power of the centres with which an error is taken to fall.
 	steepestOrder = 2
@@ -38,13 +40,13 @@ func New(ctx context.Context, set *dataset.Set, k int, goal float64) *dataset.Fi
 	f := &fitter{set: set, goal: goal, random: rand.New(rand.NewPCG(set.Seed, uint64(k)))}
 	modes := principalAxes(out.Z, 0)
 	f.z = linalg.MulT(out.Z, modes)
-	f.trend = newTrend(set, f.z)
+	f.trend = set.Trend(f.z, highestTrend, min(n/runsPerTerm, mostTerms))
 
 	mapped := linalg.Stack(set.Mapped)
 	order := f.random.Perm(n)
 	searched, kriged := order[:min(n, searchedRuns)], order[:min(n, mostCentres)]
-	axes, pilots := likeliestMetric(set, mapped, searched, f.trend.residuals)
-	if f.points = turn(mapped, axes); f.hopeless(rms(pilots[0].LeftOut()), len(searched)) {
+	axes, pilots := likeliestMetric(set, mapped, searched, f.trend.Residuals)
+	if f.points = turn(mapped, axes); f.hopeless(pilots[0].LeftOut().RMS(), len(searched)) {
 		return nil
 	}
 	s := f.dense(ctx, pilots, kriged)
@@ -55,23 +57,24 @@ func New(ctx context.Context, set *dataset.Set, k int, goal float64) *dataset.Fi
 		return nil
 	}
 
-	// Trailing components are dropped as long as they are not predicted.
+	// Where noise is much of the error, trailing components that are not predicted are only that.
+	const noisy = 0.4
 	sizes, errors, rank := columnSquares(f.z), columnSquares(s.errors), modes.Rows
-	for rank > 1 && errors[rank-1] >= sizes[rank-1] {
+	for s.Nugget > noisy*s.unexplained && rank > 1 && errors[rank-1] >= sizes[rank-1] {
 		rank--
 	}
 	outside := linalg.Mul(f.z.View(0, 0, n, rank), modes.View(0, 0, rank, modes.Cols)).Add(-1, out.Z)
 	// The lengths have seen the runs that were left out. Each costs a run, as in generalised cross-validation.
 	lengths := len(slices.Compact(slices.Sorted(slices.Values(s.Scales))))
 	optimism := 1 + float64(lengths)/float64(max(n-lengths, 1))
-	result := &dataset.Fit{Estimate: optimism * math.Hypot(math.Sqrt(floats.Sum(errors[:rank])), rms(outside))}
-	result.Offset, result.Modes = out.Mean, vectors(modes.Scale(out.Scale))[:rank]
+	result := &dataset.Fit{Estimate: optimism * math.Hypot(math.Sqrt(floats.Sum(errors[:rank])), outside.RMS())}
+	result.Offset, result.Modes = out.Mean, dataset.Vectors(modes.Scale(out.Scale))[:rank]
 	for _, size := range sizes[:rank] {
 		result.Spreads = append(result.Spreads, math.Sqrt(size))
 	}
 	result.Core = sum{
 		coordinates: set.Coordinates, varying: set.Varying, axes: axes, kernel: s.Kernel, centres: s.centres,
-		weights: s.Weights, indices: f.trend.indices, coefficients: s.coefficients,
+		weights: s.Weights, indices: f.trend.Indices, coefficients: s.coefficients,
 	}.leading(rank)
 	result.Deviations = func(points [][]float64) []float64 {
 		deviations := s.Unexplained(turn(linalg.Stack(set.Map(points)), axes))
@@ -90,7 +93,7 @@ type fitter struct {
 	random *rand.Rand
 
 	z      linalg.Matrix // the principal components
-	trend  trend
+	trend  dataset.Trend
 	points linalg.Matrix // along the kernel's axes
 }
 
@@ -106,12 +109,4 @@ type solution struct {
 func (f *fitter) hopeless(err float64, centres int) bool {
 	const chance = 1.5
 	return err > chance*f.goal*math.Pow(float64(min(len(f.set.Points), mostCentres))/float64(centres), steepestOrder)
-}
-
-// vectors returns copies of a's rows.
-func vectors(a linalg.Matrix) (rows []surrogate.Vector) {
-	for _, row := range a.Clone().Slices() {
-		rows = append(rows, row)
-	}
-	return rows
 }

@@ -1,8 +1,6 @@
 package kernel
 
 import (
-	"math"
-
 	"github.com/opgen/opgen/internal/linalg"
 )
 
@@ -53,6 +51,3 @@ func columnSquares(a linalg.Matrix) []float64 {
 	}
 	return squares
 }
-
-// rms returns the root mean square of the rows' norms.
-func rms(a linalg.Matrix) float64 { return math.Sqrt(a.Energy() / float64(a.Rows)) }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/opgen/opgen/internal/fit/dataset"
 	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -36,13 +37,13 @@ func TestTheGradientIsThatOfTheDeviance(t *testing.T) {
 func TestAnErrorLeftOutIsThatOfAFitWithoutTheRun(t *testing.T) {
 	const n = 30
 	random, k := rand.New(rand.NewPCG(2, 2)), Kernel{Radial: surrogate.Matern52, Scales: []float64{2, 1}}
-	f := &fitter{points: randomMatrix(random, n, 2), z: randomMatrix(random, n, 2), trend: trend{design: randomMatrix(random, n, 4)}}
+	f := &fitter{points: randomMatrix(random, n, 2), z: randomMatrix(random, n, 2), trend: dataset.Trend{Design: randomMatrix(random, n, 4)}}
 	all := evenlySpaced(n, n)
 	errors := f.krige(k, 1e-3, all).errors
 	for i := range n {
 		s, run := f.krige(k, 1e-3, slices.Concat(all[:i], all[i+1:])), all[i:i+1]
-		predicted := linalg.Mul(k.between(k.scaled(f.points.Pick(run)), s.centres), s.Weights).AddMul(1, f.trend.design.Pick(run), s.coefficients)
-		if gap := rms(predicted.Add(1, errors.Pick(run)).Add(-1, f.z.Pick(run))); !(gap < 1e-9) {
+		predicted := linalg.Mul(k.between(k.scaled(f.points.Pick(run)), s.centres), s.Weights).AddMul(1, f.trend.Design.Pick(run), s.coefficients)
+		if gap := predicted.Add(1, errors.Pick(run)).Add(-1, f.z.Pick(run)).RMS(); !(gap < 1e-9) {
 			t.Errorf("run %d: they differ by %v", i, gap)
 		}
 	}

@@ -67,7 +67,7 @@ func (s sum) fewerDigits(limit float64) sum {
 	for step := min(limit, 0.003); step > 1e-15; step /= 5 {
 		short := s
 		short.centres = rounded(s.centres, step*math.Sqrt(float64(s.centres.Rows)))
-		if rms(short.at(points).Add(-1, exact)) <= limit/2 {
+		if short.at(points).Add(-1, exact).RMS() <= limit/2 {
 			s = short
 			break
 		}

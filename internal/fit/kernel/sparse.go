@@ -30,11 +30,11 @@ func (f *fitter) sparse(ctx context.Context, pilot *solution, order []int) *solu
 			return nil
 		}
 		r.tune(held)
-		stalled := best != nil && !(rms(r.errors) < gain*rms(best.errors))
+		stalled := best != nil && !(r.errors.RMS() < gain*best.errors.RMS())
 		if !stalled {
 			best = r
 		}
-		if f.hopeless(rms(best.errors), len(centres)) {
+		if f.hopeless(best.errors.RMS(), len(centres)) {
 			return nil
 		}
 		if stalled || len(centres) >= min(mostCentres, len(runs)) {
@@ -66,7 +66,7 @@ type regression struct {
 }
 
 func (f *fitter) newRegression(pilot *Process, centres []int) *regression {
-	size := len(centres) + len(f.trend.indices)
+	size := len(centres) + len(f.trend.Indices)
 	r := &regression{fitter: f, nugget: pilot.Nugget, gram: linalg.New(size, size), moments: linalg.New(size, f.z.Cols)}
 	r.Process = &Process{Kernel: pilot.Kernel, centres: pilot.scaled(f.points.Pick(centres))}
 	r.root, _ = linalg.InverseRoot(pilot.among(r.centres), leastSummed)
@@ -74,10 +74,10 @@ func (f *fitter) newRegression(pilot *Process, centres []int) *regression {
 }
 
 func (r *regression) features(runs []int) linalg.Matrix {
-	m, terms := r.centres.Rows, len(r.trend.indices)
+	m, terms := r.centres.Rows, len(r.trend.Indices)
 	features := linalg.New(len(runs), m+terms)
 	features.Set(linalg.MulUpper(r.between(r.scaled(r.points.Pick(runs)), r.centres), r.root))
-	features.View(0, m, len(runs), terms).Set(r.trend.design.Pick(runs))
+	features.View(0, m, len(runs), terms).Set(r.trend.Design.Pick(runs))
 	return features
 }
 
@@ -113,7 +113,7 @@ func (r *regression) tune(held []int) {
 	for ridge := max(r.nugget/factor, leastSummed); ; ridge *= factor {
 		c := r.solve(ridge)
 		errors := linalg.Mul(features, c).Add(-1, z)
-		if r.errors.Rows > 0 && !(gain*rms(errors) < rms(r.errors)) || ridge > float64(r.runs) && r.errors.Rows > 0 {
+		if r.errors.Rows > 0 && !(gain*errors.RMS() < r.errors.RMS()) || ridge > float64(r.runs) && r.errors.Rows > 0 {
 			return
 		}
 		r.take(c)
@@ -132,7 +132,7 @@ func (r *regression) worst(runs, centres []int) []int {
 	inBatches(len(runs), func(first, count int) {
 		some := runs[first:][:count]
 		errors := linalg.Mul(r.between(r.scaled(r.points.Pick(some)), r.centres), r.Weights)
-		for _, square := range errors.AddMul(1, r.trend.design.Pick(some), r.coefficients).Add(-1, r.z.Pick(some)).Energies() {
+		for _, square := range errors.AddMul(1, r.trend.Design.Pick(some), r.coefficients).Add(-1, r.z.Pick(some)).Energies() {
 			waits = append(waits, r.random.ExpFloat64()/math.Sqrt(square))
 		}
 	})

@@ -1,8 +1,7 @@
 package kernel
 
 import (
-	"slices"
-
+	"github.com/opgen/opgen/internal/fit/dataset"
 	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -28,11 +27,7 @@ func (s sum) leading(rank int) sum {
 
 // Append implements [surrogate.Core].
 func (s sum) Append(to *surrogate.Surrogate, coordinates surrogate.Spans) surrogate.Spans {
-	maps := &surrogate.MapStage{From: coordinates}
-	for _, c := range s.coordinates {
-		maps.Maps = append(maps.Maps, c.Map)
-	}
-	mapped := to.Add(maps)
+	mapped := dataset.Mapped(to, coordinates, s.coordinates)
 
 	var from surrogate.Spans
 	for _, j := range s.varying {
@@ -43,26 +38,13 @@ func (s sum) Append(to *surrogate.Surrogate, coordinates surrogate.Spans) surrog
 		}
 	}
 	if s.axes.Rows > 0 {
-		from = surrogate.Spans{to.Add(&surrogate.LinearStage{From: from, Count: s.axes.Rows, Modes: vectors(s.axes.T())})}
+		from = surrogate.Spans{to.Add(&surrogate.LinearStage{From: from, Count: s.axes.Rows, Modes: dataset.Vectors(s.axes.T())})}
 	}
-	kernels := to.Add(&surrogate.KernelStage{From: from, Radial: s.kernel.Radial, Scales: s.kernel.Scales, Centres: vectors(s.centres), Weights: vectors(s.weights)})
+	kernels := to.Add(&surrogate.KernelStage{From: from, Radial: s.kernel.Radial, Scales: s.kernel.Scales, Centres: dataset.Vectors(s.centres), Weights: dataset.Vectors(s.weights)})
 	if len(s.indices) == 1 {
 		return surrogate.Spans{to.Add(&surrogate.LinearStage{From: surrogate.Spans{kernels}, Count: kernels.Count, Offset: s.coefficients.Row(0)})}
 	}
-	return surrogate.Spans{to.Add(&surrogate.CombineStage{Rule: surrogate.Sum, Parts: []surrogate.Spans{{to.Add(s.trend(mapped))}, {kernels}}})}
-}
-
-func (s sum) trend(mapped surrogate.Span) *surrogate.PolynomialStage {
-	var p surrogate.Polynomial
-	for i, index := range s.indices {
-		p.Terms = append(p.Terms, surrogate.Term{Index: index, Coefficients: s.coefficients.Row(i)})
-	}
-	p.Sort()
-	stage := &surrogate.PolynomialStage{From: surrogate.Spans{mapped}, Sums: []surrogate.Series{{Terms: p.Terms}}}
-	if slices.ContainsFunc(s.coordinates, func(c surrogate.Coordinate) bool { return c.Basis.A != nil }) {
-		for _, c := range s.coordinates {
-			stage.Bases = append(stage.Bases, c.Basis.Truncate(highestTrend))
-		}
-	}
-	return stage
+	trend := dataset.Polynomial{Coordinates: s.coordinates}
+	trend.Terms = dataset.Terms(s.indices, s.coefficients)
+	return surrogate.Spans{to.Add(&surrogate.CombineStage{Rule: surrogate.Sum, Parts: []surrogate.Spans{trend.Append(to, coordinates), {kernels}}})}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/opgen/opgen/internal/fit"
 	"github.com/opgen/opgen/internal/fit/compress"
 	"github.com/opgen/opgen/internal/fit/dataset"
+	"github.com/opgen/opgen/internal/fit/front"
 	"github.com/opgen/opgen/internal/fit/kernel"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -19,6 +20,7 @@ var challengers = []struct {
 	name string
 	fit  dataset.Fitter
 }{
+	{"front", front.New},
 	{"kernel", kernel.New},
 }
 

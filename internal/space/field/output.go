@@ -52,6 +52,16 @@ func NewOutput(s *spec.Spec, out *spec.Output) (*Output, error) {
 	return &Output{Domain: space.Domain, Isometric: isometricChart{space, system}, Frame: frameChart{system, space}}, nil
 }
 
+// Nodes returns the place of each value, and the factor that makes it its isometric
+// coordinate. They are nil if the norm has derivatives, and so mixes the values.
+func (o *Output) Nodes() (places [][]float64, scales []float64) {
+	space := o.Isometric.(isometricChart).space
+	if scales = space.Scales(); scales == nil {
+		return nil, nil
+	}
+	return space.Points(), scales
+}
+
 type frameChart struct {
 	frame.Frame
 	space *frame.Space
@@ -77,8 +87,16 @@ func (c isometricChart) Size() int                     { return c.space.Size() }
 func (c isometricChart) Analyse(u []float64) []float64 { return c.space.Coordinates(u) }
 
 // Decoder expands the modes in as few of the frame's functions as will do,
-// unless their values on the grid take less room.
+// unless their values on the grid take less room. A component for each value is only scaled.
 func (c isometricChart) Decoder(d surrogate.Decoder, p surrogate.Polynomial, allowance float64) surrogate.Decoder {
+	if scales := c.space.Scales(); len(d.Modes) == 0 && p.Rank() == len(scales) {
+		diagonal := surrogate.Kronecker{Outer: 1, Inner: 1, Matrix: surrogate.Matrix{Cols: len(scales)}}
+		for i, scale := range scales {
+			diagonal.Rows = append(diagonal.Rows, surrogate.Row{Columns: []int32{int32(i)}, Values: []float64{1 / scale}})
+		}
+		d.Synthesis = surrogate.Linear{diagonal}
+		return d
+	}
 	if len(d.Modes) == 0 {
 		for j := range p.Rank() {
 			d.Modes = append(d.Modes, append(make([]float64, j), 1))

@@ -95,6 +95,14 @@ func (s *Space) gram(l *fem.Level) *fem.Matrix {
 	return g
 }
 
+// Scales returns the factors by which Coordinates multiplies the values, or nil if it mixes them.
+func (s *Space) Scales() []float64 {
+	if s.order != 0 {
+		return nil
+	}
+	return s.Coordinates(slices.Repeat([]float64{1}, s.Size()))
+}
+
 // Size is the number of values in a function.
 func (s *Space) Size() int { return len(s.Weights) }
 

@@ -1,0 +1,61 @@
+package dataset
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/opgen/opgen/internal/linalg"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A Polynomial is one in the coordinates' own bases, as a part of another core.
+type Polynomial struct {
+	Coordinates []surrogate.Coordinate
+	Terms       []surrogate.Term
+}
+
+// Append implements [surrogate.Core].
+func (p Polynomial) Append(to *surrogate.Surrogate, coordinates surrogate.Spans) surrogate.Spans {
+	sorted, degrees := surrogate.Polynomial{Terms: slices.Clone(p.Terms)}, make([]int, len(p.Coordinates))
+	sorted.Sort()
+	for _, t := range p.Terms {
+		for _, f := range t.Index {
+			degrees[f.Coordinate] = max(degrees[f.Coordinate], int(f.Degree))
+		}
+	}
+	stage := &surrogate.PolynomialStage{From: surrogate.Spans{Mapped(to, coordinates, p.Coordinates)}, Sums: []surrogate.Series{{Terms: sorted.Terms}}}
+	if slices.ContainsFunc(p.Coordinates, func(c surrogate.Coordinate) bool { return c.Basis.A != nil }) {
+		for j, c := range p.Coordinates {
+			stage.Bases = append(stage.Bases, c.Basis.Truncate(degrees[j]))
+		}
+	}
+	return surrogate.Spans{to.Add(stage)}
+}
+
+// Mapped returns the stage that maps the values of the coordinates, and adds it if there is none yet.
+func Mapped(to *surrogate.Surrogate, values surrogate.Spans, coordinates []surrogate.Coordinate) surrogate.Span {
+	stage := &surrogate.MapStage{From: values}
+	for _, c := range coordinates {
+		stage.Maps = append(stage.Maps, c.Map)
+	}
+	if i := slices.IndexFunc(to.Stages, func(other surrogate.Stage) bool { return reflect.DeepEqual(other, stage) }); i >= 0 {
+		return surrogate.Span{Stage: i + 1, Count: len(coordinates)}
+	}
+	return to.Add(stage)
+}
+
+// Terms pairs each index with its row of coefficients.
+func Terms(indices []surrogate.Index, coefficients linalg.Matrix) (terms []surrogate.Term) {
+	for i, row := range coefficients.Slices() {
+		terms = append(terms, surrogate.Term{Index: indices[i], Coefficients: row})
+	}
+	return terms
+}
+
+// Vectors returns copies of a's rows.
+func Vectors(a linalg.Matrix) (rows []surrogate.Vector) {
+	for _, row := range a.Clone().Slices() {
+		rows = append(rows, row)
+	}
+	return rows
+}

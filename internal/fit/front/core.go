@@ -1,0 +1,167 @@
+package front
+
+import (
+	"math"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/compress"
+	"github.com/opgen/opgen/internal/fit/dataset"
+	"github.com/opgen/opgen/internal/linalg"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A core gives all the values of a block.
+type core struct {
+	coordinates []surrogate.Coordinate
+	size        int
+	fronts      [][]surrogate.Node // the level, and then the amplitudes
+	trend       fit.Block
+	probes      [][]float64 // points at which to measure a change
+}
+
+func (f *fitter) export(m model, runs []int, out dataset.Output, estimate float64) *dataset.Fit {
+	const probes = 100
+	c := core{coordinates: f.Coordinates, size: f.z.Cols, probes: pick(f.Points, runs[:min(len(runs), probes)])}
+	terms, coefficients := f.trend(m, runs)
+	indices := make([]surrogate.Index, len(terms))
+	for i, degrees := range terms {
+		indices[i] = f.index(degrees)
+	}
+	c.trend.Polynomial = out.Polynomial(indices, coefficients)
+	c.trend.Sort()
+	places := newTable(f.layout.Places)
+	for front, highest := range m.orders() {
+		parts := []surrogate.Node{f.leaf(m.of(part{front, 0}), places, slices.Repeat([]float64{1}, c.size))}
+		for order := 1; order <= highest; order++ {
+			parts = append(parts, f.leaf(m.of(part{front, order}), places, floats.ScaleTo(make([]float64, c.size), out.Scale, f.layout.Scales)))
+		}
+		c.fronts = append(c.fronts, parts)
+	}
+	result := &dataset.Fit{Block: fit.Block{Core: c}, Estimate: max(estimate, 0x1p-50)}
+	for _, square := range f.z.T().Energies() {
+		result.Spreads = append(result.Spreads, out.Scale*math.Sqrt(square/float64(len(runs))))
+	}
+	result.Deviations = func(points [][]float64) []float64 {
+		return slices.Repeat([]float64{out.Scale * result.Estimate}, len(points))
+	}
+	return result
+}
+
+// index names the term that has the degrees in the inputs.
+func (f *fitter) index(degrees string) (ix surrogate.Index) {
+	for place, degree := range []byte(degrees) {
+		if degree > 0 {
+			ix = append(ix, surrogate.Factor{Coordinate: int32(f.Varying[place]), Degree: int32(degree)})
+		}
+	}
+	return ix
+}
+
+// leaf returns a part times the scales: a polynomial in the inputs for each product of
+// polynomials in the place, and a decoder that has those products as its modes.
+func (f *fitter) leaf(m model, places table, scales []float64) (leaf surrogate.Node) {
+	var inputs, modes []string
+	position := func(list *[]string, degrees string) int {
+		if !slices.Contains(*list, degrees) {
+			*list = append(*list, degrees)
+		}
+		return slices.Index(*list, degrees)
+	}
+	coefficients := linalg.New(len(m.terms), len(m.terms))
+	for k, t := range m.terms {
+		coefficients.Row(position(&inputs, t.degrees[:len(f.Varying)]))[position(&modes, t.degrees[len(f.Varying):])] = m.coefficients[k]
+	}
+	for i, degrees := range inputs {
+		leaf.Terms = append(leaf.Terms, surrogate.Term{Index: f.index(degrees), Coefficients: coefficients.Row(i)[:len(modes)]})
+	}
+	leaf.Decoder.Modes = dataset.Vectors(places.products(modes))
+	for _, mode := range leaf.Decoder.Modes {
+		floats.Mul(mode, scales)
+	}
+	return leaf
+}
+
+// Append implements [surrogate.Core].
+func (c core) Append(to *surrogate.Surrogate, coordinates surrogate.Spans) surrogate.Spans {
+	var tree surrogate.Tree
+	for _, own := range c.coordinates {
+		tree.Maps = append(tree.Maps, own.Map)
+	}
+	leaf := func(n surrogate.Node) surrogate.Spans {
+		tree.Root = n
+		return tree.Append(to, coordinates)
+	}
+	constant := func(v float64) surrogate.Spans {
+		return leaf(surrogate.Node{Terms: []surrogate.Term{{Coefficients: []float64{v}}}})
+	}
+	combine := func(rule surrogate.Rule, parts ...surrogate.Spans) surrogate.Spans {
+		return surrogate.Spans{to.Add(&surrogate.CombineStage{Rule: rule, Parts: parts})}
+	}
+	trend := leaf(surrogate.Node{Terms: c.trend.Terms})
+	sum := []surrogate.Spans{{to.Add(&surrogate.LinearStage{From: trend, Count: c.size, Offset: c.trend.Offset, Modes: c.trend.Modes})}}
+	zero := constant(0)
+	for _, parts := range c.fronts {
+		g, amplitude := leaf(parts[0]), leaf(parts[1])
+		if highest := len(parts) - 1; highest >= 2 {
+			shape := leaf(parts[highest])
+			if highest > 2 {
+				v := combine(surrogate.Blend, g, constant(1), constant(-1))
+				for _, a := range slices.Backward(parts[2:highest]) {
+					shape = combine(surrogate.Sum, combine(surrogate.Product, shape, v), leaf(a))
+				}
+			}
+			amplitude = combine(surrogate.Sum, amplitude, combine(surrogate.Blend, g, zero, shape))
+		}
+		sum = append(sum, combine(surrogate.Blend, g, amplitude, zero))
+	}
+	return combine(surrogate.Sum, sum...)
+}
+
+// Reduce implements [fit.Reducible]. It compresses the trend, and rounds the fronts.
+func (c core) Reduce(b fit.Block, allowance float64) fit.Block {
+	const trendShare, digitShare = 0.9, 0.2
+	limit := allowance * b.Spread()
+	c.trend = compress.Block(c.trend, nil, trendShare*limit/max(c.trend.Spread(), math.SmallestNonzeroFloat64))
+	at := func(c core) linalg.Matrix {
+		return linalg.Stack(fit.Block{Core: c}.Evaluate(c.coordinates, c.size, c.probes))
+	}
+	exact := at(c)
+	for digits := max(int(-math.Log10(allowance+1e-17)), 0) + 3; digits < 16; digits++ {
+		if short := c.rounded(digits); at(short).Add(-1, exact).RMS() <= digitShare*limit {
+			c = short
+			break
+		}
+	}
+	b.Core = c
+	return b
+}
+
+// rounded returns the core with so many significant digits in its fronts.
+func (c core) rounded(digits int) core {
+	round := func(v []float64) []float64 {
+		v = slices.Clone(v)
+		for i := range v {
+			v[i] = decimal.Digits(v[i], digits)
+		}
+		return v
+	}
+	fronts := make([][]surrogate.Node, len(c.fronts))
+	for f, parts := range c.fronts {
+		for _, leaf := range parts {
+			var short surrogate.Node
+			for _, t := range leaf.Terms {
+				short.Terms = append(short.Terms, surrogate.Term{Index: t.Index, Coefficients: round(t.Coefficients)})
+			}
+			for _, mode := range leaf.Decoder.Modes {
+				short.Decoder.Modes = append(short.Decoder.Modes, round(mode))
+			}
+			fronts[f] = append(fronts[f], short)
+		}
+	}
+	c.fronts = fronts
+	return c
+}

@@ -1,0 +1,193 @@
+// Package front fits an output of many values along which something narrow moves:
+// a shock, a pulse or a kink. No few modes span such an output, so it takes the
+// place s of each value as more variables beside the inputs x:
+//
+//	u(x, s) = trend_s(x) + Σ t·(a₁ + (1 − t)·(a₂ + a₃·v + a₄·v² + …)),  t = σ(g),  v = 2t − 1.
+//
+// Each front in the sum lies where its level g(x, s) is 0. The amplitude a₁(x, s) gives a step, or a
+// kink if it vanishes there too, and the others shape the step or make a pulse. All are sparse
+// polynomials. The trend is a polynomial for each value, and takes whatever stays in its place.
+//
+// A front is located (locate.go), and then trained and given more terms (train.go),
+// for as long as that helps on runs that are held out.
+package front
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/envelope"
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/dataset"
+	"github.com/opgen/opgen/internal/linalg"
+)
+
+const (
+	fewestRuns, fewestPlaces = 20, 16
+	mostInputs               = 24
+
+	// Fronts are trained on a lattice of at most so many runs and pairs.
+	mostRuns, mostPairs = 200, 40_000
+
+	// Limits of the trend.
+	mostTrendTerms, runsPerTerm = 150, 4
+
+	mostFronts, mostTerms = 4, 160
+)
+
+// New is a [dataset.Fitter].
+func New(ctx context.Context, set *dataset.Set, k int, goal float64) *dataset.Fit {
+	out, n, d := set.Outputs[k], len(set.Points), len(set.Varying)
+	if set.Layouts == nil || len(set.Layouts[k].Places) < fewestPlaces || out.Scale == 0 || n < fewestRuns || d == 0 || d > mostInputs {
+		return nil
+	}
+	f := &fitter{Set: set, z: out.Z, layout: normalised(set.Layouts[k]), goal: goal, random: rand.New(rand.NewPCG(set.Seed, uint64(k)))}
+	order := f.random.Perm(n)
+	held, kept := order[:min(n/5, mostRuns)], order[min(n/5, mostRuns):]
+	searched := kept[:min(len(kept), mostRuns)]
+	places := f.busiest(searched)
+	m, trend := f.search(ctx, searched, held, places)
+	if m.terms == nil || ctx.Err() != nil {
+		return nil
+	}
+	estimate := max(f.heldError(m, kept, held), f.jumpError(m, held, len(searched)))
+	if !(estimate < goal) {
+		return nil
+	}
+	// The last steps see the held runs too.
+	const lastSteps = 4
+	m, _ = f.newSample(order[:min(n, 2*mostRuns)], places, trend).train(m, lastSteps)
+	return f.export(m, order, out, estimate)
+}
+
+// A fitter has the runs of one block.
+type fitter struct {
+	*dataset.Set
+	z      linalg.Matrix
+	layout fit.Layout // in [−1, 1], with scales of mean square 1/size
+	goal   float64
+	random *rand.Rand
+}
+
+func normalised(l fit.Layout) fit.Layout {
+	box, places := envelope.Of(l.Places), linalg.Stack(l.Places).Slices()
+	for _, place := range places {
+		for a, y := range place {
+			place[a] = (2*y - box.Lo[a] - box.Hi[a]) / max(box.Hi[a]-box.Lo[a], math.SmallestNonzeroFloat64)
+		}
+	}
+	return fit.Layout{Places: places, Scales: floats.ScaleTo(make([]float64, len(places)), 1/floats.Norm(l.Scales, 2), l.Scales)}
+}
+
+func pick[T any](all []T, positions []int) []T {
+	picked := make([]T, len(positions))
+	for i, position := range positions {
+		picked[i] = all[position]
+	}
+	return picked
+}
+
+func upTo(n int) []int {
+	all := make([]int, n)
+	for i := range all {
+		all[i] = i
+	}
+	return all
+}
+
+func (f *fitter) lattice(runs, places []int) lattice {
+	return lattice{f.inputs(runs), newTable(pick(f.layout.Places, places)), pick(f.layout.Scales, places)}
+}
+
+func (f *fitter) inputs(runs []int) table { return newTable(pick(f.Mapped, runs)) }
+
+// plainTrend returns all the terms up to the highest total degree that so many runs afford.
+func (f *fitter) plainTrend(runs int) (terms []string) {
+	for degree := range highestDegree + 1 {
+		indices := f.Indices(degree, runs/runsPerTerm, func(j int) int { return f.Levels[j] })
+		if indices == nil {
+			break
+		}
+		terms = terms[:0]
+		for _, ix := range indices {
+			degrees := make([]byte, len(f.Varying))
+			for _, factor := range ix {
+				degrees[slices.Index(f.Varying, int(factor.Coordinate))] = byte(factor.Degree)
+			}
+			terms = append(terms, string(degrees))
+		}
+	}
+	return terms
+}
+
+// busiest draws as many places as a lattice of the runs affords. Their odds grow
+// with what a trend leaves of them, but none is without a chance.
+func (f *fitter) busiest(runs []int) []int {
+	const floor = 0.3 // of the mean
+	all := f.newSample(runs, upTo(f.z.Cols), f.plainTrend(len(runs)))
+	waits := all.detrended(all.values).Energies() // of a race, in which each runs at its own rate
+	mean := math.Sqrt(floats.Sum(waits) / float64(len(waits)))
+	for i, square := range waits {
+		waits[i] = f.random.ExpFloat64() / (math.Sqrt(square) + floor*mean)
+	}
+	order := make([]int, len(waits))
+	floats.Argsort(waits, order)
+	return order[:min(len(order), mostPairs/len(runs))]
+}
+
+func (f *fitter) newSample(runs, places []int, trend []string) sample {
+	s := sample{lattice: f.lattice(runs, places), values: f.z.Pick(runs).T().Pick(places)}
+	s.trend, _ = s.inputs.span(trend)
+	return s
+}
+
+// remainder returns what the fronts leave of the values at some runs and places, a row for each run.
+func (f *fitter) remainder(m model, runs, places []int) linalg.Matrix {
+	const pairs = 1 << 20 // at a time
+	z, s := linalg.New(len(runs), len(places)), sample{lattice: f.lattice(runs[:1], places)}
+	for first, batch := 0, max(pairs/z.Cols, 1); first < len(runs); first += batch {
+		some := runs[first:min(first+batch, len(runs))]
+		s.inputs, s.values = f.inputs(some), f.z.Pick(some).T().Pick(places)
+		z.View(first, 0, len(some), z.Cols).Set(s.remainder(m).T())
+	}
+	return z
+}
+
+// trend returns the terms and coefficients of the best trend beside a model, for runs in a random order.
+func (f *fitter) trend(m model, runs []int) (terms []string, coefficients linalg.Matrix) {
+	const choosingRuns, choosingPlaces = 1000, 400
+	some, places := runs[:min(len(runs), choosingRuns)], f.random.Perm(f.z.Cols)[:min(f.z.Cols, choosingPlaces)]
+	terms, best := chooseTrend(f.inputs(some), f.remainder(m, some, places), min(len(some)/2, mostTrendTerms))
+	terms = terms[:max(best, 1)]
+	basis, root := f.inputs(runs).span(terms)
+	return terms, linalg.Mul(root, linalg.TMul(basis, f.remainder(m, runs, upTo(f.z.Cols))))
+}
+
+// heldError returns the error at all places of the held runs, with a trend of the kept ones.
+func (f *fitter) heldError(m model, kept, held []int) float64 {
+	terms, coefficients := f.trend(m, kept)
+	return linalg.TMul(f.inputs(held).products(terms), coefficients).Add(-1, f.remainder(m, held, upTo(f.z.Cols))).RMS()
+}
+
+// jumpError is the error to expect of the fronts that are jumps. So many runs do not fix
+// where those lie between two places, and a few held runs may by chance not show that.
+// About one run in (runs/terms) has a misplaced value, as a linear classifier would.
+func (f *fitter) jumpError(m model, held []int, runs int) float64 {
+	const jump = 4 // a sharpness
+	l := f.lattice(held[:min(len(held), fewestRuns)], upTo(f.z.Cols))
+	factors, terms := l.sharpness(m), 0
+	for front, factor := range factors {
+		if factor > jump {
+			terms += len(m.of(part{front, 0}).terms)
+		} else {
+			factors[front] = 1
+		}
+	}
+	sharp, _ := m.evaluate(l, false)
+	blurred, _ := m.widened(factors, 1).evaluate(l, false)
+	return blurred.Add(-1, sharp).T().RMS() * math.Sqrt(float64(terms)/float64(runs))
+}
