@@ -104,10 +104,12 @@ func (k *KernelStage) lower(b *lowering, v program.Value) program.Value {
 	return b.Product(weights, true, b.Mul(factor, b.Apply(program.Exp, b.Negative(exponent))))
 }
 
+// exponentialWork is the multiplications that take as long as an exponential and a root or a quotient.
+const exponentialWork = 16
+
 func (k *KernelStage) summarise(to *Summary, describe func(Spans) string) string {
 	to.addProduct(len(k.Centres)*(len(k.Scales)+k.size()), false)
-	const radial = 16 // multiplications that take as long
-	to.Work += radial * len(k.Centres)
+	to.Work += exponentialWork * len(k.Centres)
 	to.addSize("centres", len(k.Centres))
 	name := "Matérn"
 	if k.Radial == Gaussian {

@@ -63,6 +63,8 @@ func interpret(s *surrogate.Surrogate, in []float64) stageValues {
 			v = network(stage, values.read(stage.From))
 		case *surrogate.KernelStage:
 			v = kernelSum(stage, values.read(stage.From))
+		case *surrogate.FrontStage:
+			v = front(stage, values)
 		case *surrogate.CombineStage:
 			v = combined(stage, values)
 		case *surrogate.RangeGuard, *surrogate.RemainderGuard:
@@ -140,6 +142,18 @@ func kernelSum(k *surrogate.KernelStage, v []float64) []float64 {
 		floats.AddScaled(sum, radials[k.Radial](math.Hypot(floats.Distance(v, centre, 2), math.Sqrt(surrogate.Softening))), k.Weights[i])
 	}
 	return sum
+}
+
+func front(f *surrogate.FrontStage, values stageValues) []float64 {
+	v := values.read(f.Level)
+	for i, g := range v {
+		t := (1 + math.Tanh(g/2)) / 2
+		v[i] = t * values.read(f.Amplitudes[0])[i]
+		for k, a := range f.Amplitudes[1:] {
+			v[i] += values.read(a)[i] * t * (1 - t) * math.Pow(2*t-1, float64(k))
+		}
+	}
+	return v
 }
 
 func combined(c *surrogate.CombineStage, values stageValues) (v []float64) {

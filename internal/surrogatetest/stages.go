@@ -28,7 +28,7 @@ func RandomStages(seed uint64) *surrogate.Surrogate {
 		scaling.Lo, scaling.Hi = append(scaling.Lo, law.Lo-0.05), append(scaling.Hi, law.Hi+0.05)
 	}
 	list := &stageList{generator: g, s: s, values: surrogate.Spans{{Stage: len(s.Stages), Count: len(scaling.Maps)}}}
-	kinds := []func() surrogate.Span{list.polynomials, list.polynomials, list.linear, list.kernel, list.network, list.function, list.combination, list.combination}
+	kinds := []func() surrogate.Span{list.polynomials, list.polynomials, list.linear, list.kernel, list.front, list.network, list.function, list.combination, list.combination}
 	for range 2 + r.IntN(6) {
 		list.values = append(list.values, kinds[r.IntN(len(kinds))]())
 	}
@@ -143,6 +143,18 @@ func (l *stageList) combination() surrogate.Span {
 		stage.Parts = append(stage.Parts, surrogate.Spans{l.s.Add(part)})
 	}
 	l.Shuffle(len(stage.Parts), reflect.Swapper(stage.Parts))
+	return l.s.Add(stage)
+}
+
+func (l *stageList) front() surrogate.Span {
+	stage := &surrogate.FrontStage{Level: l.argument()}
+	for range 1 + l.IntN(4) {
+		var amplitude surrogate.Spans
+		for range stage.Level.Size() {
+			amplitude = append(amplitude, l.argument()[0].Part(0, 1))
+		}
+		stage.Amplitudes = append(stage.Amplitudes, amplitude)
+	}
 	return l.s.Add(stage)
 }
 

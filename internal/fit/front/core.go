@@ -64,6 +64,10 @@ func (f *fitter) index(degrees string) (ix surrogate.Index) {
 // leaf returns a part times the scales: a polynomial in the inputs for each product of
 // polynomials in the place, and a decoder that has those products as its modes.
 func (f *fitter) leaf(m model, places table, scales []float64) (leaf surrogate.Node) {
+	if m.terms == nil {
+		leaf.Decoder.Offset = make([]float64, len(scales))
+		return leaf
+	}
 	var inputs, modes []string
 	position := func(list *[]string, degrees string) int {
 		if !slices.Contains(*list, degrees) {
@@ -95,30 +99,16 @@ func (c core) Append(to *surrogate.Surrogate, coordinates surrogate.Spans) surro
 		tree.Root = n
 		return tree.Append(to, coordinates)
 	}
-	constant := func(v float64) surrogate.Spans {
-		return leaf(surrogate.Node{Terms: []surrogate.Term{{Coefficients: []float64{v}}}})
-	}
-	combine := func(rule surrogate.Rule, parts ...surrogate.Spans) surrogate.Spans {
-		return surrogate.Spans{to.Add(&surrogate.CombineStage{Rule: rule, Parts: parts})}
-	}
 	trend := leaf(surrogate.Node{Terms: c.trend.Terms})
 	sum := []surrogate.Spans{{to.Add(&surrogate.LinearStage{From: trend, Count: c.size, Offset: c.trend.Offset, Modes: c.trend.Modes})}}
-	zero := constant(0)
 	for _, parts := range c.fronts {
-		g, amplitude := leaf(parts[0]), leaf(parts[1])
-		if highest := len(parts) - 1; highest >= 2 {
-			shape := leaf(parts[highest])
-			if highest > 2 {
-				v := combine(surrogate.Blend, g, constant(1), constant(-1))
-				for _, a := range slices.Backward(parts[2:highest]) {
-					shape = combine(surrogate.Sum, combine(surrogate.Product, shape, v), leaf(a))
-				}
-			}
-			amplitude = combine(surrogate.Sum, amplitude, combine(surrogate.Blend, g, zero, shape))
+		stage := &surrogate.FrontStage{Level: leaf(parts[0])}
+		for _, amplitude := range parts[1:] {
+			stage.Amplitudes = append(stage.Amplitudes, leaf(amplitude))
 		}
-		sum = append(sum, combine(surrogate.Blend, g, amplitude, zero))
+		sum = append(sum, surrogate.Spans{to.Add(stage)})
 	}
-	return combine(surrogate.Sum, sum...)
+	return surrogate.Spans{to.Add(&surrogate.CombineStage{Rule: surrogate.Sum, Parts: sum})}
 }
 
 // Reduce implements [fit.Reducible]. It compresses the trend, and rounds the fronts.
@@ -152,7 +142,7 @@ func (c core) rounded(digits int) core {
 	fronts := make([][]surrogate.Node, len(c.fronts))
 	for f, parts := range c.fronts {
 		for _, leaf := range parts {
-			var short surrogate.Node
+			short := surrogate.Node{Decoder: surrogate.Decoder{Offset: leaf.Decoder.Offset}}
 			for _, t := range leaf.Terms {
 				short.Terms = append(short.Terms, surrogate.Term{Index: t.Index, Coefficients: round(t.Coefficients)})
 			}
