@@ -19,7 +19,6 @@ import (
 type mixture struct {
 	profiles linalg.Matrix // kinds × components
 	weights  byScale       // the probability of each scale
-	pedigree *pedigree
 }
 
 const kinds = 6
@@ -37,8 +36,8 @@ func presumed() (w byScale) {
 }
 
 // newMixture starts the profiles from terms that the runs only just resolve.
-func newMixture(cavities []cavity, p *pedigree) *mixture {
-	m := &mixture{linalg.New(kinds, len(cavities[0].x)), presumed(), p}
+func newMixture(cavities []cavity) *mixture {
+	m := &mixture{linalg.New(kinds, len(cavities[0].x)), presumed()}
 	floats.Scale(1/floats.Sum(m.weights[:]), m.weights[:])
 	seeds := slices.DeleteFunc(slices.Clone(cavities), func(cv cavity) bool { return cv.known < 0.6 || cv.known > 0.999 })
 	if len(seeds) == 0 {
@@ -62,14 +61,13 @@ func (m *mixture) classify(cavities []cavity) linalg.Matrix {
 	width := m.profiles.Cols
 	expected, seen, counted := linalg.New(len(cavities), width), linalg.New(kinds, width), linalg.New(kinds, width)
 	for n, cv := range cavities {
-		odds := m.pedigree.odds(cv.term)
+		var odds [kinds]float64
 		for kind := range odds {
-			odds[kind] += cv.logLikelihood(m.profiles.Row(kind))
+			odds[kind] = cv.logLikelihood(m.profiles.Row(kind))
 		}
 		all := floats.LogSumExp(odds[:])
 		for kind := range odds {
 			chance := math.Exp(odds[kind] - all)
-			m.pedigree.chances[cv.term][kind] = chance
 			floats.AddScaled(expected.Row(n), chance, m.profiles.Row(kind))
 			if chance < 1e-3 {
 				continue
@@ -89,7 +87,6 @@ func (m *mixture) classify(cavities []cavity) linalg.Matrix {
 			m.profiles.Row(kind)[k] = max(p*(seen.Row(kind)[k]+0.2)/(counted.Row(kind)[k]+0.2), 1e-3)
 		}
 	}
-	m.pedigree.learn(cavities)
 	return expected
 }
 

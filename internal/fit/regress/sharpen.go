@@ -81,7 +81,7 @@ func (l *learner) propagate(phi, z, c linalg.Matrix) linalg.Matrix {
 			break
 		}
 		if prior == nil {
-			prior = newMixture(cavities, newPedigree(l.terms, c.Rows))
+			prior = newMixture(cavities)
 		}
 		means, ratios := prior.shrink(cavities)
 		for n, cv := range cavities {
