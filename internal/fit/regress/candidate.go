@@ -58,18 +58,16 @@ func (c *candidate) learn(runs *runs) {
 			break
 		}
 		previous = now
-		next := c.axes
-		if few && c.warping && sweep%2 == 0 {
-			next = c.rewarp(runs)
+		if few && c.warping {
+			c.rewarp(runs)
 		}
 		for _, l := range c.active() {
 			l.revise(c.axes, runs, few && sweep%sweeps == 0)
 			if l.coarse() {
 				l.respond(runs.values)
 			}
-			l.solve(next, runs)
+			l.solve(c.axes, runs)
 		}
-		c.axes = next
 	}
 	for _, l := range c.active() {
 		l.assess(c.axes, runs)
