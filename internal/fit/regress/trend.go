@@ -149,13 +149,17 @@ func (t *trend) variance(nu *term) float64 {
 	return toVariance(sum)
 }
 
-// toVariance is exp, kept within what a coefficient of a standardised output can have.
-func toVariance(log float64) float64 { return math.Exp(min(max(log, -100), 3)) }
+// The range of a log variance: from far below rounding to more than a
+// coefficient of a standardised output can have.
+const leastLogVariance, maxLogVariance = -100, 3
+
+func toVariance(log float64) float64 { return math.Exp(clamp(log, leastLogVariance, maxLogVariance)) }
 
 // fit takes Newton steps towards the most probable effects, and returns the
 // terms' variances μ. A term whose posterior mean has the given energy E, and
 // whose prior variance the runs have cut by the share γ, adds E/μ + γ·log μ to
-// twice the negative log posterior.
+// twice the negative log posterior. There μ has the floor that it had in the
+// solve, or the terms that lie on it would swamp the sum.
 func (t *trend) fit(terms []term, energy, known []float64) []float64 {
 	x := sparse{starts: make([]int, 1, len(terms)+1)}
 	for i := range terms {
@@ -175,7 +179,7 @@ func (t *trend) fit(terms []term, energy, known []float64) []float64 {
 	loss := func(sizes []float64) (sum float64) {
 		x.mul(s, sizes)
 		for i, log := range s {
-			sum += energy[i]*math.Exp(-max(log, -300)) + known[i]*log
+			sum += energy[i]*math.Exp(-max(log, leastLogVariance)) + known[i]*log
 		}
 		for c, p := range t.priors {
 			sum += stiffness[c] * (sizes[c] - p.mean) * (sizes[c] - p.mean) / 2
@@ -187,7 +191,7 @@ func (t *trend) fit(terms []term, energy, known []float64) []float64 {
 	least := loss(t.sizes)
 	for range 2 {
 		for i, log := range s {
-			ratio := energy[i] * math.Exp(-max(log, -300))
+			ratio := energy[i] * math.Exp(-max(log, leastLogVariance))
 			pull[i], curvature[i] = ratio-known[i], (ratio+known[i])/2
 		}
 		for c, p := range t.priors {
