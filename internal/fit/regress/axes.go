@@ -45,7 +45,8 @@ func (a *axes) warped(warps []float64) *axes {
 // coordinate returns coordinate j, with polynomials of at least the given degree.
 func (a *axes) coordinate(j, degree int) surrogate.Coordinate {
 	law := a.laws[j]
-	key := axis{law, a.warps[j], (degree | 7) + 1}
+	const step = 8 // degrees are rounded up, so that a cached basis serves several
+	key := axis{law, a.warps[j], (degree/step + 1) * step}
 	c, ok := a.bases[key]
 	if !ok {
 		m := law.Map()

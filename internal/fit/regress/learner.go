@@ -11,28 +11,34 @@ import (
 )
 
 const (
-	maxTerms = 4000
-	manyRuns = 2500 // beyond this many, time is linear in the runs, and proposals are random
+	maxTerms       = 4000         // whose Gram matrix takes 128 MB
+	reliableRuns   = 64           // with fewer, an estimate of the error is too rough to act on
+	manyRuns       = 2500         // beyond this many, time is linear in the runs, and proposals are random
+	fixedPriorRuns = 8 * manyRuns // beyond this many, the prior matters too little to revise twice
 
-	boldNoise = 0.25 // of the variance
+	noiseCap = 0.25 // of the variance
+
+	// The principal components that the autoregression and expectation
+	// propagation work on. Their time grows with these, and later ones hold little.
+	maxLeading = 96
 )
 
 // A learner fits some blocks under one prior.
 type learner struct {
-	blocks []block
-	kind   surrogate.LinkKind // for each block that allows it
-	bold   bool               // it puts no more than boldNoise down to noise
+	blocks   []block
+	kind     surrogate.LinkKind // for each block that allows it
+	capNoise bool               // it puts no more than noiseCap down to noise
 	prior
 
-	responses    []*response
-	z            linalg.Matrix // the blocks' scores side by side, with unit total variance
-	heredity     *heredity
-	post         *posterior    // of the terms' own parts and the features
-	coefficients linalg.Matrix // of the terms
-	accuracy     []accuracy    // of each block
-	missed       [4]float64    // the mean squared error at each of the last batches, before it was learned
-	seenNoise    float64       // the noise that new runs have shown, below which the prior's does not go
-	gaugedAt     int           // the number of runs at which sharpening was last tried
+	responses      []*response
+	z              linalg.Matrix // the blocks' scores side by side, with unit total variance
+	autoregression *autoregression
+	post           *posterior               // of the terms' own parts and the features
+	coefficients   linalg.Matrix            // of the terms
+	accuracy       []accuracy               // of each block
+	batchErrors    [doublingBatches]float64 // the mean squared error at each of the last batches, before it was learned
+	seenNoise      float64                  // the noise that new runs have shown, below which the prior's does not go
+	gainRuns       int                      // the runs there were when the accuracy's gain was last measured
 }
 
 func (l *learner) clone() *learner {
@@ -44,17 +50,18 @@ func (l *learner) clone() *learner {
 // constant reports whether there is nothing to learn.
 func (l *learner) constant() bool { return l.z.Cols == 0 }
 
-// resolution is the variance that the scores may leave out: enough to add 0.1%
-// to the error that the posterior expects.
+// resolution is the variance that the scores may leave out: a small share of
+// the squared error that the posterior expects.
 func (l *learner) resolution() float64 {
+	const share, coarsest = 1e-3, 0.1
 	if l.post == nil {
-		return 1e-4
+		return share * coarsest
 	}
-	return 1e-3 * min(l.post.misses.Energy()/float64(l.post.misses.Rows), 0.1)
+	return share * min(l.post.residuals.Energy()/float64(l.post.residuals.Rows), coarsest)
 }
 
-// respond turns the values into scores.
-func (l *learner) respond(values [][]float64) {
+// setScores turns the values into scores.
+func (l *learner) setScores(values [][]float64) {
 	var parts []linalg.Matrix
 	var rank int
 	l.responses = nil
@@ -87,8 +94,9 @@ func (l *learner) part(z linalg.Matrix, i int) linalg.Matrix {
 
 // coarse reports whether the components that were dropped now matter.
 func (l *learner) coarse() bool {
+	const slack = 30 // so that the modes are not found again in every sweep
 	for _, r := range l.responses {
-		if r.lost > max(30*l.resolution(), 1e-28) && r.rank() < maxRank {
+		if r.lost > max(slack*l.resolution(), 10*leastLost) && r.rank() < maxRank {
 			return true
 		}
 	}
@@ -98,56 +106,67 @@ func (l *learner) coarse() bool {
 // solve finds the posterior under the present prior.
 func (l *learner) solve(a *axes, runs *runs) {
 	noise := max(l.noise, l.seenNoise)
-	if l.bold {
-		noise = min(noise, boldNoise)
+	if l.capNoise {
+		noise = min(noise, noiseCap)
 	}
 	if l.kind == "" {
 		noise = max(noise, runs.noise*runs.noise)
 	}
 	if len(runs.points) <= manyRuns {
-		l.post = solveByRuns(l.design(a, runs.points), l.z, l.heredity.variances(l.variances), noise)
+		l.post = solveByRuns(l.design(a, runs.points), l.z, l.autoregression.variances(l.variances), noise)
 	} else {
 		design := func(from, to int) linalg.Matrix { return l.design(a, runs.points[from:to]) }
-		l.post = solveByTerms(design, l.z, l.heredity.variances(l.variances), noise)
+		l.post = solveByTerms(design, l.z, l.autoregression.variances(l.variances), noise)
 	}
-	l.coefficients = l.heredity.collapse(l.post.mean.Clone())
+	l.coefficients = l.autoregression.collapse(l.post.mean.Clone())
 }
 
 // design returns the values of the terms and features at the points.
 func (l *learner) design(a *axes, points [][]float64) linalg.Matrix {
-	return l.heredity.extend(a.tabulate(l.terms, points).design(l.terms, l.heredity.rows()))
+	return l.autoregression.extend(a.tabulate(l.terms, points).design(l.terms, l.autoregression.rows()))
 }
 
-// revise improves the prior in the light of the posterior. Scouting is slow, and optional.
-func (l *learner) revise(a *axes, runs *runs, scouting bool) {
-	n := len(runs.points)
-	// More terms predict better, and cost little while the runs are few.
-	size := min(200+10*n, 2000+2*n, maxTerms)
-	if n > manyRuns { // a solve takes n·size² steps
-		size = min(size, max(maxTerms/2, int(math.Sqrt(1e11/float64(n)))))
+// termBudget is the number of terms for n runs. More predict better, and cost
+// little while the runs are few.
+func termBudget(n int) int {
+	const (
+		fewBase, fewPerRun   = 200, 10
+		manyBase, manyPerRun = 2000, 2
+		maxSteps             = 1e11 // of a solve by terms, which takes n·size² of them
+	)
+	size := min(fewBase+fewPerRun*n, manyBase+manyPerRun*n, maxTerms)
+	if n > manyRuns {
+		return min(size, max(manyBase, int(math.Sqrt(maxSteps/float64(n)))))
 	}
+	return size
+}
+
+// revise improves the prior in the light of the posterior. Screening is slow, and optional.
+func (l *learner) revise(a *axes, runs *runs, screening bool) {
+	const termsPerFeature = 4 // so that features add a quarter to the time of a solve
+	size := termBudget(len(runs.points))
 	if l.post == nil {
-		l.regrow(size, runs.limits, nil, []float64{0})
-		l.heredity = &heredity{terms: len(l.terms)}
+		l.selectTerms(size, runs.limits, nil, []float64{0})
+		l.autoregression = &autoregression{terms: len(l.terms)}
 		return
 	}
-	var scouts []term
-	if scouting {
-		scouts = scout(runs.scouting, a.tabulate(runs.scouting, runs.points), l.post)
+	var screened []term
+	if screening {
+		screened = screen(runs.lowDegree, a.tabulate(runs.lowDegree, runs.points), l.post)
 	}
 	parents, c := l.terms, l.coefficients
 	inherited := c.Clone().Add(-1, l.post.mean.View(0, 0, c.Rows, c.Cols)).Energies()
 	l.update(l.post)
-	l.regrow(size, runs.limits, scouts, inherited)
-	leading := c.View(0, 0, c.Rows, min(c.Cols, 96))
-	l.heredity = newHeredity(&l.prior, a, parents, linalg.Mul(leading, principal(leading)), l.heredity.learn(l.post), size/4)
+	l.selectTerms(size, runs.limits, screened, inherited)
+	leading := c.View(0, 0, c.Rows, min(c.Cols, maxLeading))
+	l.autoregression = newAutoregression(&l.prior, a, parents, linalg.Mul(leading, principal(leading)), l.autoregression.learn(l.post), size/termsPerFeature)
 }
 
-// worst is the largest squared relative error of a block, with its charge.
+// worst is the largest squared relative error of a block, with its penalty.
 func (l *learner) worst() float64 {
 	var squared []float64
 	for _, a := range l.accuracy {
-		squared = append(squared, a.squared+a.wild)
+		squared = append(squared, a.squared+a.tailPenalty)
 	}
 	return floats.Max(squared)
 }

@@ -12,12 +12,12 @@ import (
 // A posterior is what is believed of the coefficients c in z = Φᵀc + noise once
 // the runs are seen. Φ has a row for each term and a column for each run.
 type posterior struct {
-	mean      linalg.Matrix // terms × components
-	known     []float64     // the share of each term's prior variance that the runs remove
-	noise     float64       // the noise variance that was assumed
-	nextNoise float64       // a more probable one
+	mean       linalg.Matrix // terms × components
+	determined []float64     // the share of each term's prior variance that the runs remove: MacKay's γ
+	noise      float64       // the noise variance that was assumed
+	nextNoise  float64       // a more probable one
 
-	misses    linalg.Matrix // runs × components: the error at each run, had it been left out
+	residuals linalg.Matrix // runs × components: the error at each run, had it been left out
 	precision []float64     // the inverse of each such error's variance
 
 	// These are present only after solveByRuns. K = ΦᵀΛΦ + noise·I is the runs'
@@ -50,6 +50,13 @@ func solveByRuns(phi, z linalg.Matrix, variances []float64, noise float64) *post
 }
 
 func solveCapped(phi, z linalg.Matrix, variances []float64, noise, ceiling float64) *posterior {
+	const (
+		jitter       = 1e-14  // of the trace, the least noise under which K can be factored
+		identifiable = 0.999  // a capped term that the runs tell from the others is so well determined
+		smallStep    = 10     // squared, in prior deviations: the next solve absorbs it
+		contraction  = 4      // steps whose squares shrink less are rounding errors
+		leastShare   = 1e-200 // so that it can divide
+	)
 	p := &posterior{deviations: make([]float64, len(variances))}
 	var capped []int
 	var total float64
@@ -61,9 +68,9 @@ func solveCapped(phi, z linalg.Matrix, variances []float64, noise, ceiling float
 		total += v
 	}
 	phi.ScaleRows(p.deviations)
-	p.root, p.noise = linalg.InverseRoot(linalg.Gram(phi), max(noise, 1e-14*total, leastNoise))
+	p.root, p.noise = linalg.InverseRoot(linalg.Gram(phi), max(noise, jitter*total, leastNoise))
 	p.white = linalg.MulUpper(phi, p.root)
-	p.known, p.precision = p.white.Energies(), p.root.Energies()
+	p.determined, p.precision = p.white.Energies(), p.root.Energies()
 
 	// Until they are scaled below, coefficients are in units of the prior deviations.
 	strong, centre := phi.Pick(capped), linalg.New(len(capped), z.Cols)
@@ -71,7 +78,7 @@ func solveCapped(phi, z linalg.Matrix, variances []float64, noise, ceiling float
 	// Some capped terms may sum to almost zero at every run, as high degrees do on
 	// an even grid. Only their true variances can then say which of them carries
 	// the function, so the centres start from a solve with a higher ceiling.
-	if slices.ContainsFunc(capped, func(i int) bool { return p.known[i] < 0.999 }) {
+	if slices.ContainsFunc(capped, func(i int) bool { return p.determined[i] < identifiable }) {
 		inverse := make([]float64, len(variances))
 		for i, deviation := range p.deviations {
 			inverse[i] = 1 / deviation
@@ -85,7 +92,7 @@ func solveCapped(phi, z linalg.Matrix, variances []float64, noise, ceiling float
 		centre.Add(1, step)
 		whitened = linalg.TMul(p.root, residual.Add(-1, linalg.TMul(strong, step)))
 		size := step.Energy()
-		if size < 10 || !(size < previous/4) {
+		if size < smallStep || !(size < previous/contraction) {
 			break
 		}
 		previous = size
@@ -96,13 +103,13 @@ func solveCapped(phi, z linalg.Matrix, variances []float64, noise, ceiling float
 	}
 	p.mean.ScaleRows(p.deviations)
 
-	for i, share := range p.known {
-		p.known[i] = min(max(share, 1e-200), 1)
+	for i, share := range p.determined {
+		p.determined[i] = clamp(share, leastShare, 1)
 	}
 	p.nextNoise = p.noise * p.alpha.Energy() / floats.Sum(p.precision)
-	p.misses = p.alpha.Clone()
+	p.residuals = p.alpha.Clone()
 	for i, precision := range p.precision {
-		floats.Scale(1/precision, p.misses.Row(i))
+		floats.Scale(1/precision, p.residuals.Row(i))
 	}
 	return p
 }
@@ -120,14 +127,19 @@ func (p *posterior) variances(phi linalg.Matrix) []float64 {
 // solveByTerms finds the posterior in time linear in the runs and cubic in the
 // terms. It asks for the design a range of runs at a time.
 func solveByTerms(design func(from, to int) linalg.Matrix, z linalg.Matrix, variances []float64, noise float64) *posterior {
-	const chunk = 1024
+	const (
+		chunk  = 1024  // runs in a design, which bounds the memory
+		jitter = 1e-13 // of the Gram matrix's diagonal, which is near n
+		// These are differences from 1, so smaller ones are rounding errors.
+		leastFree, leastShare = 1e-6, 1e-12
+	)
 	n, size := z.Rows, len(variances)
 	each := func(do func(phi linalg.Matrix, from int)) {
 		for from := 0; from < n; from += chunk {
 			do(design(from, min(from+chunk, n)), from)
 		}
 	}
-	p := &posterior{noise: max(noise, leastNoise), mean: linalg.New(size, z.Cols), misses: z.Clone()}
+	p := &posterior{noise: max(noise, leastNoise), mean: linalg.New(size, z.Cols), residuals: z.Clone()}
 	gram, moments := linalg.New(size, size), linalg.New(size, z.Cols)
 	each(func(phi linalg.Matrix, from int) {
 		gram.AddGram(1, phi.T())
@@ -138,7 +150,7 @@ func solveByTerms(design func(from, to int) linalg.Matrix, z linalg.Matrix, vari
 		ridge[i] = p.noise / v
 		gram.Row(i)[i] += ridge[i]
 	}
-	root, shift := linalg.InverseRoot(gram, 1e-13*float64(n))
+	root, shift := linalg.InverseRoot(gram, jitter*float64(n))
 
 	// The second pass recovers the digits that the normal equations lose.
 	var free []float64 // 1 − each run's leverage
@@ -146,24 +158,24 @@ func solveByTerms(design func(from, to int) linalg.Matrix, z linalg.Matrix, vari
 		step := linalg.Mul(root, linalg.TMul(root, moments))
 		moments = p.mean.Add(1, step).Clone().ScaleRows(ridge).Scale(-1)
 		each(func(phi linalg.Matrix, from int) {
-			residuals := p.misses.View(from, 0, phi.Cols, z.Cols).Add(-1, linalg.TMul(phi, step))
+			residuals := p.residuals.View(from, 0, phi.Cols, z.Cols).Add(-1, linalg.TMul(phi, step))
 			if pass == 0 {
 				moments.AddMul(1, phi, residuals)
 				return
 			}
 			for _, leverage := range linalg.MulUpper(phi.T(), root).Energies() {
-				free = append(free, max(1-leverage, 1e-6))
+				free = append(free, max(1-leverage, leastFree))
 			}
 		})
 	}
-	p.known = root.Energies()
-	for i, v := range p.known {
-		p.known[i] = max(1-v*(ridge[i]+shift), 1e-12)
+	p.determined = root.Energies()
+	for i, v := range p.determined {
+		p.determined[i] = max(1-v*(ridge[i]+shift), leastShare)
 	}
-	p.nextNoise = max(p.misses.Energy()/floats.Sum(free), leastNoise)
+	p.nextNoise = max(p.residuals.Energy()/floats.Sum(free), leastNoise)
 	p.noise = p.nextNoise
 	for i, f := range free {
-		floats.Scale(1/f, p.misses.Row(i))
+		floats.Scale(1/f, p.residuals.Row(i))
 		p.precision = append(p.precision, f/p.noise)
 	}
 	return p

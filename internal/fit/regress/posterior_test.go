@@ -29,19 +29,31 @@ func TestBothSolvesAgree(t *testing.T) {
 	variances := floats.LogSpan(make([]float64, terms), 1, 1e-4)
 	byRuns := solveByRuns(phi.Clone(), z, variances, noise)
 	byTerms := solveByTerms(func(from, to int) linalg.Matrix { return phi.View(0, from, terms, to-from) }, z, variances, noise)
-	if gap := byRuns.mean.Clone().Add(-1, byTerms.mean).Energy(); !(gap < 1e-16) || !floats.EqualApprox(byRuns.known, byTerms.known, 1e-6) {
-		t.Errorf("the means differ by %g, and the known shares are\n%v and\n%v", math.Sqrt(gap), byRuns.known, byTerms.known)
+	if gap := byRuns.mean.Clone().Add(-1, byTerms.mean).Energy(); !(gap < 1e-16) || !floats.EqualApprox(byRuns.determined, byTerms.determined, 1e-6) {
+		t.Errorf("the means differ by %g, and the determined shares are\n%v and\n%v", math.Sqrt(gap), byRuns.determined, byTerms.determined)
 	}
 
 	// The last run's miss and its variance are those of a fit to the others.
 	others := solveByRuns(phi.View(0, 0, terms, n-1).Clone(), z.View(0, 0, n-1, 3), variances, noise)
 	last := phi.View(0, n-1, terms, 1)
 	miss := z.View(n-1, 0, 1, 3).Clone().Add(-1, linalg.TMul(last, others.mean)).Row(0)
-	if got := byRuns.misses.Row(n - 1); !floats.EqualApprox(got, miss, 1e-9) {
+	if got := byRuns.residuals.Row(n - 1); !floats.EqualApprox(got, miss, 1e-9) {
 		t.Errorf("leave-one-out error %v, want %v", got, miss)
 	}
 	if product := others.variances(last.Clone())[0] * byRuns.precision[n-1]; math.Abs(product-1) > 1e-9 {
 		t.Errorf("variance times precision is %g", product)
+	}
+}
+
+// A solve gives a term the least variance, however far below that the hyperprior
+// puts it. Its energy then says nothing, and must not move the other terms.
+func TestHyperpriorIgnoresTermsOnTheFloor(t *testing.T) {
+	terms := []term{{newFactor(0, 1)}, {newFactor(0, 2)}, {newFactor(0, 150)}}
+	energy, determined := []float64{0.1, 0.01, 1e-72}, []float64{1, 1, 1e-25}
+	with, without := newHyperprior(1, nil), newHyperprior(1, nil)
+	got, want := with.fit(terms, energy, determined), without.fit(terms[:2], energy[:2], determined[:2])
+	if !floats.EqualApprox(got[:2], want, 1e-6) {
+		t.Errorf("variances %.3g, want %.3g", got[:2], want)
 	}
 }
 

@@ -42,12 +42,13 @@ func latin(n, d int, random *rand.Rand) [][]float64 {
 // outlying returns the angles of n points that favour the ends of the ranges.
 // Every other one keeps away from both the middle and the very ends.
 func outlying(n, d int, random *rand.Rand) [][]float64 {
+	const reach = 0.9 // of those others, in [−1, 1]
 	angles := make([][]float64, n)
 	for i := range angles {
 		for range d {
 			theta := clampAngle(math.Pi * random.Float64())
 			if y := math.Cos(theta); i%2 == 0 {
-				theta = math.Acos(math.Copysign(0.9*math.Sqrt(math.Abs(y)), y))
+				theta = math.Acos(math.Copysign(reach*math.Sqrt(math.Abs(y)), y))
 			}
 			angles[i] = append(angles[i], theta)
 		}
@@ -55,11 +56,12 @@ func outlying(n, d int, random *rand.Rand) [][]float64 {
 	return angles
 }
 
-func clampAngle(theta float64) float64 { return min(max(theta, leastAngle), math.Pi-leastAngle) }
+func clampAngle(theta float64) float64 { return clamp(theta, leastAngle, math.Pi-leastAngle) }
 
 // A planner chooses runs that lower a learner's variance, integrated over the
-// coordinates' distribution. With Σ the coefficients' posterior covariance and
-// B the terms' values at a batch, a column for each point, the batch lowers it by
+// coordinates' distribution: an I-optimal design. With Σ the coefficients'
+// posterior covariance and B the terms' values at a batch, a column for each
+// point, the batch lowers it by
 //
 //	tr(C⁻¹·H),  where C = Bᵀ·Σ·B + noise·I and H = Bᵀ·Σ²·B.
 type planner struct {
@@ -70,16 +72,19 @@ type planner struct {
 
 // propose returns the angles of n runs, the most valuable first.
 func (l *learner) propose(a *axes, runs *runs, n int, random *rand.Rand) [][]float64 {
+	const (
+		runsPerRandom         = 10     // a few random runs guard against what the prior does not expect
+		leastPool, poolPerRun = 200, 4 // the pool only gives a start, and costs its size squared
+	)
 	p, d := planner{l, a, runs}, len(a.laws)
-	// A few random runs guard against what the prior does not expect.
-	pool := runs.draw(a.laws, n/10, func(n int) [][]float64 { return latin(n, d, random) })
-	blind := len(pool)
-	pool = append(pool, runs.draw(a.laws, max(200, 4*n), func(n int) [][]float64 { return outlying(n, d, random) })...)
+	pool := runs.draw(a.laws, n/runsPerRandom, func(n int) [][]float64 { return latin(n, d, random) })
+	fixed := len(pool)
+	pool = append(pool, runs.draw(a.laws, max(leastPool, poolPerRun*n), func(n int) [][]float64 { return outlying(n, d, random) })...)
 	if n = min(n, len(pool)); n == 0 {
 		return nil
 	}
-	batch := p.choose(pool, blind, n)
-	p.improve(batch, blind)
+	batch := p.choose(pool, fixed, n)
+	p.improve(batch, fixed)
 	// Under noise, several points may climb into one corner. Runs must differ.
 	for _, row := range batch {
 		for j, theta := range row {
@@ -98,11 +103,11 @@ func (p *planner) covariance(b linalg.Matrix) (sb, c, h linalg.Matrix) {
 // apply returns Σ·b. For terms and features together, Σ = √Λ·(I − white·whiteᵀ)·√Λ.
 func (p *planner) apply(b linalg.Matrix) linalg.Matrix {
 	post := p.post
-	scaled := linalg.New(p.heredity.rows(), b.Cols)
+	scaled := linalg.New(p.autoregression.rows(), b.Cols)
 	scaled.Set(b)
-	p.heredity.extend(scaled).ScaleRows(post.deviations)
+	p.autoregression.extend(scaled).ScaleRows(post.deviations)
 	scaled.AddMul(-1, post.white, linalg.TMul(post.white, scaled))
-	return p.heredity.collapse(scaled.ScaleRows(post.deviations))
+	return p.autoregression.collapse(scaled.ScaleRows(post.deviations))
 }
 
 // choose picks n points from the pool: the first few as they come, and then
@@ -145,12 +150,17 @@ func (p *planner) choose(pool [][]float64, forced, n int) [][]float64 {
 
 // improve moves all but the first few points of the batch uphill together. The
 // gradient in B is 2·Σ·(Σ·B − B·C⁻¹·H)·C⁻¹. Each angle has its own stride, which
-// grows while its slope keeps its sign.
+// grows while its slope keeps its sign, as in Rprop.
 func (p *planner) improve(batch [][]float64, fixed int) {
-	const h = 1e-5
+	const (
+		h            = 1e-5     // of the difference quotient
+		steps        = 12       // in which an angle can cross its range
+		firstStride  = 0.15     // a twentieth of that range
+		grow, shrink = 1.2, 0.5 // Rprop's usual factors
+	)
 	n, d := len(batch), len(p.axes.laws)
 	strides := linalg.New(d, n)
-	for range 12 {
+	for range steps {
 		t := p.axes.tabulate(p.terms, place(p.axes.laws, batch, 0))
 		b := t.design(p.terms, len(p.terms))
 		sb, c, gain := p.covariance(b)
@@ -169,11 +179,11 @@ func (p *planner) improve(batch [][]float64, fixed int) {
 				slope, stride := slopes.Row(j)[i], &strides.Row(j)[i]
 				switch {
 				case *stride == 0 && slope != 0:
-					*stride = math.Copysign(0.15, slope)
+					*stride = math.Copysign(firstStride, slope)
 				case *stride*slope > 0:
-					*stride *= 1.2
+					*stride *= grow
 				default:
-					*stride *= -0.5
+					*stride *= -shrink
 				}
 				moved[j] = clampAngle(batch[i][j] + *stride)
 			}

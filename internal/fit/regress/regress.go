@@ -2,10 +2,11 @@
 // the points that will teach it most.
 //
 // It is Bayesian regression on several times more terms than there are runs.
-// What makes that work is a prior that is learned as well: a trend predicts each
-// term's variance from its degrees and coordinates. A few candidates race each
-// other on the same runs, one plain and the others with warped coordinates and
-// a link on the output. docs/regression.md gives the mathematics.
+// What makes that work is a prior that is learned as well, as in sparse Bayesian
+// learning: a hyperprior predicts each term's variance from its degrees and
+// coordinates. A few candidates are fitted to the same runs, one plain and the
+// others with warped coordinates and a link on the output, and the worse ones are
+// eliminated. docs/regression.md gives the mathematics.
 package regress
 
 import (
@@ -22,9 +23,16 @@ import (
 )
 
 const (
-	firstBatch  = 16
-	growth      = 0.2 // of the runs, with each batch
-	maxLearners = 8   // more blocks than this share them
+	firstBatch  = 16  // fewer runs say little about the prior
+	growth      = 0.2 // of the runs, with each batch, so that all the fits cost a few times the last
+	maxLearners = 8   // more blocks than this share them, which bounds the time
+
+	// These bound the time that one batch takes.
+	maxPlanned   = manyRuns / 4 // points that are optimised; the rest are random
+	maxValidated = manyRuns / 5 // runs that are predicted before they are learned
+
+	extremePoints  = 128  // at which a candidate's error in the tails is judged
+	rangeTolerance = 1e-4 // of half a range, by which a point with rounded digits may lie outside it
 )
 
 // An Option changes how the method treats its runs.
@@ -80,7 +88,7 @@ func New(p fit.Problem, options ...Option) fit.Regression {
 	}
 	if wide := widen(p.Distributions); wide != nil && !m.runs.typical {
 		enter(wide, false, "")
-		m.runs.extremes = sample.Extremes(p.Distributions, 128, p.Seed)
+		m.runs.extremes = sample.Extremes(p.Distributions, extremePoints, p.Seed)
 	}
 	return m
 }
@@ -89,7 +97,8 @@ func New(p fit.Problem, options ...Option) fit.Regression {
 func (m *method) random() *rand.Rand { return stream(m.Seed, len(m.runs.points)) }
 
 func stream(seed uint64, runs int) *rand.Rand {
-	return rand.New(rand.NewPCG(seed, 0x7265677265737300+uint64(runs)))
+	const tag = 0x7265677265737300 // "regress", which sets these streams apart from others of the seed
+	return rand.New(rand.NewPCG(seed, tag+uint64(runs)))
 }
 
 func (m *method) Confine(works func(x []float64) bool) {
@@ -99,12 +108,12 @@ func (m *method) Confine(works func(x []float64) bool) {
 }
 
 func (m *method) Propose(least int) [][]float64 {
-	n, leader := len(m.runs.points), m.candidates[0]
+	n, best := len(m.runs.points), m.candidates[0]
 	size := max(least, firstBatch-n, firstBatch/2, int(growth*float64(n)))
 	// The runs go to the learner that they can help most.
 	var neediest *learner
 	var most float64
-	for _, l := range leader.active() {
+	for _, l := range best.active() {
 		if need := l.need(m.Noise); need > most {
 			neediest, most = l, need
 		}
@@ -116,16 +125,17 @@ func (m *method) Propose(least int) [][]float64 {
 	case neediest == nil && n >= 2*firstBatch:
 		return nil
 	case neediest != nil && n >= firstBatch/2 && n <= manyRuns:
-		angles = neediest.propose(leader.axes, &m.runs, min(size, manyRuns/4), random)
+		angles = neediest.propose(best.axes, &m.runs, min(size, maxPlanned), random)
 	}
 	others := m.runs.draw(m.Distributions, size-len(angles), func(n int) [][]float64 { return latin(n, len(m.Distributions), random) })
-	return append(place(leader.axes.laws, angles, 0), place(m.Distributions, others, 0)...)
+	return append(place(best.axes.laws, angles, 0), place(m.Distributions, others, 0)...)
 }
 
 // need is the largest squared error of a block that more runs could remove, or 0.
 func (l *learner) need(noise float64) (most float64) {
+	const noiseMargin = 1.1 // an error only tends to the noise
 	for _, a := range l.accuracy {
-		if a.squared > max(100*a.floor+1e-27, 1.1*noise*noise) {
+		if a.squared > max(a.rounding(), noiseMargin*noise*noise) {
 			most = max(most, a.squared*(1-a.noise), math.SmallestNonzeroFloat64)
 		}
 	}
@@ -140,7 +150,7 @@ func (m *method) Accept(points, values [][]float64) error {
 	allPoints, allValues := m.runs.points, m.runs.values
 	// A table may be sorted, and its first rows must be a fair sample.
 	for _, i := range m.random().Perm(len(points)) {
-		key := hash(points[i]) ^ hash(values[i])*31
+		key := hash(points[i], values[i])
 		if !slices.ContainsFunc(m.seen[key], func(k int) bool {
 			return slices.Equal(allPoints[k], points[i]) && slices.Equal(allValues[k], values[i])
 		}) {
@@ -155,42 +165,47 @@ func (m *method) Accept(points, values [][]float64) error {
 			return err
 		}
 		if learned >= firstBatch && learned <= manyRuns {
-			to := min(n, learned+500)
+			to := min(n, learned+maxValidated)
 			for rank, c := range m.candidates {
 				for _, l := range c.learners {
-					l.foresee(c.axes, &m.runs, allPoints[learned:to], allValues[learned:to], rank == 0)
+					l.validate(c.axes, &m.runs, allPoints[learned:to], allValues[learned:to], rank == 0)
 				}
 			}
 		}
 		m.runs.points, m.runs.values, learned = allPoints[:n], allValues[:n], n
-		m.runs.survey(m.Distributions)
-		m.candidates = race(m.candidates, &m.runs)
+		m.runs.findLimits(m.Distributions)
+		learnAll(m.candidates, &m.runs)
+		m.candidates = eliminate(m.candidates, &m.runs)
 		m.history = append(m.history, progress{n, m.Estimate()})
 	}
 	return nil
 }
 
-func hash(v []float64) (h uint64) {
-	for _, x := range v {
-		h = (h ^ h>>29 ^ math.Float64bits(x)) * 0x9e3779b97f4a7c15
+// hash is Fibonacci hashing of a run.
+func hash(point, values []float64) (h uint64) {
+	const golden, fold = 0x9e3779b97f4a7c15, 29
+	for _, x := range slices.Concat(point, values) {
+		h = (h ^ h>>fold ^ math.Float64bits(x)) * golden
 	}
 	return h
 }
 
 // stages returns the numbers of runs at which to learn, on the way from one number to another.
 func stages(from, to int) []int {
+	const (
+		ratio       = 1.5 // of a stage to the one before, while time is cubic in the runs
+		linearRatio = 8   // and once it is linear
+		leastRatio  = 1.1 // a smaller step is not worth a fit
+	)
 	var sizes []int
 	for n := to; n > from; {
 		sizes = append(sizes, n)
-		switch {
-		case n > 8*manyRuns:
-			n /= 8
-		case n > manyRuns:
-			n = manyRuns * 2 / 3
-		default:
-			n = n * 2 / 3
+		if n > linearRatio*manyRuns {
+			n /= linearRatio
+		} else {
+			n = int(float64(min(n, manyRuns)) / ratio)
 		}
-		if n < firstBatch || 10*n < 11*from {
+		if n < firstBatch || float64(n)/float64(from) < leastRatio {
 			break
 		}
 	}
@@ -208,7 +223,7 @@ func (m *method) check(points, values [][]float64) error {
 				i+1, len(point), len(values[i]), len(m.Distributions), m.width)
 		}
 		for j, law := range m.Distributions {
-			if y := law.Map().Apply(point[j]); !(math.Abs(y) < 1+1e-4) {
+			if y := law.Map().Apply(point[j]); !(math.Abs(y) < 1+rangeTolerance) {
 				return fmt.Errorf("regress: run %d has %g in coordinate %d, outside [%g, %g]", i+1, point[j], j+1, law.Lo, law.Hi)
 			}
 		}
@@ -218,3 +233,5 @@ func (m *method) check(points, values [][]float64) error {
 	}
 	return nil
 }
+
+func clamp[T int | float64](v, lo, hi T) T { return min(max(v, lo), hi) }

@@ -65,6 +65,14 @@ func TestStopsAtAnExactPolynomial(t *testing.T) {
 	}
 }
 
+// Neither factor matters alone, so only screening proposes their product.
+func TestFindsAnIsolatedInteraction(t *testing.T) {
+	model := models.Scalar("isolated", fittest.Uniform(60, -1, 1), func(x []float64) float64 { return x[40]*x[57] + math.Sin(x[0]+x[1]) })
+	if o := explore(t, fittest.Problem(model), model, 97); !(o.errors[0] < 1e-4) {
+		t.Errorf("error %.2g", o.errors[0])
+	}
+}
+
 func TestStopsAtAConstant(t *testing.T) {
 	model := models.Scalar("constant", []surrogate.Distribution{normal}, func([]float64) float64 { return 2.5 })
 	o := explore(t, fittest.Problem(model), model, 300)

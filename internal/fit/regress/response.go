@@ -18,8 +18,9 @@ type block struct{ number, start, size int }
 func (b block) of(row []float64) []float64 { return row[b.start:][:b.size] }
 
 const (
-	narrow  = 8    // the most values in a block that is fitted value by value, and so can have a link
-	maxRank = 1024 // the most components of a wider one
+	narrow    = 8     // the most values in a block that is fitted value by value, and so can have a link
+	maxRank   = 1024  // the most components of a wider one
+	leastLost = 1e-29 // a variance that modes may always miss, as it is rounding
 )
 
 // A response turns a block's values into scores of unit total variance:
@@ -57,13 +58,14 @@ func newResponse(b block, kind surrogate.LinkKind, values [][]float64, allowance
 
 	// Dividing by the extent first keeps squares from overflowing or vanishing.
 	v := r.standardise(values)
+	const leastExtent = 1e-300 // whose reciprocal is finite
 	var extent float64
 	for i := range v.Rows {
 		floats.AddScaled(r.mean, 1/float64(v.Rows), v.Row(i))
 	}
 	for i := range v.Rows {
 		floats.Sub(v.Row(i), r.mean)
-		extent = max(extent, floats.Norm(v.Row(i), math.Inf(1)), 1e-300)
+		extent = max(extent, floats.Norm(v.Row(i), math.Inf(1)), leastExtent)
 	}
 	deviation := math.Sqrt(v.Scale(1/extent).Energy() / float64(v.Rows))
 	if deviation == 0 { // the link has rounded the differences away
@@ -99,10 +101,13 @@ func (r *response) standardise(values [][]float64) linalg.Matrix {
 // reduce finds the modes by a randomised range finder, and returns the scores
 // of v, which it overwrites with what they miss.
 func (r *response) reduce(v linalg.Matrix, allowance float64) linalg.Matrix {
-	const panel = 16
+	const (
+		panel    = 16    // modes that are sought at a time
+		rounding = 1e-15 // of a standardised value
+	)
 	random := rand.New(rand.NewPCG(0, 0))
 	var modes, scores [][]float64
-	for r.lost = 1; r.lost > max(allowance, 1e-29) && len(modes) < min(v.Rows, v.Cols, maxRank); {
+	for r.lost = 1; r.lost > max(allowance, leastLost) && len(modes) < min(v.Rows, v.Cols, maxRank); {
 		mix := linalg.New(panel, v.Rows)
 		for k := range panel {
 			for i := range v.Rows {
@@ -110,7 +115,7 @@ func (r *response) reduce(v linalg.Matrix, allowance float64) linalg.Matrix {
 			}
 		}
 		sample, before := linalg.Mul(mix, v), len(modes)
-		modes, _ = linalg.Orthonormalise(modes, sample.Slices(), linalg.InOrder(1e-15*math.Sqrt(float64(v.Rows))))
+		modes, _ = linalg.Orthonormalise(modes, sample.Slices(), linalg.InOrder(rounding*math.Sqrt(float64(v.Rows))))
 		if len(modes) == before {
 			break
 		}
@@ -162,7 +167,7 @@ func (r *response) deviation(scores []float64, distance float64) (norm float64) 
 	}
 	step := r.scale * distance / math.Sqrt(float64(r.size))
 	for k, score := range scores {
-		v := min(max(r.mean[k]+r.scale*score, r.link.Lo), r.link.Hi)
+		v := clamp(r.mean[k]+r.scale*score, r.link.Lo, r.link.Hi)
 		norm = math.Hypot(norm, (r.link.Apply(v+step)-r.link.Apply(v-step))/2)
 	}
 	return norm

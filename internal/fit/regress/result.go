@@ -25,35 +25,36 @@ func (m *method) Fit() fit.Result { return m.result(true) }
 
 func (m *method) Preview() fit.Result { return m.result(false) }
 
-func (m *method) result(sharpen bool) fit.Result {
-	leader := m.candidates[0]
-	result := fit.Result{Blocks: make([]fit.Block, len(m.Blocks)), Deviations: leader.deviations(len(m.Blocks))}
+func (m *method) result(refine bool) fit.Result {
+	const clearLoss = -0.1 // a measured gain above this may be chance
+	best := m.candidates[0]
+	result := fit.Result{Blocks: make([]fit.Block, len(m.Blocks)), Deviations: best.deviations(len(m.Blocks))}
 	var used []term
-	for _, l := range leader.active() {
+	for _, l := range best.active() {
 		used = append(used, l.terms...)
 	}
 	for j, degree := range degrees(used, len(m.Distributions)) {
-		c := leader.axes.coordinate(j, degree)
+		c := best.axes.coordinate(j, degree)
 		c.Basis = c.Basis.Truncate(degree)
 		result.Coordinates = append(result.Coordinates, c)
 	}
-	for _, l := range leader.learners {
-		sharp := l.coefficients
-		if sharpen && !l.constant() {
-			sharp = l.sharpen(leader.axes, &m.runs)
+	for _, l := range best.learners {
+		refined := l.coefficients
+		if refine && !l.constant() {
+			refined = l.refine(best.axes, &m.runs)
 		}
 		for i, r := range l.responses {
-			acc, c, block := l.accuracy[i], sharp, &result.Blocks[r.number]
+			acc, c, block := l.accuracy[i], refined, &result.Blocks[r.number]
 			if r.scale == 0 {
 				block.Terms = []surrogate.Term{{Coefficients: slices.Clone(r.mean)}}
 				continue
 			}
-			if acc.gain < -0.1 {
+			if acc.gain < clearLoss {
 				c = l.coefficients
 			}
 			*block = r.approximation(l.terms, l.part(c, i), acc.floor)
 			if r.link.Kind != "" {
-				loosen(&block.Polynomial, result.Coordinates, l.peakError(i))
+				widenClamp(&block.Polynomial, result.Coordinates, l.peakError(i))
 			}
 			if o, found := m.obstacle(r.number, acc, l); found {
 				result.Obstacles = append(result.Obstacles, o)
@@ -86,8 +87,8 @@ func (c *candidate) deviations(blocks int) func([][]float64) [][]float64 {
 				z := linalg.TMul(phi, l.post.mean)
 				variances := l.post.variances(phi)
 				for i, r := range l.responses {
-					misses, scores := l.part(l.post.misses, i).Energies(), l.part(z, i)
-					rate := math.Exp(l.accuracy[i].flattery) * floats.Dot(misses, l.post.precision) / float64(len(misses))
+					residuals, scores := l.part(l.post.residuals, i).Energies(), l.part(z, i)
+					rate := math.Exp(l.accuracy[i].optimism) * floats.Dot(residuals, l.post.precision) / float64(len(residuals))
 					for n, v := range variances {
 						all[r.number][start+n] = r.deviation(scores.Row(n), math.Sqrt(rate*v))
 					}
@@ -106,22 +107,30 @@ type progress struct {
 
 // obstacle says what limits a block's error, if more runs will do little about it.
 func (m *method) obstacle(number int, acc accuracy, l *learner) (o fit.Obstacle, found bool) {
+	const (
+		nearRounding = 100 // an error within ten times that of rounding needs no explaining
+		saturated    = 0.9 // the share of the terms that the runs determine
+		mostlyNoise  = 0.5
+		// An error is slow if it fell no faster than 1/n while the runs grew by
+		// this factor. A smooth model's may do so too, while the runs are few.
+		span, leastRuns = 4, 200
+	)
 	n := len(m.runs.points)
 	o = fit.Obstacle{Block: number, Now: fit.Progress{Runs: n, Error: acc.estimate()}}
 	switch {
-	case n < 64 || acc.squared < 1e4*acc.floor+1e-26:
+	case n < reliableRuns || acc.squared < nearRounding*acc.rounding():
 		return o, false
-	case !l.post.byRuns() && floats.Sum(l.post.known) > 0.9*float64(len(l.terms)):
+	case !l.post.byRuns() && floats.Sum(l.post.determined) > saturated*float64(len(l.terms)):
 		o.Kind = fit.Saturated
 		return o, true
-	case acc.noise > 0.5:
+	case acc.noise > mostlyNoise:
 		o.Kind = fit.Noisy
 		return o, true
 	}
 	for _, past := range slices.Backward(m.history) {
-		if n >= 200 && 4*past.runs <= n {
+		if n >= leastRuns && span*past.runs <= n {
 			o.Kind, o.Then = fit.Slow, fit.Progress{Runs: past.runs, Error: past.estimates[number]}
-			return o, o.Now.Error >= o.Then.Error/4
+			return o, o.Now.Error >= o.Then.Error/span
 		}
 	}
 	return o, false

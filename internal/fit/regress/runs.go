@@ -15,17 +15,18 @@ type runs struct {
 	typical   bool      // the points are a sample of those that matter, as a table's rows are
 	reference reference // otherwise, such a sample
 
-	extremes [][]float64 // where candidates must not be wild, if one of them is widened
+	extremes [][]float64 // where candidates must not be far off, if one of them is widened
 
 	works func(x []float64) bool // nil if the model has never failed
 
-	limits   []int // the highest degree in each coordinate that the points can tell from lower ones
-	scouting []term
+	limits    []int  // the highest degree in each coordinate that the points can tell from lower ones
+	lowDegree []term // the terms that are screened
 }
 
-// survey finds the limits. A coordinate that takes k values, as in a grid,
+// findLimits finds the limits. A coordinate that takes k values, as in a grid,
 // determines no degree above k − 1.
-func (r *runs) survey(laws []surrogate.Distribution) {
+func (r *runs) findLimits(laws []surrogate.Distribution) {
+	const distinct = 2e-4 // in [−1, 1], values that are closer count as one
 	limits := make([]int, len(laws))
 	y := make([]float64, len(r.points))
 	for j, law := range laws {
@@ -35,16 +36,16 @@ func (r *runs) survey(laws []surrogate.Distribution) {
 		}
 		slices.Sort(y)
 		for i, last := 1, y[0]; i < len(y) && limits[j] < maxDegree; i++ {
-			if y[i]-last > 2e-4 {
+			if y[i]-last > distinct {
 				limits[j], last = limits[j]+1, y[i]
 			}
 		}
-		if 2*limits[j] >= len(y) {
+		if 2*limits[j] >= len(y) { // most values occur once, so this is no grid
 			limits[j] = maxDegree
 		}
 	}
 	if !slices.Equal(limits, r.limits) {
-		r.limits, r.scouting = limits, scouting(limits)
+		r.limits, r.lowDegree = limits, lowDegreeTerms(limits)
 	}
 }
 
@@ -55,7 +56,7 @@ func (r *runs) viable(laws []surrogate.Distribution, angles []float64) bool {
 
 // draw returns up to n viable angles from a source of any number of them.
 func (r *runs) draw(laws []surrogate.Distribution, n int, source func(n int) [][]float64) (angles [][]float64) {
-	const attempts = 100
+	const attempts = 100 // enough for a model that works on 1% of the probability
 	for attempt := 0; attempt < attempts && len(angles) < n; attempt++ {
 		angles = append(angles, slices.DeleteFunc(source(n), func(row []float64) bool { return !r.viable(laws, row) })...)
 	}
@@ -71,10 +72,13 @@ type reference struct {
 }
 
 func newReference(laws []surrogate.Distribution, seed uint64) reference {
-	const half = 128
+	const (
+		half            = 128 // points of each sort, which give a mean variance to about a tenth
+		tailCoordinates = 3   // of a point, on average; more would make the weights uneven
+	)
 	random := stream(seed, 0)
 	angles := append(latin(half, len(laws), random), latin(half, len(laws), random)...)
-	chance := min(3/float64(len(laws)), 1) // that an angle is drawn uniformly instead
+	chance := min(tailCoordinates/float64(len(laws)), 1) // that an angle is drawn uniformly instead
 	var weights []float64
 	for i, row := range angles {
 		density := 1.0 // of the second half, relative to the first
@@ -92,6 +96,7 @@ func newReference(laws []surrogate.Distribution, seed uint64) reference {
 // within returns the part of the reference where the model works, or all of it
 // if that part is too small to stand for anything.
 func (r reference) within(works func(x []float64) bool) (part reference) {
+	const leastPoints = 4
 	for i, point := range r.points {
 		if works(point) {
 			part.points, part.weights = append(part.points, point), append(part.weights, r.weights[i])
@@ -100,7 +105,7 @@ func (r reference) within(works func(x []float64) bool) (part reference) {
 			}
 		}
 	}
-	if part.plain < 4 {
+	if part.plain < leastPoints {
 		return r
 	}
 	return part

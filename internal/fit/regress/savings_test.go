@@ -30,6 +30,15 @@ func TestHalfThePeersRuns(t *testing.T) {
 	}
 }
 
+// Without warps the error is 7e-3, and early runs favour warps that are too strong.
+func TestWarpsDoNotDependOnTheSeed(t *testing.T) {
+	model := named("fin")
+	p := fittest.Problem(model)
+	for p.Seed = range 8 {
+		explore(t, p, model, 97).want(t, 4e-3)
+	}
+}
+
 // Past 2,500 runs the fit changes its algorithm, and must still improve.
 func TestLongTable(t *testing.T) {
 	model := named("piston")

@@ -57,6 +57,7 @@ func (x *sparse) solve(weights, ridge, b []float64) []float64 {
 		x.addMulT(floats.MulTo(out, ridge, in), rows)
 	}
 	precondition := func(out, in []float64) { floats.DivTo(out, in, diagonal) }
+	// A Newton step with a line search needs no more.
 	const tolerance, steps = 1e-2, 20
 	_ = linalg.ConjugateGradients(v, b, apply, precondition, tolerance, steps) // the last iterate will do
 	return v

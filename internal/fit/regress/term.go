@@ -94,14 +94,15 @@ func degrees(terms []term, d int) []int {
 // descending returns the indices of v, which is not negative, largest value first and ties in order.
 func descending(v []float64) []int {
 	// Sorting plain integers is several times faster, and 24 bits of v are plenty.
+	const index = 1<<28 - 1 // the bits of a key that hold one
 	keys := make([]uint64, len(v))
 	for i, x := range v {
-		keys[i] = ^math.Float64bits(max(x, 0))<<1&^(1<<28-1) | uint64(i)
+		keys[i] = ^math.Float64bits(max(x, 0))<<1&^index | uint64(i)
 	}
 	slices.Sort(keys)
 	order := make([]int, len(v))
 	for i, key := range keys {
-		order[i] = int(key & (1<<28 - 1))
+		order[i] = int(key & index)
 	}
 	return order
 }

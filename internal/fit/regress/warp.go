@@ -69,21 +69,21 @@ func (c *candidate) rewarp(runs *runs) {
 // derivative in the warps is −ΛΦK⁻¹G.
 //
 // A warp can cancel one coefficient, such as the quadratic one. If the warp
-// counted as known, the prior would learn that this coefficient is zero, and
+// counted as exact, the prior would learn that this coefficient is zero, and
 // would from then on hold the warp wherever the first few runs had put it.
 func (l *learner) integrateWarps(whitened []linalg.Matrix, step, root linalg.Matrix) {
-	const leastKept = 0.05 // of a known share, which the components together may overdraw
+	const leastKept = 0.05 // of a determined share, which the components together may overdraw
 	post := l.post
-	lost := make([]float64, len(post.known))
+	lost := make([]float64, len(post.determined))
 	for m, w := range whitened {
 		slopes := linalg.MulT(post.white, w) // in units of the prior deviations
 		floats.Add(lost, linalg.Mul(slopes, root).Energies())
 		post.mean.View(0, m, post.mean.Rows, 1).Add(-1, linalg.Mul(slopes, step).ScaleRows(post.deviations))
 	}
-	for i, known := range post.known {
-		post.known[i] = max(known-lost[i], leastKept*known)
+	for i, determined := range post.determined {
+		post.determined[i] = max(determined-lost[i], leastKept*determined)
 	}
-	l.coefficients = l.heredity.collapse(post.mean.Clone())
+	l.coefficients = l.autoregression.collapse(post.mean.Clone())
 }
 
 // warpSlopes returns Gᵀ for each active learner and each of its leading
@@ -116,8 +116,6 @@ func (c *candidate) warpSlopes(free []int, runs *runs) (all [][]linalg.Matrix) {
 	}
 	return all
 }
-
-func clamp(v, lo, hi float64) float64 { return min(max(v, lo), hi) }
 
 // warpable returns the coordinates whose warps may change: those that have
 // one, and then the most influential of those that could.

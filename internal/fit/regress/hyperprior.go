@@ -8,10 +8,10 @@ import (
 	"gonum.org/v1/gonum/floats"
 )
 
-// A trend predicts the variance of a term's coefficient. Its logarithm is a sum
+// A hyperprior predicts the variance of a term's coefficient. Its logarithm is a sum
 // of effects, each with its own prior, so what the runs reveal about some terms
 // carries over to others that they cannot yet resolve.
-type trend struct {
+type hyperprior struct {
 	amplitudes []float64      // the log of each coordinate's declared importance, or of a guess at it
 	declared   []bool         // which of the two
 	start      float64        // the level before any run
@@ -43,14 +43,17 @@ func (e effect) of(a, b int) effect { return e | effect(a)<<8 | effect(b)<<32 }
 
 type normal struct{ mean, deviation float64 }
 
+// effectPriors are in units of a log variance. Those of single coordinates are
+// narrower than those of all terms, as fewer terms inform them. A variance is
+// an amplitude squared, whence the mean of perImportance.
 var effectPriors = [...]normal{
 	level: {0, 10}, perDegree: {-2, 3}, perWidth: {0, 3}, degreeReaches: {0, 1}, widthReaches: {0, 1},
 	perImportance: {2, 0.5}, perPosition: {0, 2}, perOrderings: {0, 1},
 	decay: {0, 2}, reaches: {0, 1}, even: {0, 0.5}, mixes: {0, 0.6}, pair: {0, 0.6},
 }
 
-func newTrend(d int, importance []float64) *trend {
-	t := &trend{amplitudes: make([]float64, d), declared: make([]bool, d)}
+func newHyperprior(d int, importance []float64) *hyperprior {
+	t := &hyperprior{amplitudes: make([]float64, d), declared: make([]bool, d)}
 	position, total := 0.0, 0.0
 	for j := range d {
 		if t.declared[j] = importance != nil && importance[j] > 0; t.declared[j] {
@@ -61,13 +64,13 @@ func newTrend(d int, importance []float64) *trend {
 			t.amplitudes[j] = -math.Log(position)
 		}
 	}
-	t.start = 2 - math.Log(total+position)
-	return t.forget()
+	t.start = -effectPriors[perDegree].mean - math.Log(total+position) // the linear terms share a unit variance
+	return t.reset()
 }
 
-// forget returns the trend as it was before any run.
-func (t *trend) forget() *trend {
-	f := &trend{amplitudes: t.amplitudes, declared: t.declared, start: t.start, columns: map[effect]int{}}
+// reset returns the hyperprior as it was before any run.
+func (t *hyperprior) reset() *hyperprior {
+	f := &hyperprior{amplitudes: t.amplitudes, declared: t.declared, start: t.start, columns: map[effect]int{}}
 	f.column(perDegree)
 	f.column(perImportance)
 	c := f.column(level)
@@ -75,11 +78,11 @@ func (t *trend) forget() *trend {
 	return f
 }
 
-func (t *trend) clone() *trend {
-	return &trend{t.amplitudes, t.declared, t.start, maps.Clone(t.columns), slices.Clone(t.sizes), slices.Clone(t.priors)}
+func (t *hyperprior) clone() *hyperprior {
+	return &hyperprior{t.amplitudes, t.declared, t.start, maps.Clone(t.columns), slices.Clone(t.sizes), slices.Clone(t.priors)}
 }
 
-func (t *trend) column(e effect) int {
+func (t *hyperprior) column(e effect) int {
 	c, ok := t.columns[e]
 	if !ok {
 		c = len(t.sizes)
@@ -97,7 +100,7 @@ var logFactorial = func() (table [maxWidth*maxDegree + 1]float64) {
 }()
 
 // effects visits each effect on the term, with its multiplier.
-func (t *trend) effects(nu *term, visit func(effect, float64)) {
+func (t *hyperprior) effects(nu *term, visit func(effect, float64)) {
 	factors := nu.factors()
 	var degree int
 	var importance, position, orderings float64
@@ -138,8 +141,8 @@ func (t *trend) effects(nu *term, visit func(effect, float64)) {
 	}
 }
 
-// variance returns the trend's value for a term.
-func (t *trend) variance(nu *term) float64 {
+// variance returns the hyperprior's value for a term.
+func (t *hyperprior) variance(nu *term) float64 {
 	var sum float64
 	t.effects(nu, func(e effect, times float64) {
 		if c, ok := t.columns[e]; ok {
@@ -160,7 +163,12 @@ func toVariance(log float64) float64 { return math.Exp(clamp(log, leastLogVarian
 // whose prior variance the runs have cut by the share γ, adds E/μ + γ·log μ to
 // twice the negative log posterior. There μ has the floor that it had in the
 // solve, or the terms that lie on it would swamp the sum.
-func (t *trend) fit(terms []term, energy, known []float64) []float64 {
+func (t *hyperprior) fit(terms []term, energy, determined []float64) []float64 {
+	const (
+		newtonSteps = 2    // the energies change with the next solve in any case
+		leastLength = 1e-3 // of a step, in the line search
+		freedom     = 4    // the priors are like Student's t with so many degrees of it
+	)
 	x := sparse{starts: make([]int, 1, len(terms)+1)}
 	for i := range terms {
 		t.effects(&terms[i], func(e effect, times float64) {
@@ -168,38 +176,38 @@ func (t *trend) fit(terms []term, energy, known []float64) []float64 {
 		})
 		x.starts = append(x.starts, len(x.entries))
 	}
-	stiffness := make([]float64, len(t.sizes))
+	precision := make([]float64, len(t.sizes))
 	for c, p := range t.priors {
-		// Slackening with distance gives the priors heavy tails, so that an
+		// A precision that falls with distance gives the priors heavy tails, so that an
 		// interaction that is absent can be ruled out for good.
 		distance := t.sizes[c] - p.mean
-		stiffness[c] = 2 / (p.deviation*p.deviation + distance*distance/4)
+		precision[c] = 2 / (p.deviation*p.deviation + distance*distance/freedom)
 	}
 	s := make([]float64, len(terms))
 	loss := func(sizes []float64) (sum float64) {
 		x.mul(s, sizes)
 		for i, log := range s {
-			sum += energy[i]*math.Exp(-max(log, leastLogVariance)) + known[i]*log
+			sum += energy[i]*math.Exp(-max(log, leastLogVariance)) + determined[i]*log
 		}
 		for c, p := range t.priors {
-			sum += stiffness[c] * (sizes[c] - p.mean) * (sizes[c] - p.mean) / 2
+			sum += precision[c] * (sizes[c] - p.mean) * (sizes[c] - p.mean) / 2
 		}
 		return sum
 	}
-	pull, curvature := make([]float64, len(terms)), make([]float64, len(terms))
+	slope, curvature := make([]float64, len(terms)), make([]float64, len(terms))
 	descent, trial := make([]float64, len(t.sizes)), make([]float64, len(t.sizes))
 	least := loss(t.sizes)
-	for range 2 {
+	for range newtonSteps {
 		for i, log := range s {
 			ratio := energy[i] * math.Exp(-max(log, leastLogVariance))
-			pull[i], curvature[i] = ratio-known[i], (ratio+known[i])/2
+			slope[i], curvature[i] = ratio-determined[i], (ratio+determined[i])/2
 		}
 		for c, p := range t.priors {
-			descent[c] = stiffness[c] * (p.mean - t.sizes[c])
+			descent[c] = precision[c] * (p.mean - t.sizes[c])
 		}
-		x.addMulT(descent, pull)
-		step := x.solve(curvature, stiffness, descent)
-		for length := 1.0; length > 1e-3; length /= 2 {
+		x.addMulT(descent, slope)
+		step := x.solve(curvature, precision, descent)
+		for length := 1.0; length > leastLength; length /= 2 {
 			if l := loss(floats.AddScaledTo(trial, t.sizes, length, step)); l < least {
 				least = l
 				copy(t.sizes, trial)

@@ -13,7 +13,7 @@ import (
 
 // A normal law's polynomials are thousands of times larger at the ends of its
 // range than in the middle. Unless a model is very smooth, a fit that is good in
-// the mean is therefore wild in the tails. One candidate avoids that: it fits
+// the mean is therefore far off in the tails. One candidate avoids that: it fits
 // under wider laws, and its result is then written in the true laws' polynomials.
 
 func tailed(law surrogate.Distribution) bool {
@@ -30,14 +30,17 @@ func widen(laws []surrogate.Distribution) []surrogate.Distribution {
 			count++
 		}
 	}
-	const mostTailed = 12
+	const (
+		mostTailed    = 12 // with more, the true laws' polynomials would take too many terms
+		addedVariance = 30 // shared among them; one alone is then nearly uniform over ±5 deviations
+	)
 	if count == 0 || count > mostTailed {
 		return nil
 	}
 	wide := slices.Clone(laws)
 	for j, law := range wide {
 		if tailed(law) {
-			wide[j].B *= math.Sqrt(1 + 30/count)
+			wide[j].B *= math.Sqrt(1 + addedVariance/count)
 		}
 	}
 	return wide
