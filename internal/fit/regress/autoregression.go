@@ -84,13 +84,14 @@ func (ar *autoregression) variances(own []float64) []float64 {
 // lagVariances are the prior variances of the columns of each B_j, as learned so
 // far. They outlive an autoregression, whose features change with every fit.
 type lagVariances struct {
-	lags   map[lag]float64
-	groups map[groupKey][]float64
+	lags        map[lag]float64
+	groups      map[groupKey][]float64
+	unexplained float64 // the mean squared error that features could still remove
 }
 
 // learn returns the variances under which the runs are more probable.
 func (ar *autoregression) learn(post *posterior) lagVariances {
-	s := lagVariances{map[lag]float64{}, map[groupKey][]float64{}}
+	s := lagVariances{map[lag]float64{}, map[groupKey][]float64{}, post.meanSquaredResidual()}
 	energy, determined := post.mean.Energies()[ar.terms:], post.determined[ar.terms:]
 	totals := map[lag]float64{}
 	at := 0

@@ -107,13 +107,13 @@ func newGroup(k groupKey, members []member, c linalg.Matrix, own []float64, s la
 		}
 	}
 	g.norms = columns.Energies()
-	// At parity, the children would inherit as much variance as they own. A new
-	// lag starts below that, and none falls so low that it could not recover.
-	const startBelow, leastBelow = 10, 300
-	parity := total / floats.Sum(g.norms)
+	// No variance falls so low that it could not recover. For that the children must
+	// inherit a little of what they own, or as much as the error if that is less.
+	const leastShare, start = 1.0 / 300, 30 // a new lag starts at this multiple of the least
+	least := min(leastShare*total, s.unexplained) / floats.Sum(g.norms)
 	shared, ok := s.lags[k.lag]
 	if !ok {
-		shared = parity / startBelow
+		shared = start * least
 	}
 	for col, norm := range g.norms {
 		if norm < leastNorm {
@@ -123,7 +123,7 @@ func newGroup(k groupKey, members []member, c linalg.Matrix, own []float64, s la
 		if learned := s.groups[k]; col < len(learned) {
 			v = learned[col]
 		}
-		g.variances = append(g.variances, norm*clamp(v, parity/leastBelow, maxVariance))
+		g.variances = append(g.variances, norm*clamp(v, least, maxVariance))
 		floats.Scale(1/math.Sqrt(norm), columns.Row(col))
 	}
 	g.parents = columns.T()

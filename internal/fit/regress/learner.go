@@ -57,7 +57,7 @@ func (l *learner) resolution() float64 {
 	if l.post == nil {
 		return share * coarsest
 	}
-	return share * min(l.post.residuals.Energy()/float64(l.post.residuals.Rows), coarsest)
+	return share * min(l.post.meanSquaredResidual(), coarsest)
 }
 
 // setScores turns the values into scores.

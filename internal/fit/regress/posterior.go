@@ -30,6 +30,10 @@ type posterior struct {
 
 func (p *posterior) byRuns() bool { return p.white.Rows > 0 }
 
+func (p *posterior) meanSquaredResidual() float64 {
+	return p.residuals.Energy() / float64(p.residuals.Rows)
+}
+
 // leastNoise is the variance of rounding errors in a standardised value.
 const leastNoise = 1e-32
 
