@@ -24,13 +24,15 @@ func (l *learner) threshold(phi linalg.Matrix, values [][]float64) {
 		clearGain  = 0.75 // of the squared error, which one batch can tell from chance
 		sparsity   = 3    // the fit must use so many times the terms that pass
 		negligible = 1e-4 // of the threshold: the energy of a term that does not pass
+		overfit    = 3    // the residuals understate true noise by less than this factor
 		refits     = 10   // of a hyperprior that starts afresh
 	)
 	whole, n := l.meanSquaredError(phi, l.coefficients, values), float64(l.z.Rows)
 	stalled := l.batchErrors[0] > 0 && whole > stall*max(l.batchErrors[0], l.batchErrors[1])
 	l.batchErrors = [doublingBatches]float64(append(l.batchErrors[1:], whole))
-	if whole < l.seenNoise { // there is less noise than was thought, and perhaps none
-		l.seenNoise = whole * whole / l.seenNoise
+	// There may be less noise than was thought, or none: many small terms look like it.
+	if most := min(whole, overfit*l.post.nextNoise); most < l.seenNoise {
+		l.seenNoise = most * most / l.seenNoise
 	}
 	if !stalled {
 		return
