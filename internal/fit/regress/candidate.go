@@ -18,7 +18,7 @@ func (c *candidate) active() []*learner {
 	return slices.DeleteFunc(slices.Clone(c.learners), (*learner).constant)
 }
 
-// manyComponents reports whether a learner has so many that they tell it more in a sweep, and cost more.
+// manyComponents reports whether a learner has so many that they add to its time.
 func (c *candidate) manyComponents() bool {
 	return slices.ContainsFunc(c.learners, func(l *learner) bool { return l.z.Cols > narrow })
 }
@@ -27,7 +27,7 @@ func (c *candidate) manyComponents() bool {
 // error falls fast. With many runs it revises them less, and leaves the warps.
 func (c *candidate) learn(runs *runs) {
 	const (
-		usualSweeps, maxSweeps = 4, 12
+		usualSweeps, maxSweeps = 3, 12
 		fastFall               = 0.2 // in the log of the error, by one sweep
 	)
 	sweeps, most, few := usualSweeps, maxSweeps, len(runs.points) <= manyRuns
@@ -36,8 +36,6 @@ func (c *candidate) learn(runs *runs) {
 		sweeps, most = 0, 0
 	case !few:
 		sweeps, most = 1, 1
-	case c.manyComponents():
-		sweeps--
 	}
 	for _, l := range c.learners {
 		l.setScores(runs.values)

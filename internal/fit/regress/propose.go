@@ -154,7 +154,7 @@ func (p *planner) choose(pool [][]float64, forced, n int) [][]float64 {
 func (p *planner) improve(batch [][]float64, fixed int) {
 	const (
 		h            = 1e-5     // of the difference quotient
-		steps        = 12       // in which an angle can cross its range
+		steps        = 8        // in which an angle can cross its range
 		firstStride  = 0.15     // a twentieth of that range
 		grow, shrink = 1.2, 0.5 // Rprop's usual factors
 	)
