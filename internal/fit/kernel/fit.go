@@ -27,6 +27,9 @@ const (
 	// Limits of the trend.
 	highestTrend, mostTerms, runsPerTerm = 3, 120, 8
 
+	// chosenWorth is how many random centres one is worth that is chosen among many runs.
+	chosenWorth = 3
+
 	// steepestOrder is the highest power of the centres with which an error is taken to fall.
 	steepestOrder = 2
 )
@@ -46,7 +49,7 @@ func New(ctx context.Context, set *dataset.Set, k int, goal float64) *dataset.Fi
 	order := f.random.Perm(n)
 	searched, kriged := order[:min(n, searchedRuns)], order[:min(n, mostCentres)]
 	axes, pilots := likeliestMetric(set, mapped, searched, f.trend.Residuals)
-	if f.points = turn(mapped, axes); f.hopeless(pilots[0].LeftOut().RMS(), len(searched)) {
+	if f.points = turn(mapped, axes); pilots == nil || f.hopeless(pilots[0].LeftOut().RMS(), len(searched)) {
 		return nil
 	}
 	s := f.dense(ctx, pilots, kriged)
@@ -105,8 +108,8 @@ type solution struct {
 	unexplained  float64       // the mean of [Process.Unexplained] there
 }
 
-// hopeless reports whether an error with so many centres is too far from the goal.
+// hopeless reports whether an error with so many random centres is too far from the goal.
 func (f *fitter) hopeless(err float64, centres int) bool {
 	const chance = 1.5
-	return err > chance*f.goal*math.Pow(float64(min(len(f.set.Points), mostCentres))/float64(centres), steepestOrder)
+	return err > chance*f.goal*math.Pow(float64(min(len(f.set.Points), chosenWorth*mostCentres))/float64(centres), steepestOrder)
 }

@@ -12,18 +12,22 @@ import (
 
 // likeliestMetric returns the most likely processes on some of the runs, and the axes
 // along which they measure distances, or none for the mapped coordinates themselves.
+// It returns no process for very many coordinates that are independent and alike.
 func likeliestMetric(set *dataset.Set, mapped linalg.Matrix, runs []int, z linalg.Matrix) (axes linalg.Matrix, best []*Process) {
 	along := func(axes linalg.Matrix) []*Process {
 		return search{points: turn(mapped.Pick(runs), axes), z: z.Pick(runs)}.likeliest(surrogate.Matern32, surrogate.Matern52, surrogate.Gaussian)
 	}
-	if best = along(axes); mapped.Cols <= fewCoordinates {
+	if mapped.Cols <= mostComponents { // among more, all runs are about equally far apart
+		best = along(axes)
+	}
+	if mapped.Cols <= fewCoordinates {
 		return axes, best
 	}
 	for _, other := range []linalg.Matrix{correlatedAxes(mapped), importantAxes(set)} {
 		if other.Rows == 0 {
 			continue
 		}
-		if processes := along(other); processes[0].deviance < best[0].deviance {
+		if processes := along(other); best == nil || processes[0].deviance < best[0].deviance {
 			axes, best = other, processes
 		}
 	}

@@ -34,7 +34,7 @@ func (f *fitter) sparse(ctx context.Context, pilot *solution, order []int) *solu
 		if !stalled {
 			best = r
 		}
-		if f.hopeless(best.errors.RMS(), len(centres)) {
+		if f.hopeless(best.errors.RMS(), min(chosenWorth*len(centres), len(runs))/2) {
 			return nil
 		}
 		if stalled || len(centres) >= min(mostCentres, len(runs)) {
