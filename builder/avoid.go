@@ -1,8 +1,6 @@
 package builder
 
 import (
-	"math"
-
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/fit/sample"
 )
@@ -27,21 +25,10 @@ func (b *build) works(x []float64) bool {
 	return false
 }
 
-// nearest is the distance from x to the nearest of the points.
 func (sp *space) nearest(x []float64, points [][]float64) float64 {
-	least := math.Inf(1)
-	for _, point := range points {
-		least = min(least, sp.distance(x, point))
-	}
-	return least
+	return sample.Nearest(sp.problem.Distributions, x, points)
 }
 
-// distance is the squared distance between two points, in units of the ranges.
-func (sp *space) distance(a, b []float64) (sum float64) {
-	for j := range a {
-		d := &sp.problem.Distributions[j]
-		step := (a[j] - b[j]) / (d.Hi - d.Lo)
-		sum += step * step
-	}
-	return sum
+func (sp *space) distance(a, b []float64) float64 {
+	return sample.Distance(sp.problem.Distributions, a, b)
 }

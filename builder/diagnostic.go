@@ -37,6 +37,10 @@ type (
 		output    string
 		then, now fit.Progress
 	}
+	unemulated struct { // a better fit has a part that form: relu cannot take
+		output, part string
+		error        float64
+	}
 	unsureExtremes struct {
 		output  string
 		example []float64 // nil if the coordinates are not the inputs

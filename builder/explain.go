@@ -35,6 +35,8 @@ func (b *build) diagnose(o fit.Obstacle, spread scale) diagnostic {
 	// A solver that stops at a threshold is as good as one that rounds.
 	const minute = 1e-5
 	switch name, rounding := b.spec.Outputs[o.Block].Name, spread.relative(b.rounding(o.Block)); {
+	case o.Kind == fit.Unemulated:
+		return unemulated{name, o.Core, o.Then.Error}
 	case o.Kind == fit.Saturated:
 		return saturated{name}
 	case o.Now.Error < 3*rounding:

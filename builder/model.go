@@ -31,7 +31,7 @@ func (b *build) fromModel(ctx context.Context) (result *surrogate.Surrogate, err
 	if err := e.readImported(); err != nil {
 		return nil, err
 	}
-	stages, err := e.plan()
+	stages, err := e.plan(ctx)
 	if err != nil {
 		return nil, err
 	}

@@ -1,9 +1,13 @@
 package builder
 
 import (
+	"context"
+	"slices"
+
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/fit"
 	"github.com/opgen/opgen/internal/fit/apriori"
+	"github.com/opgen/opgen/internal/fit/contest"
 	"github.com/opgen/opgen/internal/fit/interpolate"
 	"github.com/opgen/opgen/internal/fit/regress"
 )
@@ -24,7 +28,7 @@ type stage struct {
 
 // plan returns the method to start with, and the one that may take over.
 // The choice depends on the spec and the imported runs alone.
-func (e *explorer) plan() ([]stage, error) {
+func (e *explorer) plan(ctx context.Context) ([]stage, error) {
 	s, problem := e.spec, e.space.problem
 	if len(e.imported) > 0 && (s.Method == spec.Interpolate || s.Method == spec.APriori) {
 		notify(e.Log, importsUnused{s.Method, len(e.imported)})
@@ -32,6 +36,10 @@ func (e *explorer) plan() ([]stage, error) {
 	}
 	// Interpolation needs every one of its own nodes, exactly and without noise.
 	scattered := len(e.imported) > 0 || s.OnFailure == spec.Skip || s.Noise > 0 || s.Model.Rounds()
+	regression := regress.New(problem)
+	if problem.Cores {
+		regression = contest.New(ctx, problem, regression)
+	}
 
 	switch {
 	case s.Method == spec.APriori:
@@ -39,16 +47,20 @@ func (e *explorer) plan() ([]stage, error) {
 	case s.Method == spec.Interpolate:
 		return []stage{{spec.Interpolate, interpolate.New(problem)}}, nil
 	case s.Method == spec.Regress || scattered:
-		return []stage{{spec.Regress, regress.New(problem)}}, nil
+		return []stage{{spec.Regress, regression}}, nil
 	}
-	return []stage{{spec.Regress, regress.New(problem)}, {spec.Interpolate, interpolate.New(problem)}}, nil
+	return []stage{{spec.Regress, regression}, {spec.Interpolate, interpolate.New(problem)}}, nil
 }
 
 // worthRestarting reports whether interpolation could overtake a regression.
-// It cannot if that has met any obstacle: interpolation magnifies noise and
-// roughness. Nor can it if the model has failed on the rim, where its nodes lie.
+// It cannot if that has met any obstacle or lost to another core: interpolation
+// magnifies noise and roughness. Nor can it if the model has failed on the rim, where its nodes lie.
 func (e *explorer) worthRestarting(s stage) bool {
-	return e.remaining() >= catchUp*len(e.fitted) && len(e.failures) == 0 && len(s.method.Fit().Obstacles) == 0
+	if e.remaining() < catchUp*len(e.fitted) || len(e.failures) > 0 {
+		return false
+	}
+	result := s.method.Fit()
+	return len(result.Obstacles) == 0 && !slices.ContainsFunc(result.Blocks, func(b fit.Block) bool { return b.Core != nil })
 }
 
 func (e *explorer) planAPriori() ([]stage, error) {

@@ -27,7 +27,7 @@ type charts struct{ fitted, isometric field.Chart }
 func newSpace(s *spec.Spec) (*space, error) {
 	sp := &space{
 		starts:  []int{0},
-		problem: fit.Problem{Noise: s.Noise, Cores: s.Form == spec.AnyForm, Seed: s.Seed},
+		problem: fit.Problem{Noise: s.Noise, Cores: s.Form != spec.Polynomial, Emulated: s.Form == spec.ReLU, Seed: s.Seed},
 		bare:    surrogate.Composition{Precision: surrogate.Float64},
 	}
 	for i := range s.Inputs {

@@ -34,6 +34,10 @@ func (d slow) sentence() string {
 		"Kinks, jumps, noise or many inputs of equal weight have this effect.", d.output, d.then.Error, d.then.Runs, d.now.Error, d.now.Runs)
 }
 
+func (d unemulated) sentence() string {
+	return fmt.Sprintf("Output %q is fitted better, to about %.1g, with %s. A ReLU network cannot emulate that; form: auto would use it.", d.output, d.error, d.part)
+}
+
 func (d unsureExtremes) sentence() string {
 	const readable = 8 // coordinates
 	text := fmt.Sprintf("Output %q may be far off at extreme inputs that no run is near", d.output)

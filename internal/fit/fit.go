@@ -40,6 +40,9 @@ type Problem struct {
 	// Cores lets a block be something other than a single polynomial.
 	Cores bool
 
+	// Emulated limits those to what a ReLU network can emulate.
+	Emulated bool
+
 	Seed uint64
 }
 
@@ -110,16 +113,18 @@ type Result struct {
 type Obstacle struct {
 	Kind      ObstacleKind
 	Block     int
-	Then, Now Progress // Then is set for Slow alone
+	Then, Now Progress // Then is set for Slow and Unemulated
+	Core      string   // for Unemulated, in words
 }
 
 // ObstacleKind says what an [Obstacle] is.
 type ObstacleKind int
 
 const (
-	Noisy     ObstacleKind = iota // most of the error is like white noise
-	Slow                          // the error falls slowly with the runs
-	Saturated                     // the fit has as many terms as its method allows
+	Noisy      ObstacleKind = iota // most of the error is like white noise
+	Slow                           // the error falls slowly with the runs
+	Saturated                      // the fit has as many terms as its method allows
+	Unemulated                     // a core that a ReLU network cannot emulate would have the error Then
 )
 
 // Progress is a block's estimated error after some runs.

@@ -20,7 +20,7 @@ func InverseRoot(k Matrix, shift float64) (u Matrix, used float64) {
 		for i := range u.Rows {
 			u.Row(i)[i] += shift
 		}
-		if factorise(u) || math.IsInf(shift, 0) {
+		if factorise(u) || !(shift < math.Inf(1)) {
 			invert(u)
 			return u, shift
 		}

@@ -22,6 +22,11 @@ type Set struct {
 	Points, Values [][]float64
 	Outputs        []Output
 
+	// Table says that the rows are a sample of the points that matter. Otherwise a
+	// method has chosen them, and Works, unless nil, says where the model works.
+	Table bool
+	Works func(x []float64) bool
+
 	Coordinates []surrogate.Coordinate
 	Levels      []int       // how many distinct values each coordinate takes
 	Varying     []int       // the coordinates that take several

@@ -13,6 +13,24 @@ type Fit struct {
 
 	// Deviations returns the norm of the error that is expected at each of the points.
 	Deviations func(points [][]float64) []float64
+
+	// Focus, unless nil, turns a weighted sample into one of the same distribution
+	// that also has points in the thin layers where the fit's errors gather.
+	Focus func(points [][]float64, weights []float64) ([][]float64, []float64)
+}
+
+// Into returns the result with f as its block k.
+func (f *Fit) Into(result fit.Result, k int) fit.Result {
+	others := result.Deviations
+	result.Blocks[k] = f.Block
+	if others != nil {
+		result.Deviations = func(points [][]float64) [][]float64 {
+			all := others(points)
+			all[k] = f.Deviations(points)
+			return all
+		}
+	}
+	return result
 }
 
 // A Fitter fits block k of the runs with another core than a single polynomial. It

@@ -92,7 +92,7 @@ func (f *filler) fill(n int, adjust func(p []float64, room float64)) (points [][
 		p, x := slices.Clone(f.options[best]), make([]float64, len(f.laws))
 		adjust(p, f.room[best])
 		for j, law := range f.laws {
-			x[j] = shorten(law, law.Quantile(p[j]))
+			x[j] = Shorten(law, law.Quantile(p[j]))
 		}
 		f.occupy(p)
 		points, f.room[best] = append(points, x), 0

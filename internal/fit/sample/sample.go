@@ -23,6 +23,8 @@ const (
 	Survey  Stream = iota + 0x6f7067656e // stands for the distributions
 	Filling                              // looks for what a method has missed
 	extreme
+	Reference // stands for them within a method
+	Proposing // is what a method chooses from
 )
 
 // stratified returns the first n points of a stream in the unit cube, so more
@@ -55,7 +57,7 @@ func Weighted(laws []surrogate.Distribution, n int, seed uint64, stream Stream) 
 			odds := math.Exp(a * math.Log((1-u)/u))
 			p := 1 / (1 + odds)
 			weights[i] *= a * p * p * odds / (u * (1 - u))
-			x[j] = shorten(laws[j], laws[j].Quantile(p))
+			x[j] = Shorten(laws[j], laws[j].Quantile(p))
 		}
 	}
 	return points, weights
@@ -73,14 +75,14 @@ func Extremes(laws []surrogate.Distribution, n int, seed uint64) [][]float64 {
 		for j, d := range laws {
 			if flat(d) {
 				y := math.Sin(math.Pi / 2 * min(max(2.6*(x[j]-0.5), -1), 1))
-				x[j] = shorten(d, d.Quantile((1+y)/2))
+				x[j] = Shorten(d, d.Quantile((1+y)/2))
 			} else {
 				scores, tailed = append(scores, 2*reach*(x[j]-0.5)), append(tailed, j)
 			}
 		}
 		shrink := min(math.Sqrt(reach*reach+float64(len(scores)-1))/floats.Norm(scores, 2), 1)
 		for i, j := range tailed {
-			x[j] = shorten(laws[j], laws[j].Quantile(distuv.UnitNormal.CDF(shrink*scores[i])))
+			x[j] = Shorten(laws[j], laws[j].Quantile(distuv.UnitNormal.CDF(shrink*scores[i])))
 		}
 	}
 	return points
@@ -91,9 +93,27 @@ func flat(d surrogate.Distribution) bool {
 	return d.Kind == surrogate.Uniform || d.Kind == surrogate.LogUniform
 }
 
-// shorten rounds x to about a millionth of its range, or of itself if that is
+// Distance is the squared distance between two points, in units of the ranges.
+func Distance(laws []surrogate.Distribution, a, b []float64) (sum float64) {
+	for j := range a {
+		step := (a[j] - b[j]) / (laws[j].Hi - laws[j].Lo)
+		sum += step * step
+	}
+	return sum
+}
+
+// Nearest is the [Distance] from x to the nearest of the points.
+func Nearest(laws []surrogate.Distribution, x []float64, points [][]float64) float64 {
+	least := math.Inf(1)
+	for _, point := range points {
+		least = min(least, Distance(laws, x, point))
+	}
+	return least
+}
+
+// Shorten rounds x to about a millionth of its range, or of itself if that is
 // less. Every processor agrees on such a decimal.
-func shorten(d surrogate.Distribution, x float64) float64 {
+func Shorten(d surrogate.Distribution, x float64) float64 {
 	digits := 7
 	for size := 1 + math.Abs(x)/(d.Hi-d.Lo); size >= 10 && digits < 17; size /= 10 {
 		digits++

@@ -8,51 +8,26 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/internal/fit"
-	"github.com/opgen/opgen/internal/fit/compress"
+	"github.com/opgen/opgen/internal/fit/cores"
 	"github.com/opgen/opgen/internal/fit/dataset"
-	"github.com/opgen/opgen/internal/fit/front"
-	"github.com/opgen/opgen/internal/fit/kernel"
 	"github.com/opgen/opgen/surrogate"
-)
-
-// challengers are the cores that may replace a block's polynomial.
-var challengers = []struct {
-	name string
-	fit  dataset.Fitter
-}{
-	{"front", front.New},
-	{"kernel", kernel.New},
-}
-
-const (
-	unchallenged = 1e-5 // an error at which a polynomial is not challenged
-	leastGain    = 1.05 // by which a challenger's error must be less
-
-	// A core that costs ten times as much must also have this share more of correct digits.
-	digitsPerDecade = 0.05
 )
 
 // challenge gives each block of a polynomial fit to another core that is clearly better.
 func (t *table) challenge(ctx context.Context, f *Fit) error {
 	var grid *levelTest
 	for k, width := range t.Blocks {
-		work := func(b fit.Block, estimate float64) float64 {
-			return float64(max(compress.Block(b, f.Coordinates, estimate/10).Work(f.Coordinates, width), 1))
-		}
-		for _, challenger := range challengers {
+		var unemulated []fit.Obstacle
+		for _, kind := range cores.For(t.Problem, k, true) {
 			standing := f.Estimates[k]
 			if f.methods[k] == names[spline] {
 				standing = handicap(spline, standing)
 			}
-			if standing <= unchallenged {
-				break
-			}
-			goal := min(standing, 1) / leastGain
-			c := challenger.fit(ctx, t.Set, k, goal)
-			if c == nil || !(c.Estimate < goal) {
+			if standing <= kind.Floor {
 				continue
 			}
-			if decades := math.Log10(work(c.Block, c.Estimate) / work(f.Blocks[k], f.Estimates[k])); c.Estimate > math.Pow(standing, 1+digitsPerDecade*decades) {
+			c := kind.Fit(ctx, t.Set, k, min(standing, 1)/cores.LeastGain)
+			if c == nil || !cores.Of(c.Block, f.Coordinates, width, c.Estimate).Beats(cores.Of(f.Blocks[k], f.Coordinates, width, standing)) {
 				continue
 			}
 			if grid == nil {
@@ -61,23 +36,15 @@ func (t *table) challenge(ctx context.Context, f *Fit) error {
 					return err
 				}
 			}
-			if grid.passes(ctx, k, challenger.fit) {
-				f.replace(k, challenger.name, c)
+			if o, found := cores.Unemulated(t.Problem, k, c); found {
+				unemulated = append(unemulated, o)
+			} else if grid.passes(ctx, k, kind.Fit) {
+				f.Result, f.Estimates[k], f.methods[k] = c.Into(f.Result, k), c.Estimate, kind.Name
 			}
 		}
+		f.Obstacles = append(f.Obstacles, unemulated[:min(len(unemulated), 1)]...)
 	}
 	return ctx.Err()
-}
-
-// replace gives block k to another fit.
-func (f *Fit) replace(k int, method string, c *dataset.Fit) {
-	f.Blocks[k], f.Estimates[k], f.methods[k] = c.Block, c.Estimate, method
-	others := f.Deviations
-	f.Deviations = func(points [][]float64) [][]float64 {
-		all := others(points)
-		all[k] = c.Deviations(points)
-		return all
-	}
 }
 
 // A levelTest compares fits between the levels of a grid, where a row that is left

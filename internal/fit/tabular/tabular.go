@@ -51,7 +51,9 @@ const (
 type table struct{ *dataset.Set }
 
 func newTable(p fit.Problem, points, values [][]float64) *table {
-	return &table{dataset.New(p, points, values)}
+	set := dataset.New(p, points, values)
+	set.Table = true
+	return &table{set}
 }
 
 // New fits the rows: at points[i] the model gave values[i], the blocks in order.

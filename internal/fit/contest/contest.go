@@ -1,0 +1,134 @@
+// Package contest lets other cores compete with a regression's polynomials.
+//
+// Once a block's error falls slowly, each kind of core that suits it is fitted to
+// the same runs. All fits predict each batch before they learn it. A core takes
+// the block if it has done that better than the polynomial, and if its estimate
+// is less by enough to pay for its evaluation. It then chooses the next points.
+package contest
+
+import (
+	"context"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/cores"
+	"github.com/opgen/opgen/internal/fit/dataset"
+)
+
+type method struct {
+	fit.Problem
+	ctx        context.Context
+	regression fit.Regression
+	blocks     []*block
+
+	points, values [][]float64
+	regressed      int          // the runs that the regression has had
+	set            *dataset.Set // of all runs, once a core has needed it
+	works          func(x []float64) bool
+}
+
+// New returns the method, given a regression for the same problem. Accept gives
+// up once the context is done.
+func New(ctx context.Context, p fit.Problem, regression fit.Regression) fit.Regression {
+	m := &method{Problem: p, ctx: ctx, regression: regression}
+	for k := range p.Blocks {
+		b := &block{number: k}
+		for _, kind := range cores.For(p, k, false) {
+			b.entries = append(b.entries, &entry{Kind: kind})
+		}
+		m.blocks = append(m.blocks, b)
+	}
+	return m
+}
+
+func (m *method) Confine(works func(x []float64) bool) {
+	m.works = works
+	m.regression.Confine(works)
+}
+
+func (m *method) Accept(points, values [][]float64) error {
+	const tested = 6 // one in so many of the runs that come all at once
+	if len(points) != len(values) || len(points) < firstTrial+firstTrial/(tested-1) || len(points) < 2*len(m.points) {
+		return m.accept(points, values)
+	}
+	// No core may win on runs that it has seen, so some are kept for a batch of their own.
+	order := rand.New(rand.NewPCG(m.Seed, 0)).Perm(len(points))
+	points, values, first := dataset.Pick(points, order), dataset.Pick(values, order), len(points)-len(points)/tested
+	if err := m.accept(points[:first], values[:first]); err != nil {
+		return err
+	}
+	return m.accept(points[first:], values[first:])
+}
+
+func (m *method) accept(points, values [][]float64) error {
+	var earlier *fit.Result
+	if slices.ContainsFunc(m.blocks, (*block).contested) {
+		earlier = new(m.regression.Preview())
+	}
+	all, allValues := slices.Concat(m.points, points), slices.Concat(m.values, values)
+	// A regression that is far behind in all blocks need not follow every batch.
+	if len(all) >= 2*m.regressed || slices.ContainsFunc(m.blocks, func(b *block) bool { return !b.decided() }) {
+		if err := m.regression.Accept(all[m.regressed:], allValues[m.regressed:]); err != nil {
+			return err
+		}
+		m.regressed = len(all)
+	}
+	for _, b := range m.blocks {
+		if b.contested() {
+			b.forecast(m.set, earlier, points, values)
+		}
+	}
+	m.points, m.values = all, allValues
+
+	var polynomials *fit.Result
+	for k, estimate := range m.regression.Estimate() {
+		b := m.blocks[k]
+		b.polynomial = estimate
+		if due := b.due(len(all), m.Noise); due != nil {
+			if polynomials == nil {
+				polynomials, m.set = new(m.regression.Preview()), dataset.New(m.Problem, all, allValues)
+				m.set.Works = m.works
+			}
+			b.compete(m.ctx, m.set, polynomials, due)
+		}
+		b.history = append(b.history, fit.Progress{Runs: len(all), Error: b.estimate()})
+	}
+	return m.ctx.Err()
+}
+
+func (m *method) Estimate() []float64 {
+	estimates := m.regression.Estimate()
+	for k, b := range m.blocks {
+		if b.leader != nil {
+			estimates[k] = b.estimate()
+		}
+	}
+	return estimates
+}
+
+func (m *method) Preview() fit.Result { return m.withCores(m.regression.Preview()) }
+
+func (m *method) Fit() fit.Result {
+	if !slices.ContainsFunc(m.blocks, func(b *block) bool { return b.leader == nil }) {
+		return m.Preview()
+	}
+	return m.withCores(m.regression.Fit())
+}
+
+// withCores gives each block of the regression's result to its leader, if it has one.
+func (m *method) withCores(result fit.Result) fit.Result {
+	led := func(o fit.Obstacle) bool {
+		return m.blocks[o.Block].leader != nil && o.Now.Error > 2*m.blocks[o.Block].estimate()
+	}
+	result.Obstacles = slices.DeleteFunc(result.Obstacles, led)
+	for k, b := range m.blocks {
+		if b.leader != nil {
+			result = b.leader.fit.Into(result, k)
+		}
+		if b.unemulated != nil {
+			result.Obstacles = append(result.Obstacles, *b.unemulated)
+		}
+	}
+	return result
+}

@@ -1,0 +1,83 @@
+package contest
+
+import (
+	"cmp"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/fit/dataset"
+	"github.com/opgen/opgen/internal/fit/sample"
+)
+
+var Growth = 0.15
+
+// Propose serves the block that has the largest error, among those that more runs could help.
+func (m *method) Propose(least int) [][]float64 {
+	const exact, ifExact = 1e-9, 200 // an error that is only rounding, and the runs that must show it
+	blocks := slices.Clone(m.blocks)
+	slices.SortStableFunc(blocks, func(a, b *block) int { return cmp.Compare(b.estimate(), a.estimate()) })
+	asked := false
+	for _, b := range blocks {
+		if b.leader != nil && b.estimate() > 1.05*m.Noise && (b.estimate() > exact || len(m.points) < ifExact) {
+			return m.aim(b.leader.fit, max(least, 8, int(Growth*float64(len(m.points)))))
+		}
+		if b.leader == nil && !asked && (b.polynomial > exact || !slices.ContainsFunc(blocks, func(b *block) bool { return b.leader != nil })) {
+			if xs := m.regression.Propose(least); len(xs) > 0 {
+				return xs
+			}
+			asked = true
+		}
+	}
+	return nil
+}
+
+// aim returns n new points. Most are drawn in proportion to the square of the
+// error that the fit expects, and so lie on its jumps and where its models disagree.
+// Each point is the most remote of a few that were drawn alike.
+func (m *method) aim(f *dataset.Fit, n int) (chosen [][]float64) {
+	const aimedChoices, evenChoices = 3, 12
+	random := rand.New(rand.NewPCG(m.Seed, uint64(len(m.points))))
+	even, weights := m.set.Sample(max(2500, 2*evenChoices*n), sample.Proposing)
+	pool := even
+	if f.Focus != nil {
+		pool, weights = f.Focus(even, weights)
+	}
+	deviations := f.Deviations(pool)
+	floats.Mul(weights, squares(deviations, slices.Max(deviations)+1e-300))
+	aimed := dataset.Pick(pool, systematic(weights, aimedChoices*n, random))
+
+	recent := m.points[max(len(m.points)-2000, 0):]
+	for k := 0; k < n && len(even) >= evenChoices; k++ {
+		var options, others [][]float64
+		if explores := math.Mod(float64(k+1)*dataset.Exploring, 1) < dataset.Exploring; explores || len(aimed) < aimedChoices {
+			options, even, others = even[:evenChoices], even[evenChoices:], slices.Concat(recent, chosen)
+		} else {
+			options, aimed, others = aimed[:aimedChoices], aimed[aimedChoices:], chosen
+		}
+		x := slices.Clone(slices.MaxFunc(options, func(a, b []float64) int {
+			return cmp.Compare(sample.Nearest(m.Distributions, a, others), sample.Nearest(m.Distributions, b, others))
+		}))
+		for j, law := range m.Distributions {
+			x[j] = sample.Shorten(law, x[j])
+		}
+		if sample.Nearest(m.Distributions, x, chosen) > 0 && sample.Nearest(m.Distributions, x, recent) > 0 {
+			chosen = append(chosen, x)
+		}
+	}
+	return chosen
+}
+
+// systematic draws up to n distinct places in proportion to their weights, in random order.
+func systematic(weights []float64, n int, random *rand.Rand) (places []int) {
+	next, scale := random.Float64(), float64(n)/floats.Sum(weights)
+	for i, sum := range floats.CumSum(make([]float64, len(weights)), weights) {
+		if sum*scale > next {
+			places, next = append(places, i), next+math.Floor(sum*scale-next)+1
+		}
+	}
+	random.Shuffle(len(places), func(i, j int) { places[i], places[j] = places[j], places[i] })
+	return places
+}

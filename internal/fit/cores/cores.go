@@ -1,0 +1,69 @@
+// Package cores lists what may replace a block's polynomial, and says when it should.
+package cores
+
+import (
+	"math"
+
+	"github.com/opgen/opgen/internal/fit"
+	"github.com/opgen/opgen/internal/fit/compress"
+	"github.com/opgen/opgen/internal/fit/dataset"
+	"github.com/opgen/opgen/internal/fit/front"
+	"github.com/opgen/opgen/internal/fit/kernel"
+	"github.com/opgen/opgen/internal/fit/piecewise"
+	"github.com/opgen/opgen/internal/fit/relu"
+	"github.com/opgen/opgen/surrogate"
+)
+
+// A Kind is a way to fit a core.
+type Kind struct {
+	Name string
+	Fit  dataset.Fitter
+
+	// Floor is the error of another fit below which this one is not worth a try.
+	Floor float64
+}
+
+// For returns the kinds that suit block k, for one list of runs.
+func For(p fit.Problem, k int, table bool) (kinds []Kind) {
+	narrow := p.Blocks[k] <= piecewise.MaxValues && len(p.Distributions) <= piecewise.MaxCoordinates
+	if narrow && p.Emulated {
+		kinds = append(kinds, Kind{"pieces", piecewise.Extrema(), 1e-6})
+	}
+	if narrow {
+		kinds = append(kinds, Kind{"pieces", piecewise.Trees(), 1e-6}, Kind{"networks", piecewise.Networks(), 3e-3})
+	}
+	if p.Blocks[k] > 1 {
+		kinds = append(kinds, Kind{"front", front.New, 1e-5})
+	}
+	if table || !narrow { // at points of their own choice, the others always do better
+		kinds = append(kinds, Kind{"kernel", kernel.New, 1e-5})
+	}
+	return kinds
+}
+
+// A Standing is what a fit is compared by.
+type Standing struct {
+	Error float64 // relative to the spread
+	Work  int     // multiplications at a point
+}
+
+// Of returns the standing of a block that has the given error, as it would be emitted.
+func Of(b fit.Block, coordinates []surrogate.Coordinate, width int, err float64) Standing {
+	return Standing{err, max(compress.Block(b, coordinates, err/10).Work(coordinates, width), 1)}
+}
+
+// LeastGain is the factor by which a core's error must be less than the one that it replaces.
+const LeastGain = 1.05
+
+// Beats reports whether a fit should replace another.
+func (s Standing) Beats(other Standing) bool {
+	const digitsPerDecade = 0.05 // a core that costs ten times as much must have this share more of correct digits
+	decades := math.Log10(float64(s.Work) / float64(other.Work))
+	return s.Error < min(other.Error, 1)/LeastGain && s.Error <= math.Pow(other.Error, 1+digitsPerDecade*decades)
+}
+
+// Unemulated returns the obstacle that keeps a better fit from taking block k, if there is one.
+func Unemulated(p fit.Problem, k int, better *dataset.Fit) (o fit.Obstacle, found bool) {
+	o = fit.Obstacle{Kind: fit.Unemulated, Block: k, Then: fit.Progress{Error: better.Estimate}, Core: relu.Unemulable(better.Core)}
+	return o, p.Emulated && o.Core != ""
+}

@@ -1,0 +1,168 @@
+package piecewise
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"strings"
+)
+
+// A move is a kind of change to a tree.
+type move struct {
+	starts func(site) []*model // for training, of which the best goes on
+	grows  bool
+	inGate bool // whether it may be made in a blend's first part
+}
+
+var (
+	kink, step, peak = move{site.kinks, true, true}, move{site.steps, true, false}, move{site.peaks, true, false}
+	restart, rewarp  = move{site.restarted, false, true}, move{site.rewarped, false, true}
+
+	// A move is listed as often as it should be drawn.
+	continuousMoves = []move{kink, kink, kink, peak, restart, restart, rewarp}
+	allMoves        = append([]move{step, step, {site.converted, false, true}}, continuousMoves...)
+)
+
+var Patience = 8
+
+const (
+	maxNodes       = 24
+	populationSize = 3
+
+	// Beyond these numbers of rows a tree keeps its nodes, and then its terms.
+	searchedRows, selectedRows = 1500, 12_000
+)
+
+// A search looks for the best trees for some rows.
+type search struct {
+	ctx    context.Context
+	moves  []move
+	random *rand.Rand
+	best   []*model // of distinct shapes, the best first
+}
+
+// forest returns the [grower] of trees. Beside the earlier trees, it grows one
+// from a single piece, since an early choice may have been wrong.
+func forest(moves []move) grower {
+	const plausible = 10 // nats
+	return func(ctx context.Context, earlier committee, r *rows, _ float64, random *rand.Rand) committee {
+		s := &search{ctx: ctx, moves: moves, random: random}
+		for _, m := range earlier.models {
+			if m = m.on(r).softened(); len(r.targets) > selectedRows {
+				m.converge(2)
+			} else {
+				m = m.refine(math.Inf(1))
+			}
+			s.offer(m)
+		}
+		if len(r.targets) <= searchedRows || s.best == nil {
+			if fresh := s.climb(r.single(random)); s.best[0] != fresh {
+				s.climb(s.best[0])
+			}
+			s.offer(s.best[0].trimmed())
+		}
+		c := committee{models: s.best, averaged: 1}
+		for c.plausible < len(s.best) && !(s.best[c.plausible].cost > s.best[0].cost+plausible) {
+			c.plausible++
+		}
+		return c
+	}
+}
+
+// single returns a model of one piece: a polynomial or, by chance, a power law.
+func (r *rows) single(random *rand.Rand) *model {
+	bases := make([]float64, len(r.laws))
+	if random.IntN(2) == 0 {
+		bases = r.logarithmic()
+	}
+	m := newModel(r, nil, bases)
+	m.root = site{model: m, random: random}.fresh(r.targets, m.design.ones())
+	return m.refine(math.Inf(1))
+}
+
+// climb makes random moves and keeps those that lower the cost, until several in a row have not.
+func (s *search) climb(m *model) *model {
+	const clear = 3 // nats
+	s.offer(m)
+	for failures, tries := 0, 0; failures < Patience && tries < 10*Patience && s.ctx.Err() == nil; tries++ {
+		next := s.moved(m)
+		if next == nil {
+			continue
+		}
+		s.offer(next)
+		if failures++; next.cost < m.cost-clear {
+			failures = 0
+		}
+		if next.cost < m.cost {
+			m = next
+		}
+	}
+	return m
+}
+
+// moved returns the model after a random move and full training, or nil if the move does not apply.
+func (s *search) moved(m *model) *model {
+	const steps = 8
+	move, parent := s.moves[s.random.IntN(len(s.moves))], m.clone()
+	if move.grows && len(m.root.nodes()) >= maxNodes {
+		return nil
+	}
+	if degree := 1 + s.random.IntN(4); move.grows && degree <= 2 {
+		parent.truncate(degree)
+	}
+	p := parent.train(3)
+	at := s.random.IntN(len(p.traces))
+	if n := p.traces[at].node; math.IsInf(parent.cost, 1) || n.rule == zero || !move.inGate && parent.root.inGate(n) {
+		return nil
+	}
+	best := bestOf(move.starts(site{parent, p, at, s.random}), steps)
+	if best == nil {
+		return nil
+	}
+	return best.refine(m.cost)
+}
+
+// bestOf trains the starts a little, and returns the best, if there is any.
+func bestOf(starts []*model, steps int) *model {
+	if len(starts) == 0 {
+		return nil
+	}
+	for _, start := range starts {
+		start.train(steps)
+	}
+	return slices.MinFunc(starts, byCost)
+}
+
+func byCost(a, b *model) int { return cmp.Compare(a.cost, b.cost) }
+
+func (s *search) offer(m *model) {
+	shape := m.root.shape()
+	if i := slices.IndexFunc(s.best, func(other *model) bool { return other.root.shape() == shape }); i < 0 {
+		s.best = append(s.best, m)
+	} else if m.cost < s.best[i].cost {
+		s.best[i] = m
+	}
+	slices.SortStableFunc(s.best, byCost)
+	s.best = s.best[:min(len(s.best), populationSize)]
+}
+
+// shape names a tree's rules, whatever the order of parts that can change places.
+func (n *node) shape() string {
+	var parts []string
+	for _, part := range n.parts {
+		parts = append(parts, part.shape())
+	}
+	if n.rule == exponential {
+		return parts[0]
+	}
+	slices.Sort(parts[max(len(parts)-2, 0):])
+	return fmt.Sprint(uint8(n.rule), "(", strings.Join(parts, ""), ")")
+}
+
+// inGate reports whether a node lies in the first part of one of the tree's blends.
+func (n *node) inGate(other *node) bool {
+	return slices.ContainsFunc(n.nodes(), func(b *node) bool { return b.rule == blend && slices.Contains(b.parts[0].nodes(), other) })
+}
