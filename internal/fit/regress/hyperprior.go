@@ -221,3 +221,18 @@ func (t *hyperprior) fit(terms []term, energy, determined []float64) []float64 {
 	}
 	return s
 }
+
+// converge repeats fit until a fresh hyperprior has settled. That starts too low
+// in proportion to a term's degree, and Newton's method climbs an exponential by
+// a constant step. Stopped half way, it would have raised the other terms too far.
+func (t *hyperprior) converge(terms []term, energy, determined []float64) (variances []float64) {
+	const settle = 10 // fits, once the climb is over
+	var highest int
+	for i := range terms {
+		highest = max(highest, terms[i].degree())
+	}
+	for range highest + settle {
+		variances = t.fit(terms, energy, determined)
+	}
+	return variances
+}

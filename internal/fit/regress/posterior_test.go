@@ -57,6 +57,19 @@ func TestHyperpriorIgnoresTermsOnTheFloor(t *testing.T) {
 	}
 }
 
+// Noise gives terms of every degree the same energy.
+func TestHyperpriorConvergesOnNoise(t *testing.T) {
+	const noise = 1e-8
+	var terms []term
+	for k := range 900 {
+		terms = append(terms, term{newFactor(0, 1+k/30), newFactor(1, 1+k%30)})
+	}
+	variances := newHyperprior(2, nil).converge(terms, slices.Repeat([]float64{noise}, len(terms)), slices.Repeat([]float64{1}, len(terms)))
+	if lo, hi := floats.Min(variances), floats.Max(variances); !(noise/2 < lo && hi < 2*noise) {
+		t.Errorf("variances from %.2g to %.2g, want %g", lo, hi, noise)
+	}
+}
+
 func TestBump(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		var nu term

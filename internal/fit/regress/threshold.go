@@ -25,7 +25,6 @@ func (l *learner) threshold(phi linalg.Matrix, values [][]float64) {
 		sparsity   = 3    // the fit must use so many times the terms that pass
 		negligible = 1e-4 // of the threshold: the energy of a term that does not pass
 		overfit    = 3    // the residuals understate true noise by less than this factor
-		refits     = 10   // of a hyperprior that starts afresh
 	)
 	whole, n := l.meanSquaredError(phi, l.coefficients, values), float64(l.z.Rows)
 	stalled := l.batchErrors[0] > 0 && whole > stall*max(l.batchErrors[0], l.batchErrors[1])
@@ -57,11 +56,7 @@ func (l *learner) threshold(phi linalg.Matrix, values [][]float64) {
 	}
 
 	l.seenNoise, l.hyperprior, l.autoregression = left, l.hyperprior.reset(), &autoregression{terms: len(l.terms)}
-	var expected []float64
-	for range refits {
-		expected = l.hyperprior.fit(l.terms[1:], energy[1:], determined[1:])
-	}
-	for i, v := range expected {
+	for i, v := range l.hyperprior.converge(l.terms[1:], energy[1:], determined[1:]) {
 		l.variances[i+1] = max(min(v, threshold), energy[i+1])
 	}
 	for i := range l.accuracy {
