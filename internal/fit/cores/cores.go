@@ -10,6 +10,7 @@ import (
 	"github.com/opgen/opgen/internal/fit/front"
 	"github.com/opgen/opgen/internal/fit/kernel"
 	"github.com/opgen/opgen/internal/fit/piecewise"
+	"github.com/opgen/opgen/internal/fit/regimes"
 	"github.com/opgen/opgen/internal/fit/relu"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -25,6 +26,7 @@ type Kind struct {
 
 // For returns the kinds that suit block k, for one list of runs.
 func For(p fit.Problem, k int, table bool) (kinds []Kind) {
+	const wideFloor = 1e-3
 	narrow := p.Blocks[k] <= piecewise.MaxValues && len(p.Distributions) <= piecewise.MaxCoordinates
 	if narrow && p.Emulated {
 		kinds = append(kinds, Kind{"pieces", piecewise.Extrema(), 1e-6})
@@ -32,11 +34,17 @@ func For(p fit.Problem, k int, table bool) (kinds []Kind) {
 	if narrow {
 		kinds = append(kinds, Kind{"pieces", piecewise.Trees(), 1e-6}, Kind{"networks", piecewise.Networks(), 3e-3})
 	}
-	if p.Blocks[k] > 1 {
-		kinds = append(kinds, Kind{"front", front.New, 1e-5})
+	if !narrow && len(p.Distributions) <= piecewise.MaxCoordinates {
+		kinds = append(kinds, Kind{"regimes", regimes.Of(piecewise.Trees), wideFloor})
 	}
-	if table || !narrow { // at points of their own choice, the others always do better
+	if p.Blocks[k] > 1 {
+		kinds = append(kinds, Kind{"front", front.Fitter(), wideFloor})
+	}
+	// At points of its own choice, another fit does better than a kernel sum unless it does badly.
+	if table {
 		kinds = append(kinds, Kind{"kernel", kernel.New, 1e-5})
+	} else if !narrow {
+		kinds = append(kinds, Kind{"kernel", kernel.New, 3e-2})
 	}
 	return kinds
 }

@@ -35,7 +35,7 @@ type Set struct {
 
 // New takes the runs: at points[i] the model gave values[i], the blocks in order.
 func New(p fit.Problem, points, values [][]float64) *Set {
-	s := &Set{Problem: p, Points: points, Values: values, Outputs: standardise(p.Blocks, values)}
+	s := &Set{Problem: p, Points: points, Values: values, Outputs: Standardise(p.Blocks, values)}
 	known := map[surrogate.Distribution]surrogate.Coordinate{}
 	for j, law := range p.Distributions {
 		if _, ok := known[law]; !ok {
@@ -127,10 +127,20 @@ type Output struct {
 	Z     linalg.Matrix
 }
 
+// Spreads returns the root mean square of each value about its mean.
+func (b Output) Spreads() []float64 {
+	spreads := linalg.ColumnSquares(b.Z)
+	for j, square := range spreads {
+		spreads[j] = b.Scale * math.Sqrt(square)
+	}
+	return spreads
+}
+
 // Of returns the output's part of a row of values.
 func (b Output) Of(row []float64) []float64 { return row[b.start:][:len(b.Mean)] }
 
-func standardise(sizes []int, values [][]float64) (blocks []Output) {
+// Standardise returns the outputs that have these sizes, given a row of values for each run.
+func Standardise(sizes []int, values [][]float64) (blocks []Output) {
 	n, start := len(values), 0
 	for _, size := range sizes {
 		b := Output{start: start, Mean: make([]float64, size), Z: linalg.New(n, size)}

@@ -10,6 +10,7 @@ import (
 	"github.com/opgen/opgen/internal/fit"
 	"github.com/opgen/opgen/internal/fit/compress"
 	"github.com/opgen/opgen/internal/fit/dataset"
+	"github.com/opgen/opgen/internal/fit/greedy"
 	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -29,11 +30,11 @@ func (f *fitter) export(m model, runs []int, out dataset.Output, estimate float6
 	terms, coefficients := f.trend(m, runs)
 	indices := make([]surrogate.Index, len(terms))
 	for i, degrees := range terms {
-		indices[i] = f.index(degrees)
+		indices[i] = greedy.Index(degrees, f.Varying)
 	}
 	c.trend.Polynomial = out.Polynomial(indices, coefficients)
 	c.trend.Sort()
-	places := newTable(f.layout.Places)
+	places := greedy.NewTable(f.layout.Places)
 	for front, highest := range m.orders() {
 		parts := []surrogate.Node{f.leaf(m.of(part{front, 0}), places, slices.Repeat([]float64{1}, c.size))}
 		for order := 1; order <= highest; order++ {
@@ -41,29 +42,16 @@ func (f *fitter) export(m model, runs []int, out dataset.Output, estimate float6
 		}
 		c.fronts = append(c.fronts, parts)
 	}
-	result := &dataset.Fit{Block: fit.Block{Core: c}, Estimate: max(estimate, 0x1p-50)}
-	for _, square := range f.z.T().Energies() {
-		result.Spreads = append(result.Spreads, out.Scale*math.Sqrt(square/float64(len(runs))))
-	}
+	result := &dataset.Fit{Block: fit.Block{Core: c, Spreads: out.Spreads()}, Estimate: max(estimate, 0x1p-50)}
 	result.Deviations = func(points [][]float64) []float64 {
 		return slices.Repeat([]float64{out.Scale * result.Estimate}, len(points))
 	}
 	return result
 }
 
-// index names the term that has the degrees in the inputs.
-func (f *fitter) index(degrees string) (ix surrogate.Index) {
-	for place, degree := range []byte(degrees) {
-		if degree > 0 {
-			ix = append(ix, surrogate.Factor{Coordinate: int32(f.Varying[place]), Degree: int32(degree)})
-		}
-	}
-	return ix
-}
-
 // leaf returns a part times the scales: a polynomial in the inputs for each product of
 // polynomials in the place, and a decoder that has those products as its modes.
-func (f *fitter) leaf(m model, places table, scales []float64) (leaf surrogate.Node) {
+func (f *fitter) leaf(m model, places greedy.Table, scales []float64) (leaf surrogate.Node) {
 	if m.terms == nil {
 		leaf.Decoder.Offset = make([]float64, len(scales))
 		return leaf
@@ -80,9 +68,9 @@ func (f *fitter) leaf(m model, places table, scales []float64) (leaf surrogate.N
 		coefficients.Row(position(&inputs, t.degrees[:len(f.Varying)]))[position(&modes, t.degrees[len(f.Varying):])] = m.coefficients[k]
 	}
 	for i, degrees := range inputs {
-		leaf.Terms = append(leaf.Terms, surrogate.Term{Index: f.index(degrees), Coefficients: coefficients.Row(i)[:len(modes)]})
+		leaf.Terms = append(leaf.Terms, surrogate.Term{Index: greedy.Index(degrees, f.Varying), Coefficients: coefficients.Row(i)[:len(modes)]})
 	}
-	leaf.Decoder.Modes = dataset.Vectors(places.products(modes))
+	leaf.Decoder.Modes = dataset.Vectors(places.Products(modes))
 	for _, mode := range leaf.Decoder.Modes {
 		floats.Mul(mode, scales)
 	}

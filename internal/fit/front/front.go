@@ -23,6 +23,7 @@ import (
 	"github.com/opgen/opgen/internal/envelope"
 	"github.com/opgen/opgen/internal/fit"
 	"github.com/opgen/opgen/internal/fit/dataset"
+	"github.com/opgen/opgen/internal/fit/greedy"
 	"github.com/opgen/opgen/internal/linalg"
 )
 
@@ -37,31 +38,86 @@ const (
 	mostTrendTerms, runsPerTerm = 150, 4
 
 	mostFronts, mostTerms = 4, 160
+
+	resolved = 1e-5 // an error that is worth no other front, and no new start
+
+	fewSteps = 4 // that train a model for slightly other runs
 )
 
-// New is a [dataset.Fitter].
-func New(ctx context.Context, set *dataset.Set, k int, goal float64) *dataset.Fit {
+// Fitter returns a fitter for one block of a table, or of one growing list of runs.
+// In such a list it goes on from what it found before.
+func Fitter() dataset.Fitter { return new(learner).fit }
+
+// A learner follows a block as its runs grow.
+type learner struct {
+	found
+	searched, restarted int // the runs at which it last searched, and last did so from nothing
+}
+
+// found is the result of a search, which no held run has trained.
+type found struct {
+	model
+	trend []string
+}
+
+func (l *learner) fit(ctx context.Context, set *dataset.Set, k int, goal float64) *dataset.Fit {
+	const searchGrowth, restartGrowth = 1.3, 2 // of the runs
 	out, n, d := set.Outputs[k], len(set.Points), len(set.Varying)
 	if set.Layouts == nil || len(set.Layouts[k].Places) < fewestPlaces || out.Scale == 0 || n < fewestRuns || d == 0 || d > mostInputs {
 		return nil
 	}
+	if set.Table || l.terms == nil || len(l.trend[0]) != d {
+		*l = learner{}
+	}
 	f := &fitter{Set: set, z: out.Z, layout: normalised(set.Layouts[k]), goal: goal, random: rand.New(rand.NewPCG(set.Seed, uint64(k)))}
-	order := f.random.Perm(n)
-	held, kept := order[:min(n/5, mostRuns)], order[min(n/5, mostRuns):]
+	order, kept, held := f.split()
 	searched := kept[:min(len(kept), mostRuns)]
-	places := f.busiest(searched)
-	m, trend := f.search(ctx, searched, held, places)
-	if m.terms == nil || ctx.Err() != nil {
+	places, estimate := f.busiest(searched), math.Inf(1)
+	consider := func(c found) {
+		if c.terms == nil || ctx.Err() != nil {
+			return
+		}
+		if own := max(f.heldError(c.model, kept, held), f.jumpError(c.model, held, len(searched))); own < estimate {
+			l.found, estimate = c, own
+		}
+	}
+	if l.terms != nil {
+		// Its amplitudes are in units of the spread, which has changed a little.
+		l.model, _ = f.newSample(searched, places, l.trend).train(l.model, fewSteps)
+		consider(l.found)
+		if float64(n) >= searchGrowth*float64(l.searched) && estimate > resolved {
+			l.searched = n
+			consider(f.search(ctx, l.model, searched, held, places))
+		}
+	}
+	if n >= restartGrowth*l.restarted && estimate > resolved {
+		l.searched, l.restarted = n, n
+		consider(f.search(ctx, model{}, searched, held, places))
+	}
+	if !(estimate < goal) || ctx.Err() != nil {
 		return nil
 	}
-	estimate := max(f.heldError(m, kept, held), f.jumpError(m, held, len(searched)))
-	if !(estimate < goal) {
-		return nil
-	}
-	// The last steps see the held runs too.
-	const lastSteps = 4
-	m, _ = f.newSample(order[:min(n, 2*mostRuns)], places, trend).train(m, lastSteps)
+	m, _ := f.newSample(order[:min(n, 2*mostRuns)], places, l.trend).train(l.model, fewSteps)
 	return f.export(m, order, out, estimate)
+}
+
+// split returns the runs in a random order, and those that are kept and held out. It
+// holds out one of each five in a row, and the same ones however many follow.
+func (f *fitter) split() (order, kept, held []int) {
+	const group = 5
+	random, chosen := rand.New(rand.NewPCG(f.Seed, group)), make([]int, len(f.Points)/group+1)
+	for i := range chosen {
+		chosen[i] = random.IntN(group)
+	}
+	order = f.random.Perm(len(f.Points))
+	for _, i := range order {
+		if i%group == chosen[i/group] && len(held) < mostRuns {
+			held = append(held, i)
+		} else {
+			kept = append(kept, i)
+		}
+	}
+	return order, kept, held
 }
 
 // A fitter has the runs of one block.
@@ -100,14 +156,14 @@ func upTo(n int) []int {
 }
 
 func (f *fitter) lattice(runs, places []int) lattice {
-	return lattice{f.inputs(runs), newTable(pick(f.layout.Places, places)), pick(f.layout.Scales, places)}
+	return lattice{f.inputs(runs), greedy.NewTable(pick(f.layout.Places, places)), pick(f.layout.Scales, places)}
 }
 
-func (f *fitter) inputs(runs []int) table { return newTable(pick(f.Mapped, runs)) }
+func (f *fitter) inputs(runs []int) greedy.Table { return greedy.NewTable(pick(f.Mapped, runs)) }
 
 // plainTrend returns all the terms up to the highest total degree that so many runs afford.
 func (f *fitter) plainTrend(runs int) (terms []string) {
-	for degree := range highestDegree + 1 {
+	for degree := range greedy.HighestDegree + 1 {
 		indices := f.Indices(degree, runs/runsPerTerm, func(j int) int { return f.Levels[j] })
 		if indices == nil {
 			break
@@ -141,7 +197,7 @@ func (f *fitter) busiest(runs []int) []int {
 
 func (f *fitter) newSample(runs, places []int, trend []string) sample {
 	s := sample{lattice: f.lattice(runs, places), values: f.z.Pick(runs).T().Pick(places)}
-	s.trend, _ = s.inputs.span(trend)
+	s.trend, _ = s.inputs.Span(trend)
 	return s
 }
 
@@ -161,16 +217,16 @@ func (f *fitter) remainder(m model, runs, places []int) linalg.Matrix {
 func (f *fitter) trend(m model, runs []int) (terms []string, coefficients linalg.Matrix) {
 	const choosingRuns, choosingPlaces = 1000, 400
 	some, places := runs[:min(len(runs), choosingRuns)], f.random.Perm(f.z.Cols)[:min(f.z.Cols, choosingPlaces)]
-	terms, best := chooseTrend(f.inputs(some), f.remainder(m, some, places), min(len(some)/2, mostTrendTerms))
-	terms = terms[:max(best, 1)]
-	basis, root := f.inputs(runs).span(terms)
+	choice := greedy.Choose(f.inputs(some), f.remainder(m, some, places), min(len(some)/2, mostTrendTerms))
+	terms = choice.Terms[:max(choice.Best, 1)]
+	basis, root := f.inputs(runs).Span(terms)
 	return terms, linalg.Mul(root, linalg.TMul(basis, f.remainder(m, runs, upTo(f.z.Cols))))
 }
 
 // heldError returns the error at all places of the held runs, with a trend of the kept ones.
 func (f *fitter) heldError(m model, kept, held []int) float64 {
 	terms, coefficients := f.trend(m, kept)
-	return linalg.TMul(f.inputs(held).products(terms), coefficients).Add(-1, f.remainder(m, held, upTo(f.z.Cols))).RMS()
+	return linalg.TMul(f.inputs(held).Products(terms), coefficients).Add(-1, f.remainder(m, held, upTo(f.z.Cols))).RMS()
 }
 
 // jumpError is the error to expect of the fronts that are jumps. So many runs do not fix

@@ -7,6 +7,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/opgen/opgen/internal/fit/greedy"
 	"github.com/opgen/opgen/internal/linalg"
 )
 
@@ -122,7 +123,7 @@ func (s sample) level(terms []term, marks []mark, random *rand.Rand) (best []flo
 			floats.Argsort(distances, order)
 			if scatter := distances[near]; scatter < least {
 				// A level starts wider than the marks' scatter and than the places' spacing.
-				width := max(scatter, math.Pow(float64(s.places.size()), -1/float64(len(s.places)))/2)
+				width := max(scatter, math.Pow(float64(s.places.Size()), -1/float64(len(s.places)))/2)
 				least, best = scatter, c.Scale(1/width).Row(0)
 			}
 			within, _ := slices.BinarySearch(distances, 3*distances[near])
@@ -135,7 +136,7 @@ func (s sample) level(terms []term, marks []mark, random *rand.Rand) (best []flo
 // atMarks returns the terms' values, a row for each mark, and their derivatives along each
 // coordinate of the place. Their degrees in those are at most 2.
 func (s sample) atMarks(terms []term, marks []mark) (values linalg.Matrix, slopes []linalg.Matrix) {
-	at := func(places table) linalg.Matrix {
+	at := func(places greedy.Table) linalg.Matrix {
 		inputs, own := lattice{inputs: s.inputs, places: places}.factors(terms)
 		values := linalg.New(len(marks), len(terms))
 		for i, m := range marks {

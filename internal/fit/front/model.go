@@ -54,7 +54,7 @@ func (m model) orders() (orders []int) {
 // polynomial returns the sum of the terms.
 func (m model) polynomial(l lattice) linalg.Matrix {
 	if len(m.terms) == 0 {
-		return linalg.New(l.places.size(), l.inputs.size())
+		return linalg.New(l.places.Size(), l.inputs.Size())
 	}
 	inputs, places := l.factors(m.terms)
 	return linalg.TMul(places.ScaleRows(m.coefficients), inputs)
@@ -62,7 +62,7 @@ func (m model) polynomial(l lattice) linalg.Matrix {
 
 // evaluate returns the sum of the fronts and, if asked, its derivative by each part.
 func (m model) evaluate(l lattice, differentiate bool) (sum linalg.Matrix, slopes map[part]linalg.Matrix) {
-	sum, slopes = linalg.New(l.places.size(), l.inputs.size()), map[part]linalg.Matrix{}
+	sum, slopes = linalg.New(l.places.Size(), l.inputs.Size()), map[part]linalg.Matrix{}
 	for front, highest := range m.orders() {
 		parts := make([]linalg.Matrix, highest+1)
 		for order := range parts {

@@ -5,6 +5,8 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/opgen/opgen/internal/fit/greedy"
 )
 
 // A trial is a sample to train on, and runs to test on at the same places.
@@ -26,7 +28,7 @@ func (t trial) loss(m model) float64 {
 
 // search improves a model by its moves in turn, until none helps. It returns no
 // terms if it finds no front.
-func (f *fitter) search(ctx context.Context, kept, held, places []int) (best model, trend []string) {
+func (f *fitter) search(ctx context.Context, best model, kept, held, places []int) found {
 	const (
 		mostMoves, steps = 24, 8
 		gain             = 0.9   // of the loss, that a move must reach
@@ -35,7 +37,7 @@ func (f *fitter) search(ctx context.Context, kept, held, places []int) (best mod
 		hope             = 12    // the factor by which the error may be above the goal, over the moves made
 		exact            = 1e-24 // a loss that is only rounding
 	)
-	trend = f.plainTrend(len(kept))
+	trend := f.plainTrend(len(kept))
 	t := f.newTrial(kept, held, places, trend)
 	plain := t.sample // which takes up no front that few inputs move
 	grow := func(m model) model {
@@ -49,7 +51,7 @@ func (f *fitter) search(ctx context.Context, kept, held, places []int) (best mod
 		failure float64 // the loss at which it last failed
 	}
 	another := &move{gain: frontGain, from: func(m model) model {
-		if len(m.orders()) == mostFronts {
+		if len(m.orders()) == mostFronts || t.loss(m) < resolved*resolved*float64(t.runs) {
 			return m
 		}
 		return grow(plain.withFront(m, f.plainTrend(min(len(kept)/2, 40)), f.random))
@@ -57,6 +59,10 @@ func (f *fitter) search(ctx context.Context, kept, held, places []int) (best mod
 	moves := []*move{
 		another,
 		{gain: gain, from: grow},
+		{gain: gain, from: func(m model) model {
+			m, _ = t.train(m.withBentLevels(), 2*steps)
+			return grow(t.pruned(m))
+		}},
 		// A sharp front has no slope at the values that it misplaces.
 		{gain: gain, from: func(m model) model { return grow(soften(grow(soften(m)))) }},
 	}
@@ -73,11 +79,11 @@ func (f *fitter) search(ctx context.Context, kept, held, places []int) (best mod
 			}
 		}
 		if best.terms == nil || math.Sqrt(least/float64(t.runs)) > f.goal*max(hope/float64(made), 1) {
-			return model{}, nil
+			return found{}
 		}
 		// Once the fronts are found, the trend may suit what they leave.
 		if idle == len(moves) {
-			terms, _ := chooseTrend(t.inputs, t.remainder(best).T(), len(kept)/runsPerTerm)
+			terms := greedy.Choose(t.inputs, t.remainder(best).T(), len(kept)/runsPerTerm).Terms
 			if other := f.newTrial(kept, held, places, terms); other.loss(best) < clearGain*least {
 				t, trend, least, idle = other, terms, other.loss(best), 0
 			}
@@ -86,7 +92,7 @@ func (f *fitter) search(ctx context.Context, kept, held, places []int) (best mod
 			i++
 		}
 	}
-	return best, trend
+	return found{best, trend}
 }
 
 // withFront returns the model with the best of the fronts that might join it, trained.

@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/opgen/opgen/internal/fit/greedy"
 	"github.com/opgen/opgen/internal/linalg"
 )
 
@@ -147,7 +148,7 @@ func (s sample) pruned(m model) model {
 // to have a slope at the places next to it.
 func (l lattice) sharpness(m model) (factors []float64) {
 	const sloped = 2 // the |g| within which a front has a slope
-	beside := int(float64(l.inputs.size()) * math.Pow(float64(l.places.size()), 1-1/float64(len(l.places))))
+	beside := int(float64(l.inputs.Size()) * math.Pow(float64(l.places.Size()), 1-1/float64(len(l.places))))
 	for front := range m.orders() {
 		levels := slices.Concat(m.of(part{front, 0}).polynomial(l).Slices()...)
 		for i, g := range levels {
@@ -184,7 +185,7 @@ func (m model) neighbours() (terms []term) {
 		}
 	}
 	for _, t := range m.terms {
-		for _, degrees := range near(t.degrees) {
+		for _, degrees := range greedy.Near(t.degrees) {
 			offer(term{t.part, degrees})
 		}
 		if t.order > 0 {
@@ -193,6 +194,27 @@ func (m model) neighbours() (terms []term) {
 		}
 	}
 	return terms
+}
+
+// withBentLevels returns the model with many more terms in its levels, in place of those that
+// shape its steps. A width that varies needs several at once, so forward selection passes them over.
+func (m model) withBentLevels() model {
+	const most = 40
+	steps := map[int]bool{}
+	for _, t := range m.terms {
+		steps[t.front] = steps[t.front] || t.order == 1
+	}
+	m = m.only(func(k int) bool { return m.terms[k].order < 2 || !steps[m.terms[k].front] })
+	degree := func(t term) (sum int) {
+		for _, own := range []byte(t.degrees) {
+			sum += int(own)
+		}
+		return sum
+	}
+	terms := slices.DeleteFunc(m.neighbours(), func(t term) bool { return t.order > 0 })
+	slices.SortStableFunc(terms, func(a, b term) int { return degree(a) - degree(b) })
+	terms = terms[:min(len(terms), most)]
+	return m.with(terms, make([]float64, len(terms)))
 }
 
 // promising returns the terms that lie most along the residuals, each taken alone.

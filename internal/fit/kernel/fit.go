@@ -41,7 +41,7 @@ func New(ctx context.Context, set *dataset.Set, k int, goal float64) *dataset.Fi
 		return nil
 	}
 	f := &fitter{set: set, goal: goal, random: rand.New(rand.NewPCG(set.Seed, uint64(k)))}
-	modes := principalAxes(out.Z, 0)
+	modes := linalg.PrincipalAxes(out.Z, 0)
 	f.z = linalg.MulT(out.Z, modes)
 	f.trend = set.Trend(f.z, highestTrend, min(n/runsPerTerm, mostTerms))
 
@@ -62,7 +62,7 @@ func New(ctx context.Context, set *dataset.Set, k int, goal float64) *dataset.Fi
 
 	// Where noise is much of the error, trailing components that are not predicted are only that.
 	const noisy = 0.4
-	sizes, errors, rank := columnSquares(f.z), columnSquares(s.errors), modes.Rows
+	sizes, errors, rank := linalg.ColumnSquares(f.z), linalg.ColumnSquares(s.errors), modes.Rows
 	for s.Nugget > noisy*s.unexplained && rank > 1 && errors[rank-1] >= sizes[rank-1] {
 		rank--
 	}

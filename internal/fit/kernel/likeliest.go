@@ -30,7 +30,7 @@ const fewCoordinates = 6
 // Separable returns the most likely process with a separable kernel, given values z at the points.
 func Separable(points, z linalg.Matrix) *Process {
 	if z.Cols > z.Rows { // the likelihood depends on z·zᵀ alone
-		p := Separable(points, linalg.MulT(z, principalAxes(z, 0)))
+		p := Separable(points, linalg.MulT(z, linalg.PrincipalAxes(z, 0)))
 		return newProcess(p.Kernel, p.Nugget, points, z)
 	}
 	s := search{points: points, z: z, separable: true}

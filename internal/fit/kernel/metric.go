@@ -10,6 +10,9 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
+// mostAxes is the most along which distances are measured.
+const mostAxes = 800
+
 // likeliestMetric returns the most likely processes on some of the runs, and the axes
 // along which they measure distances, or none for the mapped coordinates themselves.
 // It returns no process for very many coordinates that are independent and alike.
@@ -17,7 +20,7 @@ func likeliestMetric(set *dataset.Set, mapped linalg.Matrix, runs []int, z linal
 	along := func(axes linalg.Matrix) []*Process {
 		return search{points: turn(mapped.Pick(runs), axes), z: z.Pick(runs)}.likeliest(surrogate.Matern32, surrogate.Matern52, surrogate.Gaussian)
 	}
-	if mapped.Cols <= mostComponents { // among more, all runs are about equally far apart
+	if mapped.Cols <= mostAxes { // among more, all runs are about equally far apart
 		best = along(axes)
 	}
 	if mapped.Cols <= fewCoordinates {
@@ -53,10 +56,10 @@ func correlatedAxes(points linalg.Matrix) linalg.Matrix {
 	centred, n := points.Clone(), points.Rows
 	ones := linalg.Over(slices.Repeat([]float64{1}, n), n, 1)
 	centred.AddMul(-1/float64(n), ones, linalg.TMul(ones, points))
-	axes := principalAxes(centred, negligible)
-	variances := columnSquares(linalg.MulT(centred, axes))
+	axes := linalg.PrincipalAxes(centred, negligible)
+	variances := linalg.ColumnSquares(linalg.MulT(centred, axes))
 	// This is about the largest that chance gives independent inputs, by Marchenko and Pastur's law.
-	byChance := slices.Max(columnSquares(centred)) * math.Pow(1+math.Sqrt(float64(points.Cols)/float64(n)), 2)
+	byChance := slices.Max(linalg.ColumnSquares(centred)) * math.Pow(1+math.Sqrt(float64(points.Cols)/float64(n)), 2)
 	if variances[0] < 1.5*byChance {
 		return linalg.Matrix{}
 	}
@@ -82,7 +85,7 @@ func importantAxes(set *dataset.Set) linalg.Matrix {
 		if length == 0 {
 			length = 1
 		}
-		if length >= faint && len(axes) < mostComponents {
+		if length >= faint && len(axes) < mostAxes {
 			axes = append(axes, make([]float64, len(set.Varying)))
 			axes[len(axes)-1][place] = length
 		}

@@ -61,7 +61,7 @@ func (s sum) at(points linalg.Matrix) linalg.Matrix {
 func (s sum) fewerDigits(limit float64) sum {
 	const probes = 200
 	s.coefficients = rounded(s.coefficients, limit)
-	points := s.centres.Pick(evenlySpaced(s.centres.Rows, probes))
+	points := s.centres.Pick(linalg.EvenlySpaced(s.centres.Rows, probes))
 	exact := s.at(points)
 	// A sum is level at the top of a narrow kernel, so a centre moves little whatever that shows.
 	for step := min(limit, 0.003); step > 1e-15; step /= 5 {

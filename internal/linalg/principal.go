@@ -1,24 +1,20 @@
-package kernel
-
-import (
-	"github.com/opgen/opgen/internal/linalg"
-)
+package linalg
 
 // mostComponents limits the eigenvalue problem of a matrix that is both tall and wide.
 const mostComponents = 800
 
-// principalAxes returns orthonormal rows along which those of a have most of their
+// PrincipalAxes returns orthonormal rows along which those of a have most of their
 // energy, in descending order. They leave out no more than rounding, or the given
 // share of it. If a is large both ways, they are those of evenly spaced rows.
-func principalAxes(a linalg.Matrix, negligible float64) linalg.Matrix {
+func PrincipalAxes(a Matrix, negligible float64) Matrix {
 	if min(a.Rows, a.Cols) > mostComponents {
-		a = a.Pick(evenlySpaced(a.Rows, mostComponents))
+		a = a.Pick(EvenlySpaced(a.Rows, mostComponents))
 	}
 	side := a
 	if a.Rows < a.Cols {
 		side = a.T()
 	}
-	energies, vectors := linalg.Eigen(linalg.Gram(side))
+	energies, vectors := Eigen(Gram(side))
 	const rounding = 1e-14
 	rank, left := len(energies), negligible*a.Energy()
 	for ; rank > 1 && (energies[rank-1] <= left || energies[rank-1] < rounding*energies[0]); rank-- {
@@ -26,14 +22,14 @@ func principalAxes(a linalg.Matrix, negligible float64) linalg.Matrix {
 	}
 	axes := vectors.View(0, 0, rank, vectors.Cols)
 	if a.Rows < a.Cols {
-		basis, _ := linalg.Orthonormalise(nil, linalg.Mul(axes, a).Slices(), linalg.InOrder(0))
-		return linalg.Stack(basis)
+		basis, _ := Orthonormalise(nil, Mul(axes, a).Slices(), InOrder(0))
+		return Stack(basis)
 	}
 	return axes
 }
 
-// evenlySpaced returns at most so many of n positions.
-func evenlySpaced(n, most int) []int {
+// EvenlySpaced returns at most so many of n positions.
+func EvenlySpaced(n, most int) []int {
 	positions := make([]int, min(n, most))
 	for i := range positions {
 		positions[i] = i * n / len(positions)
@@ -41,8 +37,8 @@ func evenlySpaced(n, most int) []int {
 	return positions
 }
 
-// columnSquares returns the mean square of each column.
-func columnSquares(a linalg.Matrix) []float64 {
+// ColumnSquares returns the mean square of each column.
+func ColumnSquares(a Matrix) []float64 {
 	squares := make([]float64, a.Cols)
 	for i := range a.Rows {
 		for j, v := range a.Row(i) {
