@@ -26,14 +26,19 @@ type block struct {
 // An entry is a kind of core in a contest.
 type entry struct {
 	cores.Kind
-	fit      *dataset.Fit // nil if it has none
-	standing cores.Standing
-	next     int // the runs at which to fit it again
-	losses   int // the fits in a row that were far behind
+	fit        *dataset.Fit // nil if it has none
+	standing   cores.Standing
+	unemulable bool
+	next       int // the runs at which to fit it again
+	losses     int // the fits in a row that were far behind
 
 	// advantage is the logarithm of how much better than the polynomial its fits have
 	// predicted new runs. The last batch counts for half.
 	advantage float64
+
+	// promise is the same for the typical run. A fit that has found a jump has
+	// much of it, but no advantage until runs beside the jump have placed it.
+	promise float64
 }
 
 const (
@@ -74,7 +79,7 @@ func (b *block) due(runs int, noise float64) (due []*entry) {
 	const nearNoise = 1.2
 	open := runs >= firstTrial && (b.leader != nil || b.fall(runs) < fast) && b.estimate() > nearNoise*noise
 	for _, e := range b.entries {
-		if e == b.leader || open && runs >= e.next && b.estimate() > e.Floor {
+		if e == b.leader || e == b.guide() || open && runs >= e.next && b.estimate() > e.Floor {
 			due = append(due, e)
 		}
 	}
@@ -86,22 +91,42 @@ func (b *block) forecast(set *dataset.Set, polynomials *fit.Result, points, valu
 	const fullWeight = 8 // runs
 	k := b.number
 	out, shares := set.Outputs[k], slices.Repeat([]float64{1}, len(points))
-	if b.leader != nil {
-		shares = set.Shares(squares(b.leader.fit.Deviations(points), out.Scale), math.Pow(b.estimate(), 2))
+	if guide := b.guide(); guide != nil {
+		shares = set.Shares(squares(guide.fit.Deviations(points), out.Scale), math.Pow(guide.fit.Estimate, 2))
 	}
-	miss := func(f fit.Block) float64 {
-		var norms []float64
+	// The logarithms of the root mean square of the misses, and of their geometric mean.
+	miss := func(f fit.Block) (overall, typical float64) {
+		var norms, logs []float64
 		for i, predicted := range f.Evaluate(polynomials.Coordinates, len(out.Mean), points) {
-			norms = append(norms, floats.Distance(predicted, out.Of(values[i]), 2))
+			norms = append(norms, floats.Distance(predicted, out.Of(values[i]), 2)+1e-14*out.Scale)
+			logs = append(logs, math.Log(norms[i]/out.Scale))
 		}
-		return math.Sqrt(stat.Mean(squares(norms, out.Scale), shares)) + 1e-14
+		return math.Log(stat.Mean(squares(norms, out.Scale), shares)) / 2, stat.Mean(logs, shares)
 	}
-	own, weight := miss(polynomials.Blocks[k]), min(float64(len(points))/fullWeight, 1)/2
+	overall, typical := miss(polynomials.Blocks[k])
+	weight := min(float64(len(points))/fullWeight, 1) / 2
 	for _, e := range b.entries {
 		if e.fit != nil {
-			e.advantage += weight * (math.Log(own/miss(e.fit.Block)) - e.advantage)
+			own, ownTypical := miss(e.fit.Block)
+			e.advantage += weight * (overall - own - e.advantage)
+			e.promise += weight * (typical - ownTypical - e.promise)
 		}
 	}
+}
+
+// guide returns the entry that chooses the next points, or nil for the regression:
+// the leader, unless another fit is far better at the typical run.
+func (b *block) guide() *entry {
+	guide, bar := b.leader, math.Ln2
+	if guide != nil {
+		bar += max(guide.promise, 0)
+	}
+	for _, e := range b.entries {
+		if e.fit != nil && e.fit.Focus != nil && e.promise > bar && !e.unemulable {
+			guide, bar = e, e.promise
+		}
+	}
+	return guide
 }
 
 // squares replaces each value by its square in the given unit.
@@ -121,18 +146,25 @@ func (b *block) compete(ctx context.Context, set *dataset.Set, polynomials *fit.
 		}
 		if e.fit = e.Fit(ctx, set, k, goal); e.fit != nil {
 			e.standing = cores.Of(e.fit.Block, set.Coordinates, set.Blocks[k], e.fit.Estimate)
+			_, e.unemulable = cores.Unemulated(set.Problem, k, e.fit)
 		}
 	}
 	b.choose(set.Problem, polynomials)
 
-	// An entry that is far behind waits: the longer, the more often that has
-	// happened, and the better the leader is getting on.
-	const patience, longest = 1.12, 2
+	// An entry that is behind waits: the longer, the more often that has happened,
+	// and the better the leader is getting on.
+	const patience, longest = 1.07, 2
 	for _, e := range due {
-		if e.losses++; e.fit != nil && e.fit.Estimate < farBehind*b.estimate() && (e == b.leader || e.advantage > -math.Log(farBehind)/2) {
+		if e.losses++; e == b.leader || e == b.guide() || e.fit != nil && e.fit.Estimate < b.estimate() {
 			e.losses = 0
-		} else {
-			e.next = int(float64(runs) * min(max(math.Pow(patience, float64(e.losses)), b.fall(runs)/2), longest))
+		}
+		e.next = 0
+		if e.losses > 0 {
+			behind := 1.0
+			if e.fit != nil {
+				behind = e.fit.Estimate / b.estimate() / farBehind
+			}
+			e.next = int(float64(runs) * min(max(math.Pow(patience, float64(e.losses)), b.fall(runs)/2, behind), longest))
 		}
 	}
 }

@@ -21,10 +21,11 @@ func (m *method) Propose(least int) [][]float64 {
 	slices.SortStableFunc(blocks, func(a, b *block) int { return cmp.Compare(b.estimate(), a.estimate()) })
 	asked := false
 	for _, b := range blocks {
-		if b.leader != nil && b.estimate() > 1.05*m.Noise && (b.estimate() > exact || len(m.points) < ifExact) {
-			return m.aim(b.leader.fit, max(least, 8, int(Growth*float64(len(m.points)))))
+		guide := b.guide()
+		if guide != nil && b.estimate() > 1.05*m.Noise && (b.estimate() > exact || len(m.points) < ifExact) {
+			return m.aim(guide.fit, max(least, 8, int(Growth*float64(len(m.points)))))
 		}
-		if b.leader == nil && !asked && (b.polynomial > exact || !slices.ContainsFunc(blocks, func(b *block) bool { return b.leader != nil })) {
+		if guide == nil && !asked && (b.polynomial > exact || !slices.ContainsFunc(blocks, func(b *block) bool { return b.leader != nil })) {
 			if xs := m.regression.Propose(least); len(xs) > 0 {
 				return xs
 			}

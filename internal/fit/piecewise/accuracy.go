@@ -58,9 +58,8 @@ func (a *accuracy) assess(set *dataset.Set, earlier, now block, points, values [
 		a.expected, a.error = expected, expected*math.Exp(a.optimism)
 		return
 	}
-	variances := earlier.variances(points)
-	shares := set.Shares(variances, math.Pow(a.expected/earlier.unit(), 2))
-	forecast := a.expected * math.Sqrt(stat.Mean(earlier.misses(points, values), shares)/(stat.Mean(variances, shares)+1e-300))
+	shares := set.Shares(earlier.variances(points), math.Pow(a.expected/earlier.unit(), 2))
+	forecast := math.Sqrt(stat.Mean(earlier.misses(points, values), shares)) * earlier.unit()
 	moved := math.Sqrt(stat.Mean(earlier.misses(reference, predicted), weights)) * earlier.unit()
 	was := max(forecast, moved)
 	if change := min(max(math.Log(was/a.expected), -1), 10) - a.optimism; change > 0 {
@@ -68,5 +67,5 @@ func (a *accuracy) assess(set *dataset.Set, earlier, now block, points, values [
 	} else {
 		a.optimism += Fall * change * min(float64(len(points))/fullWeight, 1)
 	}
-	a.expected, a.error = expected, max(min(expected*math.Exp(a.optimism), max(was, a.error, expected)), was/Progress)
+	a.expected, a.error = expected, max(min(expected*math.Exp(a.optimism), max(was, expected)), was/Progress)
 }

@@ -1,7 +1,6 @@
 package piecewise
 
 import (
-	"fmt"
 	"math"
 	"slices"
 
@@ -149,11 +148,4 @@ func (n *network) export(scale, shift float64) surrogate.Node {
 		e.Layers = append(e.Layers, layer)
 	}
 	return surrogate.Node{Network: e}
-}
-
-func (n *node) String() string {
-	if n.rule == leaf {
-		return fmt.Sprint(len(n.piece.parameters().values))
-	}
-	return fmt.Sprint([]string{"", "0", "max", "min", "sum", "blend", "exp"}[n.rule], n.parts)
 }

@@ -101,6 +101,7 @@ func (l *learner) learn(ctx context.Context, set *dataset.Set, points, values []
 	}
 	l.assess(set, earlier, l.committees, points[l.runs:], values[l.runs:])
 	l.runs = len(points)
+	l.zz() // ZZ
 }
 
 // learnTable learns from a growing random part of the rows, so that each stage

@@ -87,7 +87,7 @@ func (r *rows) single(random *rand.Rand) *model {
 func (s *search) climb(m *model) *model {
 	const clear = 3 // nats
 	s.offer(m)
-	for failures, tries := 0, 0; failures < Patience && tries < 10*Patience && s.ctx.Err() == nil; tries++ {
+	for failures, tries := 0, 0; failures < s.patience(m) && tries < 10*Patience && s.ctx.Err() == nil; tries++ {
 		next := s.moved(m)
 		if next == nil {
 			continue
@@ -101,6 +101,18 @@ func (s *search) climb(m *model) *model {
 		}
 	}
 	return m
+}
+
+// patience is how many moves may fail in a row: more while the tree explains little, and few once it explains all.
+func (s *search) patience(m *model) int {
+	const little = 0.02
+	switch {
+	case m.noise < 2*m.leastNoise:
+		return Patience / 2
+	case math.Sqrt(m.noise) > little*m.spread:
+		return 2 * Patience
+	}
+	return Patience
 }
 
 // moved returns the model after a random move and full training, or nil if the move does not apply.

@@ -1,16 +1,12 @@
 package piecewise
 
 import (
-	"cmp"
 	"math"
 	"math/rand/v2"
 	"slices"
 
 	"gonum.org/v1/gonum/floats"
-	"gonum.org/v1/gonum/stat"
 	"gonum.org/v1/gonum/stat/sampleuv"
-
-	"github.com/opgen/opgen/internal/linalg"
 )
 
 // A site is a node of a trained model, where a change is to be made.
@@ -48,112 +44,6 @@ func (s site) misfit() int {
 	floats.Mul(weights, weights)
 	i, _ := sampleuv.NewWeighted(weights, s.random).Take()
 	return max(i, 0)
-}
-
-// A cut is a surface g = 0, on whose positive side the node seems to lack a
-// feature: that function of g, times the height.
-type cut struct {
-	g      *polynomial
-	values []float64 // of g, at the rows
-	height float64
-	gain   float64
-}
-
-// directions returns polynomials on whose level sets a model may well switch.
-func (s site) directions() (all []*polynomial) {
-	d := len(s.laws)
-	linear := func(weight func(j int) float64) {
-		p := new(polynomial)
-		for k, t := range linearTerms(d) {
-			p.add(t, 0, 0)
-			if k > 0 {
-				p.values[k] = weight(k - 1)
-			}
-		}
-		all = append(all, p)
-	}
-	for _, axis := range s.random.Perm(d)[:min(d, 8)] {
-		linear(func(j int) float64 { return indicator(j == axis) })
-	}
-	for range 3 {
-		a, b := s.random.IntN(d), s.random.IntN(d)
-		linear(func(j int) float64 { return s.random.NormFloat64() * indicator(j == a || j == b) })
-		linear(func(int) float64 { return s.random.NormFloat64() })
-		i := s.misfit()
-		linear(func(j int) float64 { return s.design.axes[j].y[i] })
-	}
-	sizes := make([]float64, len(s.residuals))
-	for i, r := range s.residuals {
-		sizes[i] = math.Abs(r)
-	}
-	for _, targets := range [][]float64{s.wanted(), sizes} {
-		all = append(all, regressed(s.design, linearTerms(d), targets, s.trace().adjoints, steadying))
-	}
-	for _, p := range s.model.root.pieces() {
-		if own, ok := p.(*polynomial); ok && s.random.IntN(2) == 0 {
-			all = append(all, own.clone().(*polynomial))
-		}
-	}
-	return all
-}
-
-func indicator(b bool) float64 {
-	if b {
-		return 1
-	}
-	return 0
-}
-
-const startsOfMove = 4
-
-// cuts returns the cuts at which a feature would best mend the model, each in another direction.
-func (s site) cuts(feature func(g float64) float64) (best []cut) {
-	shares := []float64{0.01, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.975, 0.99}
-	adjoints := s.trace().adjoints
-	governs := make([]float64, len(adjoints))
-	for i, a := range adjoints {
-		governs[i] = indicator(math.Abs(a) > 1e-3)
-	}
-	if floats.Sum(governs) < 4 {
-		return nil
-	}
-	directions := s.directions()
-	features, levels, spreads := linalg.New(len(directions)*len(shares), len(adjoints)), []float64{}, []float64{}
-	for k, g := range directions {
-		values, _ := g.evaluate(s.design)
-		spread := stat.PopStdDev(values, governs) + 1e-300
-		var sorted []float64
-		for i, v := range values {
-			if governs[i] > 0 {
-				sorted = append(sorted, v)
-			}
-		}
-		slices.Sort(sorted)
-		for l, share := range shares {
-			place := int(share * float64(len(sorted)-1))
-			level, side := (sorted[place]+sorted[place+1])/2, math.Copysign(1/spread, share-0.5)
-			levels, spreads = append(levels, level), append(spreads, side)
-			row := features.Row(k*len(shares) + l)
-			for i, v := range values {
-				row[i] = adjoints[i] * feature(side*(v-level))
-			}
-		}
-	}
-	q := s.project(s.posterior, features)
-	for k, g := range directions {
-		top := k * len(shares)
-		for l := range shares {
-			if q.gain(k*len(shares)+l) > q.gain(top) {
-				top = k*len(shares) + l
-			}
-		}
-		g.plus(constant(-levels[top]), 1).scale(spreads[top])
-		g.loosen(len(s.laws))
-		values, _ := g.evaluate(s.design)
-		best = append(best, cut{g, values, q.pulls[top] / q.lengths[top], q.gain(top)})
-	}
-	slices.SortStableFunc(best, func(a, b cut) int { return cmp.Compare(b.gain, a.gain) })
-	return best[:min(startsOfMove, len(best))]
 }
 
 func constant(v float64) *polynomial {

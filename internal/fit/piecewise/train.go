@@ -11,8 +11,10 @@ import (
 // Costs are in nats, and stand for the prior probability of a structure.
 const termCost = 2.5
 
-// nodeCost grows with the rows, so that a node must also take 3% off the error.
-func (r *rows) nodeCost() float64 { return 2 + float64(len(r.targets))/30 }
+var NodeA, NodeB = 3.0, 0.04
+
+// nodeCost, of a node that has parts, grows with the rows, so that it must also take a share off the error.
+func (r *rows) nodeCost() float64 { return NodeA + NodeB*float64(len(r.targets)) }
 
 // roundingNoise is the variance below which normal equations resolve nothing.
 const roundingNoise = 1e-20
@@ -124,7 +126,7 @@ func (m *model) train(steps int) *posterior {
 		if own, ok := t.piece.(*polynomial); ok {
 			m.cost += termCost * float64(len(own.terms))
 		}
-		m.cost += m.nodeCost()
+		m.cost += m.nodeCost() * float64(min(len(t.parts), 2)) / 2
 	}
 	if math.IsNaN(m.cost) {
 		m.cost = math.Inf(1)
