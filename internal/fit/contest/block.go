@@ -152,8 +152,8 @@ func (b *block) compete(ctx context.Context, set *dataset.Set, polynomials *fit.
 	b.choose(set.Problem, polynomials)
 
 	// An entry that is behind waits: the longer, the more often that has happened,
-	// and the better the leader is getting on.
-	const patience, longest = 1.07, 2
+	// and the further behind it is.
+	const patience, longest, near = 1.07, 2, 1.5
 	for _, e := range due {
 		if e.losses++; e == b.leader || e == b.guide() || e.fit != nil && e.fit.Estimate < b.estimate() {
 			e.losses = 0
@@ -162,9 +162,9 @@ func (b *block) compete(ctx context.Context, set *dataset.Set, polynomials *fit.
 		if e.losses > 0 {
 			behind := 1.0
 			if e.fit != nil {
-				behind = e.fit.Estimate / b.estimate() / farBehind
+				behind = e.fit.Estimate / b.estimate() / near
 			}
-			e.next = int(float64(runs) * min(max(math.Pow(patience, float64(e.losses)), b.fall(runs)/2, behind), longest))
+			e.next = int(float64(runs) * min(max(math.Pow(patience, float64(e.losses)), behind), longest))
 		}
 	}
 }

@@ -28,13 +28,7 @@ func (s site) converted() (starts []*model) {
 			starts = append(starts, s.change(func(old *node) *node { return &node{rule: r, parts: old.parts[1:], softness: 0.05} }))
 		}
 	case larger, smaller:
-		lead := floats.SubTo(make([]float64, len(t.values)), t.below[0].values, t.below[1].values)
-		weights, spread := slices.Clone(t.adjoints), floats.Norm(lead, 2)/math.Sqrt(float64(len(lead)))+1e-300
-		for i := range lead {
-			lead[i] *= (2*indicator(t.rule == larger) - 1) / spread
-			weights[i] /= 1 + 10*math.Abs(lead[i])
-		}
-		g := regressed(s.design, s.lowTerms(t.node), lead, weights, steadying)
+		g := t.boundary().polynomial(s.design, s.lowTerms(t.node))
 		g.scale(5 * math.Pow(10, s.random.Float64()))
 		starts = append(starts, s.change(func(old *node) *node { return branch(blend, leafOf(g), old.parts[0], old.parts[1]) }))
 	}

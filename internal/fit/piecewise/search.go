@@ -26,11 +26,12 @@ var (
 	allMoves        = append([]move{step, step, {site.converted, false, true}}, continuousMoves...)
 )
 
-var Patience = 8
+var Patience = 12
 
 const (
 	maxNodes       = 24
 	populationSize = 3
+	easy           = 0.02 // an error that a polynomial reaches with few runs only if the model is nearly smooth
 
 	// Beyond these numbers of rows a tree keeps its nodes, and then its terms.
 	searchedRows, selectedRows = 1500, 12_000
@@ -38,18 +39,24 @@ const (
 
 // A search looks for the best trees for some rows.
 type search struct {
-	ctx    context.Context
-	moves  []move
-	random *rand.Rand
-	best   []*model // of distinct shapes, the best first
+	ctx      context.Context
+	moves    []move
+	random   *rand.Rand
+	best     []*model   // of distinct shapes, the best first
+	known    []boundary // theirs, which a new tree may take over
+	patience int        // moves that may fail in a row
 }
 
 // forest returns the [grower] of trees. Beside the earlier trees, it grows one
 // from a single piece, since an early choice may have been wrong.
 func forest(moves []move) grower {
 	const plausible = 10 // nats
-	return func(ctx context.Context, earlier committee, r *rows, _ float64, random *rand.Rand) committee {
-		s := &search{ctx: ctx, moves: moves, random: random}
+	return func(ctx context.Context, earlier committee, r *rows, goal float64, random *rand.Rand) committee {
+		s := &search{ctx: ctx, moves: moves, random: random, patience: Patience}
+		// A tree that was worse than the goal even at its own rows has a smooth model before it.
+		if goal < easy*r.spread && (earlier.models == nil || earlier.models[0].noise > goal*goal) {
+			s.patience /= 4
+		}
 		for _, m := range earlier.models {
 			if m = m.on(r).softened(); len(r.targets) > selectedRows {
 				m.converge(2)
@@ -57,6 +64,7 @@ func forest(moves []move) grower {
 				m = m.refine(math.Inf(1))
 			}
 			s.offer(m)
+			s.known = append(s.known, m.boundaries()...)
 		}
 		if len(r.targets) <= searchedRows || s.best == nil {
 			if fresh := s.climb(r.single(random)); s.best[0] != fresh {
@@ -87,7 +95,7 @@ func (r *rows) single(random *rand.Rand) *model {
 func (s *search) climb(m *model) *model {
 	const clear = 3 // nats
 	s.offer(m)
-	for failures, tries := 0, 0; failures < s.patience(m) && tries < 10*Patience && s.ctx.Err() == nil; tries++ {
+	for failures, tries := 0, 0; failures < s.allowed(m) && tries < 10*s.patience && s.ctx.Err() == nil; tries++ {
 		next := s.moved(m)
 		if next == nil {
 			continue
@@ -103,16 +111,15 @@ func (s *search) climb(m *model) *model {
 	return m
 }
 
-// patience is how many moves may fail in a row: more while the tree explains little, and few once it explains all.
-func (s *search) patience(m *model) int {
-	const little = 0.02
+// allowed is how many moves may fail in a row: more while the tree explains little, and fewer once it explains all.
+func (s *search) allowed(m *model) int {
 	switch {
 	case m.noise < 2*m.leastNoise:
-		return Patience / 2
-	case math.Sqrt(m.noise) > little*m.spread:
-		return 2 * Patience
+		return s.patience / 2
+	case math.Sqrt(m.noise) > easy*m.spread:
+		return 2 * s.patience
 	}
-	return Patience
+	return s.patience
 }
 
 // moved returns the model after a random move and full training, or nil if the move does not apply.
@@ -130,7 +137,7 @@ func (s *search) moved(m *model) *model {
 	if n := p.traces[at].node; math.IsInf(parent.cost, 1) || n.rule == zero || !move.inGate && parent.root.inGate(n) {
 		return nil
 	}
-	best := bestOf(move.starts(site{parent, p, at, s.random}), steps)
+	best := bestOf(move.starts(site{parent, p, at, s.random, s.known}), steps)
 	if best == nil {
 		return nil
 	}

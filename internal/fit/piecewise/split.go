@@ -15,6 +15,7 @@ type site struct {
 	*posterior
 	at     int // among the tree's nodes
 	random *rand.Rand
+	known  []boundary // of the best trees so far
 }
 
 func (s site) trace() *trace { return s.traces[s.at] }
