@@ -211,6 +211,10 @@ func (n *NetworkStage) summarise(to *Summary, describe func(Spans) string) strin
 		to.addSize("network depth", n.Depth())
 		to.addSize("network width", n.Width())
 	} else {
+		const activation = 25 // multiplications that take as long as one
+		for _, layer := range n.Layers[:n.Depth()] {
+			to.Work += activation * len(layer.Rows)
+		}
 		to.addSize("smooth networks", 1)
 		to.addSize("smooth network weights", weights)
 	}

@@ -88,7 +88,7 @@ func (b *block) due(runs int, noise float64) (due []*entry) {
 
 // forecast tests the fits on runs that they have not seen.
 func (b *block) forecast(set *dataset.Set, polynomials *fit.Result, points, values [][]float64) {
-	const fullWeight = 8 // runs
+	const usualBatch = 0.12 // of the runs
 	k := b.number
 	out, shares := set.Outputs[k], slices.Repeat([]float64{1}, len(points))
 	if guide := b.guide(); guide != nil {
@@ -104,7 +104,7 @@ func (b *block) forecast(set *dataset.Set, polynomials *fit.Result, points, valu
 		return math.Log(stat.Mean(squares(norms, out.Scale), shares)) / 2, stat.Mean(logs, shares)
 	}
 	overall, typical := miss(polynomials.Blocks[k])
-	weight := min(float64(len(points))/fullWeight, 1) / 2
+	weight := min(float64(len(points))/(usualBatch*float64(len(set.Points))), 1) / 2
 	for _, e := range b.entries {
 		if e.fit != nil {
 			own, ownTypical := miss(e.fit.Block)
@@ -169,21 +169,30 @@ func (b *block) compete(ctx context.Context, set *dataset.Set, polynomials *fit.
 	}
 }
 
+// choose hands the block to a fit that is better than the leader by both
+// measures: its estimate, weighed against its cost, and its forecasts.
 func (b *block) choose(p fit.Problem, polynomials *fit.Result) {
-	b.leader, b.unemulated = nil, nil
-	proved := slices.DeleteFunc(slices.Clone(b.entries), func(e *entry) bool { return e.fit == nil || !(e.advantage > 0) })
-	if len(proved) == 0 {
+	if b.unemulated = nil; !b.contested() {
+		b.leader = nil
 		return
 	}
-	best := cores.Of(polynomials.Blocks[b.number], polynomials.Coordinates, p.Blocks[b.number], b.polynomial)
-	for _, e := range proved {
-		if !e.standing.Beats(best) {
+	polynomial := &entry{standing: cores.Of(polynomials.Blocks[b.number], polynomials.Coordinates, p.Blocks[b.number], b.polynomial)}
+	leader := b.leader
+	if leader == nil || leader.fit == nil || leader.unemulable || leader.advantage < 0 && polynomial.standing.Beats(leader.standing) {
+		leader = polynomial
+	}
+	for _, e := range b.entries {
+		if e.fit == nil || !(e.advantage > max(leader.advantage, 0)) || !e.standing.Beats(leader.standing) {
 			continue
 		}
-		if o, found := cores.Unemulated(p, b.number, e.fit); !found {
-			b.leader, best = e, e.standing
-		} else if b.unemulated == nil && farBehind*e.fit.Estimate < best.Error {
+		if !e.unemulable {
+			leader = e
+		} else if b.unemulated == nil && farBehind*e.fit.Estimate < leader.standing.Error {
+			o, _ := cores.Unemulated(p, b.number, e.fit)
 			b.unemulated = &o
 		}
+	}
+	if b.leader = leader; leader == polynomial {
+		b.leader = nil
 	}
 }

@@ -45,7 +45,7 @@ var Rise, Fall, Progress = 0.8, 0.4, 10.0
 // by how far they have moved the fit.
 func (a *accuracy) assess(set *dataset.Set, earlier, now block, points, values [][]float64) {
 	const (
-		fullWeight = 8 // new runs, for news that is good
+		usualBatch = 0.12 // of the runs
 	)
 	reference, weights := now.focus(set.Reference())
 	predicted := now.values(reference)
@@ -59,13 +59,16 @@ func (a *accuracy) assess(set *dataset.Set, earlier, now block, points, values [
 		return
 	}
 	shares := set.Shares(earlier.variances(points), math.Pow(a.expected/earlier.unit(), 2))
-	forecast := math.Sqrt(stat.Mean(earlier.misses(points, values), shares)) * earlier.unit()
+	// One run of a short batch must not stand for more than one of a usual batch would.
+	missing := max(usualBatch*float64(len(set.Points))-float64(len(points)), 0)
+	misses := append(earlier.misses(points, values), math.Pow(a.error/earlier.unit(), 2))
+	forecast := math.Sqrt(stat.Mean(misses, append(shares, missing))) * earlier.unit()
 	moved := math.Sqrt(stat.Mean(earlier.misses(reference, predicted), weights)) * earlier.unit()
 	was := max(forecast, moved)
 	if change := min(max(math.Log(was/a.expected), -1), 10) - a.optimism; change > 0 {
 		a.optimism += Rise * change
 	} else {
-		a.optimism += Fall * change * min(float64(len(points))/fullWeight, 1)
+		a.optimism += Fall * change
 	}
 	a.expected, a.error = expected, max(min(expected*math.Exp(a.optimism), max(was, expected)), was/Progress)
 }
