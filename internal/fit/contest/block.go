@@ -79,7 +79,7 @@ func (b *block) due(runs int, noise float64) (due []*entry) {
 	const nearNoise = 1.2
 	open := runs >= firstTrial && (b.leader != nil || b.fall(runs) < fast) && b.estimate() > nearNoise*noise
 	for _, e := range b.entries {
-		if e == b.leader || e == b.guide() || open && runs >= e.next && b.estimate() > e.Floor {
+		if slices.Contains(b.guides(), e) || open && runs >= e.next && b.estimate() > e.Floor {
 			due = append(due, e)
 		}
 	}
@@ -91,8 +91,12 @@ func (b *block) forecast(set *dataset.Set, polynomials *fit.Result, points, valu
 	const usualBatch = 0.12 // of the runs
 	k := b.number
 	out, shares := set.Outputs[k], slices.Repeat([]float64{1}, len(points))
-	if guide := b.guide(); guide != nil {
-		shares = set.Shares(squares(guide.fit.Deviations(points), out.Scale), math.Pow(guide.fit.Estimate, 2))
+	if guides := b.guides(); guides != nil {
+		expected := make([]float64, len(points))
+		for _, e := range guides {
+			floats.Add(expected, e.expected(points))
+		}
+		shares = set.Shares(expected, float64(len(guides)))
 	}
 	// The logarithms of the root mean square of the misses, and of their geometric mean.
 	miss := func(f fit.Block) (overall, typical float64) {
@@ -114,19 +118,23 @@ func (b *block) forecast(set *dataset.Set, polynomials *fit.Result, points, valu
 	}
 }
 
-// guide returns the entry that chooses the next points, or nil for the regression:
-// the leader, unless another fit is far better at the typical run.
-func (b *block) guide() *entry {
-	guide, bar := b.leader, math.Ln2
-	if guide != nil {
-		bar += max(guide.promise, 0)
-	}
-	for _, e := range b.entries {
-		if e.fit != nil && e.fit.Focus != nil && e.promise > bar && !e.unemulable {
-			guide, bar = e, e.promise
+// guides returns the entries that choose the next points, or none for the regression:
+// the leader, and those that do about as well as any at the typical run.
+func (b *block) guides() (guides []*entry) {
+	const margin = 1 // in the logarithm
+	able := slices.DeleteFunc(slices.Clone(b.entries), func(e *entry) bool { return e.fit == nil || e.unemulable })
+	for _, e := range able {
+		outdone := slices.ContainsFunc(able, func(other *entry) bool { return other.promise > e.promise+margin })
+		if e == b.leader || e.fit.Focus != nil && e.promise > math.Ln2 && !outdone {
+			guides = append(guides, e)
 		}
 	}
-	return guide
+	return guides
+}
+
+// expected returns the square of the error that an entry expects at each point, over its mean.
+func (e *entry) expected(points [][]float64) []float64 {
+	return squares(e.fit.Deviations(points), e.fit.Estimate*e.fit.Spread()+1e-300)
 }
 
 // squares replaces each value by its square in the given unit.
@@ -155,7 +163,7 @@ func (b *block) compete(ctx context.Context, set *dataset.Set, polynomials *fit.
 	// and the further behind it is.
 	const patience, longest, near = 1.07, 2, 1.5
 	for _, e := range due {
-		if e.losses++; e == b.leader || e == b.guide() || e.fit != nil && e.fit.Estimate < b.estimate() {
+		if e.losses++; slices.Contains(b.guides(), e) || e.Tireless && b.estimate() > Tireless || e.fit != nil && e.fit.Estimate < b.estimate() {
 			e.losses = 0
 		}
 		e.next = 0
@@ -196,3 +204,5 @@ func (b *block) choose(p fit.Problem, polynomials *fit.Result) {
 		b.leader = nil
 	}
 }
+
+var Tireless = 5e-3

@@ -21,11 +21,11 @@ func (m *method) Propose(least int) [][]float64 {
 	slices.SortStableFunc(blocks, func(a, b *block) int { return cmp.Compare(b.estimate(), a.estimate()) })
 	asked := false
 	for _, b := range blocks {
-		guide := b.guide()
-		if guide != nil && b.estimate() > 1.05*m.Noise && (b.estimate() > exact || len(m.points) < ifExact) {
-			return m.aim(guide.fit, max(least, 8, int(Growth*float64(len(m.points)))))
+		guides := b.guides()
+		if guides != nil && b.estimate() > 1.05*m.Noise && (b.estimate() > exact || len(m.points) < ifExact) {
+			return m.aim(guides, max(least, 8, int(Growth*float64(len(m.points)))))
 		}
-		if guide == nil && !asked && (b.polynomial > exact || !slices.ContainsFunc(blocks, func(b *block) bool { return b.leader != nil })) {
+		if guides == nil && !asked && (b.polynomial > exact || !slices.ContainsFunc(blocks, func(b *block) bool { return b.leader != nil })) {
 			if xs := m.regression.Propose(least); len(xs) > 0 {
 				return xs
 			}
@@ -38,17 +38,20 @@ func (m *method) Propose(least int) [][]float64 {
 // aim returns n new points. Most are drawn in proportion to the square of the
 // error that the fit expects, and so lie on its jumps and where its models disagree.
 // Each point is the most remote of a few that were drawn alike.
-func (m *method) aim(f *dataset.Fit, n int) (chosen [][]float64) {
+func (m *method) aim(guides []*entry, n int) (chosen [][]float64) {
 	const aimedChoices, evenChoices = 3, 12
 	random := rand.New(rand.NewPCG(m.Seed, uint64(len(m.points))))
 	even, weights := m.set.Sample(max(2500, 2*evenChoices*n), sample.Proposing)
-	pool := even
-	if f.Focus != nil {
-		pool, weights = f.Focus(even, weights)
+	var aimed [][]float64
+	for _, e := range guides {
+		pool, shares := even, weights
+		if e.fit.Focus != nil {
+			pool, shares = e.fit.Focus(even, weights)
+		}
+		shares = floats.MulTo(make([]float64, len(pool)), shares, e.expected(pool))
+		aimed = append(aimed, dataset.Pick(pool, systematic(shares, aimedChoices*n/len(guides), random))...)
 	}
-	deviations := f.Deviations(pool)
-	floats.Mul(weights, squares(deviations, slices.Max(deviations)+1e-300))
-	aimed := dataset.Pick(pool, systematic(weights, aimedChoices*n, random))
+	random.Shuffle(len(aimed), func(i, j int) { aimed[i], aimed[j] = aimed[j], aimed[i] })
 
 	recent := m.points[max(len(m.points)-2000, 0):]
 	for k := 0; k < n && len(even) >= evenChoices; k++ {
@@ -71,7 +74,7 @@ func (m *method) aim(f *dataset.Fit, n int) (chosen [][]float64) {
 	return chosen
 }
 
-// systematic draws up to n distinct places in proportion to their weights, in random order.
+// systematic draws up to n distinct places in proportion to their weights.
 func systematic(weights []float64, n int, random *rand.Rand) (places []int) {
 	next, scale := random.Float64(), float64(n)/floats.Sum(weights)
 	for i, sum := range floats.CumSum(make([]float64, len(weights)), weights) {
@@ -79,6 +82,5 @@ func systematic(weights []float64, n int, random *rand.Rand) (places []int) {
 			places, next = append(places, i), next+math.Floor(sum*scale-next)+1
 		}
 	}
-	random.Shuffle(len(places), func(i, j int) { places[i], places[j] = places[j], places[i] })
 	return places
 }

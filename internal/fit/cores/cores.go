@@ -22,6 +22,9 @@ type Kind struct {
 
 	// Floor is the error of another fit below which this one is not worth a try.
 	Floor float64
+
+	// Tireless marks a random search, which may succeed after many failures.
+	Tireless bool
 }
 
 // For returns the kinds that suit block k, for one list of runs.
@@ -29,22 +32,22 @@ func For(p fit.Problem, k int, table bool) (kinds []Kind) {
 	const wideFloor = 1e-3
 	narrow := p.Blocks[k] <= piecewise.MaxValues && len(p.Distributions) <= piecewise.MaxCoordinates
 	if narrow && p.Emulated {
-		kinds = append(kinds, Kind{"pieces", piecewise.Extrema(), 1e-6})
+		kinds = append(kinds, Kind{"pieces", piecewise.Extrema(), 1e-6, true})
 	}
 	if narrow {
-		kinds = append(kinds, Kind{"pieces", piecewise.Trees(), 1e-6}, Kind{"networks", piecewise.Networks(), 3e-3})
+		kinds = append(kinds, Kind{"pieces", piecewise.Trees(), 1e-6, true}, Kind{"networks", piecewise.Networks(), 3e-3, false})
 	}
 	if !narrow && len(p.Distributions) <= piecewise.MaxCoordinates {
-		kinds = append(kinds, Kind{"regimes", regimes.Of(piecewise.Trees), wideFloor})
+		kinds = append(kinds, Kind{"regimes", regimes.Of(piecewise.Trees), wideFloor, false})
 	}
 	if p.Blocks[k] > 1 {
-		kinds = append(kinds, Kind{"front", front.Fitter(), wideFloor})
+		kinds = append(kinds, Kind{"front", front.Fitter(), wideFloor, false})
 	}
 	// At points of its own choice, another fit does better than a kernel sum unless it does badly.
 	if table {
-		kinds = append(kinds, Kind{"kernel", kernel.New, 1e-5})
+		kinds = append(kinds, Kind{"kernel", kernel.New, 1e-5, false})
 	} else if !narrow {
-		kinds = append(kinds, Kind{"kernel", kernel.New, 3e-2})
+		kinds = append(kinds, Kind{"kernel", kernel.New, 3e-2, false})
 	}
 	return kinds
 }

@@ -67,7 +67,14 @@ func forest(moves []move) grower {
 			s.known = append(s.known, m.boundaries()...)
 		}
 		if len(r.targets) <= searchedRows || s.best == nil {
-			if fresh := s.climb(r.single(random)); s.best[0] != fresh {
+			plain, logarithmic := make([]float64, len(r.laws)), r.logarithmic()
+			bases := [][]float64{plain, logarithmic}
+			random.Shuffle(2, func(i, j int) { bases[i], bases[j] = bases[j], bases[i] })
+			fresh := s.climb(r.single(bases[0], random))
+			if math.Sqrt(s.best[0].noise) > Second*r.spread && s.patience == Patience {
+				fresh = s.climb(r.single(bases[1], random))
+			}
+			if s.best[0] != fresh {
 				s.climb(s.best[0])
 			}
 			s.offer(s.best[0].trimmed())
@@ -81,45 +88,36 @@ func forest(moves []move) grower {
 }
 
 // single returns a model of one piece: a polynomial or, by chance, a power law.
-func (r *rows) single(random *rand.Rand) *model {
-	bases := make([]float64, len(r.laws))
-	if random.IntN(2) == 0 {
-		bases = r.logarithmic()
-	}
+func (r *rows) single(bases []float64, random *rand.Rand) *model {
 	m := newModel(r, nil, bases)
 	m.root = site{model: m, random: random}.fresh(r.targets, m.design.ones())
 	return m.refine(math.Inf(1))
 }
 
-// climb makes random moves and keeps those that lower the cost, until several in a row have not.
+var Brood = 4
+var Second = 0.005
+
+// climb takes the best of a few random moves while that lowers the cost, until many in a row have not.
 func (s *search) climb(m *model) *model {
 	const clear = 3 // nats
 	s.offer(m)
-	for failures, tries := 0, 0; failures < s.allowed(m) && tries < 10*s.patience && s.ctx.Err() == nil; tries++ {
-		next := s.moved(m)
-		if next == nil {
-			continue
+	for failures, tries := 0, 0; tries < 15*s.patience && s.ctx.Err() == nil; {
+		if failures >= s.patience || m.noise < 2*m.leastNoise && 2*failures >= s.patience {
+			break
 		}
-		s.offer(next)
-		if failures++; next.cost < m.cost-clear {
+		best := m
+		for made := 0; made < Brood && tries < 15*s.patience; tries++ {
+			if next := s.moved(m); next != nil {
+				s.offer(next)
+				best, made = slices.MinFunc([]*model{best, next}, byCost), made+1
+			}
+		}
+		if failures += Brood; best.cost < m.cost-clear {
 			failures = 0
 		}
-		if next.cost < m.cost {
-			m = next
-		}
+		m = best
 	}
 	return m
-}
-
-// allowed is how many moves may fail in a row: more while the tree explains little, and fewer once it explains all.
-func (s *search) allowed(m *model) int {
-	switch {
-	case m.noise < 2*m.leastNoise:
-		return s.patience / 2
-	case math.Sqrt(m.noise) > easy*m.spread:
-		return 2 * s.patience
-	}
-	return s.patience
 }
 
 // moved returns the model after a random move and full training, or nil if the move does not apply.
