@@ -131,6 +131,12 @@ func (b *build) scaleMisses(d *draft) error {
 	for _, m := range checked {
 		d.floors = append(d.floors, m.rms()*math.Sqrt(floats.Sum(m.weights)/float64(len(b.fitted)+len(b.holdout)+len(b.checks))))
 	}
+	// A holdout seldom meets the sliver in which a boundary is misplaced. The method has looked there.
+	for k, block := range d.Blocks {
+		if block.Core != nil && b.spec.Model.Runnable() {
+			d.floors[k] = max(d.floors[k], d.estimates[k])
+		}
+	}
 	d.misses, err = b.space.misses(d.residuals, b.holdout, d.scales)
 	return err
 }

@@ -88,7 +88,6 @@ func (b *block) due(runs int, noise float64) (due []*entry) {
 
 // forecast tests the fits on runs that they have not seen.
 func (b *block) forecast(set *dataset.Set, polynomials *fit.Result, points, values [][]float64) {
-	const usualBatch = 0.12 // of the runs
 	k := b.number
 	out, shares := set.Outputs[k], slices.Repeat([]float64{1}, len(points))
 	if guides := b.guides(); guides != nil {
@@ -108,7 +107,7 @@ func (b *block) forecast(set *dataset.Set, polynomials *fit.Result, points, valu
 		return math.Log(stat.Mean(squares(norms, out.Scale), shares)) / 2, stat.Mean(logs, shares)
 	}
 	overall, typical := miss(polynomials.Blocks[k])
-	weight := min(float64(len(points))/(usualBatch*float64(len(set.Points))), 1) / 2
+	weight := min(float64(len(points))/(dataset.UsualBatch*float64(len(set.Points))), 1) / 2
 	for _, e := range b.entries {
 		if e.fit != nil {
 			own, ownTypical := miss(e.fit.Block)

@@ -36,6 +36,9 @@ func (s *Set) Sample(n int, stream sample.Stream) (points [][]float64, weights [
 	return points, weights
 }
 
+// UsualBatch is about the share of the runs that come with each batch.
+const UsualBatch = 0.12
+
 // Exploring is the share of a batch that is spread evenly. The rest is drawn in
 // proportion to the square of the error that a fit expects.
 const Exploring = 0.25

@@ -10,65 +10,84 @@ import (
 	"github.com/opgen/opgen/internal/linalg"
 )
 
-// accuracy is what is known of a block's error, over the inputs' distribution.
-type accuracy struct {
-	expected float64   // the root mean square that the models themselves expect
+// An assessment is what is known of a block's error, over the inputs' distribution.
+type assessment struct {
+	latest  block // the fit to all the runs, from which the search goes on
+	offered block // the same or, while runs have yet to confirm that one, an earlier fit
+
+	expected float64   // the root mean square error that the models themselves expect
 	optimism float64   // the logarithm of the factor by which such figures have fallen short
 	error    float64   // the estimate
 	spreads  []float64 // of each value
 }
 
-func (a *accuracy) relative() float64 {
-	if spread := floats.Norm(a.spreads, 2); a.error < 2*spread {
+func (a assessment) relative() float64 {
+	const most = 2
+	if spread := floats.Norm(a.spreads, 2); a.error < most*spread {
 		return a.error / spread
 	}
-	return 2
+	return most
+}
+
+// variances returns the square of the error that the models expect at each point, in the latest one's unit.
+func (a assessment) variances(points [][]float64) []float64 {
+	variances := a.latest.variances(points)
+	if &a.offered[0] != &a.latest[0] {
+		floats.Add(variances, a.latest.misses(points, a.offered.values(points)))
+	}
+	return variances
 }
 
 // deviations returns the error to expect at each point.
-func (a accuracy) deviations(b block) func(points [][]float64) []float64 {
-	return func(points [][]float64) []float64 {
-		deviations := b.variances(points)
-		for i, v := range deviations {
-			deviations[i] = math.Sqrt(v) * b.unit() * a.error / a.expected
-		}
-		return deviations
+func (a assessment) deviations(points [][]float64) []float64 {
+	deviations := a.variances(points)
+	for i, v := range deviations {
+		deviations[i] = math.Sqrt(v) * a.latest.unit() * a.error / a.expected
 	}
+	return deviations
 }
 
-var Rise, Fall, Progress = 0.8, 0.4, 10.0
-
-// assess updates the accuracy for a new fit, given the one before and the runs that only the new one has seen.
+// next assesses a new fit, given the runs that only it has seen.
 //
 // A tree has chosen its own terms, and knows nothing of a piece that no run has met.
-// So its own figure is corrected by how the last one fared: on the new runs, and
-// by how far they have moved the fit.
-func (a *accuracy) assess(set *dataset.Set, earlier, now block, points, values [][]float64) {
+// So its own figure is corrected by how the last fit fared: on the new runs, and
+// by how far they have moved it.
+func (a assessment) next(set *dataset.Set, now block, points, values [][]float64) assessment {
 	const (
-		usualBatch = 0.12 // of the runs
+		rise, fall  = 0.8, 0.3 // shares of a change in the optimism that are taken at once
+		progress    = 5        // the most by which an error is believed to fall before runs confirm it
+		unexplained = 5        // a move that is so many times the last fit's error is not believed either
 	)
 	reference, weights := now.focus(set.Reference())
+	rms := func(b block, squares, weights []float64) float64 {
+		return math.Sqrt(stat.Mean(squares, weights))*b.unit() + 1e-300
+	}
 	predicted := now.values(reference)
-	a.spreads = nil
+	n := assessment{latest: now, offered: now, optimism: a.optimism}
 	for _, column := range linalg.Stack(predicted).Scale(1 / now.unit()).T().Slices() {
-		a.spreads = append(a.spreads, stat.PopStdDev(column, weights)*now.unit())
+		n.spreads = append(n.spreads, stat.PopStdDev(column, weights)*now.unit())
 	}
-	expected := math.Sqrt(stat.Mean(now.variances(reference), weights))*now.unit() + 1e-300
-	if earlier == nil || len(points) == 0 {
-		a.expected, a.error = expected, expected*math.Exp(a.optimism)
-		return
+	n.expected = rms(now, n.variances(reference), weights)
+	if n.error = n.expected; a.offered == nil {
+		return n
 	}
-	shares := set.Shares(earlier.variances(points), math.Pow(a.expected/earlier.unit(), 2))
+
 	// One run of a short batch must not stand for more than one of a usual batch would.
-	missing := max(usualBatch*float64(len(set.Points))-float64(len(points)), 0)
-	misses := append(earlier.misses(points, values), math.Pow(a.error/earlier.unit(), 2))
-	forecast := math.Sqrt(stat.Mean(misses, append(shares, missing))) * earlier.unit()
-	moved := math.Sqrt(stat.Mean(earlier.misses(reference, predicted), weights)) * earlier.unit()
+	missing := max(dataset.UsualBatch*float64(len(set.Points))-float64(len(points)), 0)
+	shares := append(set.Shares(a.variances(points), math.Pow(a.expected/a.latest.unit(), 2)), missing)
+	forecast := rms(a.offered, append(a.offered.misses(points, values), math.Pow(a.error/a.offered.unit(), 2)), shares)
+	moved := rms(a.offered, a.offered.misses(reference, predicted), weights)
+	if tested := max(forecast, a.error); moved > unexplained*tested && a.offered.structured() {
+		n.offered, n.spreads, n.error = a.offered, a.spreads, moved/unexplained
+		n.expected = rms(now, n.variances(reference), weights)
+		return n
+	}
 	was := max(forecast, moved)
 	if change := min(max(math.Log(was/a.expected), -1), 10) - a.optimism; change > 0 {
-		a.optimism += Rise * change
+		n.optimism += rise * change
 	} else {
-		a.optimism += Fall * change
+		n.optimism += fall * change
 	}
-	a.expected, a.error = expected, max(min(expected*math.Exp(a.optimism), max(was, expected)), was/Progress)
+	n.error = max(min(n.expected*math.Exp(n.optimism), max(was, n.expected)), was/progress)
+	return n
 }

@@ -38,10 +38,9 @@ type grower func(ctx context.Context, earlier committee, r *rows, goal float64, 
 
 // A learner follows a block as its runs grow.
 type learner struct {
-	grow       grower
-	committees block
-	runs       int // that those have learned
-	accuracy
+	grow grower
+	runs int // that it has learned
+	assessment
 }
 
 const (
@@ -67,23 +66,22 @@ func (l *learner) fit(ctx context.Context, set *dataset.Set, k int, goal float64
 	} else {
 		l.learn(ctx, set, points, values, goal)
 	}
-	if ctx.Err() != nil || !l.committees.structured() {
+	if ctx.Err() != nil || !l.offered.structured() {
 		return nil
 	}
-	b := l.committees
-	return &dataset.Fit{Block: b.export(l.spreads), Estimate: l.relative(), Deviations: l.deviations(b), Focus: b.focus}
+	return &dataset.Fit{Block: l.offered.export(l.spreads), Estimate: l.relative(), Deviations: l.assessment.deviations, Focus: l.latest.focus}
 }
 
 // learn takes all the runs so far. The goal is relative to the spread.
 func (l *learner) learn(ctx context.Context, set *dataset.Set, points, values [][]float64, goal float64) {
 	random := rand.New(rand.NewPCG(set.Seed, uint64(len(points))))
-	earlier, expected := l.committees, min(goal, 1)
+	earlier, expected := l.latest, min(goal, 1)
 	if earlier != nil {
 		expected = min(expected, l.relative())
 	}
-	l.committees = make(block, len(values[0]))
+	now := make(block, len(values[0]))
 	column := make([]float64, len(values))
-	for j := range l.committees {
+	for j := range now {
 		var last committee
 		if earlier != nil {
 			last = earlier[j]
@@ -92,15 +90,14 @@ func (l *learner) learn(ctx context.Context, set *dataset.Set, points, values []
 			column[i] = row[j]
 		}
 		if slices.Min(column) == slices.Max(column) {
-			l.committees[j] = committee{constant: column[0]}
+			now[j] = committee{constant: column[0]}
 			continue
 		}
 		r := newRows(set.Distributions, points, column, last.rows())
 		r.leastNoise = max(math.Pow(resolution*expected*r.spread, 2), roundingNoise)
-		l.committees[j] = l.grow(ctx, last, r, goal*r.spread, random)
+		now[j] = l.grow(ctx, last, r, goal*r.spread, random)
 	}
-	l.assess(set, earlier, l.committees, points[l.runs:], values[l.runs:])
-	l.runs = len(points)
+	l.assessment, l.runs = l.next(set, now, points[l.runs:], values[l.runs:]), len(points)
 	l.zz() // ZZ
 }
 
@@ -127,7 +124,7 @@ func (l *learner) learnTable(ctx context.Context, set *dataset.Set, points, valu
 		l.learn(ctx, set, points[:n], values[:n], goal)
 		// The error of a fit to few rows is expected to fall at least as they grow.
 		reach := l.relative() * float64(n) / float64(len(points))
-		if second := stage < len(sizes)-1; ctx.Err() != nil || second && reach > hopeless*goal || stage <= 1 && !l.committees.structured() {
+		if second := stage < len(sizes)-1; ctx.Err() != nil || second && reach > hopeless*goal || stage <= 1 && !l.latest.structured() {
 			return false
 		}
 	}
