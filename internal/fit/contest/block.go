@@ -48,6 +48,8 @@ const (
 	// is divided by 2 or 3, and at a jump by less.
 	fast = 8
 
+	rough = 5e-3 // an error above which a tireless search never waits
+
 	farBehind = 3 // times the least error
 )
 
@@ -162,7 +164,7 @@ func (b *block) compete(ctx context.Context, set *dataset.Set, polynomials *fit.
 	// and the further behind it is.
 	const patience, longest, near = 1.07, 2, 1.5
 	for _, e := range due {
-		if e.losses++; slices.Contains(b.guides(), e) || e.Tireless && b.estimate() > Tireless || e.fit != nil && e.fit.Estimate < b.estimate() {
+		if e.losses++; slices.Contains(b.guides(), e) || e.Tireless && b.estimate() > rough || e.fit != nil && e.fit.Estimate < b.estimate() {
 			e.losses = 0
 		}
 		e.next = 0
@@ -203,5 +205,3 @@ func (b *block) choose(p fit.Problem, polynomials *fit.Result) {
 		b.leader = nil
 	}
 }
-
-var Tireless = 5e-3

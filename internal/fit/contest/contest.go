@@ -93,7 +93,6 @@ func (m *method) accept(points, values [][]float64) error {
 			b.compete(m.ctx, m.set, polynomials, due)
 		}
 		b.history = append(b.history, fit.Progress{Runs: len(all), Error: b.estimate()})
-		b.zz(len(all)) // ZZ
 	}
 	return m.ctx.Err()
 }

@@ -12,7 +12,8 @@ import (
 	"github.com/opgen/opgen/internal/fit/sample"
 )
 
-var Growth = 0.15
+// growth is less than the regression's, as each batch narrows a jump down by a fixed factor.
+const growth = 0.15
 
 // Propose serves the block that has the largest error, among those that more runs could help.
 func (m *method) Propose(least int) [][]float64 {
@@ -23,7 +24,7 @@ func (m *method) Propose(least int) [][]float64 {
 	for _, b := range blocks {
 		guides := b.guides()
 		if guides != nil && b.estimate() > 1.05*m.Noise && (b.estimate() > exact || len(m.points) < ifExact) {
-			return m.aim(guides, max(least, 8, int(Growth*float64(len(m.points)))))
+			return m.aim(guides, max(least, 8, int(growth*float64(len(m.points)))))
 		}
 		if guides == nil && !asked && (b.polynomial > exact || !slices.ContainsFunc(blocks, func(b *block) bool { return b.leader != nil })) {
 			if xs := m.regression.Propose(least); len(xs) > 0 {

@@ -98,7 +98,6 @@ func (l *learner) learn(ctx context.Context, set *dataset.Set, points, values []
 		now[j] = l.grow(ctx, last, r, goal*r.spread, random)
 	}
 	l.assessment, l.runs = l.next(set, now, points[l.runs:], values[l.runs:]), len(points)
-	l.zz() // ZZ
 }
 
 // learnTable learns from a growing random part of the rows, so that each stage

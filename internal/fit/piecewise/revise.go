@@ -103,8 +103,8 @@ func (m *model) truncate(degree int) {
 	}
 }
 
-// softened flattens each step until the rows on its wrong side can move it, and returns m.
-func (m *model) softened() *model {
+// soften flattens each step until the rows on its wrong side can move it.
+func (m *model) soften() {
 	t, residuals := m.evaluate()
 	for _, t := range t.reverse(m.design.ones()) {
 		if t.rule != blend {
@@ -126,5 +126,4 @@ func (m *model) softened() *model {
 			}
 		}
 	}
-	return m
 }

@@ -26,12 +26,9 @@ var (
 	allMoves        = append([]move{step, step, {site.converted, false, true}}, continuousMoves...)
 )
 
-var Patience = 12
-
 const (
 	maxNodes       = 24
 	populationSize = 3
-	easy           = 0.02 // an error that a polynomial reaches with few runs only if the model is nearly smooth
 
 	// Beyond these numbers of rows a tree keeps its nodes, and then its terms.
 	searchedRows, selectedRows = 1500, 12_000
@@ -50,29 +47,25 @@ type search struct {
 // forest returns the [grower] of trees. Beside the earlier trees, it grows one
 // from a single piece, since an early choice may have been wrong.
 func forest(moves []move) grower {
-	const plausible = 10 // nats
+	const (
+		patient, hasty = 12, 3
+		easy           = 0.02  // an error that a polynomial soon reaches only if the model is nearly smooth
+		unexplained    = 0.005 // noise that is worth a second new tree, in other warps
+		plausible      = 10    // nats
+	)
 	return func(ctx context.Context, earlier committee, r *rows, goal float64, random *rand.Rand) committee {
-		s := &search{ctx: ctx, moves: moves, random: random, patience: Patience}
-		// A tree that was worse than the goal even at its own rows has a smooth model before it.
+		s := &search{ctx: ctx, moves: moves, random: random, patience: patient}
 		if goal < easy*r.spread && (earlier.models == nil || earlier.models[0].noise > goal*goal) {
-			s.patience /= 4
+			s.patience = hasty
 		}
 		for _, m := range earlier.models {
-			if m = m.on(r).softened(); len(r.targets) > selectedRows {
-				m.converge(2)
-			} else {
-				m = m.refine(math.Inf(1))
-			}
-			s.offer(m)
-			s.known = append(s.known, m.boundaries()...)
+			s.resume(m.on(r))
 		}
 		if len(r.targets) <= searchedRows || s.best == nil {
-			plain, logarithmic := make([]float64, len(r.laws)), r.logarithmic()
-			bases := [][]float64{plain, logarithmic}
-			random.Shuffle(2, func(i, j int) { bases[i], bases[j] = bases[j], bases[i] })
-			fresh := s.climb(r.single(bases[0], random))
-			if math.Sqrt(s.best[0].noise) > Second*r.spread && s.patience == Patience {
-				fresh = s.climb(r.single(bases[1], random))
+			bases, first := [][]float64{make([]float64, len(r.laws)), r.logarithmic()}, random.IntN(2)
+			fresh := s.climb(r.single(bases[first], random))
+			if s.patience == patient && math.Sqrt(s.best[0].noise) > unexplained*r.spread {
+				fresh = s.climb(r.single(bases[1-first], random))
 			}
 			if s.best[0] != fresh {
 				s.climb(s.best[0])
@@ -87,6 +80,17 @@ func forest(moves []move) grower {
 	}
 }
 
+// resume trains an earlier tree on its new rows.
+func (s *search) resume(m *model) {
+	if m.soften(); len(m.targets) > selectedRows {
+		m.converge(2)
+	} else {
+		m = m.refine(math.Inf(1))
+	}
+	s.offer(m)
+	s.known = append(s.known, m.boundaries()...)
+}
+
 // single returns a model of one piece: a polynomial or, by chance, a power law.
 func (r *rows) single(bases []float64, random *rand.Rand) *model {
 	m := newModel(r, nil, bases)
@@ -94,25 +98,26 @@ func (r *rows) single(bases []float64, random *rand.Rand) *model {
 	return m.refine(math.Inf(1))
 }
 
-var Brood = 4
-var Second = 0.005
-
 // climb takes the best of a few random moves while that lowers the cost, until many in a row have not.
 func (s *search) climb(m *model) *model {
-	const clear = 3 // nats
+	const (
+		clear = 3 // nats
+		few   = 4
+	)
 	s.offer(m)
-	for failures, tries := 0, 0; tries < 15*s.patience && s.ctx.Err() == nil; {
-		if failures >= s.patience || m.noise < 2*m.leastNoise && 2*failures >= s.patience {
+	most := 15 * s.patience
+	for failures, tries := 0, 0; tries < most && s.ctx.Err() == nil; {
+		if explained := m.noise < 2*m.leastNoise; failures >= s.patience || explained && 2*failures >= s.patience {
 			break
 		}
 		best := m
-		for made := 0; made < Brood && tries < 15*s.patience; tries++ {
+		for made := 0; made < few && tries < most; tries++ {
 			if next := s.moved(m); next != nil {
 				s.offer(next)
 				best, made = slices.MinFunc([]*model{best, next}, byCost), made+1
 			}
 		}
-		if failures += Brood; best.cost < m.cost-clear {
+		if failures += few; best.cost < m.cost-clear {
 			failures = 0
 		}
 		m = best

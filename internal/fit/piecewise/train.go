@@ -11,10 +11,8 @@ import (
 // Costs are in nats, and stand for the prior probability of a structure.
 const termCost = 2.5
 
-var NodeA, NodeB = 3.0, 0.04
-
-// nodeCost, of a node that has parts, grows with the rows, so that it must also take a share off the error.
-func (r *rows) nodeCost() float64 { return NodeA + NodeB*float64(len(r.targets)) }
+// nodeCost, of a node that has parts, grows with the rows, so that it must also take 4% off the error.
+func (r *rows) nodeCost() float64 { return 3 + 0.04*float64(len(r.targets)) }
 
 // roundingNoise is the variance below which normal equations resolve nothing.
 const roundingNoise = 1e-20
