@@ -28,9 +28,13 @@ func (b *build) crossValidate(ctx context.Context, d *draft, folds [][]int) erro
 	if err != nil {
 		return err
 	}
+	// Cores that lost with all the rows are not tried again with fewer.
+	space := *b.space
+	space.problem.Cores = d.HasCore()
 	var tested []run
 	for _, fold := range folds {
 		part := *b
+		part.space = &space
 		part.fitted, part.holdout = tabular.Split(b.fitted, fold)
 		without, err := part.fitRows(ctx)
 		if err != nil {

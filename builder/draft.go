@@ -131,12 +131,6 @@ func (b *build) scaleMisses(d *draft) error {
 	for _, m := range checked {
 		d.floors = append(d.floors, m.rms()*math.Sqrt(floats.Sum(m.weights)/float64(len(b.fitted)+len(b.holdout)+len(b.checks))))
 	}
-	// A holdout seldom meets the sliver in which a boundary is misplaced. The method has looked there.
-	for k, block := range d.Blocks {
-		if block.Core != nil && b.spec.Model.Runnable() {
-			d.floors[k] = max(d.floors[k], d.estimates[k])
-		}
-	}
 	d.misses, err = b.space.misses(d.residuals, b.holdout, d.scales)
 	return err
 }
@@ -162,7 +156,18 @@ func (d *draft) measured() bool { return len(d.residuals) > 0 }
 
 // error is that of an output before compression. It is the holdout's, unless
 // the checks or the method's own runs have met a feature that the holdout missed.
-func (d *draft) error(k int) float64 { return max(d.misses[k].rms(), d.floors[k], d.estimates[k]/2) }
+func (d *draft) error(k int) float64 {
+	return max(d.misses[k].rms(), d.floors[k], d.estimates[k]/2, d.sliver(k))
+}
+
+// sliver is the error that a core may have although no random run shows it. Such
+// runs seldom fall where a boundary is misplaced, but the method has looked there.
+func (d *draft) sliver(k int) float64 {
+	if d.Blocks[k].Core == nil {
+		return 0
+	}
+	return d.estimates[k]
+}
 
 // bound is an upper confidence bound on the error of an output before
 // compression or, without a holdout, a cautious multiple of the estimate.
@@ -170,7 +175,7 @@ func (d *draft) bound(k int) float64 {
 	if !d.measured() {
 		return 2 * d.estimates[k]
 	}
-	return max(d.misses[k].upperBound(d.estimates[k]), d.caution*d.floors[k], d.error(k))
+	return max(d.misses[k].upperBound(d.estimates[k]), d.caution*d.floors[k], 2*d.sliver(k), d.error(k))
 }
 
 // meets reports whether every output leaves room for its compression.

@@ -2,7 +2,6 @@ package builder
 
 import (
 	"context"
-	"slices"
 
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/fit"
@@ -60,7 +59,7 @@ func (e *explorer) worthRestarting(s stage) bool {
 		return false
 	}
 	result := s.method.Fit()
-	return len(result.Obstacles) == 0 && !slices.ContainsFunc(result.Blocks, func(b fit.Block) bool { return b.Core != nil })
+	return len(result.Obstacles) == 0 && !result.HasCore()
 }
 
 func (e *explorer) planAPriori() ([]stage, error) {

@@ -109,6 +109,11 @@ type Result struct {
 	Deviations func(points [][]float64) [][]float64
 }
 
+// HasCore reports whether some block is other than a single polynomial.
+func (r Result) HasCore() bool {
+	return slices.ContainsFunc(r.Blocks, func(b Block) bool { return b.Core != nil })
+}
+
 // An Obstacle keeps a block's error from falling as fast as a smooth model's would.
 type Obstacle struct {
 	Kind      ObstacleKind

@@ -4,6 +4,7 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/stat"
@@ -42,13 +43,13 @@ type entry struct {
 }
 
 const (
-	firstTrial = 30 // runs
+	firstTrial, secondTrial = 30, 110 // runs
 
 	// An error falls fast if doubling the runs divides it by this. At a kink it
 	// is divided by 2 or 3, and at a jump by less.
 	fast = 8
 
-	rough = 5e-3 // an error above which a tireless search never waits
+	rough = 5e-3 // an error above which trials start early, and a tireless search never waits
 
 	farBehind = 3 // times the least error
 )
@@ -79,7 +80,11 @@ func (b *block) fall(runs int) float64 {
 // due returns the entries to fit to so many runs.
 func (b *block) due(runs int, noise float64) (due []*entry) {
 	const nearNoise = 1.2
-	open := runs >= firstTrial && (b.leader != nil || b.fall(runs) < fast) && b.estimate() > nearNoise*noise
+	slow := runs >= firstTrial && b.fall(runs) < fast
+	if b.estimate() < rough { // early estimates scatter, and most models that get this far are smooth
+		slow = runs >= secondTrial && b.fall(runs) < fast/2
+	}
+	open := (b.leader != nil || slow) && b.estimate() > nearNoise*noise
 	for _, e := range b.entries {
 		if slices.Contains(b.guides(), e) || open && runs >= e.next && b.estimate() > e.Floor {
 			due = append(due, e)
@@ -148,16 +153,21 @@ func squares(values []float64, unit float64) []float64 {
 // compete fits the entries that are due, and chooses the leader.
 func (b *block) compete(ctx context.Context, set *dataset.Set, polynomials *fit.Result, due []*entry) {
 	k, runs := b.number, len(set.Points)
+	var group sync.WaitGroup
+	least := b.estimate()
 	for _, e := range due {
-		goal := b.polynomial
-		if b.leader != nil && b.leader != e && b.leader.fit != nil {
-			goal = b.estimate()
+		goal := least
+		if e == b.leader {
+			goal = b.polynomial
 		}
-		if e.fit = e.Fit(ctx, set, k, goal); e.fit != nil {
-			e.standing = cores.Of(e.fit.Block, set.Coordinates, set.Blocks[k], e.fit.Estimate)
-			_, e.unemulable = cores.Unemulated(set.Problem, k, e.fit)
-		}
+		group.Go(func() {
+			if e.fit = e.Fit(ctx, set, k, goal); e.fit != nil {
+				e.standing = cores.Of(e.fit.Block, set.Coordinates, set.Blocks[k], e.fit.Estimate)
+				_, e.unemulable = cores.Unemulated(set.Problem, k, e.fit)
+			}
+		})
 	}
+	group.Wait()
 	b.choose(set.Problem, polynomials)
 
 	// An entry that is behind waits: the longer, the more often that has happened,

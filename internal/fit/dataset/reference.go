@@ -1,7 +1,11 @@
 package dataset
 
 import (
+	"math"
+	"math/rand/v2"
 	"slices"
+
+	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/internal/fit/sample"
 )
@@ -9,19 +13,39 @@ import (
 // referenceSize points show a root mean square to a few percent, and stay cheap.
 const referenceSize = 2000
 
-// Reference returns a weighted sample of the points that matter: some of a table's
-// rows, or else a [Set.Sample].
+// Reference returns a weighted sample of the points that matter: points between a
+// table's rows, or else a [Set.Sample].
 func (s *Set) Reference() (points [][]float64, weights []float64) {
 	if s.Table {
-		for i := 0; i < len(s.Points); i += 1 + len(s.Points)/(2*referenceSize) {
-			points, weights = append(points, s.Points[i]), append(weights, 1)
-		}
-		return points, weights
+		return s.betweenRows(), slices.Repeat([]float64{1}, referenceSize)
 	}
 	if points, weights = s.Sample(referenceSize, sample.Reference); len(points) < 2 {
 		return s.Points, slices.Repeat([]float64{1}, len(s.Points))
 	}
 	return points, weights
+}
+
+// betweenRows returns points on the way from a row to one of its nearest. They
+// keep to where the rows are, yet show what a fit does where it was not pinned.
+func (s *Set) betweenRows() (points [][]float64) {
+	const neighbours = 8
+	random := rand.New(rand.NewPCG(s.Seed, uint64(sample.Reference)))
+	order := random.Perm(len(s.Points))
+	rows := Pick(s.Points, order[:min(len(order), referenceSize)])
+	for i := range referenceSize {
+		// The nearest of a random share of the rows is one of the few nearest of all.
+		x, other := rows[i%len(rows)], rows[i%len(rows)]
+		least := math.Inf(1)
+		for range 1 + len(rows)/neighbours {
+			y := rows[random.IntN(len(rows))]
+			if distance := sample.Distance(s.Distributions, x, y); 0 < distance && distance < least {
+				other, least = y, distance
+			}
+		}
+		step := floats.SubTo(make([]float64, len(x)), other, x)
+		points = append(points, floats.AddScaledTo(step, x, random.Float64()/2, step))
+	}
+	return points
 }
 
 // Sample returns those of n weighted points at which the model is expected to

@@ -103,15 +103,19 @@ func (s *search) climb(m *model) *model {
 	const (
 		clear = 3 // nats
 		few   = 4
+
+		workOfAFailure, fewestTerms = 2000, 10
 	)
 	s.offer(m)
-	most := 15 * s.patience
-	for failures, tries := 0, 0; tries < most && s.ctx.Err() == nil; {
+	// Large trees get fewer moves. A move's work grows with the terms, their neighbours and the rows.
+	work := float64(s.patience * workOfAFailure)
+	for failures := 0; work > 0 && s.ctx.Err() == nil; {
 		if explained := m.noise < 2*m.leastNoise; failures >= s.patience || explained && 2*failures >= s.patience {
 			break
 		}
 		best := m
-		for made := 0; made < few && tries < most; tries++ {
+		for made := 0; made < few && work > 0; {
+			work -= float64(fewestTerms+m.covarianceRoot.Rows) * float64(max(len(m.laws), 5)) * math.Sqrt(max(float64(len(m.targets))/200, 1))
 			if next := s.moved(m); next != nil {
 				s.offer(next)
 				best, made = slices.MinFunc([]*model{best, next}, byCost), made+1
