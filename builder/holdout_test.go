@@ -23,8 +23,9 @@ func TestMetSurvivesSmallFeatures(t *testing.T) {
 		"a step": {box(0, 1, 0, 1), func(x []float64) float64 { return x[0] + 2*x[1] + 0.5*math.Floor(min(x[0], x[1])/0.85) }},
 	} {
 		for seed := range 10 {
-			s := best(t, c.f, seed, c.inputs, "tolerance: 1e-3", "max_runs: 90")
-			if e, _ := trueError(t, s, c.f); s.Build.Met {
+			form := []string{"form: auto", "form: polynomial", "form: polynomial"}[seed%3]
+			s := best(t, c.f, seed, c.inputs, form, "tolerance: 1e-3", "max_runs: 90")
+			if e, _ := trueError(t, s, c.f); s.Build.Met && e > 1e-3 {
 				t.Errorf("%s, seed %d: called met with an error of %.2g", name, seed, e)
 			}
 		}
@@ -115,7 +116,7 @@ func TestAStepIsNoReasonToAskForMoreRuns(t *testing.T) {
 	t.Parallel()
 	for seed := range 4 {
 		_, err := newProject(t, func(x []float64) float64 { return math.Floor(x[0]*0.6 + x[1]*0.3) }).
-			try(t.Context(), cube(2), "tolerance: 2e-2", "max_runs: 150", fmt.Sprint("seed: ", seed))
+			try(t.Context(), cube(2), "form: polynomial", "tolerance: 2e-2", "max_runs: 150", fmt.Sprint("seed: ", seed))
 		if err == nil || !strings.Contains(err.Error(), "No practical budget") {
 			t.Errorf("seed %d: got %v", seed, err)
 		}

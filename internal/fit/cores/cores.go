@@ -29,25 +29,31 @@ type Kind struct {
 
 // For returns the kinds that suit block k, for one list of runs.
 func For(p fit.Problem, k int, table bool) (kinds []Kind) {
-	const wideFloor = 1e-3
-	narrow := p.Blocks[k] <= piecewise.MaxValues && len(p.Distributions) <= piecewise.MaxCoordinates
+	const (
+		wideFloor = 1e-3
+		few       = 12 // coordinates, among which a boundary is soon found
+	)
+	low := len(p.Distributions) <= piecewise.MaxCoordinates
+	narrow := low && p.Blocks[k] <= piecewise.MaxValues
+	trees := func(fit dataset.Fitter) Kind {
+		return Kind{Name: "pieces", Fit: fit, Floor: 1e-6, Tireless: len(p.Distributions) <= few}
+	}
 	if narrow && p.Emulated {
-		kinds = append(kinds, Kind{"pieces", piecewise.Extrema(), 1e-6, true})
+		kinds = append(kinds, trees(piecewise.Extrema()))
 	}
 	if narrow {
-		kinds = append(kinds, Kind{"pieces", piecewise.Trees(), 1e-6, true}, Kind{"networks", piecewise.Networks(), 3e-3, false})
-	}
-	if !narrow && len(p.Distributions) <= piecewise.MaxCoordinates {
-		kinds = append(kinds, Kind{"regimes", regimes.Of(piecewise.Trees), wideFloor, false})
+		kinds = append(kinds, trees(piecewise.Trees()), Kind{Name: "networks", Fit: piecewise.Networks(), Floor: 3e-3})
+	} else if low {
+		kinds = append(kinds, Kind{Name: "regimes", Fit: regimes.Of(piecewise.Trees), Floor: wideFloor})
 	}
 	if p.Blocks[k] > 1 {
-		kinds = append(kinds, Kind{"front", front.Fitter(), wideFloor, false})
+		kinds = append(kinds, Kind{Name: "front", Fit: front.Fitter(), Floor: wideFloor})
 	}
 	// At points of its own choice, another fit does better than a kernel sum unless it does badly.
 	if table {
-		kinds = append(kinds, Kind{"kernel", kernel.New, 1e-5, false})
+		kinds = append(kinds, Kind{Name: "kernel", Fit: kernel.New, Floor: 1e-5})
 	} else if !narrow {
-		kinds = append(kinds, Kind{"kernel", kernel.New, 3e-2, false})
+		kinds = append(kinds, Kind{Name: "kernel", Fit: kernel.New, Floor: 3e-2})
 	}
 	return kinds
 }
