@@ -22,7 +22,7 @@ func (b block) export(spreads []float64) fit.Block {
 
 func (c committee) export() surrogate.Tree {
 	if c.models == nil {
-		return surrogate.Tree{Root: constant(0).export(0, c.constant)}
+		return surrogate.Tree{Root: new(polynomial).export(0, c.constant)}
 	}
 	tree := surrogate.Tree{Maps: c.models[0].maps(), Root: surrogate.Node{Rule: surrogate.Sum}}
 	for i, m := range c.models[:c.averaged] {
@@ -86,7 +86,7 @@ var rules = map[rule]surrogate.Rule{larger: surrogate.Larger, smaller: surrogate
 func (n *node) export(scale, shift float64) (e surrogate.Node) {
 	switch n.rule {
 	case zero:
-		return constant(0).export(scale, shift)
+		return new(polynomial).export(scale, shift)
 	case leaf:
 		return n.piece.export(scale, shift)
 	case exponential:
@@ -97,7 +97,7 @@ func (n *node) export(scale, shift float64) (e surrogate.Node) {
 		if shift == 0 {
 			return e
 		}
-		return surrogate.Node{Rule: surrogate.Sum, Parts: []surrogate.Node{e, constant(0).export(1, shift)}}
+		return surrogate.Node{Rule: surrogate.Sum, Parts: []surrogate.Node{e, new(polynomial).export(1, shift)}}
 	}
 	e.Rule = rules[n.rule]
 	for i, part := range n.parts {
