@@ -42,6 +42,7 @@ type suite struct {
 
 var suites = []suite{
 	{"rough", "Rough models", models.Rough},
+	{"switching", "Switching models", models.Switching},
 }
 
 func main() {

@@ -8,7 +8,7 @@ import (
 )
 
 // Extra lists models of other kinds than the [Standard] ones.
-var Extra = slices.Concat(Smooth, Unseen, Rough, Hidden, Hard, Failing)
+var Extra = slices.Concat(Smooth, Unseen, Rough, Switching, Hidden, Hard, Failing)
 
 // Smooth lists models that are analytic in their inputs.
 var Smooth = []Model{
