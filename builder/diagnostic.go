@@ -25,7 +25,8 @@ type (
 		output string
 		error  float64
 	}
-	imprecise struct { // the model's solver stops at a threshold
+	unfitted  struct{ output string } // it is constant in the fitted runs alone
+	imprecise struct {                // the model's solver stops at a threshold
 		output string
 		error  float64
 	}

@@ -106,13 +106,18 @@ func (b *build) judge(d *draft) (err error) {
 		return err
 	}
 	d.scales = slices.Clone(d.spreads)
+	for k, all := range b.space.scales(slices.Concat(b.fitted, b.holdout, b.checks)) {
+		if d.scales[k].spread == 0 { // the fit is constant, but the model may not be
+			d.scales[k] = all
+		}
+	}
 	if err := b.scaleMisses(d); err != nil || len(b.holdout) < 2 {
 		return err
 	}
 	const unlike = 0.2 // an error at which the fit no longer stands in for the model
 	observed := b.space.scales(b.holdout)
 	for k, varied := range b.space.scales(slices.Concat(b.fitted, b.checks)) {
-		if d.error(k) > unlike && (b.spec.Model.Runnable() || d.scales[k].spread == 0) {
+		if d.error(k) > unlike && (b.spec.Model.Runnable() || d.spreads[k].spread == 0) {
 			if d.scales[k] = observed[k]; observed[k].spread == 0 {
 				d.scales[k] = varied
 			}
@@ -157,7 +162,16 @@ func (d *draft) measured() bool { return len(d.residuals) > 0 }
 // error is that of an output before compression. It is the holdout's, unless
 // the checks or the method's own runs have met a feature that the holdout missed.
 func (d *draft) error(k int) float64 {
-	return max(d.misses[k].rms(), d.floors[k], d.estimates[k]/2, d.sliver(k))
+	e := max(d.misses[k].rms(), d.floors[k], d.estimates[k]/2, d.sliver(k))
+	if d.wronglyConstant(k) {
+		return max(e, 1) // no constant does better than the mean
+	}
+	return e
+}
+
+// wronglyConstant reports whether the fit is constant although some run differs.
+func (d *draft) wronglyConstant(k int) bool {
+	return d.spreads[k].spread == 0 && d.scales[k].spread > 0
 }
 
 // sliver is the error that a core may have although no random run shows it. Such

@@ -13,6 +13,11 @@ func (b *build) explain(d *draft) (limits []diagnostic) {
 	for _, o := range d.Obstacles {
 		limits = append(limits, b.diagnose(o, d.spreads[o.Block]))
 	}
+	for k, fitted := range b.space.scales(b.fitted) {
+		if fitted.spread == 0 && d.wronglyConstant(k) {
+			limits = append(limits, unfitted{b.spec.Outputs[k].Name})
+		}
+	}
 	worst := make([][]float64, len(d.Blocks)) // of the points at which each output is unsure
 	for _, p := range slices.Backward(d.doubts) {
 		if p.unsure {

@@ -16,14 +16,14 @@ import (
 const manyRuns = 500
 
 // checkGaps tests a draft that is about to be accepted in the largest gaps that
-// all runs so far have left, as far as the budget allows.
+// all runs so far have left, as far as the budget allows and until they refute it.
 func (e *explorer) checkGaps(ctx context.Context, d *draft) error {
 	n := leastRuns(e.spec.Tolerance, slices.Max(d.estimates)) - len(e.holdout)
 	if d.method == spec.Regress { // the other methods' runs lie on a few lines
 		n -= len(e.fitted)
 	}
 	n = max(n, e.leastChecks())
-	if n = min(n-len(e.checks), e.spec.MaxRuns-e.spent()); n <= 0 {
+	if n = min(n-len(e.checks), e.spec.MaxRuns-e.spent()); n <= 0 || e.refuted(d) {
 		return nil
 	}
 	total, runs := e.spent()+n, slices.Concat(e.fitted, e.holdout, e.checks)
@@ -41,23 +41,40 @@ func (e *explorer) checkGaps(ctx context.Context, d *draft) error {
 	if err != nil {
 		return err
 	}
-	checks, err := e.run(ctx, slices.Concat(corners, gaps), false)
-	if err != nil {
-		return err
-	}
-	shares := sample.CornerShares(laws, taken, coordinatesOf(checks[:len(corners)]))
-	for i, r := range checks {
+	xs, weights := slices.Concat(corners, gaps), slices.Repeat([]float64{1}, len(corners)+len(gaps))
+	for i, share := range sample.CornerShares(laws, taken, corners) {
 		// A corner's error is many times the typical one, and stands for little of the box.
 		const cornerWeight = 1.0 / 16
-		if i < len(corners) {
-			r.weight = min(cornerWeight, float64(total)*shares[i])
-		}
-		// A deck may round the point to one that has been run.
-		if r.out != nil && !slices.ContainsFunc(slices.Concat(runs, e.checks), func(other run) bool { return other.id == r.id }) {
-			e.checks = append(e.checks, r)
-		}
+		weights[i] = min(cornerWeight, float64(total)*share)
 	}
-	return e.judge(d)
+	// A round leaves most of the budget for fitting whatever it finds.
+	for len(xs) > 0 && !e.refuted(d) {
+		const fewest = 8
+		size := min(len(xs), max((e.spec.MaxRuns-e.spent())/4, e.spec.Batch, fewest))
+		checks, err := e.run(ctx, xs[:size], false)
+		if err != nil {
+			return err
+		}
+		for i, r := range checks {
+			// A deck may round the point to one that has been run.
+			if r.weight = weights[i]; r.out != nil && !slices.ContainsFunc(slices.Concat(runs, e.checks), func(other run) bool { return other.id == r.id }) {
+				e.checks = append(e.checks, r)
+			}
+		}
+		if err := e.judge(d); err != nil {
+			return err
+		}
+		xs, weights = xs[size:], weights[size:]
+	}
+	return nil
+}
+
+// refuted reports whether the search will go on past a draft, whatever more checks show.
+func (e *explorer) refuted(d *draft) bool {
+	if e.spec.Tolerance > 0 {
+		return !d.meets(e.spec.Tolerance)
+	}
+	return d.method == spec.Regress && d.surprises()
 }
 
 // leastChecks is how many checks a default holdout adds before a tolerance is called met.

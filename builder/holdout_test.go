@@ -122,3 +122,18 @@ func TestAStepIsNoReasonToAskForMoreRuns(t *testing.T) {
 		}
 	}
 }
+
+func TestARareFeatureIsNotCalledConstant(t *testing.T) {
+	t.Parallel()
+	for _, edge := range []float64{0.87, 0.99} {
+		f := func(x []float64) float64 { return min(math.Floor(min(x[0], x[1])/edge), 1) }
+		s := best(t, f, 0, box(0, 1, 0, 1), "form: polynomial", "max_runs: 120")
+		a, fitted := s.Outputs[0].Accuracy, len(s.Build.Fitted)
+		if e, _ := trueError(t, s, f); a.Spread == 0 || a.Bound < min(e, 1) || fitted < 60 {
+			t.Errorf("beyond %v: true error %.2g, reported %+v with %d fitted runs", edge, e, a, fitted)
+		}
+		if noted := strings.Contains(fmt.Sprint(s.Build.Notes), "varied only in runs that tested"); noted != (eval(t, s, 1, 1) == 0) || noted && a.Error < 1 {
+			t.Errorf("beyond %v: error %v, with the notes %q", edge, a.Error, s.Build.Notes)
+		}
+	}
+}

@@ -20,6 +20,11 @@ func (d rounded) sentence() string {
 	return fmt.Sprintf("Output %q is fitted to the last digit that the model gives. Rounding keeps its error near %.1g.", d.output, d.error)
 }
 
+func (d unfitted) sentence() string {
+	return fmt.Sprintf("Output %q varied only in runs that tested the fit, so the surrogate is a constant that misses this. "+
+		"Add runs, or narrow the ranges to where it varies.", d.output)
+}
+
 func (d imprecise) sentence() string {
 	return fmt.Sprintf("Output %q is fitted to about %.1g of its spread, which seems to be the precision of the model itself.", d.output, d.error)
 }
