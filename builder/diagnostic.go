@@ -25,6 +25,7 @@ type (
 		output string
 		error  float64
 	}
+	stepped   struct{ output string } // it jumps between a few levels
 	unfitted  struct{ output string } // it is constant in the fitted runs alone
 	imprecise struct {                // the model's solver stops at a threshold
 		output string

@@ -39,11 +39,15 @@ func (b *build) explain(d *draft) (limits []diagnostic) {
 func (b *build) diagnose(o fit.Obstacle, spread scale) diagnostic {
 	// A solver that stops at a threshold is as good as one that rounds.
 	const minute = 1e-5
+	// Rounding to n levels errs by about 1/n. The jumps between a few can be fitted.
+	const coarse = 1.0 / 25
 	switch name, rounding := b.spec.Outputs[o.Block].Name, spread.relative(b.rounding(o.Block)); {
 	case o.Kind == fit.Unemulated:
 		return unemulated{name, o.Core, o.Then.Error}
 	case o.Kind == fit.Saturated:
 		return saturated{name}
+	case o.Now.Error < 3*rounding && rounding > coarse:
+		return stepped{name}
 	case o.Now.Error < 3*rounding:
 		return rounded{name, rounding}
 	case o.Kind == fit.Noisy && o.Now.Error < minute:

@@ -112,6 +112,14 @@ func TestNotesNameTheOutputAndTellRoundingFromNoise(t *testing.T) {
 	}
 }
 
+func TestAStaircaseIsNotRounding(t *testing.T) {
+	t.Parallel()
+	s := best(t, func(x []float64) float64 { return math.Floor(3*x[0] + x[1]) }, 0, box(0, 1, 0, 1), "form: polynomial", "max_runs: 240")
+	if notes := fmt.Sprint(s.Build.Notes); strings.Contains(notes, "last digit") || !strings.Contains(notes, "a few levels") {
+		t.Errorf("got %s", notes)
+	}
+}
+
 func TestAStepIsNoReasonToAskForMoreRuns(t *testing.T) {
 	t.Parallel()
 	for seed := range 4 {

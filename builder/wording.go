@@ -20,6 +20,10 @@ func (d rounded) sentence() string {
 	return fmt.Sprintf("Output %q is fitted to the last digit that the model gives. Rounding keeps its error near %.1g.", d.output, d.error)
 }
 
+func (d stepped) sentence() string {
+	return fmt.Sprintf("Output %q jumps between a few levels, and jumps take many runs to place. If the model rounds it, have it write more digits.", d.output)
+}
+
 func (d unfitted) sentence() string {
 	return fmt.Sprintf("Output %q varied only in runs that tested the fit, so the surrogate is a constant that misses this. "+
 		"Add runs, or narrow the ranges to where it varies.", d.output)
