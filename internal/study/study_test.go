@@ -110,3 +110,12 @@ func TestAStudyLeavesAChangedSolverStale(t *testing.T) {
 		t.Errorf("got %q, %v", cause, err)
 	}
 }
+
+func TestAMisplacedJumpCounts(t *testing.T) {
+	s := parse(t, "model: {manual: true}\ninputs: [{name: x, count: 2, uniform: [0, 1]}]\noutputs: [{name: y}]")
+	step := func(out, in []float64) error { out[0] = min(math.Floor((in[0]+in[1])/0.8), 1); return nil }
+	// An error of 0.01 would be one point in 40,000 on the wrong side.
+	if row := run(t, s, Options{Budgets: []int{60}, Tests: 10, Func: step}).Rows[0]; row.RMS < 0.01 || row.Worst < row.RMS {
+		t.Errorf("got %+v", row)
+	}
+}

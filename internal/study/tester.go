@@ -131,6 +131,9 @@ func (t *tester) checkVersion(s *spec.Spec, built *surrogate.Surrogate) error {
 
 // measure returns the largest error on all runs, and the root mean square on
 // those that follow the distribution, each for the output where it is worst.
+//
+// Test runs seldom fall where a core misplaces a boundary, but its build has
+// looked there. So a core's errors are at least the build's own estimate.
 func (t *tester) measure(s *surrogate.Surrogate) (worst, rms float64, err error) {
 	evaluator, residual := s.Evaluator(), make([]float64, s.NumOutputs())
 	squares, typical := make([]float64, len(t.outputs)), 0
@@ -149,5 +152,11 @@ func (t *tester) measure(s *surrogate.Surrogate) (worst, rms float64, err error)
 			typical++
 		}
 	}
-	return worst, math.Sqrt(floats.Max(squares) / float64(typical)), nil
+	rms = math.Sqrt(floats.Max(squares) / float64(typical))
+	for k, e := range s.Expansions() {
+		if estimate := s.Outputs[k].Accuracy.Error; e == nil {
+			worst, rms = max(worst, estimate), max(rms, estimate)
+		}
+	}
+	return worst, rms, nil
 }
