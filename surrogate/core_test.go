@@ -94,14 +94,16 @@ func TestSteepBlend(t *testing.T) {
 func TestStructure(t *testing.T) {
 	linked := line(1, 1, 1)
 	linked.Link = Link{Kind: Exponential, Sign: -1, Lo: -9, Hi: 9}
-	kink := combine(Larger, line(0, 1, 0), linked)
+	kink := combine(Larger, line(0, 1, 0), line(1, 1, 1))
 	for want, core := range map[string]Core{
-		"the larger of 2 polynomials":                                 tree(kink),
-		"the smallest of 2 polynomials and a constant":                tree(combine(Smaller, line(0, 1, 0), number(1), linked)),
-		"a blend of 2 constants":                                      tree(combine(Blend, line(0, 50, 0), number(1), number(2))),
-		"a jump between (the larger of 2 polynomials) and a constant": tree(combine(Blend, line(0, 1e7, 0), kink, number(2))),
-		"a vector of 2 parts (each the larger of 2 polynomials)":      Cores{tree(kink), tree(kink)},
-		"minus the exponential of a polynomial of 2 terms":            tree(linked),
+		"a sum of a polynomial and (minus the exponential of a polynomial)":  tree(combine(Sum, line(0, 1, 0), linked)),
+		"the larger of 2 parts (each minus the exponential of a polynomial)": tree(combine(Larger, linked, linked)),
+		"the larger of 2 polynomials":                                        tree(kink),
+		"the smallest of 2 polynomials and a constant":                       tree(combine(Smaller, line(0, 1, 0), number(1), line(1, 1, 1))),
+		"a blend of 2 constants":                                             tree(combine(Blend, line(0, 50, 0), number(1), number(2))),
+		"a jump between (the larger of 2 polynomials) and a constant":        tree(combine(Blend, line(0, 1e7, 0), kink, number(2))),
+		"a vector of 2 parts (each the larger of 2 polynomials)":             Cores{tree(kink), tree(kink)},
+		"minus the exponential of a polynomial of 2 terms":                   tree(linked),
 	} {
 		cores, _ := core.(Cores)
 		s := onSquare(t, Expansion{Count: len(cores), Core: core}, Expansion{Polynomial: Polynomial{Terms: linked.Terms}})
@@ -119,6 +121,19 @@ func TestStructure(t *testing.T) {
 	for x, want := range map[[2]float64]*Structure{{0.4, 0.1}: root.Parts[1].Parts[0], {0.6, 0.1}: root.Parts[1].Parts[1], {0.6, -0.1}: root.Parts[2]} {
 		if got := governor(x[:]); got != want {
 			t.Errorf("at %v %v governs, want %v", x, got, want)
+		}
+	}
+}
+
+func TestADescriptionKeepsTheLink(t *testing.T) {
+	for rule, want := range map[Rule]string{
+		Smaller: "piecewise function, the exponential of the smaller of 2 polynomials",
+		Sum:     "composite function, the exponential of a sum of 2 polynomials",
+	} {
+		root := combine(rule, line(0, 1, 0), line(1, 1, 1))
+		root.Link = Link{Kind: Exponential, Sign: 1, Lo: -9, Hi: 9}
+		if got := onSquare(t, Expansion{Core: tree(root)}).Summary(); got.Description != want || got.Descriptions[0] != want {
+			t.Errorf("got %q, want %q", got.Description, want)
 		}
 	}
 }

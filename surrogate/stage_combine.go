@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/opgen/opgen/internal/program"
 )
@@ -107,10 +106,7 @@ func (b *lowering) blend(g, p, q program.Value) program.Value {
 func (c *CombineStage) summarise(to *Summary, _ func(Spans) string) string {
 	to.Work += c.size() * len(c.Parts)
 	st := c.outline(to.outlining, Span{})
-	if phrase, indefinite := strings.CutPrefix(st.String(), "a "); indefinite {
-		return phrase
-	}
-	return "piecewise function, " + st.String()
+	return st.description()
 }
 
 func (c *CombineStage) outline(o *outlining, _ Span) Structure {

@@ -135,7 +135,15 @@ func lowerSign(b *lowering, v program.Value, sign float64) program.Value {
 	return v
 }
 
-func (m *MapStage) summarise(_ *Summary, describe func(Spans) string) string { return describe(m.From) }
+func (m *MapStage) summarise(to *Summary, describe func(Spans) string) string {
+	if m.Link.Kind != "" {
+		// A single polynomial is described by its sizes, which the structure lacks.
+		if st := m.outline(to.outlining, Span{Count: m.size()}); st.Noun != "polynomial" && st.Noun != "constant" {
+			return st.description()
+		}
+	}
+	return describe(m.From)
+}
 
 // onlyMaps reports whether the stage maps the values, and does nothing else.
 func (m *MapStage) onlyMaps(values Spans) bool {

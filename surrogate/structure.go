@@ -59,6 +59,17 @@ func (st *Structure) String() string {
 	return st.Link + st.phrase
 }
 
+// description returns the phrase in a form that follows "a".
+func (st *Structure) description() string {
+	if phrase, indefinite := strings.CutPrefix(st.String(), "a "); indefinite {
+		return phrase
+	}
+	if st.Chooses() {
+		return "piecewise function, " + st.String()
+	}
+	return "composite function, " + st.String()
+}
+
 // Head describes a leaf in full, and of another node gives the words that lead
 // up to its parts, such as "the larger of".
 func (st *Structure) Head() string {
@@ -93,6 +104,8 @@ func (st *Structure) complete() *Structure {
 		k := kind{noun: part.Noun}
 		if part.Parts != nil {
 			k.phrase = part.String()
+		} else if part.Link != "" && part.Noun != "constant" {
+			k.phrase = part.Link + "a " + part.Noun
 		}
 		if counts[k]++; counts[k] == 1 {
 			kinds = append(kinds, k)

@@ -13,6 +13,9 @@ type Summary struct {
 	// Description follows "a", as in "polynomial with 9 terms and 9 coefficients".
 	Description string
 
+	// Descriptions has that of each output. The polynomials of one stage share theirs.
+	Descriptions []string
+
 	// Sizes are the figures in the description, summed over the stages.
 	Sizes []Size
 
@@ -66,7 +69,11 @@ func (s *Surrogate) Summary() *Summary {
 			summary.Structures[k] = summary.outlining.structure(s.Outputs[k].From)
 		}
 	}
-	summary.Description = cmp.Or(describe(s.outputSpans()), "simple function of the inputs")
+	const simple = "simple function of the inputs"
+	for _, out := range s.Outputs {
+		summary.Descriptions = append(summary.Descriptions, cmp.Or(describe(out.From), simple))
+	}
+	summary.Description = cmp.Or(describe(s.outputSpans()), simple)
 	summary.Precision = cmp.Or(summary.Precision, Float64)
 	return summary
 }

@@ -87,7 +87,7 @@ func summarise(s *surrogate.Surrogate, progress builder.Progress) {
 	if progress.Runs > 0 {
 		runs += fmt.Sprintf(" (%s new)", words.Integer(progress.Runs-progress.Reused))
 	}
-	fmt.Fprintf(os.Stderr, "Wrote package %s from %s: a %s.\n", s.Package, runs, s.Summary().Description)
+	fmt.Fprintf(os.Stderr, "Wrote package %s from %s: %s.\n", s.Package, runs, words.Makeup(s))
 	fmt.Fprintln(os.Stderr, words.Verdict(s))
 	for _, out := range s.Outputs {
 		if out.Accuracy.Spread == 0 {

@@ -129,3 +129,28 @@ func Emulation(st *surrogate.Structure) string {
 	}
 	return fmt.Sprintf("A ReLU network emulates that, and is proved to lie within %s of it.", Number(st.Bound, -1))
 }
+
+// Makeup says what a surrogate is and, if its outputs differ in that, which is which.
+func Makeup(s *surrogate.Surrogate) string {
+	const most = 3 // descriptions, and names for each
+	var kinds []string
+	names := map[string][]string{}
+	for k, kind := range s.Summary().Descriptions {
+		if names[kind] = append(names[kind], Printable(s.Outputs[k].Name)); len(names[kind]) == 1 {
+			kinds = append(kinds, kind)
+		}
+	}
+	if len(kinds) == 1 {
+		return "a " + kinds[0]
+	}
+	shorten := func(list []string, separator string) string {
+		if len(list) > most {
+			list = append(list[:most], "and "+Integer(len(list)-most)+" more")
+		}
+		return strings.Join(list, separator)
+	}
+	for i, kind := range kinds {
+		kinds[i] = "for " + shorten(names[kind], ", ") + ", a " + kind
+	}
+	return shorten(kinds, "; ")
+}

@@ -37,3 +37,19 @@ func TestVerdict(t *testing.T) {
 		}
 	}
 }
+
+func TestMakeupNamesOutputsThatDiffer(t *testing.T) {
+	s := &surrogate.Surrogate{Inputs: []surrogate.Input{{Laws: make([]surrogate.Distribution, 2)}}}
+	a, b := surrogate.Spans{{Count: 1}}, surrogate.Spans{{First: 1, Count: 1}}
+	kink := surrogate.Spans{s.Add(&surrogate.CombineStage{Rule: surrogate.Larger, Parts: []surrogate.Spans{a, b}})}
+	for i, from := range []surrogate.Spans{kink, a, kink} {
+		s.Outputs = append(s.Outputs, surrogate.Output{Label: surrogate.Label{Name: "uvw"[i : i+1]}, From: from})
+	}
+	const larger = "a piecewise function, the larger of 2 functions"
+	if got := Makeup(s); got != "for u, w, "+larger+"; for v, a simple function of the inputs" {
+		t.Errorf("got %q", got)
+	}
+	if s.Outputs = s.Outputs[:1]; Makeup(s) != larger {
+		t.Errorf("got %q", Makeup(s))
+	}
+}
