@@ -207,3 +207,14 @@ func TestStructures(t *testing.T) {
 		}
 	}
 }
+
+func TestLongCellsAreFolded(t *testing.T) {
+	d := &Diff{Changes: []Change{
+		{Structure, "y", "structure", strings.Repeat("before ", 30) + "end", strings.Repeat("after ", 20) + "end", false},
+		{Structure, "y", "terms", "6", "7", true},
+	}}
+	text := d.Text()
+	if strings.Count(text, "before") != 30 || strings.Count(text, "after") != 20 || regexp.MustCompile(`.{141}| \n`).MatchString(text) {
+		t.Errorf("got\n%s", text)
+	}
+}

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"text/tabwriter"
@@ -15,11 +16,38 @@ func (d *Diff) Text() string {
 	w := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	d.write(&text, words.Printable, func(rows [][]string) {
 		for _, row := range rows {
-			fmt.Fprintln(w, strings.TrimRight(strings.Join(row, "\t"), "\t"))
+			for _, line := range fold(row) {
+				fmt.Fprintln(w, line)
+			}
 		}
 		w.Flush()
 	})
-	return text.String()
+	return padding.ReplaceAllString(text.String(), "\n")
+}
+
+var padding = regexp.MustCompile(` +\n`)
+
+// fold returns a row's lines, with tabs between the cells. A long cell would
+// widen its whole column, so it goes on below, unless it is in the last column.
+func fold(row []string) (lines []string) {
+	const width = 56 // characters
+	cells, used := slices.Clone(row), len(row)
+	for used > 1 && row[used-1] == "" {
+		used--
+	}
+	for len(lines) == 0 || strings.Join(cells, "") != "" {
+		line := make([]string, used)
+		for j, cell := range cells[:used] {
+			line[j], cells[j] = cell, ""
+			if letters := []rune(cell); len(letters) > width && j < len(row)-1 {
+				if space := strings.LastIndex(string(letters[:width+1]), " "); space > 0 {
+					line[j], cells[j] = cell[:space], cell[space+1:]
+				}
+			}
+		}
+		lines = append(lines, strings.Join(line, "\t"))
+	}
+	return lines
 }
 
 // Markdown returns the diff for a pull request. Users' text stands in code
