@@ -9,8 +9,6 @@ import (
 	"os"
 	"slices"
 
-	"gonum.org/v1/gonum/floats"
-
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/decimal"
 	"github.com/opgen/opgen/internal/fit/sample"
@@ -97,19 +95,14 @@ func (b *build) fitRows(ctx context.Context) (*draft, error) {
 // nameOutliers points to rows that the others contradict, such as a mistyped
 // number or a row of averages, since one is enough to spoil a fit.
 func (b *build) nameOutliers(path string, d *draft) error {
-	const most, factor = 3, 12
 	rows := slices.Concat(b.fitted, b.holdout)
 	errors, err := b.space.measure(d.whole, rows, d.scales)
 	if err != nil {
 		return err
 	}
 	for k, m := range errors {
-		own, order := m.errors, make([]int, len(rows))
-		floats.Argsort(own, order)
-		// A model that is merely hard has many large errors, not a few alone.
-		others := own[max(len(own)-most-1, 0)]
-		for i := len(own) - 1; i >= 0 && own[i] > max(factor*others, 1e-6); i-- {
-			notify(b.Log, outlier{path, rows[order[i]].line, b.spec.Outputs[k].Name})
+		for _, i := range tabular.Outliers(m.errors) {
+			notify(b.Log, outlier{path, rows[i].line, b.spec.Outputs[k].Name})
 		}
 	}
 	return nil

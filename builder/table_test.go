@@ -82,7 +82,7 @@ func TestAnOutlierIsNamed(t *testing.T) {
 		t.Errorf("a clean table gave %q", &p.log)
 	}
 	p.table(append(rows, "2.2,7,0.5,0.5"))
-	if p.build(tableSpec); !strings.Contains(p.log.String(), "runs.csv:82: y misses the fit") {
+	if s := p.build(tableSpec); !strings.Contains(p.log.String(), "runs.csv:82: y misses the fit") || s.Expansions()[0] == nil {
 		t.Errorf("got %q", &p.log)
 	}
 }

@@ -101,7 +101,7 @@ func (e expansion) dust() float64 {
 // compress is Block for an absolute error. The result has modes only if they
 // are both allowed and cheaper.
 func (e expansion) compress(limit float64, allowModes bool) fit.Block {
-	if limit = max(limit, e.dust()); limit >= e.spread {
+	if limit = max(limit, e.dust()); e.rows == nil || limit >= e.spread {
 		return round(e.block(nil), 0)
 	}
 	// From here on squared errors are in units of limit², so none overflows.

@@ -75,7 +75,12 @@ const LeastGain = 1.05
 // Beats reports whether a fit should replace another.
 func (s Standing) Beats(other Standing) bool {
 	const digitsPerDecade = 0.05 // a core that costs ten times as much must have this share more of correct digits
+	const tie = 1.15
 	decades := math.Log10(float64(s.Work) / float64(other.Work))
+	// Where noise makes up both errors, they tie. The far smaller fit has followed less of it.
+	if decades < -1 {
+		return s.Error < min(other.Error*tie, 1/LeastGain)
+	}
 	return s.Error < min(other.Error, 1)/LeastGain && s.Error <= math.Pow(other.Error, 1+digitsPerDecade*decades)
 }
 

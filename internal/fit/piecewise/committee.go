@@ -65,11 +65,16 @@ func (c committee) variances(points [][]float64) []float64 {
 	d := best.designAt(points)
 	j, _ := jacobian(best.root.evaluate(d), d, best.free)
 	variances := linalg.TMul(j, best.covarianceRoot).Energies()
-	width := floats.Max(best.targets) - floats.Min(best.targets)
+	lowest, highest := floats.Min(best.targets), floats.Max(best.targets)
+	width := highest - lowest
 	for i, misfit := range best.misfits(d) {
 		variances[i] = min(variances[i], width*width/4) + misfit
 	}
 	mean, each := c.mean(points, c.plausible)
+	// A value that lies far outside all the runs' is as doubtful as it is far.
+	for i, v := range mean {
+		variances[i] += math.Pow(max(v-highest-width, lowest-width-v, 0), 2)
+	}
 	for _, values := range each {
 		for i, v := range values {
 			gap := min(math.Abs(v-mean[i]), width)

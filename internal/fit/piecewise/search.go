@@ -48,15 +48,18 @@ type search struct {
 // from a single piece, since an early choice may have been wrong.
 func forest(moves []move) grower {
 	const (
-		patient, hasty = 12, 3
-		easy           = 0.02  // an error that a polynomial soon reaches only if the model is nearly smooth
-		unexplained    = 0.005 // noise that is worth a second new tree, in other warps
-		plausible      = 10    // nats
+		hasty, patient, persistent = 3, 12, 30
+		hard, enoughRows           = 0.1, 100 // an error that is left with so many rows only by several switches
+		easy                       = 0.02     // an error that a polynomial soon reaches only if the model is nearly smooth
+		unexplained                = 0.005    // noise that is worth a second new tree, in other warps
+		plausible                  = 10       // nats
 	)
 	return func(ctx context.Context, earlier committee, r *rows, goal float64, random *rand.Rand) committee {
 		s := &search{ctx: ctx, moves: moves, random: random, patience: patient}
 		if goal < easy*r.spread && (earlier.models == nil || earlier.models[0].noise > goal*goal) {
 			s.patience = hasty
+		} else if goal > hard*r.spread && earlier.structured() && len(r.targets) >= enoughRows {
+			s.patience = persistent
 		}
 		for _, m := range earlier.models {
 			s.resume(m.on(r))
@@ -64,7 +67,7 @@ func forest(moves []move) grower {
 		if len(r.targets) <= searchedRows || s.best == nil {
 			bases, first := [][]float64{make([]float64, len(r.laws)), r.logarithmic()}, random.IntN(2)
 			fresh := s.climb(r.single(bases[first], random))
-			if s.patience == patient && math.Sqrt(s.best[0].noise) > unexplained*r.spread {
+			if s.patience > hasty && math.Sqrt(s.best[0].noise) > unexplained*r.spread {
 				fresh = s.climb(r.single(bases[1-first], random))
 			}
 			if s.best[0] != fresh {

@@ -17,6 +17,10 @@ import (
 func (t *table) challenge(ctx context.Context, f *Fit) error {
 	var grid *levelTest
 	for k, width := range t.Blocks {
+		// Another core would take a mistyped row for a peak.
+		if t.Outputs[k].Scale == 0 || Outliers(t.misses(k, f.Blocks[k], f.Coordinates, t.Points, t.Values)) != nil {
+			continue
+		}
 		var unemulated []fit.Obstacle
 		for _, kind := range cores.For(t.Problem, k, true) {
 			standing := f.Estimates[k]
@@ -70,7 +74,7 @@ func (t *table) newLevelTest(ctx context.Context) (*levelTest, error) {
 		return nil, err
 	}
 	for k, b := range f.Blocks {
-		test.errors = append(test.errors, t.miss(k, b, f.Coordinates, test.points, test.values))
+		test.errors = append(test.errors, floats.Norm(test.kept.misses(k, b, f.Coordinates, test.points, test.values), 2))
 	}
 	return test, nil
 }
@@ -84,7 +88,7 @@ func (test *levelTest) passes(ctx context.Context, k int, fitter dataset.Fitter)
 	if c == nil {
 		return false
 	}
-	own := test.kept.miss(k, c.Block, test.kept.Coordinates, test.points, test.values)
+	own := floats.Norm(test.kept.misses(k, c.Block, test.kept.Coordinates, test.points, test.values), 2)
 	if !(own < test.errors[k]) {
 		return false
 	}
@@ -92,10 +96,10 @@ func (test *levelTest) passes(ctx context.Context, k int, fitter dataset.Fitter)
 	return true
 }
 
-// miss returns the norm of all the errors that a fit of block k makes at some rows.
-func (t *table) miss(k int, b fit.Block, coordinates []surrogate.Coordinate, points, values [][]float64) (norm float64) {
+// misses returns the errors that a fit of block k makes at some rows, relative to the spread.
+func (t *table) misses(k int, b fit.Block, coordinates []surrogate.Coordinate, points, values [][]float64) (errors []float64) {
 	for i, predicted := range b.Evaluate(coordinates, t.Blocks[k], points) {
-		norm = math.Hypot(norm, floats.Distance(predicted, t.Outputs[k].Of(values[i]), 2))
+		errors = append(errors, floats.Distance(predicted, t.Outputs[k].Of(values[i]), 2)/t.Outputs[k].Scale)
 	}
-	return norm
+	return errors
 }

@@ -57,7 +57,7 @@ func (t *table) crossValidate(ctx context.Context, folds [][]int) (errors [kinds
 			}
 			for k, b := range t.Outputs {
 				if b.Scale > 0 {
-					errors[kind][k] = math.Hypot(errors[kind][k], t.miss(k, f.Blocks[k], f.Coordinates, testPoints, testValues)/b.Scale/math.Sqrt(tested))
+					errors[kind][k] = math.Hypot(errors[kind][k], floats.Norm(t.misses(k, f.Blocks[k], f.Coordinates, testPoints, testValues), 2)/math.Sqrt(tested))
 				}
 			}
 		}
