@@ -162,7 +162,7 @@ func (d *draft) measured() bool { return len(d.residuals) > 0 }
 // error is that of an output before compression. It is the holdout's, unless
 // the checks or the method's own runs have met a feature that the holdout missed.
 func (d *draft) error(k int) float64 {
-	e := max(d.misses[k].rms(), d.floors[k], d.estimates[k]/2, d.sliver(k))
+	e := max(d.misses[k].rms(), d.floors[k], d.estimates[k]/2, math.Hypot(d.misses[k].rms(), d.sliver(k)))
 	if d.wronglyConstant(k) {
 		return max(e, 1) // no constant does better than the mean
 	}
@@ -180,7 +180,7 @@ func (d *draft) sliver(k int) float64 {
 	if d.Blocks[k].Core == nil {
 		return 0
 	}
-	return d.estimates[k]
+	return math.Sqrt(max(math.Pow(d.estimates[k], 2)-math.Pow(d.misses[k].rms(), 2), 0))
 }
 
 // bound is an upper confidence bound on the error of an output before
@@ -189,7 +189,7 @@ func (d *draft) bound(k int) float64 {
 	if !d.measured() {
 		return 2 * d.estimates[k]
 	}
-	return max(d.misses[k].upperBound(d.estimates[k]), d.caution*d.floors[k], 2*d.sliver(k), d.error(k))
+	return max(d.misses[k].upperBound(d.estimates[k]), d.caution*d.floors[k], math.Hypot(d.misses[k].rms(), 2*d.sliver(k)), d.error(k))
 }
 
 // meets reports whether every output leaves room for its compression.
