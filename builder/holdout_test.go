@@ -23,7 +23,10 @@ func TestMetSurvivesSmallFeatures(t *testing.T) {
 		"a step": {box(0, 1, 0, 1), func(x []float64) float64 { return x[0] + 2*x[1] + 0.5*math.Floor(min(x[0], x[1])/0.85) }},
 	} {
 		for seed := range 10 {
-			form := []string{"form: auto", "form: polynomial", "form: polynomial"}[seed%3]
+			form := "form: polynomial"
+			if seed < 2 {
+				form = "form: auto"
+			}
 			s := best(t, c.f, seed, c.inputs, form, "tolerance: 1e-3", "max_runs: 90")
 			if e, _ := trueError(t, s, c.f); s.Build.Met && e > 1e-3 {
 				t.Errorf("%s, seed %d: called met with an error of %.2g", name, seed, e)

@@ -23,143 +23,125 @@
 // s = (m − 1)/(m + 1). It interpolates 2·atanh(s)/s in z = s² at Chebyshev nodes.
 // Adding the bits of 1 less those of √½ carries e into the exponent's place.
 #define Log(x, e, z, p) \
-	Fetch(117); AddBits(x, x, k); ExponentDown(e, x); \
-	Fetch(118); AndBits(x, x, k); Fetch(119); AddBits(x, x, k); \
-	Fetch(120); Add(z, x, k); Sub(x, x, k); Div(x, x, z); Mul(z, x, x); \
-	Fetch(121); AddBits(e, e, k); Fetch(122); Sub(e, e, k); Fetch(123); Mul(e, e, k); \
-	Set(p, 124); Fetch(125); Horner(p, z, k); Fetch(126); Horner(p, z, k); \
-	Fetch(127); Horner(p, z, k); Fetch(128); Horner(p, z, k); \
-	Fetch(129); Horner(p, z, k); Fetch(130); Horner(p, z, k); Horner(x, p, e)
+	Fetch(99); AddBits(x, x, k); ExponentDown(e, x); \
+	Fetch(100); AndBits(x, x, k); Fetch(101); AddBits(x, x, k); \
+	Fetch(102); Add(z, x, k); Sub(x, x, k); Div(x, x, z); Mul(z, x, x); \
+	Fetch(103); AddBits(e, e, k); Fetch(104); Sub(e, e, k); Fetch(105); Mul(e, e, k); \
+	Set(p, 106); Fetch(107); Horner(p, z, k); Fetch(108); Horner(p, z, k); \
+	Fetch(109); Horner(p, z, k); Fetch(110); Horner(p, z, k); \
+	Fetch(111); Horner(p, z, k); Fetch(112); Horner(p, z, k); Horner(x, p, e)
 
 // Exp replaces x = e·log 2 + r by 2^e·exp r, and interpolates exp r at Chebyshev
 // nodes. Adding 2^52 + 1023 rounds e, and leaves the exponent in the last bits.
 #define Exp(x, e, p) \
-	Set(e, 122); Fetch(131); AddProduct(e, x, k); Fetch(122); Sub(p, e, k); \
-	Fetch(132); AddProduct(x, p, k); ExponentUp(e, e); Set(p, 133); \
-	Fetch(134); Horner(p, x, k); Fetch(135); Horner(p, x, k); Fetch(136); Horner(p, x, k); \
-	Fetch(137); Horner(p, x, k); Fetch(138); Horner(p, x, k); Fetch(139); Horner(p, x, k); \
-	Fetch(140); Horner(p, x, k); Fetch(141); Horner(p, x, k); Fetch(142); Horner(p, x, k); \
-	Fetch(120); Horner(p, x, k); Mul(x, p, e)
+	Set(e, 104); Fetch(113); AddProduct(e, x, k); Fetch(104); Sub(p, e, k); \
+	Fetch(114); AddProduct(x, p, k); ExponentUp(e, e); Set(p, 115); \
+	Fetch(116); Horner(p, x, k); Fetch(117); Horner(p, x, k); Fetch(118); Horner(p, x, k); \
+	Fetch(119); Horner(p, x, k); Fetch(120); Horner(p, x, k); Fetch(121); Horner(p, x, k); \
+	Fetch(122); Horner(p, x, k); Fetch(123); Horner(p, x, k); Fetch(124); Horner(p, x, k); \
+	Fetch(102); Horner(p, x, k); Mul(x, p, e)
 
-	ReadTwo(v0, v1, 6)
-	ReadTwo(v2, v3, 4)
+	ReadTwo(v0, v1, 4)
+	ReadTwo(v2, v3, 6)
 	ReadTwo(v4, v5, 0)
 	ReadTwo(v6, v7, 2)
 	Check(v0, v1, v8, 0)
 	Unzip(v8, v0, v0, v1)
 	Check(v2, v3, v1, 4)
-	Fetch(8); Sub(v1, v8, k) // c6_pole
+	Fetch(8); Sub(v1, v8, k) // c4_pole
 	Unzip(v8, v2, v2, v3)
 	Check(v4, v5, v3, 9)
 	Unzip(v3, v4, v4, v5)
-	Fetch(13); Sub(v5, v8, k) // c4_pole
+	Fetch(13); Sub(v5, v8, k) // c6_pole
 	Log(v1, v8, v9, v10)
 	Log(v5, v8, v9, v10)
 	Fetch(14); Sub(v4, v4, k) // c1_pole
-	Fetch(15); Sub(v3, v3, k) // c0_pole
-	Set(v8, 16); Sub(v2, v8, v2) // c5_pole
-	Check(v6, v7, v8, 17)
+	Fetch(15); Sub(v2, v2, k) // c7_pole
+	Fetch(16); Sub(v3, v3, k) // c0_pole
+	Set(v8, 17); Sub(v0, v8, v0) // c5_pole
+	Check(v6, v7, v8, 18)
+	Log(v4, v8, v9, v10)
+	Log(v2, v8, v9, v10)
+	Log(v3, v8, v9, v10)
+	Log(v0, v8, v9, v10)
 	Unzip(v8, v6, v6, v7)
-	Log(v4, v7, v8, v9)
-	Fetch(21); Sub(v0, v0, k) // c7_pole
-	Log(v3, v7, v8, v9)
-	Log(v0, v7, v8, v9)
-	Log(v2, v7, v8, v9)
 	Fetch(22); Sub(v6, v6, k) // c3_pole
 	Log(v6, v7, v8, v9)
-	Fetch(23); Sub(v1, v1, k) // c6_centre
-	Fetch(24); Mul(v1, v1, k) // y6: c6_scale
-	Fetch(25); Sub(v5, v5, k) // c4_centre
-	Set(v7, 26); Fetch(27); AddProduct(v7, v1, k) // s0_y0p3_y1_y4: c0_y0p3_y1_y4, c0_y0p3_y1_y4_y6
-	Set(v8, 28); Fetch(29); AddProduct(v8, v1, k) // s0_y0p3_y4: c0_y0p3_y4, c0_y0p3_y4_y6
-	Fetch(30); Mul(v5, v5, k) // y4: c4_scale
-	Fetch(31); Horner(v7, v5, k) // c0_y0p3_y1
-	Fetch(32); Sub(v4, v4, k) // c1_centre
-	Fetch(33); AddProduct(v7, v1, k) // s0_y0p3_y1: c0_y0p3_y1_y6
-	Set(v9, 34); Fetch(35); AddProduct(v9, v5, k) // s0_y0p4: c0_y0p4, c0_y0p4_y4
-	Fetch(36); Mul(v4, v4, k) // y1: c1_scale
-	Fetch(37); Sub(v3, v3, k) // c0_centre
-	Fetch(38); Horner(v7, v4, k) // c0_y0p3
-	Set(v10, 39); Fetch(40); AddProduct(v10, v1, k) // s0_y0p2_y1_y4: c0_y0p2_y1_y4, c0_y0p2_y1_y4_y6
-	Fetch(41); Mul(v3, v3, k) // y0: c0_scale
-	AddProduct(v7, v5, v8)
-	Fetch(42); Horner(v10, v5, k) // c0_y0p2_y1
-	Fetch(43); Sub(v0, v0, k) // c7_centre
-	Fetch(44); AddProduct(v7, v1, k) // c0_y0p3_y6
-	Fetch(45); Mul(v0, v0, k) // y7: c7_scale
-	Fetch(46); AddProduct(v10, v1, k) // c0_y0p2_y1_y6
-	Set(v8, 47); Fetch(48); AddProduct(v8, v1, k) // c0_y0p2_y4, c0_y0p2_y4_y6
-	Fetch(49); Sub(v2, v2, k) // c5_centre
-	Fetch(50); AddProduct(v7, v0, k) // s0_y0p3: c0_y0p3_y7
-	Fetch(51); AddProduct(v10, v0, k) // s0_y0p2_y1: c0_y0p2_y1_y7
-	Fetch(52); AddProduct(v8, v0, k) // s0_y0p2_y4: c0_y0p2_y4_y7
-	Set(v11, 53); Fetch(54); AddProduct(v11, v0, k) // s0_y0p2_y6: c0_y0p2_y6, c0_y0p2_y6_y7
-	Set(v12, 55); Fetch(56); AddProduct(v12, v1, k) // c0_y0_y1_y4, c0_y0_y1_y4_y6
-	Fetch(57); Mul(v2, v2, k) // y5: c5_scale
-	AddProduct(v7, v3, v9)
-	Fetch(58); Horner(v10, v4, k) // c0_y0p2
-	Set(v9, 59); Fetch(60); AddProduct(v9, v0, k) // s0_y0_y4_y6: c0_y0_y4_y6, c0_y0_y4_y6_y7
-	Fetch(61); AddProduct(v11, v1, k) // c0_y0p2_y6p2
-	Fetch(62); AddProduct(v12, v0, k) // s0_y0_y1_y4: c0_y0_y1_y4_y7
-	Set(v13, 63); Fetch(64); AddProduct(v13, v5, k) // c0_y0_y4p2, c0_y0_y4p3
-	Fetch(65); Sub(v6, v6, k) // c3_centre
-	AddProduct(v10, v5, v8)
-	Fetch(66); AddProduct(v9, v1, k) // c0_y0_y4_y6p2
-	Set(v8, 67); Fetch(68); AddProduct(v8, v0, k) // s0_y0_y6: c0_y0_y6, c0_y0_y6_y7
-	Fetch(69); Horner(v12, v5, k) // c0_y0_y1
-	Fetch(70); Mul(v6, v6, k) // y3: c3_scale
-	AddProduct(v10, v1, v11)
-	Fetch(71); Horner(v9, v1, k) // c0_y0_y4
-	Fetch(72); AddProduct(v8, v1, k) // c0_y0_y6p2
-	Fetch(73); AddProduct(v12, v1, k) // c0_y0_y1_y6
-	Fetch(74); AddProduct(v10, v0, k) // s0_y0p2: c0_y0p2_y7
-	Fetch(75); AddProduct(v9, v0, k) // s0_y0_y4: c0_y0_y4_y7
-	Fetch(76); AddProduct(v12, v0, k) // s0_y0_y1: c0_y0_y1_y7
-	AddProduct(v10, v3, v7)
-	AddProduct(v9, v5, v13)
-	Set(v7, 77); Fetch(78); AddProduct(v7, v0, k) // c0_y0_y7, c0_y0_y7p2
-	Fetch(79); Horner(v12, v4, k) // c0_y0
-	Set(v11, 80); Fetch(81); AddProduct(v11, v1, k) // c0_y1_y4, c0_y1_y4_y6
-	Set(v13, 82); Fetch(83); AddProduct(v13, v1, k) // c0_y1_y6, c0_y1_y6p2
-	AddProduct(v12, v5, v9)
-	Fetch(84); AddProduct(v11, v0, k) // s0_y1_y4: c0_y1_y4_y7
-	Set(v9, 85); Fetch(86); AddProduct(v9, v2, k) // c0_y3p2_y5p2, c0_y3p2_y5p3
-	AddProduct(v12, v1, v8)
-	Fetch(87); Horner(v11, v5, k) // c0_y1
-	Fetch(88); Horner(v9, v2, k) // c0_y3p2_y5
-	Set(v8, 89); Fetch(90); AddProduct(v8, v2, k) // c0_y3p3_y5, c0_y3p3_y5p2
-	AddProduct(v12, v0, v7) // s0_y0
-	AddProduct(v11, v1, v13)
-	Fetch(91); Horner(v9, v2, k) // s0_y3p2: c0_y3p2
-	Fetch(92); Horner(v8, v2, k) // s0_y3p3: c0_y3p3
-	Set(v7, 93); Fetch(94); AddProduct(v7, v2, k) // c0_y3_y5p2, c0_y3_y5p3
-	AddProduct(v12, v3, v10)
-	Fetch(95); AddProduct(v11, v0, k) // s0_y1: c0_y1_y7
-	AddProduct(v9, v6, v8)
-	Fetch(96); Horner(v7, v2, k) // c0_y3_y5
-	Set(v8, 97); Fetch(98); AddProduct(v8, v0, k) // s0_y4_y6: c0_y4_y6, c0_y4_y6_y7
-	Fetch(99); Horner(v12, v3, k) // c0_const
-	Set(v3, 100); Fetch(101); AddProduct(v3, v1, k) // s0_y4p2: c0_y4p2, c0_y4p2_y6
-	Fetch(102); Horner(v7, v2, k) // s0_y3: c0_y3
-	Fetch(103); AddProduct(v8, v1, k) // c0_y4_y6p2
-	AddProduct(v12, v4, v11)
-	Fetch(104); AddProduct(v3, v5, k) // c0_y4p3
-	Set(v4, 105); Fetch(106); AddProduct(v4, v2, k) // c0_y5p2, c0_y5p3
-	Set(v10, 107); Fetch(108); AddProduct(v10, v0, k) // s0_y6: c0_y6, c0_y6_y7
-	AddProduct(v7, v6, v9)
-	Fetch(109); Horner(v8, v1, k) // c0_y4
-	Set(v9, 110); Fetch(111); AddProduct(v9, v0, k) // c0_y7, c0_y7p2
-	Fetch(112); Horner(v4, v2, k) // c0_y5
-	Fetch(113); AddProduct(v10, v1, k) // c0_y6p2
-	AddProduct(v12, v6, v7)
-	Fetch(114); AddProduct(v8, v0, k) // s0_y4: c0_y4_y7
-	AddProduct(v8, v5, v3)
-	Mul(v3, v5, v8)
-	AddProduct(v3, v2, v4)
-	AddProduct(v3, v1, v10)
-	AddProduct(v3, v0, v9)
-	Add(v0, v12, v3) // s0
-	Fetch(115); Max(v0, v0, k) // c0_lo
-	Fetch(116); Min(v0, v0, k) // c0_hi
+	Fetch(23); Sub(v1, v1, k) // c4_centre
+	Fetch(24); Mul(v1, v1, k) // y4: c4_scale
+	Fetch(25); Sub(v5, v5, k) // c6_centre
+	Set(v7, 26); Fetch(27); AddProduct(v7, v1, k) // c0_y0p2_y1, c0_y0p2_y1_y4
+	Set(v8, 28); Fetch(29); AddProduct(v8, v1, k) // c0_y0_y1, c0_y0_y1_y4
+	Set(v9, 30); Fetch(31); AddProduct(v9, v1, k) // c0_y4p2, c0_y4p3
+	Fetch(32); Mul(v5, v5, k) // y6: c6_scale
+	Fetch(33); AddProduct(v7, v5, k) // s0_y0p2_y1: c0_y0p2_y1_y6
+	Set(v10, 34); Fetch(35); AddProduct(v10, v5, k) // c0_y0p2_y4, c0_y0p2_y4_y6
+	Fetch(36); AddProduct(v8, v5, k) // c0_y0_y1_y6
+	Set(v11, 37); Fetch(38); AddProduct(v11, v5, k) // c0_y0_y4, c0_y0_y4_y6
+	Fetch(39); Sub(v4, v4, k) // c1_centre
+	Fetch(40); Mul(v4, v4, k) // y1: c1_scale
+	Fetch(41); Sub(v2, v2, k) // c7_centre
+	Fetch(42); Horner(v7, v4, k) // c0_y0p2
+	Set(v12, 43); Fetch(44); AddProduct(v12, v4, k) // c0_y0p3, c0_y0p3_y1
+	Set(v13, 45); Fetch(46); AddProduct(v13, v5, k) // s0_y1_y4: c0_y1_y4, c0_y1_y4_y6
+	Fetch(47); Mul(v2, v2, k) // y7: c7_scale
+	Fetch(48); AddProduct(v12, v1, k) // c0_y0p3_y4
+	Fetch(49); Sub(v3, v3, k) // c0_centre
+	Fetch(50); Horner(v13, v1, k) // c0_y1
+	Fetch(51); AddProduct(v10, v2, k) // s0_y0p2_y4: c0_y0p2_y4_y7
+	Fetch(52); AddProduct(v8, v2, k) // s0_y0_y1: c0_y0_y1_y7
+	Fetch(53); AddProduct(v11, v2, k) // s0_y0_y4: c0_y0_y4_y7
+	Fetch(54); Mul(v3, v3, k) // y0: c0_scale
+	Fetch(55); AddProduct(v12, v5, k) // c0_y0p3_y6
+	Fetch(56); AddProduct(v13, v5, k) // c0_y1_y6
+	AddProduct(v7, v1, v10)
+	Fetch(57); Horner(v8, v4, k) // c0_y0
+	Fetch(58); AddProduct(v11, v1, k) // c0_y0_y4p2
+	Fetch(59); Sub(v0, v0, k) // c5_centre
+	Fetch(60); AddProduct(v12, v2, k) // s0_y0p3: c0_y0p3_y7
+	Fetch(61); AddProduct(v13, v2, k) // s0_y1: c0_y1_y7
+	Fetch(62); AddProduct(v7, v5, k) // c0_y0p2_y6
+	Fetch(63); Mul(v0, v0, k) // y5: c5_scale
+	AddProduct(v8, v1, v11)
+	Set(v10, 64); Fetch(65); AddProduct(v10, v2, k) // s0_y0_y6: c0_y0_y6, c0_y0_y6_y7
+	Fetch(66); AddProduct(v12, v3, k) // c0_y0p4
+	Fetch(67); AddProduct(v7, v2, k) // s0_y0p2: c0_y0p2_y7
+	Set(v11, 68); Fetch(69); AddProduct(v11, v0, k) // c0_y3p2_y5p2, c0_y3p2_y5p3
+	Set(v14, 70); Fetch(71); AddProduct(v14, v0, k) // c0_y3p3_y5, c0_y3p3_y5p2
+	Fetch(72); AddProduct(v10, v5, k) // c0_y0_y6p2
+	AddProduct(v7, v3, v12)
+	Fetch(73); Horner(v11, v0, k) // c0_y3p2_y5
+	Fetch(74); Horner(v14, v0, k) // s0_y3p3: c0_y3p3
+	AddProduct(v8, v5, v10)
+	Fetch(75); Sub(v6, v6, k) // c3_centre
+	Set(v10, 76); Fetch(77); AddProduct(v10, v0, k) // c0_y3_y5p2, c0_y3_y5p3
+	Set(v12, 78); Fetch(79); AddProduct(v12, v2, k) // s0_y4_y6: c0_y4_y6, c0_y4_y6_y7
+	Fetch(80); Horner(v11, v0, k) // s0_y3p2: c0_y3p2
+	Fetch(81); Mul(v6, v6, k) // y3: c3_scale
+	Fetch(82); AddProduct(v8, v2, k) // s0_y0: c0_y0_y7
+	Fetch(83); Horner(v10, v0, k) // c0_y3_y5
+	Fetch(84); AddProduct(v12, v5, k) // c0_y4_y6p2
+	AddProduct(v11, v6, v14)
+	AddProduct(v8, v3, v7)
+	Set(v7, 85); Fetch(86); AddProduct(v7, v0, k) // c0_y5p2, c0_y5p3
+	Fetch(87); Horner(v10, v0, k) // s0_y3: c0_y3
+	Fetch(88); Horner(v12, v5, k) // c0_y4
+	Fetch(89); Horner(v8, v3, k) // c0_const
+	Fetch(90); Horner(v7, v0, k) // c0_y5
+	AddProduct(v10, v6, v11)
+	Fetch(91); AddProduct(v12, v2, k) // s0_y4: c0_y4_y7
+	Set(v3, 92); Fetch(93); AddProduct(v3, v2, k) // s0_y6: c0_y6, c0_y6_y7
+	Set(v11, 94); Fetch(95); AddProduct(v11, v2, k) // c0_y7, c0_y7p2
+	AddProduct(v8, v4, v13)
+	AddProduct(v12, v1, v9)
+	Fetch(96); AddProduct(v3, v5, k) // c0_y6p2
+	AddProduct(v8, v6, v10)
+	Mul(v1, v1, v12)
+	AddProduct(v1, v0, v7)
+	AddProduct(v1, v5, v3)
+	AddProduct(v1, v2, v11)
+	Add(v0, v8, v1) // s0
+	Fetch(97); Max(v0, v0, k) // c0_lo
+	Fetch(98); Min(v0, v0, k) // c0_hi
 	Exp(v0, v1, v2)
 	Write(v0, 0)

@@ -21,6 +21,7 @@
 #define v11(half) half(11, 27)
 #define v12(half) half(12, 28)
 #define v13(half) half(13, 29)
+#define v14(half) half(14, 30)
 #define k(half) 15
 
 // Go 1.22 does not know most of these instructions, so they are given by their codes.

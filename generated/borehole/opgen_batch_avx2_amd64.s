@@ -18,6 +18,7 @@
 #define v11 Y11
 #define v12 Y12
 #define v13 Y13
+#define v14 Y14
 #define k Y15
 
 #define In(row, j) (8*(8*(row)+(j)))(SI)

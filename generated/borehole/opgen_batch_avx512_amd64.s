@@ -21,6 +21,7 @@
 #define v11(half) half(Z11, Z27)
 #define v12(half) half(Z12, Z28)
 #define v13(half) half(Z13, Z29)
+#define v14(half) half(Z14, Z30)
 #define k(half) Z15
 
 #define In(row, j) (8*(8*(row)+(j)))(SI)

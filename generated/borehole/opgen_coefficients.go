@@ -8,120 +8,102 @@ package borehole
 // coefficients stand in the code if they are small multiples of ½, such as 0 and 1.
 
 const (
-	c0_pole = -0.0004937610645030094 // pole of radius
-	c1_pole = 0.6526483070701943     // pole of reach
-	c3_pole = 777.006268329199       // pole of upper_head
-	c4_pole = 34.83012572661016      // pole of lower_transmissivity
-	c5_pole = 1034.813823266504      // pole of lower_head
-	c6_pole = -2.5359431771662457    // pole of length
-	c7_pole = -3.4109617199264903    // pole of conductivity
+	c0_pole = -0.0005284074448231313 // pole of radius
+	c1_pole = -0.459481353587762     // pole of reach
+	c3_pole = 772.4897199287252      // pole of upper_head
+	c4_pole = 37.23712373894787      // pole of lower_transmissivity
+	c5_pole = 1036.2267783765647     // pole of lower_head
+	c6_pole = -5.957510166506609     // pole of length
+	c7_pole = 20.494477594860655     // pole of conductivity
 )
 
 const (
-	c0_centre = -2.439869571991739 // centre of log(radius)
-	c1_centre = 7.7091937718323    // centre of log(reach)
-	c3_centre = 5.584693201246337  // centre of log(upper_head)
-	c4_centre = 3.869170448093527  // centre of log(lower_transmissivity)
-	c5_centre = 5.591673170292953  // centre of log(lower_head)
-	c6_centre = 7.225701532000231  // centre of log(length)
-	c7_centre = 9.296384167183238  // centre of log(conductivity)
+	c0_centre = -2.4394115180084226 // centre of log(radius)
+	c1_centre = 7.714770974794036   // centre of log(reach)
+	c3_centre = 5.601921041713231   // centre of log(upper_head)
+	c4_centre = 3.809625181950323   // centre of log(lower_transmissivity)
+	c5_centre = 5.597056812378677   // centre of log(lower_head)
+	c6_centre = 7.22823900473571    // centre of log(length)
+	c7_centre = 9.294177212777129   // centre of log(conductivity)
 )
 
 const (
-	c0_scale = 1.83138134398957    // scale of log(radius)
-	c1_scale = 0.32148433592076164 // scale of log(reach)
-	c3_scale = 4.47566539835527    // scale of log(upper_head)
-	c4_scale = 1.8961885186306218  // scale of log(lower_transmissivity)
-	c5_scale = -4.506504913580358  // scale of log(lower_head)
-	c6_scale = 4.9417883951269435  // scale of log(length)
-	c7_scale = 9.969702806620752   // scale of log(conductivity)
+	c0_scale = 1.8321459039733825  // scale of log(radius)
+	c1_scale = 0.32205948028208387 // scale of log(reach)
+	c3_scale = 4.552180856041694   // scale of log(upper_head)
+	c4_scale = 1.7959234999851408  // scale of log(lower_transmissivity)
+	c5_scale = -4.530441166668824  // scale of log(lower_head)
+	c6_scale = 4.9541755617970855  // scale of log(length)
+	c7_scale = 9.947797880785712   // scale of log(conductivity)
 )
 
 const (
-	c0_const         = 3.9451024823904843      // log(flow): 1
-	c0_y0            = 1.094503730032752       // log(flow): ⟨log(radius)⟩
-	c0_y0_y1         = -0.0012348753558005003  // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩
-	c0_y0_y1_y4      = 0.00039630464435620727  // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩
-	c0_y0_y1_y4_y6   = 7.164977112625306e-06   // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
-	c0_y0_y1_y4_y7   = 5.882092746573594e-05   // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
-	c0_y0_y1_y6      = 0.00026336582014628573  // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(length)⟩
-	c0_y0_y1_y7      = -0.00013070840771041398 // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(conductivity)⟩
-	c0_y0_y4         = 0.0011401018872736247   // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩
-	c0_y0_y4_y6      = -0.0003190091814240533  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
-	c0_y0_y4_y6_y7   = -2.393340400895941e-05  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩ · ⟨log(conductivity)⟩
-	c0_y0_y4_y6p2    = 2.351006742543186e-05   // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩^2
-	c0_y0_y4_y7      = 0.00011040310278284255  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
-	c0_y0_y4p2       = -6.434601484174805e-05  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩^2
-	c0_y0_y4p3       = -3.139206592441456e-05  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩^3
-	c0_y0_y6         = 0.0007684383480473821   // log(flow): ⟨log(radius)⟩ · ⟨log(length)⟩
-	c0_y0_y6_y7      = 0.00010007234657747183  // log(flow): ⟨log(radius)⟩ · ⟨log(length)⟩ · ⟨log(conductivity)⟩
-	c0_y0_y6p2       = -0.00011058778710201862 // log(flow): ⟨log(radius)⟩ · ⟨log(length)⟩^2
-	c0_y0_y7         = -0.0003837111316038724  // log(flow): ⟨log(radius)⟩ · ⟨log(conductivity)⟩
-	c0_y0_y7p2       = -2.6344517195813856e-05 // log(flow): ⟨log(radius)⟩ · ⟨log(conductivity)⟩^2
-	c0_y0p2          = -0.0036340285733397434  // log(flow): ⟨log(radius)⟩^2
-	c0_y0p2_y1       = -0.000731698966960263   // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩
-	c0_y0p2_y1_y4    = 0.00021573916590782887  // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩
-	c0_y0p2_y1_y4_y6 = -5.295661018709042e-05  // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
-	c0_y0p2_y1_y6    = 0.00015056616456964394  // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩ · ⟨log(length)⟩
-	c0_y0p2_y1_y7    = -5.2147049823920225e-05 // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩ · ⟨log(conductivity)⟩
-	c0_y0p2_y4       = 0.0005717770588274507   // log(flow): ⟨log(radius)⟩^2 · ⟨log(lower_transmissivity)⟩
-	c0_y0p2_y4_y6    = -0.00012254631923694064 // log(flow): ⟨log(radius)⟩^2 · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
-	c0_y0p2_y4_y7    = 7.326093378769345e-05   // log(flow): ⟨log(radius)⟩^2 · ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
-	c0_y0p2_y6       = 0.00042372445689291163  // log(flow): ⟨log(radius)⟩^2 · ⟨log(length)⟩
-	c0_y0p2_y6_y7    = 2.8007624733398895e-05  // log(flow): ⟨log(radius)⟩^2 · ⟨log(length)⟩ · ⟨log(conductivity)⟩
-	c0_y0p2_y6p2     = -4.747479541244218e-05  // log(flow): ⟨log(radius)⟩^2 · ⟨log(length)⟩^2
-	c0_y0p2_y7       = -0.00022852734941214786 // log(flow): ⟨log(radius)⟩^2 · ⟨log(conductivity)⟩
-	c0_y0p3          = -0.00040294962548578604 // log(flow): ⟨log(radius)⟩^3
-	c0_y0p3_y1       = -0.0002522002396444578  // log(flow): ⟨log(radius)⟩^3 · ⟨log(reach)⟩
-	c0_y0p3_y1_y4    = 1.0974123031194794e-05  // log(flow): ⟨log(radius)⟩^3 · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩
-	c0_y0p3_y1_y4_y6 = -0.0001631389985498658  // log(flow): ⟨log(radius)⟩^3 · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
-	c0_y0p3_y1_y6    = 2.8160369027197592e-05  // log(flow): ⟨log(radius)⟩^3 · ⟨log(reach)⟩ · ⟨log(length)⟩
-	c0_y0p3_y4       = 0.000260377242552296    // log(flow): ⟨log(radius)⟩^3 · ⟨log(lower_transmissivity)⟩
-	c0_y0p3_y4_y6    = 0.00011134196222941693  // log(flow): ⟨log(radius)⟩^3 · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
-	c0_y0p3_y6       = 0.0001576709454351249   // log(flow): ⟨log(radius)⟩^3 · ⟨log(length)⟩
-	c0_y0p3_y7       = -7.87680746646699e-05   // log(flow): ⟨log(radius)⟩^3 · ⟨log(conductivity)⟩
-	c0_y0p4          = -0.00028136416899878495 // log(flow): ⟨log(radius)⟩^4
-	c0_y0p4_y4       = 7.902983530891843e-05   // log(flow): ⟨log(radius)⟩^4 · ⟨log(lower_transmissivity)⟩
-	c0_y1            = -0.001114253894519641   // log(flow): ⟨log(reach)⟩
-	c0_y1_y4         = 0.00033189568210770926  // log(flow): ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩
-	c0_y1_y4_y6      = -6.461864475576847e-05  // log(flow): ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
-	c0_y1_y4_y7      = 3.147482101028534e-05   // log(flow): ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
-	c0_y1_y6         = 0.0002226325215617672   // log(flow): ⟨log(reach)⟩ · ⟨log(length)⟩
-	c0_y1_y6p2       = -3.487682121250875e-05  // log(flow): ⟨log(reach)⟩ · ⟨log(length)⟩^2
-	c0_y1_y7         = -0.00011014455263146992 // log(flow): ⟨log(reach)⟩ · ⟨log(conductivity)⟩
-	c0_y3            = 0.2150522029340289      // log(flow): ⟨log(upper_head)⟩
-	c0_y3_y5         = 0.04622621910235331     // log(flow): ⟨log(upper_head)⟩ · ⟨log(lower_head)⟩
-	c0_y3_y5p2       = 0.004821009758557908    // log(flow): ⟨log(upper_head)⟩ · ⟨log(lower_head)⟩^2
-	c0_y3_y5p3       = 0.0003563064510313346   // log(flow): ⟨log(upper_head)⟩ · ⟨log(lower_head)⟩^3
-	c0_y3p2          = 0.0009102608283386841   // log(flow): ⟨log(upper_head)⟩^2
-	c0_y3p2_y5       = -0.004785063154717045   // log(flow): ⟨log(upper_head)⟩^2 · ⟨log(lower_head)⟩
-	c0_y3p2_y5p2     = -0.0016222075698688468  // log(flow): ⟨log(upper_head)⟩^2 · ⟨log(lower_head)⟩^2
-	c0_y3p2_y5p3     = -0.00027518336942300637 // log(flow): ⟨log(upper_head)⟩^2 · ⟨log(lower_head)⟩^3
-	c0_y3p3          = -6.63224998134689e-05   // log(flow): ⟨log(upper_head)⟩^3
-	c0_y3p3_y5       = 0.00035272211139688133  // log(flow): ⟨log(upper_head)⟩^3 · ⟨log(lower_head)⟩
-	c0_y3p3_y5p2     = 0.00027518306723951747  // log(flow): ⟨log(upper_head)⟩^3 · ⟨log(lower_head)⟩^2
-	c0_y4            = 0.0011241478549595366   // log(flow): ⟨log(lower_transmissivity)⟩
-	c0_y4_y6         = -0.00022546386447024037 // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
-	c0_y4_y6_y7      = -2.6859929099770052e-05 // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩ · ⟨log(conductivity)⟩
-	c0_y4_y6p2       = 2.9955833635695817e-05  // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩^2
-	c0_y4_y7         = 0.00011324780191445913  // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
-	c0_y4p2          = -6.414488327037713e-05  // log(flow): ⟨log(lower_transmissivity)⟩^2
-	c0_y4p2_y6       = 1.2542987754416765e-05  // log(flow): ⟨log(lower_transmissivity)⟩^2 · ⟨log(length)⟩
-	c0_y4p3          = -3.298313029414197e-05  // log(flow): ⟨log(lower_transmissivity)⟩^3
-	c0_y5            = -0.2150824280436274     // log(flow): ⟨log(lower_head)⟩
-	c0_y5p2          = 0.0007414024295309938   // log(flow): ⟨log(lower_head)⟩^2
-	c0_y5p3          = 6.588678191873176e-05   // log(flow): ⟨log(lower_head)⟩^3
-	c0_y6            = -0.2019872392849397     // log(flow): ⟨log(length)⟩
-	c0_y6_y7         = 9.752259584356032e-05   // log(flow): ⟨log(length)⟩ · ⟨log(conductivity)⟩
-	c0_y6p2          = -3.2419078183910005e-05 // log(flow): ⟨log(length)⟩^2
-	c0_y7            = 0.09996690791160259     // log(flow): ⟨log(conductivity)⟩
-	c0_y7p2          = -2.7524815168430525e-05 // log(flow): ⟨log(conductivity)⟩^2
+	c0_const      = 3.945688571347463       // log(flow): 1
+	c0_y0         = 1.0944515309022982      // log(flow): ⟨log(radius)⟩
+	c0_y0_y1      = -0.001233516363378008   // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩
+	c0_y0_y1_y4   = 0.00040058996527297664  // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩
+	c0_y0_y1_y6   = 0.00025822326255464965  // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(length)⟩
+	c0_y0_y1_y7   = -0.00013997610413325274 // log(flow): ⟨log(radius)⟩ · ⟨log(reach)⟩ · ⟨log(conductivity)⟩
+	c0_y0_y4      = 0.0011286353103482074   // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩
+	c0_y0_y4_y6   = -0.00030892009342564137 // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y0_y4_y7   = 0.00014924455969962165  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
+	c0_y0_y4p2    = -4.299222857967307e-05  // log(flow): ⟨log(radius)⟩ · ⟨log(lower_transmissivity)⟩^2
+	c0_y0_y6      = 0.0007721122466310159   // log(flow): ⟨log(radius)⟩ · ⟨log(length)⟩
+	c0_y0_y6_y7   = 0.00010755523535129406  // log(flow): ⟨log(radius)⟩ · ⟨log(length)⟩ · ⟨log(conductivity)⟩
+	c0_y0_y6p2    = -0.00010805381756076795 // log(flow): ⟨log(radius)⟩ · ⟨log(length)⟩^2
+	c0_y0_y7      = -0.00038084310640904944 // log(flow): ⟨log(radius)⟩ · ⟨log(conductivity)⟩
+	c0_y0p2       = -0.00379788505656486    // log(flow): ⟨log(radius)⟩^2
+	c0_y0p2_y1    = -0.0007250547899685188  // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩
+	c0_y0p2_y1_y4 = 0.0002184739159114739   // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩
+	c0_y0p2_y1_y6 = 0.0001547524112606795   // log(flow): ⟨log(radius)⟩^2 · ⟨log(reach)⟩ · ⟨log(length)⟩
+	c0_y0p2_y4    = 0.0006388416258958368   // log(flow): ⟨log(radius)⟩^2 · ⟨log(lower_transmissivity)⟩
+	c0_y0p2_y4_y6 = -0.00016024107873758257 // log(flow): ⟨log(radius)⟩^2 · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y0p2_y4_y7 = 7.455109124542894e-05   // log(flow): ⟨log(radius)⟩^2 · ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
+	c0_y0p2_y6    = 0.00041926969576979334  // log(flow): ⟨log(radius)⟩^2 · ⟨log(length)⟩
+	c0_y0p2_y7    = -0.0002644414980582353  // log(flow): ⟨log(radius)⟩^2 · ⟨log(conductivity)⟩
+	c0_y0p3       = -0.00037651112722822974 // log(flow): ⟨log(radius)⟩^3
+	c0_y0p3_y1    = -0.0002630877477922885  // log(flow): ⟨log(radius)⟩^3 · ⟨log(reach)⟩
+	c0_y0p3_y4    = 0.00026636503837604015  // log(flow): ⟨log(radius)⟩^3 · ⟨log(lower_transmissivity)⟩
+	c0_y0p3_y6    = 0.00017688309519809997  // log(flow): ⟨log(radius)⟩^3 · ⟨log(length)⟩
+	c0_y0p3_y7    = -8.229367821145749e-05  // log(flow): ⟨log(radius)⟩^3 · ⟨log(conductivity)⟩
+	c0_y0p4       = -0.0002690622141718964  // log(flow): ⟨log(radius)⟩^4
+	c0_y1         = -0.0011307681772528386  // log(flow): ⟨log(reach)⟩
+	c0_y1_y4      = 0.0003388221000827403   // log(flow): ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩
+	c0_y1_y4_y6   = -0.00010040639627380794 // log(flow): ⟨log(reach)⟩ · ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y1_y6      = 0.00022788305756107902  // log(flow): ⟨log(reach)⟩ · ⟨log(length)⟩
+	c0_y1_y7      = -0.00012638586414230558 // log(flow): ⟨log(reach)⟩ · ⟨log(conductivity)⟩
+	c0_y3         = 0.2150129653306216      // log(flow): ⟨log(upper_head)⟩
+	c0_y3_y5      = 0.046188762131996026    // log(flow): ⟨log(upper_head)⟩ · ⟨log(lower_head)⟩
+	c0_y3_y5p2    = 0.004849117685631441    // log(flow): ⟨log(upper_head)⟩ · ⟨log(lower_head)⟩^2
+	c0_y3_y5p3    = 0.00037536837178888625  // log(flow): ⟨log(upper_head)⟩ · ⟨log(lower_head)⟩^3
+	c0_y3p2       = 0.0005114643315283185   // log(flow): ⟨log(upper_head)⟩^2
+	c0_y3p2_y5    = -0.004859496638978302   // log(flow): ⟨log(upper_head)⟩^2 · ⟨log(lower_head)⟩
+	c0_y3p2_y5p2  = -0.001631140981908675   // log(flow): ⟨log(upper_head)⟩^2 · ⟨log(lower_head)⟩^2
+	c0_y3p2_y5p3  = -0.00029079019262834234 // log(flow): ⟨log(upper_head)⟩^2 · ⟨log(lower_head)⟩^3
+	c0_y3p3       = -6.261399439360251e-05  // log(flow): ⟨log(upper_head)⟩^3
+	c0_y3p3_y5    = 0.0003741355877066054   // log(flow): ⟨log(upper_head)⟩^3 · ⟨log(lower_head)⟩
+	c0_y3p3_y5p2  = 0.0002684219171668028   // log(flow): ⟨log(upper_head)⟩^3 · ⟨log(lower_head)⟩^2
+	c0_y4         = 0.001118745583909398    // log(flow): ⟨log(lower_transmissivity)⟩
+	c0_y4_y6      = -0.00019768232167059898 // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩
+	c0_y4_y6_y7   = -3.768846737105723e-05  // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩ · ⟨log(conductivity)⟩
+	c0_y4_y6p2    = 4.2070195262473124e-05  // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(length)⟩^2
+	c0_y4_y7      = 0.0001327472578009098   // log(flow): ⟨log(lower_transmissivity)⟩ · ⟨log(conductivity)⟩
+	c0_y4p2       = -3.717844279678146e-05  // log(flow): ⟨log(lower_transmissivity)⟩^2
+	c0_y4p3       = -4.7511873458740875e-05 // log(flow): ⟨log(lower_transmissivity)⟩^3
+	c0_y5         = -0.2149967793143327     // log(flow): ⟨log(lower_head)⟩
+	c0_y5p2       = 0.0006227140352273922   // log(flow): ⟨log(lower_head)⟩^2
+	c0_y5p3       = 7.015256939222269e-05   // log(flow): ⟨log(lower_head)⟩^3
+	c0_y6         = -0.20198306718388806    // log(flow): ⟨log(length)⟩
+	c0_y6_y7      = 0.00010827498679169123  // log(flow): ⟨log(length)⟩ · ⟨log(conductivity)⟩
+	c0_y6p2       = -2.2030700960014426e-05 // log(flow): ⟨log(length)⟩^2
+	c0_y7         = 0.09997591793420785     // log(flow): ⟨log(conductivity)⟩
+	c0_y7p2       = -2.0142045402604383e-05 // log(flow): ⟨log(conductivity)⟩^2
 )
 
 const (
-	c0_lo = -3.7167385636568215 // lo of log(flow)
+	c0_lo = -4.80059646698944 // lo of log(flow)
 )
 
 const (
-	c0_hi = 8.858615930556994 // hi of log(flow)
+	c0_hi = 9.219901898334532 // hi of log(flow)
 )

@@ -5,7 +5,7 @@ package borehole
 // opgenUnrolledGradient differentiates the straight-line code in reverse. A leading d marks
 // the derivative by a value.
 //
-// Cost in additions: 162, choices: 4, divisions: 7, exponentials: 1, logarithms: 7, multiplications: 199.
+// Cost in additions: 126, choices: 4, divisions: 7, exponentials: 1, logarithms: 7, multiplications: 152.
 func opgenUnrolledGradient(gradient, in, weights []float64) error {
 	if len(in) != 8 || len(gradient) != 8 {
 		return opgenLengthError(len(gradient), len(in), 8, 8)
@@ -25,66 +25,47 @@ func opgenUnrolledGradient(gradient, in, weights []float64) error {
 	if !opgenAccepted(in[0:8], opgenRanges[0:8]) {
 		return opgenCheckRanges(in[0:8], opgenRanges[0:8], opgenLabels)
 	}
-	s0_y0p4, s0_y0p3_y1_y4 := c0_y0p4+y4*c0_y0p4_y4, c0_y0p3_y1_y4+y6*c0_y0p3_y1_y4_y6
-	s0_y0p3_y1 := c0_y0p3_y1 + y4*s0_y0p3_y1_y4 + y6*c0_y0p3_y1_y6
-	s0_y0p3_y4 := c0_y0p3_y4 + y6*c0_y0p3_y4_y6
-	s0_y0p3 := c0_y0p3 + y1*s0_y0p3_y1 + y4*s0_y0p3_y4 + y6*c0_y0p3_y6 + y7*c0_y0p3_y7
-	t19, s0_y0p2_y1_y4 := s0_y0p3+y0*s0_y0p4, c0_y0p2_y1_y4+y6*c0_y0p2_y1_y4_y6
-	s0_y0p2_y1 := c0_y0p2_y1 + y4*s0_y0p2_y1_y4 + y6*c0_y0p2_y1_y6 + y7*c0_y0p2_y1_y7
+	s0_y0p3 := c0_y0p3 + y1*c0_y0p3_y1 + y4*c0_y0p3_y4 + y6*c0_y0p3_y6 + y7*c0_y0p3_y7
+	t15, s0_y0p2_y1 := s0_y0p3+y0*c0_y0p4, c0_y0p2_y1+y4*c0_y0p2_y1_y4+y6*c0_y0p2_y1_y6
 	s0_y0p2_y4 := c0_y0p2_y4 + y6*c0_y0p2_y4_y6 + y7*c0_y0p2_y4_y7
-	t23 := c0_y0p2_y6 + y7*c0_y0p2_y6_y7 + y6*c0_y0p2_y6p2
-	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*s0_y0p2_y4 + y6*t23 + y7*c0_y0p2_y7
-	t25, s0_y0_y1_y4 := y0*(s0_y0p2+y0*t19), c0_y0_y1_y4+y6*c0_y0_y1_y4_y6+y7*c0_y0_y1_y4_y7
-	s0_y0_y1 := c0_y0_y1 + y4*s0_y0_y1_y4 + y6*c0_y0_y1_y6 + y7*c0_y0_y1_y7
-	t28, t29 := c0_y0_y4p2+y4*c0_y0_y4p3, c0_y0_y4_y6+y7*c0_y0_y4_y6_y7+y6*c0_y0_y4_y6p2
-	t30, t31 := c0_y0_y4+y6*t29+y7*c0_y0_y4_y7+y4*t28, c0_y0_y6+y7*c0_y0_y6_y7+y6*c0_y0_y6p2
-	t32 := c0_y0_y7 + y7*c0_y0_y7p2
-	t33 := c0_y0 + y1*s0_y0_y1 + y4*t30 + y6*t31 + y7*t32 + t25
-	s0_y1_y4, t35 := c0_y1_y4+y6*c0_y1_y4_y6+y7*c0_y1_y4_y7, c0_y1_y6+y6*c0_y1_y6p2
-	s0_y1, t37 := c0_y1+y4*s0_y1_y4+y6*t35+y7*c0_y1_y7, c0_y3p3_y5+y5*c0_y3p3_y5p2
-	s0_y3p3, t39 := c0_y3p3+y5*t37, c0_y3p2_y5p2+y5*c0_y3p2_y5p3
-	t40 := c0_y3p2_y5 + y5*t39
-	t41, t42 := y3*(c0_y3p2+y5*t40+y3*s0_y3p3), c0_y3_y5p2+y5*c0_y3_y5p3
-	t43 := c0_y3_y5 + y5*t42
-	t44, t45 := c0_y3+y5*t43+t41, y4*(c0_y4p2+y6*c0_y4p2_y6+y4*c0_y4p3)
-	t46 := c0_y4_y6 + y7*c0_y4_y6_y7 + y6*c0_y4_y6p2
-	t47, t48 := c0_y4+y6*t46+y7*c0_y4_y7+t45, y5*(c0_y5p2+y5*c0_y5p3)
-	t49, t50 := c0_y5+t48, y6*c0_y6p2
-	t51, t52 := c0_y6+y7*c0_y6_y7+t50, y7*c0_y7p2
-	t53 := c0_y7 + t52
-	s0 := c0_const + y0*t33 + y1*s0_y1 + y3*t44 + (y4*t47 + y5*t49 + y6*t51 + y7*t53) // log(flow)
-	t55 := opgenGreater(s0, c0_lo)
-	ds0 := opgenChoose(c0_lo, s0, opgenChoose(t55, c0_hi, weights[0]*opgenExp(opgenLesser(t55, c0_hi)), 0.0), 0.0)
-	ds0_y4_y6, ds0_y4p2, t59, ds0_y3p2 := y4*y6, y4*y4, y3*y5, y3*y3
-	t61, ds0_y3p3, ds0_y1_y4, ds0_y0_y6, ds0_y0_y4 := ds0_y3p2*y5, ds0_y3p2*y3, y1*y4, y0*y6, y0*y4
-	ds0_y0_y4_y6, ds0_y0_y1 := ds0_y0_y4*y6, y0*y1
-	ds0_y0_y1_y4, ds0_y0p2 := ds0_y0_y1*y4, y0*y0
-	ds0_y0p2_y6, ds0_y0p2_y4, ds0_y0p2_y1 := ds0_y0p2*y6, ds0_y0p2*y4, ds0_y0p2*y1
-	ds0_y0p3 := ds0_y0p2 * y0
-	ds0_y0p3_y1 := ds0_y0p3 * y1
-	dy7 := t53 + t52 + y6*c0_y6_y7 + y4*c0_y4_y7 + ds0_y4_y6*c0_y4_y6_y7 +
-		(y1*c0_y1_y7 + ds0_y1_y4*c0_y1_y4_y7 + y0*t32 + y0*y7*c0_y0_y7p2 + ds0_y0_y6*c0_y0_y6_y7) +
-		(ds0_y0_y4*c0_y0_y4_y7 + ds0_y0_y4_y6*c0_y0_y4_y6_y7 + ds0_y0_y1*c0_y0_y1_y7 +
-			ds0_y0_y1_y4*c0_y0_y1_y4_y7 + ds0_y0p2*c0_y0p2_y7) +
-		(ds0_y0p2_y6*c0_y0p2_y6_y7 + ds0_y0p2_y4*c0_y0p2_y4_y7 + ds0_y0p2_y1*c0_y0p2_y1_y7 +
-			ds0_y0p3*c0_y0p3_y7)
-	t76 := t51 + t50 + y4*t46 + ds0_y4_y6*c0_y4_y6p2 + ds0_y4p2*c0_y4p2_y6 + y1*t35 +
-		(y1*y6*c0_y1_y6p2 + ds0_y1_y4*c0_y1_y4_y6 + y0*t31 + ds0_y0_y6*c0_y0_y6p2 + ds0_y0_y4*t29 +
-			ds0_y0_y4_y6*c0_y0_y4_y6p2) +
-		(ds0_y0_y1*c0_y0_y1_y6 + ds0_y0_y1_y4*c0_y0_y1_y4_y6 + ds0_y0p2*t23 + ds0_y0p2_y6*c0_y0p2_y6p2 +
-			ds0_y0p2_y4*c0_y0p2_y4_y6 + ds0_y0p2_y1*c0_y0p2_y1_y6)
-	dy6 := t76 +
-		(ds0_y0p2_y1*y4*c0_y0p2_y1_y4_y6 + ds0_y0p3*c0_y0p3_y6 + ds0_y0p3*y4*c0_y0p3_y4_y6 +
-			ds0_y0p3_y1*c0_y0p3_y1_y6 + ds0_y0p3_y1*y4*c0_y0p3_y1_y4_y6)
-	dy5 := t49 + t48 + y5*y5*c0_y5p3 + y3*t43 + t59*t42 + t59*y5*c0_y3_y5p3 +
-		(ds0_y3p2*t40 + t61*t39 + t61*y5*c0_y3p2_y5p3 + ds0_y3p3*t37 + ds0_y3p3*y5*c0_y3p3_y5p2)
-	dy4 := t47 + t45 + ds0_y4p2*c0_y4p3 + y1*s0_y1_y4 +
-		(y0*t30 + ds0_y0_y4*t28 + ds0_y0_y4*y4*c0_y0_y4p3 + ds0_y0_y1*s0_y0_y1_y4 + ds0_y0p2*s0_y0p2_y4) +
-		(ds0_y0p2_y1*s0_y0p2_y1_y4 + ds0_y0p3*s0_y0p3_y4 + ds0_y0p3_y1*s0_y0p3_y1_y4 + ds0_y0p3*y0*c0_y0p4_y4)
-	dy1 := s0_y1 + y0*s0_y0_y1 + ds0_y0p2*s0_y0p2_y1 + ds0_y0p3*s0_y0p3_y1
-	gradient[0] = ds0 * ((t33 + t25 + ds0_y0p2*t19 + ds0_y0p3*s0_y0p4) * c0_scale * (1.0 / t0))
+	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*s0_y0p2_y4 + y6*c0_y0p2_y6 + y7*c0_y0p2_y7
+	t19, s0_y0_y1 := y0*(s0_y0p2+y0*t15), c0_y0_y1+y4*c0_y0_y1_y4+y6*c0_y0_y1_y6+y7*c0_y0_y1_y7
+	t21 := c0_y0_y4 + y6*c0_y0_y4_y6 + y7*c0_y0_y4_y7 + y4*c0_y0_y4p2
+	t22 := c0_y0_y6 + y7*c0_y0_y6_y7 + y6*c0_y0_y6p2
+	t23, s0_y1_y4 := c0_y0+y1*s0_y0_y1+y4*t21+y6*t22+y7*c0_y0_y7+t19, c0_y1_y4+y6*c0_y1_y4_y6
+	s0_y1, t26 := c0_y1+y4*s0_y1_y4+y6*c0_y1_y6+y7*c0_y1_y7, c0_y3p3_y5+y5*c0_y3p3_y5p2
+	s0_y3p3, t28 := c0_y3p3+y5*t26, c0_y3p2_y5p2+y5*c0_y3p2_y5p3
+	t29 := c0_y3p2_y5 + y5*t28
+	t30, t31 := y3*(c0_y3p2+y5*t29+y3*s0_y3p3), c0_y3_y5p2+y5*c0_y3_y5p3
+	t32 := c0_y3_y5 + y5*t31
+	t33, t34 := c0_y3+y5*t32+t30, y4*(c0_y4p2+y4*c0_y4p3)
+	t35 := c0_y4_y6 + y7*c0_y4_y6_y7 + y6*c0_y4_y6p2
+	t36, t37 := c0_y4+y6*t35+y7*c0_y4_y7+t34, y5*(c0_y5p2+y5*c0_y5p3)
+	t38, t39 := c0_y5+t37, y6*c0_y6p2
+	t40, t41 := c0_y6+y7*c0_y6_y7+t39, y7*c0_y7p2
+	t42 := c0_y7 + t41
+	s0 := c0_const + y0*t23 + y1*s0_y1 + y3*t33 + (y4*t36 + y5*t38 + y6*t40 + y7*t42) // log(flow)
+	t44 := opgenGreater(s0, c0_lo)
+	ds0 := opgenChoose(c0_lo, s0, opgenChoose(t44, c0_hi, weights[0]*opgenExp(opgenLesser(t44, c0_hi)), 0.0), 0.0)
+	ds0_y4_y6, t47, ds0_y3p2 := y4*y6, y3*y5, y3*y3
+	t49, ds0_y3p3, ds0_y0_y6, ds0_y0_y4, ds0_y0_y1 := ds0_y3p2*y5, ds0_y3p2*y3, y0*y6, y0*y4, y0*y1
+	ds0_y0p2 := y0 * y0
+	ds0_y0p2_y4, ds0_y0p2_y1, ds0_y0p3 := ds0_y0p2*y4, ds0_y0p2*y1, ds0_y0p2*y0
+	dy7 := t42 + t41 + y6*c0_y6_y7 + y4*c0_y4_y7 +
+		(ds0_y4_y6*c0_y4_y6_y7 + y1*c0_y1_y7 + y0*c0_y0_y7 + ds0_y0_y6*c0_y0_y6_y7 + ds0_y0_y4*c0_y0_y4_y7) +
+		(ds0_y0_y1*c0_y0_y1_y7 + ds0_y0p2*c0_y0p2_y7 + ds0_y0p2_y4*c0_y0p2_y4_y7 + ds0_y0p3*c0_y0p3_y7)
+	dy6 := t40 + t39 + y4*t35 + ds0_y4_y6*c0_y4_y6p2 + y1*c0_y1_y6 +
+		(y1*y4*c0_y1_y4_y6 + y0*t22 + ds0_y0_y6*c0_y0_y6p2 + ds0_y0_y4*c0_y0_y4_y6 + ds0_y0_y1*c0_y0_y1_y6) +
+		(ds0_y0p2*c0_y0p2_y6 + ds0_y0p2_y4*c0_y0p2_y4_y6 + ds0_y0p2_y1*c0_y0p2_y1_y6 + ds0_y0p3*c0_y0p3_y6)
+	dy5 := t38 + t37 + y5*y5*c0_y5p3 + y3*t32 + t47*t31 + t47*y5*c0_y3_y5p3 +
+		(ds0_y3p2*t29 + t49*t28 + t49*y5*c0_y3p2_y5p3 + ds0_y3p3*t26 + ds0_y3p3*y5*c0_y3p3_y5p2)
+	dy4 := t36 + t34 + y4*y4*c0_y4p3 + y1*s0_y1_y4 + y0*t21 +
+		(ds0_y0_y4*c0_y0_y4p2 + ds0_y0_y1*c0_y0_y1_y4 + ds0_y0p2*s0_y0p2_y4 + ds0_y0p2_y1*c0_y0p2_y1_y4 +
+			ds0_y0p3*c0_y0p3_y4)
+	dy1 := s0_y1 + y0*s0_y0_y1 + ds0_y0p2*s0_y0p2_y1 + ds0_y0p3*c0_y0p3_y1
+	gradient[0] = ds0 * ((t23 + t19 + ds0_y0p2*t15 + ds0_y0p3*c0_y0p4) * c0_scale * (1.0 / t0))
 	gradient[1], gradient[2] = ds0*(dy1*c1_scale*(1.0/t1)), 0.0
-	gradient[3] = ds0 * ((t44 + t41 + ds0_y3p2*s0_y3p3) * c3_scale * (1.0 / t2))
+	gradient[3] = ds0 * ((t33 + t30 + ds0_y3p2*s0_y3p3) * c3_scale * (1.0 / t2))
 	gradient[4], gradient[5] = ds0*(dy4*c4_scale*(1.0/t3)), ds0*(-dy5*c5_scale*(1.0/t6))
 	gradient[6], gradient[7] = ds0*(dy6*c6_scale*(1.0/t4)), ds0*(dy7*c7_scale*(1.0/t5))
 	return nil
@@ -92,7 +73,7 @@ func opgenUnrolledGradient(gradient, in, weights []float64) error {
 
 // opgenUnrolledHessian differentiates each entry of the gradient.
 //
-// Cost in additions: 329, choices: 32, divisions: 14, exponentials: 1, logarithms: 7, multiplications: 509.
+// Cost in additions: 245, choices: 32, divisions: 14, exponentials: 1, logarithms: 7, multiplications: 384.
 func opgenUnrolledHessian(h, in, weights []float64) error {
 	if len(in) != 8 || len(h) != 64 {
 		return opgenLengthError(len(h), len(in), 64, 8)
@@ -112,167 +93,127 @@ func opgenUnrolledHessian(h, in, weights []float64) error {
 	if !opgenAccepted(in[0:8], opgenRanges[0:8]) {
 		return opgenCheckRanges(in[0:8], opgenRanges[0:8], opgenLabels)
 	}
-	s0_y0p4, s0_y0p3_y1_y4 := c0_y0p4+y4*c0_y0p4_y4, c0_y0p3_y1_y4+y6*c0_y0p3_y1_y4_y6
-	s0_y0p3_y1 := c0_y0p3_y1 + y4*s0_y0p3_y1_y4 + y6*c0_y0p3_y1_y6
-	s0_y0p3_y4 := c0_y0p3_y4 + y6*c0_y0p3_y4_y6
-	s0_y0p3 := c0_y0p3 + y1*s0_y0p3_y1 + y4*s0_y0p3_y4 + y6*c0_y0p3_y6 + y7*c0_y0p3_y7
-	t19, s0_y0p2_y1_y4 := s0_y0p3+y0*s0_y0p4, c0_y0p2_y1_y4+y6*c0_y0p2_y1_y4_y6
-	s0_y0p2_y1 := c0_y0p2_y1 + y4*s0_y0p2_y1_y4 + y6*c0_y0p2_y1_y6 + y7*c0_y0p2_y1_y7
+	s0_y0p3 := c0_y0p3 + y1*c0_y0p3_y1 + y4*c0_y0p3_y4 + y6*c0_y0p3_y6 + y7*c0_y0p3_y7
+	t15, s0_y0p2_y1 := s0_y0p3+y0*c0_y0p4, c0_y0p2_y1+y4*c0_y0p2_y1_y4+y6*c0_y0p2_y1_y6
 	s0_y0p2_y4 := c0_y0p2_y4 + y6*c0_y0p2_y4_y6 + y7*c0_y0p2_y4_y7
-	t23 := c0_y0p2_y6 + y7*c0_y0p2_y6_y7 + y6*c0_y0p2_y6p2
-	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*s0_y0p2_y4 + y6*t23 + y7*c0_y0p2_y7
-	t25 := s0_y0p2 + y0*t19
-	t26, s0_y0_y1_y4 := y0*t25, c0_y0_y1_y4+y6*c0_y0_y1_y4_y6+y7*c0_y0_y1_y4_y7
-	s0_y0_y1 := c0_y0_y1 + y4*s0_y0_y1_y4 + y6*c0_y0_y1_y6 + y7*c0_y0_y1_y7
-	t29, t30 := c0_y0_y4p2+y4*c0_y0_y4p3, c0_y0_y4_y6+y7*c0_y0_y4_y6_y7+y6*c0_y0_y4_y6p2
-	t31, t32 := c0_y0_y4+y6*t30+y7*c0_y0_y4_y7+y4*t29, c0_y0_y6+y7*c0_y0_y6_y7+y6*c0_y0_y6p2
-	t33 := c0_y0_y7 + y7*c0_y0_y7p2
-	t34 := c0_y0 + y1*s0_y0_y1 + y4*t31 + y6*t32 + y7*t33 + t26
-	s0_y1_y4, t36 := c0_y1_y4+y6*c0_y1_y4_y6+y7*c0_y1_y4_y7, c0_y1_y6+y6*c0_y1_y6p2
-	s0_y1, t38 := c0_y1+y4*s0_y1_y4+y6*t36+y7*c0_y1_y7, c0_y3p3_y5+y5*c0_y3p3_y5p2
-	s0_y3p3, t40 := c0_y3p3+y5*t38, c0_y3p2_y5p2+y5*c0_y3p2_y5p3
-	t41 := c0_y3p2_y5 + y5*t40
-	t42 := c0_y3p2 + y5*t41 + y3*s0_y3p3
-	t43, t44 := y3*t42, c0_y3_y5p2+y5*c0_y3_y5p3
-	t45 := c0_y3_y5 + y5*t44
-	t46, t47 := c0_y3+y5*t45+t43, c0_y4p2+y6*c0_y4p2_y6+y4*c0_y4p3
-	t48, t49 := y4*t47, c0_y4_y6+y7*c0_y4_y6_y7+y6*c0_y4_y6p2
-	t50, t51 := c0_y4+y6*t49+y7*c0_y4_y7+t48, c0_y5p2+y5*c0_y5p3
-	t52 := y5 * t51
-	t53, t54 := c0_y5+t52, y6*c0_y6p2
-	t55, t56 := c0_y6+y7*c0_y6_y7+t54, y7*c0_y7p2
-	t57 := c0_y7 + t56
-	s0 := c0_const + y0*t34 + y1*s0_y1 + y3*t46 + (y4*t50 + y5*t53 + y6*t55 + y7*t57) // log(flow)
-	t59 := opgenGreater(s0, c0_lo)
-	t60 := opgenExp(opgenLesser(t59, c0_hi))
-	ds0, ds0_y4_y6 := opgenChoose(c0_lo, s0, opgenChoose(t59, c0_hi, weights[0]*t60, 0.0), 0.0), y4*y6
-	ds0_y4p2, t64, ds0_y3p2 := y4*y4, y3*y5, y3*y3
-	t66, ds0_y3p3, ds0_y1_y4, ds0_y0_y6, ds0_y0_y4 := ds0_y3p2*y5, ds0_y3p2*y3, y1*y4, y0*y6, y0*y4
-	ds0_y0_y4_y6, ds0_y0_y1 := ds0_y0_y4*y6, y0*y1
-	ds0_y0_y1_y4, ds0_y0p2 := ds0_y0_y1*y4, y0*y0
-	ds0_y0p2_y6, ds0_y0p2_y4, ds0_y0p2_y1 := ds0_y0p2*y6, ds0_y0p2*y4, ds0_y0p2*y1
-	ds0_y0p3 := ds0_y0p2 * y0
-	ds0_y0p3_y1 := ds0_y0p3 * y1
-	dy7 := t57 + t56 + y6*c0_y6_y7 + y4*c0_y4_y7 + ds0_y4_y6*c0_y4_y6_y7 +
-		(y1*c0_y1_y7 + ds0_y1_y4*c0_y1_y4_y7 + y0*t33 + y0*y7*c0_y0_y7p2 + ds0_y0_y6*c0_y0_y6_y7) +
-		(ds0_y0_y4*c0_y0_y4_y7 + ds0_y0_y4_y6*c0_y0_y4_y6_y7 + ds0_y0_y1*c0_y0_y1_y7 +
-			ds0_y0_y1_y4*c0_y0_y1_y4_y7 + ds0_y0p2*c0_y0p2_y7) +
-		(ds0_y0p2_y6*c0_y0p2_y6_y7 + ds0_y0p2_y4*c0_y0p2_y4_y7 + ds0_y0p2_y1*c0_y0p2_y1_y7 +
-			ds0_y0p3*c0_y0p3_y7)
-	t81 := dy7 * c7_scale
-	t82 := t55 + t54 + y4*t49 + ds0_y4_y6*c0_y4_y6p2 + ds0_y4p2*c0_y4p2_y6 + y1*t36 +
-		(y1*y6*c0_y1_y6p2 + ds0_y1_y4*c0_y1_y4_y6 + y0*t32 + ds0_y0_y6*c0_y0_y6p2 + ds0_y0_y4*t30 +
-			ds0_y0_y4_y6*c0_y0_y4_y6p2) +
-		(ds0_y0_y1*c0_y0_y1_y6 + ds0_y0_y1_y4*c0_y0_y1_y4_y6 + ds0_y0p2*t23 + ds0_y0p2_y6*c0_y0p2_y6p2 +
-			ds0_y0p2_y4*c0_y0p2_y4_y6 + ds0_y0p2_y1*c0_y0p2_y1_y6)
-	dy6 := t82 +
-		(ds0_y0p2_y1*y4*c0_y0p2_y1_y4_y6 + ds0_y0p3*c0_y0p3_y6 + ds0_y0p3*y4*c0_y0p3_y4_y6 +
-			ds0_y0p3_y1*c0_y0p3_y1_y6 + ds0_y0p3_y1*y4*c0_y0p3_y1_y4_y6)
-	t84 := dy6 * c6_scale
-	dy5 := t53 + t52 + y5*y5*c0_y5p3 + y3*t45 + t64*t44 + t64*y5*c0_y3_y5p3 +
-		(ds0_y3p2*t41 + t66*t40 + t66*y5*c0_y3p2_y5p3 + ds0_y3p3*t38 + ds0_y3p3*y5*c0_y3p3_y5p2)
-	t86 := dy5 * c5_scale
-	dy4 := t50 + t48 + ds0_y4p2*c0_y4p3 + y1*s0_y1_y4 +
-		(y0*t31 + ds0_y0_y4*t29 + ds0_y0_y4*y4*c0_y0_y4p3 + ds0_y0_y1*s0_y0_y1_y4 + ds0_y0p2*s0_y0p2_y4) +
-		(ds0_y0p2_y1*s0_y0p2_y1_y4 + ds0_y0p3*s0_y0p3_y4 + ds0_y0p3_y1*s0_y0p3_y1_y4 + ds0_y0p3*y0*c0_y0p4_y4)
-	t88, t89 := dy4*c4_scale, (t46+t43+ds0_y3p2*s0_y3p3)*c3_scale
-	dy1 := s0_y1 + y0*s0_y0_y1 + ds0_y0p2*s0_y0p2_y1 + ds0_y0p3*s0_y0p3_y1
-	t91, t92, t93 := dy1*c1_scale, (t34+t26+ds0_y0p2*t19+ds0_y0p3*s0_y0p4)*c0_scale, 1.0/t6
-	t94 := 1.0 / t5
-	dds0, t96 := t81*t94, 1.0/t4
-	t97, t98 := t84*t96, 1.0/t3
-	t99, t100 := t88*t98, 1.0/t2
-	t101, t102 := t89*t100, 1.0/t1
-	t103, t104 := t91*t102, 1.0/t0
-	t105, t106, ddy0 := t92*t104, -t86*t93, ds0*t104*c0_scale
-	dds0_y0p3 := ddy0 * s0_y0p4
-	t109 := (dds0_y0p3*y0 + ddy0*t19) * y0
-	t110 := opgenChoose(c0_lo, s0, opgenChoose(t59, c0_hi, opgenChoose(t59, c0_hi, opgenChoose(c0_lo, s0, t105, 0.0), 0.0)*weights[0]*t60, 0.0), 0.0)
-	t111, t112, t113, t114 := t110*t101, t110*t106, ddy0*y6, ddy0*y4
-	t115, t116 := t114*y6, ddy0*y1
-	t117, t118 := t116*y4, ddy0+ddy0
-	t119 := t118 * y0
-	t120, t121, t122, t123 := t119*y6, t119*y4, t119*y1, ddy0*ds0_y0p2+t119*y0
-	t124 := t123 * y1
-	t125 := ddy0*t33 + ddy0*y7*c0_y0_y7p2 + t113*c0_y0_y6_y7 +
-		(t114*c0_y0_y4_y7 + t115*c0_y0_y4_y6_y7 + t116*c0_y0_y1_y7 + t117*c0_y0_y1_y4_y7 + t119*c0_y0p2_y7) +
-		(t120*c0_y0p2_y6_y7 + t121*c0_y0p2_y4_y7 + t122*c0_y0p2_y1_y7 + t123*c0_y0p3_y7)
-	t126 := ddy0*t32 + t113*c0_y0_y6p2 + t114*t30 + t115*c0_y0_y4_y6p2 +
-		(t116*c0_y0_y1_y6 + t117*c0_y0_y1_y4_y6 + t119*t23 + t120*c0_y0p2_y6p2 + t121*c0_y0p2_y4_y6 +
-			t122*c0_y0p2_y1_y6) +
-		(t122*y4*c0_y0p2_y1_y4_y6 + t123*c0_y0p3_y6 + t123*y4*c0_y0p3_y4_y6 + t124*c0_y0p3_y1_y6 +
-			t124*y4*c0_y0p3_y1_y4_y6)
-	t127 := ddy0*t31 + t114*t29 + t114*y4*c0_y0_y4p3 + t116*s0_y0_y1_y4 +
-		(t119*s0_y0p2_y4 + t122*s0_y0p2_y1_y4 + t123*s0_y0p3_y4 + t124*s0_y0p3_y1_y4 +
-			(ddy0*ds0_y0p3+t123*y0)*c0_y0p4_y4)
-	dy0 := dds0_y0p3*ds0_y0p2 + t109 + t109 + (t118*t25 + t119*t19 + t123*s0_y0p4)
-	t129 := t110*t103 + (ddy0*s0_y0_y1+t119*s0_y0p2_y1+t123*s0_y0p3_y1)*c1_scale*t102
-	t130, t131 := t110*t99+t127*c4_scale*t98, t110*t97+t126*c6_scale*t96
-	t132, ddy1 := t110*dds0+t125*c7_scale*t94, ds0*t102*c1_scale
-	t134, t135, t136 := ddy1*ds0_y0p3, ddy1*ds0_y0p2, ddy1*y0
-	t137 := opgenChoose(c0_lo, s0, opgenChoose(t59, c0_hi, opgenChoose(t59, c0_hi, opgenChoose(c0_lo, s0, t103, 0.0), 0.0)*weights[0]*t60, 0.0), 0.0)
-	t138, t139, t140, t141 := t137*t101, t137*t106, ddy1*y4, t136*y4
-	t142 := ddy1*c0_y1_y7 + t140*c0_y1_y4_y7 + (t136*c0_y0_y1_y7 + t141*c0_y0_y1_y4_y7) + t135*c0_y0p2_y1_y7
-	t143 := ddy1*t36 + (ddy1*y6*c0_y1_y6p2 + t140*c0_y1_y4_y6) +
-		(t136*c0_y0_y1_y6 + t141*c0_y0_y1_y4_y6 + t135*c0_y0p2_y1_y6) +
-		(t135*y4*c0_y0p2_y1_y4_y6 + t134*c0_y0p3_y1_y6 + t134*y4*c0_y0p3_y1_y4_y6)
-	t144 := ddy1*s0_y1_y4 + t136*s0_y0_y1_y4 + (t135*s0_y0p2_y1_y4 + t134*s0_y0p3_y1_y4)
-	t145, t146 := t137*t99+t144*c4_scale*t98, t137*t97+t143*c6_scale*t96
-	t147, ddy3 := t137*dds0+t142*c7_scale*t94, ds0*t100*c3_scale
-	t149 := ddy3 * s0_y3p3 * y3
-	t150 := opgenChoose(c0_lo, s0, opgenChoose(t59, c0_hi, opgenChoose(t59, c0_hi, opgenChoose(c0_lo, s0, t101, 0.0), 0.0)*weights[0]*t60, 0.0), 0.0)
-	t151, t152, t153, t154, t155 := t150*t99, t150*t97, t150*dds0, ddy3*y5, ddy3+ddy3
-	t156 := t155 * y3
-	t157, t158 := t156*y5, ddy3*ds0_y3p2+t156*y3
-	t159 := ddy3*t45 + t154*t44 + t154*y5*c0_y3_y5p3 +
-		(t156*t41 + t157*t40 + t157*y5*c0_y3p2_y5p3 + t158*t38 + t158*y5*c0_y3p3_y5p2)
-	t160, ddy4 := t150*t106+(-t159*c5_scale*t93), ds0*t98*c4_scale
-	t162, t163, t164, t165 := ddy4*ds0_y0p2, ddy4*ds0_y0_y1, ddy4*c0_y0_y4p3, ddy4*y0
-	t166, t167 := ddy4*y1, ddy4*c0_y4p3*y4
-	t168 := opgenChoose(c0_lo, s0, opgenChoose(t59, c0_hi, opgenChoose(t59, c0_hi, opgenChoose(c0_lo, s0, t99, 0.0), 0.0)*weights[0]*t60, 0.0), 0.0)
-	t169, t170, t171 := t168*t106, ddy4*y6, ddy4+ddy4
-	t172, t173 := t171*y4, t165*y6
-	t174 := ddy4*c0_y4_y7 + t170*c0_y4_y6_y7 + t166*c0_y1_y4_y7 +
-		(t165*c0_y0_y4_y7 + t173*c0_y0_y4_y6_y7 + t163*c0_y0_y1_y4_y7) + t162*c0_y0p2_y4_y7
-	t175 := ddy4*t49 + t170*c0_y4_y6p2 + t172*c0_y4p2_y6 + (t166*c0_y1_y4_y6 + t165*t30 + t173*c0_y0_y4_y6p2) +
-		(t163*c0_y0_y1_y4_y6 + t162*c0_y0p2_y4_y6) +
-		(ddy4*ds0_y0p2_y1*c0_y0p2_y1_y4_y6 + ddy4*ds0_y0p3*c0_y0p3_y4_y6 +
-			ddy4*ds0_y0p3_y1*c0_y0p3_y1_y4_y6)
-	t176 := t164*ds0_y0_y4 + (t164*y4+ddy4*t29)*y0 + t167 + t167 + (t171*t47 + t172*c0_y4p3) +
-		(t165*t29 + (ddy4*ds0_y0_y4+t165*y4)*c0_y0_y4p3)
-	t177, t178, t179 := t168*t97+t175*c6_scale*t96, t168*dds0+t174*c7_scale*t94, -ds0
-	ddy5 := t179 * t93 * c5_scale
-	t181, t182, t183, t184 := ddy5*c0_y3p2_y5p3, ddy5*ds0_y3p2, ddy5*c0_y3_y5p3, ddy5*y3
-	t185 := ddy5 * c0_y5p3 * y5
-	t186 := opgenChoose(c0_lo, s0, opgenChoose(t59, c0_hi, opgenChoose(t59, c0_hi, opgenChoose(c0_lo, s0, t106, 0.0), 0.0)*weights[0]*t60, 0.0), 0.0)
-	t187, t188, t189 := t186*t97, t186*dds0, ddy5+ddy5
-	t190 := ddy5*c0_y3p3_y5p2*ds0_y3p3 + t181*t66 + (t181*y5+ddy5*t40)*ds0_y3p2 + t183*t64 +
-		(t183*y5+ddy5*t44)*y3 + t185 +
-		(t185 + t189*t51 + t189*y5*c0_y5p3 + t184*t44 + (ddy5*t64+t184*y5)*c0_y3_y5p3) +
-		(t182*t40 + (ddy5*t66+t182*y5)*c0_y3p2_y5p3 + ddy5*ds0_y3p3*c0_y3p3_y5p2)
-	ddy6 := ds0 * t96 * c6_scale
-	t192, t193, t194, t195 := ddy6*ds0_y0p2, ddy6*ds0_y0_y4, ddy6*y0, ddy6*y4
-	t196 := opgenChoose(c0_lo, s0, opgenChoose(t59, c0_hi, opgenChoose(t59, c0_hi, opgenChoose(c0_lo, s0, t97, 0.0), 0.0)*weights[0]*t60, 0.0), 0.0)
-	t197 := ddy6*c0_y6_y7 + t195*c0_y4_y6_y7 + t194*c0_y0_y6_y7 + t193*c0_y0_y4_y6_y7 + t192*c0_y0p2_y6_y7
-	t198 := ddy6*c0_y0p2_y6p2*ds0_y0p2 + ddy6*c0_y0_y4_y6p2*ds0_y0_y4 + ddy6*c0_y0_y6p2*y0 +
-		ddy6*c0_y1_y6p2*y1 + ddy6*c0_y4_y6p2*y4 + ((ddy6+ddy6)*c0_y6p2 + t195*c0_y4_y6p2) +
-		(ddy6*y1*c0_y1_y6p2 + t194*c0_y0_y6p2 + t193*c0_y0_y4_y6p2) + t192*c0_y0p2_y6p2
-	t199, ddy7 := t196*dds0+t197*c7_scale*t94, ds0*t94*c7_scale
-	t201 := opgenChoose(c0_lo, s0, opgenChoose(t59, c0_hi, opgenChoose(t59, c0_hi, opgenChoose(c0_lo, s0, dds0, 0.0), 0.0)*weights[0]*t60, 0.0), 0.0)
-	t202 := ddy7*c0_y0_y7p2*y0 + (ddy7+ddy7)*c0_y7p2 + ddy7*y0*c0_y0_y7p2
-	h[0], h[1], h[2], h[3] = t110*t105+(-ds0*t92/t0*t104+dy0*c0_scale*t104), t129, 0.0, t111
-	h[4], h[5], h[6], h[7], h[8], h[9] = t130, t112, t131, t132, t129, t137*t103+(-ds0*t91/t1*t102)
-	h[10], h[11], h[12], h[13], h[14], h[15], h[16] = 0.0, t138, t145, t139, t146, t147, 0.0
-	h[17], h[18], h[19], h[20], h[21], h[22], h[23], h[24] = 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, t111
-	h[25], h[26] = t138, 0.0
-	h[27] = t150*t101 + (-ds0*t89/t2*t100 + (t149+t149+(t155*t42+t156*s0_y3p3))*c3_scale*t100)
-	h[28], h[29], h[30], h[31], h[32], h[33], h[34] = t151, t160, t152, t153, t130, t145, 0.0
-	h[35], h[36], h[37], h[38] = t151, t168*t99+(-ds0*t88/t3*t98+t176*c4_scale*t98), t169, t177
-	h[39], h[40], h[41], h[42], h[43], h[44] = t178, t112, t139, 0.0, t160, t169
-	h[45], h[46], h[47], h[48] = t186*t106+(-(-t179*t86/t6*t93 + t190*c5_scale*t93)), t187, t188, t131
-	h[49], h[50], h[51], h[52], h[53] = t146, 0.0, t152, t177, t187
-	h[54], h[55], h[56], h[57] = t196*t97+(-ds0*t84/t4*t96+t198*c6_scale*t96), t199, t132, t147
-	h[58], h[59], h[60], h[61], h[62] = 0.0, t153, t178, t188, t199
-	h[63] = t201*dds0 + (-ds0*t81/t5*t94 + t202*c7_scale*t94)
+	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*s0_y0p2_y4 + y6*c0_y0p2_y6 + y7*c0_y0p2_y7
+	t19 := s0_y0p2 + y0*t15
+	t20, s0_y0_y1 := y0*t19, c0_y0_y1+y4*c0_y0_y1_y4+y6*c0_y0_y1_y6+y7*c0_y0_y1_y7
+	t22 := c0_y0_y4 + y6*c0_y0_y4_y6 + y7*c0_y0_y4_y7 + y4*c0_y0_y4p2
+	t23 := c0_y0_y6 + y7*c0_y0_y6_y7 + y6*c0_y0_y6p2
+	t24, s0_y1_y4 := c0_y0+y1*s0_y0_y1+y4*t22+y6*t23+y7*c0_y0_y7+t20, c0_y1_y4+y6*c0_y1_y4_y6
+	s0_y1, t27 := c0_y1+y4*s0_y1_y4+y6*c0_y1_y6+y7*c0_y1_y7, c0_y3p3_y5+y5*c0_y3p3_y5p2
+	s0_y3p3, t29 := c0_y3p3+y5*t27, c0_y3p2_y5p2+y5*c0_y3p2_y5p3
+	t30 := c0_y3p2_y5 + y5*t29
+	t31 := c0_y3p2 + y5*t30 + y3*s0_y3p3
+	t32, t33 := y3*t31, c0_y3_y5p2+y5*c0_y3_y5p3
+	t34 := c0_y3_y5 + y5*t33
+	t35, t36 := c0_y3+y5*t34+t32, c0_y4p2+y4*c0_y4p3
+	t37, t38 := y4*t36, c0_y4_y6+y7*c0_y4_y6_y7+y6*c0_y4_y6p2
+	t39, t40 := c0_y4+y6*t38+y7*c0_y4_y7+t37, c0_y5p2+y5*c0_y5p3
+	t41 := y5 * t40
+	t42, t43 := c0_y5+t41, y6*c0_y6p2
+	t44, t45 := c0_y6+y7*c0_y6_y7+t43, y7*c0_y7p2
+	t46 := c0_y7 + t45
+	s0 := c0_const + y0*t24 + y1*s0_y1 + y3*t35 + (y4*t39 + y5*t42 + y6*t44 + y7*t46) // log(flow)
+	t48 := opgenGreater(s0, c0_lo)
+	t49 := opgenExp(opgenLesser(t48, c0_hi))
+	ds0, ds0_y4_y6 := opgenChoose(c0_lo, s0, opgenChoose(t48, c0_hi, weights[0]*t49, 0.0), 0.0), y4*y6
+	t52, ds0_y3p2 := y3*y5, y3*y3
+	t54, ds0_y3p3, ds0_y0_y6, ds0_y0_y4, ds0_y0_y1 := ds0_y3p2*y5, ds0_y3p2*y3, y0*y6, y0*y4, y0*y1
+	ds0_y0p2 := y0 * y0
+	ds0_y0p2_y4, ds0_y0p2_y1, ds0_y0p3 := ds0_y0p2*y4, ds0_y0p2*y1, ds0_y0p2*y0
+	dy7 := t46 + t45 + y6*c0_y6_y7 + y4*c0_y4_y7 +
+		(ds0_y4_y6*c0_y4_y6_y7 + y1*c0_y1_y7 + y0*c0_y0_y7 + ds0_y0_y6*c0_y0_y6_y7 + ds0_y0_y4*c0_y0_y4_y7) +
+		(ds0_y0_y1*c0_y0_y1_y7 + ds0_y0p2*c0_y0p2_y7 + ds0_y0p2_y4*c0_y0p2_y4_y7 + ds0_y0p3*c0_y0p3_y7)
+	t64 := dy7 * c7_scale
+	dy6 := t44 + t43 + y4*t38 + ds0_y4_y6*c0_y4_y6p2 + y1*c0_y1_y6 +
+		(y1*y4*c0_y1_y4_y6 + y0*t23 + ds0_y0_y6*c0_y0_y6p2 + ds0_y0_y4*c0_y0_y4_y6 + ds0_y0_y1*c0_y0_y1_y6) +
+		(ds0_y0p2*c0_y0p2_y6 + ds0_y0p2_y4*c0_y0p2_y4_y6 + ds0_y0p2_y1*c0_y0p2_y1_y6 + ds0_y0p3*c0_y0p3_y6)
+	t66 := dy6 * c6_scale
+	dy5 := t42 + t41 + y5*y5*c0_y5p3 + y3*t34 + t52*t33 + t52*y5*c0_y3_y5p3 +
+		(ds0_y3p2*t30 + t54*t29 + t54*y5*c0_y3p2_y5p3 + ds0_y3p3*t27 + ds0_y3p3*y5*c0_y3p3_y5p2)
+	t68 := dy5 * c5_scale
+	dy4 := t39 + t37 + y4*y4*c0_y4p3 + y1*s0_y1_y4 + y0*t22 +
+		(ds0_y0_y4*c0_y0_y4p2 + ds0_y0_y1*c0_y0_y1_y4 + ds0_y0p2*s0_y0p2_y4 + ds0_y0p2_y1*c0_y0p2_y1_y4 +
+			ds0_y0p3*c0_y0p3_y4)
+	t70, t71 := dy4*c4_scale, (t35+t32+ds0_y3p2*s0_y3p3)*c3_scale
+	dy1 := s0_y1 + y0*s0_y0_y1 + ds0_y0p2*s0_y0p2_y1 + ds0_y0p3*c0_y0p3_y1
+	t73, t74, t75 := dy1*c1_scale, (t24+t20+ds0_y0p2*t15+ds0_y0p3*c0_y0p4)*c0_scale, 1.0/t6
+	t76 := 1.0 / t5
+	dds0, t78 := t64*t76, 1.0/t4
+	t79, t80 := t66*t78, 1.0/t3
+	t81, t82 := t70*t80, 1.0/t2
+	t83, t84 := t71*t82, 1.0/t1
+	t85, t86 := t73*t84, 1.0/t0
+	t87, t88, ddy0 := t74*t86, -t68*t75, ds0*t86*c0_scale
+	dds0_y0p3 := ddy0 * c0_y0p4
+	t91 := (dds0_y0p3*y0 + ddy0*t15) * y0
+	t92 := opgenChoose(c0_lo, s0, opgenChoose(t48, c0_hi, opgenChoose(t48, c0_hi, opgenChoose(c0_lo, s0, t87, 0.0), 0.0)*weights[0]*t49, 0.0), 0.0)
+	t93, t94, t95, t96, t97, t98 := t92*t83, t92*t88, ddy0*y6, ddy0*y4, ddy0*y1, ddy0+ddy0
+	t99 := t98 * y0
+	t100, t101, t102 := t99*y4, t99*y1, ddy0*ds0_y0p2+t99*y0
+	t103 := ddy0*c0_y0_y7 + t95*c0_y0_y6_y7 + t96*c0_y0_y4_y7 +
+		(t97*c0_y0_y1_y7 + t99*c0_y0p2_y7 + t100*c0_y0p2_y4_y7 + t102*c0_y0p3_y7)
+	t104 := ddy0*t23 + t95*c0_y0_y6p2 + t96*c0_y0_y4_y6 +
+		(t97*c0_y0_y1_y6 + t99*c0_y0p2_y6 + t100*c0_y0p2_y4_y6 + t101*c0_y0p2_y1_y6 + t102*c0_y0p3_y6)
+	t105 := ddy0*t22 + (t96*c0_y0_y4p2 + t97*c0_y0_y1_y4 + t99*s0_y0p2_y4 + t101*c0_y0p2_y1_y4 + t102*c0_y0p3_y4)
+	dy0 := dds0_y0p3*ds0_y0p2 + t91 + t91 + (t98*t19 + t99*t15 + t102*c0_y0p4)
+	t107 := t92*t85 + (ddy0*s0_y0_y1+t99*s0_y0p2_y1+t102*c0_y0p3_y1)*c1_scale*t84
+	t108, t109 := t92*t81+t105*c4_scale*t80, t92*t79+t104*c6_scale*t78
+	t110, ddy1 := t92*dds0+t103*c7_scale*t76, ds0*t84*c1_scale
+	t112, t113 := ddy1*ds0_y0p2, ddy1*y0
+	t114 := opgenChoose(c0_lo, s0, opgenChoose(t48, c0_hi, opgenChoose(t48, c0_hi, opgenChoose(c0_lo, s0, t85, 0.0), 0.0)*weights[0]*t49, 0.0), 0.0)
+	t115, t116 := t114*t83, t114*t88
+	t117 := ddy1*c0_y1_y6 + ddy1*y4*c0_y1_y4_y6 + (t113*c0_y0_y1_y6 + t112*c0_y0p2_y1_y6)
+	t118 := t114*t81 + (ddy1*s0_y1_y4+(t113*c0_y0_y1_y4+t112*c0_y0p2_y1_y4))*c4_scale*t80
+	t119 := t114*t79 + t117*c6_scale*t78
+	t120, ddy3 := t114*dds0+(ddy1*c0_y1_y7+t113*c0_y0_y1_y7)*c7_scale*t76, ds0*t82*c3_scale
+	t122 := ddy3 * s0_y3p3 * y3
+	t123 := opgenChoose(c0_lo, s0, opgenChoose(t48, c0_hi, opgenChoose(t48, c0_hi, opgenChoose(c0_lo, s0, t83, 0.0), 0.0)*weights[0]*t49, 0.0), 0.0)
+	t124, t125, t126, t127, t128 := t123*t81, t123*t79, t123*dds0, ddy3*y5, ddy3+ddy3
+	t129 := t128 * y3
+	t130, t131 := t129*y5, ddy3*ds0_y3p2+t129*y3
+	t132 := ddy3*t34 + t127*t33 + t127*y5*c0_y3_y5p3 +
+		(t129*t30 + t130*t29 + t130*y5*c0_y3p2_y5p3 + t131*t27 + t131*y5*c0_y3p3_y5p2)
+	t133, ddy4 := t123*t88+(-t132*c5_scale*t75), ds0*t80*c4_scale
+	t135, t136, t137 := ddy4*ds0_y0p2, ddy4*y0, ddy4*c0_y4p3*y4
+	t138 := opgenChoose(c0_lo, s0, opgenChoose(t48, c0_hi, opgenChoose(t48, c0_hi, opgenChoose(c0_lo, s0, t81, 0.0), 0.0)*weights[0]*t49, 0.0), 0.0)
+	t139, t140, t141 := t138*t88, ddy4*y6, ddy4+ddy4
+	t142 := ddy4*c0_y4_y7 + t140*c0_y4_y6_y7 + t136*c0_y0_y4_y7 + t135*c0_y0p2_y4_y7
+	t143 := ddy4*t38 + (t140*c0_y4_y6p2 + ddy4*y1*c0_y1_y4_y6 + t136*c0_y0_y4_y6) + t135*c0_y0p2_y4_y6
+	t144 := ddy4*c0_y0_y4p2*y0 + t137 + t137 + (t141*t36 + t141*y4*c0_y4p3) + t136*c0_y0_y4p2
+	t145, t146, t147 := t138*t79+t143*c6_scale*t78, t138*dds0+t142*c7_scale*t76, -ds0
+	ddy5 := t147 * t75 * c5_scale
+	t149, t150, t151, t152 := ddy5*c0_y3p2_y5p3, ddy5*ds0_y3p2, ddy5*c0_y3_y5p3, ddy5*y3
+	t153 := ddy5 * c0_y5p3 * y5
+	t154 := opgenChoose(c0_lo, s0, opgenChoose(t48, c0_hi, opgenChoose(t48, c0_hi, opgenChoose(c0_lo, s0, t88, 0.0), 0.0)*weights[0]*t49, 0.0), 0.0)
+	t155, t156, t157 := t154*t79, t154*dds0, ddy5+ddy5
+	t158 := ddy5*c0_y3p3_y5p2*ds0_y3p3 + t149*t54 + (t149*y5+ddy5*t29)*ds0_y3p2 + t151*t52 +
+		(t151*y5+ddy5*t33)*y3 + t153 +
+		(t153 + t157*t40 + t157*y5*c0_y5p3 + t152*t33 + (ddy5*t52+t152*y5)*c0_y3_y5p3) +
+		(t150*t29 + (ddy5*t54+t150*y5)*c0_y3p2_y5p3 + ddy5*ds0_y3p3*c0_y3p3_y5p2)
+	ddy6 := ds0 * t78 * c6_scale
+	t160, t161 := ddy6*y0, ddy6*y4
+	t162 := opgenChoose(c0_lo, s0, opgenChoose(t48, c0_hi, opgenChoose(t48, c0_hi, opgenChoose(c0_lo, s0, t79, 0.0), 0.0)*weights[0]*t49, 0.0), 0.0)
+	t163 := ddy6*c0_y0_y6p2*y0 + ddy6*c0_y4_y6p2*y4 + (ddy6+ddy6)*c0_y6p2 +
+		(t161*c0_y4_y6p2 + t160*c0_y0_y6p2)
+	t164 := t162*dds0 + (ddy6*c0_y6_y7+t161*c0_y4_y6_y7+t160*c0_y0_y6_y7)*c7_scale*t76
+	ddy7 := ds0 * t76 * c7_scale
+	t166 := opgenChoose(c0_lo, s0, opgenChoose(t48, c0_hi, opgenChoose(t48, c0_hi, opgenChoose(c0_lo, s0, dds0, 0.0), 0.0)*weights[0]*t49, 0.0), 0.0)
+	h[0], h[1], h[2], h[3] = t92*t87+(-ds0*t74/t0*t86+dy0*c0_scale*t86), t107, 0.0, t93
+	h[4], h[5], h[6], h[7], h[8], h[9] = t108, t94, t109, t110, t107, t114*t85+(-ds0*t73/t1*t84)
+	h[10], h[11], h[12], h[13], h[14], h[15], h[16] = 0.0, t115, t118, t116, t119, t120, 0.0
+	h[17], h[18], h[19], h[20], h[21], h[22], h[23], h[24] = 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0, t93
+	h[25], h[26] = t115, 0.0
+	h[27] = t123*t83 + (-ds0*t71/t2*t82 + (t122+t122+(t128*t31+t129*s0_y3p3))*c3_scale*t82)
+	h[28], h[29], h[30], h[31], h[32], h[33], h[34] = t124, t133, t125, t126, t108, t118, 0.0
+	h[35], h[36], h[37], h[38] = t124, t138*t81+(-ds0*t70/t3*t80+t144*c4_scale*t80), t139, t145
+	h[39], h[40], h[41], h[42], h[43], h[44] = t146, t94, t116, 0.0, t133, t139
+	h[45], h[46], h[47], h[48] = t154*t88+(-(-t147*t68/t6*t75 + t158*c5_scale*t75)), t155, t156, t109
+	h[49], h[50], h[51], h[52], h[53] = t119, 0.0, t125, t145, t155
+	h[54], h[55], h[56], h[57] = t162*t79+(-ds0*t66/t4*t78+t163*c6_scale*t78), t164, t110, t120
+	h[58], h[59], h[60], h[61], h[62] = 0.0, t126, t146, t156, t164
+	h[63] = t166*dds0 + (-ds0*t64/t5*t76 + (ddy7+ddy7)*c0_y7p2*c7_scale*t76)
 	return nil
 }

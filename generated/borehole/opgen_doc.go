@@ -27,10 +27,10 @@
 // The error is the root mean square of (surrogate − model) over the inputs'
 // distributions, divided by the spread, which is that of (model − its mean).
 // It was measured on 38 random runs that the fit never saw.
-// A feature of the model on less than 1.6% of the inputs could have gone unseen.
+// A feature of the model on less than 1.7% of the inputs could have gone unseen.
 //
 //   - Output flow:
-//     error 4.06e-05 (upper confidence bound 6.5e-05), worst 0.000632, spread 45.6.
+//     error 4.74e-05 (upper confidence bound 6.07e-05), worst 0.00294, spread 45.6.
 //
 // # Rounding
 //
@@ -41,7 +41,7 @@
 //
 // # Size and origin
 //
-// The surrogate is a polynomial with 73 terms and 73 coefficients, in float64.
+// The surrogate is a polynomial with 58 terms and 58 coefficients, in float64.
 // Method regress fitted it to 176 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these

@@ -6,9 +6,9 @@ package borehole
 var opgenInfo = Metadata{
 	Inputs: opgenInfoInputs0,
 	Outputs: []OutputInfo{
-		{Name: "flow", Unit: "m3/yr", Size: 1, Error: 4.06e-05, Bound: 6.5e-05, Worst: 0.000632, Spread: 45.6},
+		{Name: "flow", Unit: "m3/yr", Size: 1, Error: 4.74e-05, Bound: 6.07e-05, Worst: 0.00294, Spread: 45.6},
 	},
-	Tolerance: 0.0001, Met: true, Measured: true, Runs: 214, Method: "regress", Model: "770041b7d8e96ee5",
+	Tolerance: 0.0001, Met: true, Measured: true, Runs: 214, Method: "regress", Model: "b2fed2714b772c90",
 }
 
 // These are the lists that the above refers to.

@@ -14,7 +14,7 @@ var opgenStoredLimits = []struct {
 	probes                             []int
 	gap, absolute, relative, quadratic float64
 }{
-	{first: 0, size: 1, probes: []int{0}, gap: 0.0303, absolute: 0, relative: 1.3e-13, quadratic: 0},
+	{first: 0, size: 1, probes: []int{0}, gap: 0.0545, absolute: 0, relative: 1.3e-13, quadratic: 0},
 }
 
 // opgenStoredBatch returns n points, taken from the stored runs in turn, and room for results.

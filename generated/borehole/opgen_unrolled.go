@@ -23,7 +23,7 @@ var opgenLabels = []opgenLabel{
 // y3p2 its square or its polynomial of degree 2, c0_y3p2 the coefficient of that in
 // component 0, and s0_y3p2 the sum of the terms that begin with that factor, without it.
 //
-// Cost in additions: 91, choices: 2, exponentials: 1, logarithms: 7, multiplications: 84.
+// Cost in additions: 73, choices: 2, exponentials: 1, logarithms: 7, multiplications: 66.
 func opgenUnrolledEval(out, in []float64) error {
 	if len(in) != 8 || len(out) != 1 {
 		return opgenLengthError(len(out), len(in), 1, 8)
@@ -38,22 +38,19 @@ func opgenUnrolledEval(out, in []float64) error {
 	if !opgenAccepted(in[0:8], opgenRanges[0:8]) {
 		return opgenCheckRanges(in[0:8], opgenRanges[0:8], opgenLabels)
 	}
-	s0_y0p3_y1 := c0_y0p3_y1 + y4*(c0_y0p3_y1_y4+y6*c0_y0p3_y1_y4_y6) + y6*c0_y0p3_y1_y6
-	s0_y0p3 := c0_y0p3 + y1*s0_y0p3_y1 + y4*(c0_y0p3_y4+y6*c0_y0p3_y4_y6) + y6*c0_y0p3_y6 + y7*c0_y0p3_y7
-	s0_y0p2_y1 := c0_y0p2_y1 + y4*(c0_y0p2_y1_y4+y6*c0_y0p2_y1_y4_y6) + y6*c0_y0p2_y1_y6 + y7*c0_y0p2_y1_y7
-	s0_y0p2 := c0_y0p2 + y1*s0_y0p2_y1 + y4*(c0_y0p2_y4+y6*c0_y0p2_y4_y6+y7*c0_y0p2_y4_y7) +
-		y6*(c0_y0p2_y6+y7*c0_y0p2_y6_y7+y6*c0_y0p2_y6p2) + y7*c0_y0p2_y7
-	s0_y0_y1 := c0_y0_y1 + y4*(c0_y0_y1_y4+y6*c0_y0_y1_y4_y6+y7*c0_y0_y1_y4_y7) + y6*c0_y0_y1_y6 + y7*c0_y0_y1_y7
-	s0_y0_y4 := c0_y0_y4 + y6*(c0_y0_y4_y6+y7*c0_y0_y4_y6_y7+y6*c0_y0_y4_y6p2) + y7*c0_y0_y4_y7
-	s0_y0 := c0_y0 + y1*s0_y0_y1 + y4*(s0_y0_y4+y4*(c0_y0_y4p2+y4*c0_y0_y4p3)) +
-		y6*(c0_y0_y6+y7*c0_y0_y6_y7+y6*c0_y0_y6p2) + y7*(c0_y0_y7+y7*c0_y0_y7p2)
-	s0_y1 := c0_y1 + y4*(c0_y1_y4+y6*c0_y1_y4_y6+y7*c0_y1_y4_y7) + y6*(c0_y1_y6+y6*c0_y1_y6p2) + y7*c0_y1_y7
+	s0_y0p3 := c0_y0p3 + y1*c0_y0p3_y1 + y4*c0_y0p3_y4 + y6*c0_y0p3_y6 + y7*c0_y0p3_y7
+	s0_y0p2 := c0_y0p2 + y1*(c0_y0p2_y1+y4*c0_y0p2_y1_y4+y6*c0_y0p2_y1_y6) +
+		y4*(c0_y0p2_y4+y6*c0_y0p2_y4_y6+y7*c0_y0p2_y4_y7) + y6*c0_y0p2_y6 + y7*c0_y0p2_y7
+	s0_y0 := c0_y0 + y1*(c0_y0_y1+y4*c0_y0_y1_y4+y6*c0_y0_y1_y6+y7*c0_y0_y1_y7) +
+		y4*(c0_y0_y4+y6*c0_y0_y4_y6+y7*c0_y0_y4_y7+y4*c0_y0_y4p2) +
+		y6*(c0_y0_y6+y7*c0_y0_y6_y7+y6*c0_y0_y6p2) + y7*c0_y0_y7
+	s0_y1 := c0_y1 + y4*(c0_y1_y4+y6*c0_y1_y4_y6) + y6*c0_y1_y6 + y7*c0_y1_y7
 	s0_y3p2 := c0_y3p2 + y5*(c0_y3p2_y5+y5*(c0_y3p2_y5p2+y5*c0_y3p2_y5p3))
 	s0_y4 := c0_y4 + y6*(c0_y4_y6+y7*c0_y4_y6_y7+y6*c0_y4_y6p2) + y7*c0_y4_y7
-	s0 := c0_const + y0*(s0_y0+y0*(s0_y0p2+y0*(s0_y0p3+y0*(c0_y0p4+y4*c0_y0p4_y4)))) + y1*s0_y1 +
+	s0 := c0_const + y0*(s0_y0+y0*(s0_y0p2+y0*(s0_y0p3+y0*c0_y0p4))) + y1*s0_y1 +
 		y3*(c0_y3+y5*(c0_y3_y5+y5*(c0_y3_y5p2+y5*c0_y3_y5p3))+
 			y3*(s0_y3p2+y3*(c0_y3p3+y5*(c0_y3p3_y5+y5*c0_y3p3_y5p2)))) +
-		(y4*(s0_y4+y4*(c0_y4p2+y6*c0_y4p2_y6+y4*c0_y4p3)) + y5*(c0_y5+y5*(c0_y5p2+y5*c0_y5p3)) +
+		(y4*(s0_y4+y4*(c0_y4p2+y4*c0_y4p3)) + y5*(c0_y5+y5*(c0_y5p2+y5*c0_y5p3)) +
 			y6*(c0_y6+y7*c0_y6_y7+y6*c0_y6p2) + y7*(c0_y7+y7*c0_y7p2)) // log(flow)
 	out[0] = opgenExp(opgenLesser(opgenGreater(s0, c0_lo), c0_hi))
 	return nil

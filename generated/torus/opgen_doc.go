@@ -24,7 +24,7 @@
 // A feature of the model on less than 1.3% of the inputs could have gone unseen.
 //
 //   - Output u:
-//     error 0.000471 (upper confidence bound 0.000764), worst 0.00598, spread 2.48.
+//     error 0.000451 (upper confidence bound 0.000758), worst 0.00156, spread 2.48.
 //
 // # Rounding
 //
@@ -35,7 +35,7 @@
 //
 // # Size and origin
 //
-// The surrogate is a polynomial with 384 terms and 11,584 coefficients, in
+// The surrogate is a polynomial with 390 terms and 11,539 coefficients, in
 // float32.
 // Method regress fitted it to 199 runs of the model.
 //

@@ -8,7 +8,7 @@ var opgenInfo = Metadata{
 		{Name: "y", Description: "the modes of the diffusion coefficient", Size: 64, Lo: -1, Hi: 1},
 	},
 	Outputs: []OutputInfo{
-		{Name: "u", Description: "the solution in rows", Size: 1089, Error: 0.000471, Bound: 0.000764, Worst: 0.00598, Spread: 2.48},
+		{Name: "u", Description: "the solution in rows", Size: 1089, Error: 0.000451, Bound: 0.000758, Worst: 0.00156, Spread: 2.48},
 	},
-	Tolerance: 0.001, Met: true, Measured: true, Runs: 247, Method: "regress", Model: "05dd569eef8dbf93",
+	Tolerance: 0.001, Met: true, Measured: true, Runs: 247, Method: "regress", Model: "30d1cc897f642441",
 }

@@ -7,7 +7,7 @@ import _ "embed"
 //go:embed opgen_tables.bin
 var opgenTablesFile []byte
 
-var opgenTablesData = opgenIntact(opgenTablesFile, 339301)
+var opgenTablesData = opgenIntact(opgenTablesFile, 335369)
 
 // opgenTables is the surrogate and its derivatives, as calls of the kernels.
 var opgenTables = &opgenMachine{
@@ -27,7 +27,7 @@ var opgenTables = &opgenMachine{
 					&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
 					&opgenNarrowSparse{
 						To: opgenPlace{At: 104}, From: opgenTablesFrom4, Pairs: opgenTablesPairs5,
-						Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
+						Matrix: opgenMatrix[float32]{Cols: 391, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
 						Gain:   2, Bias: opgenTablesBias10,
 					},
 				},
@@ -45,16 +45,16 @@ var opgenTables = &opgenMachine{
 		},
 	},
 	Gradient: &opgenProgram{
-		Arguments: []int32{64, 1089}, Result: 64, Slots: 1216, BlockSlots: 1152, Locals: 64,
+		Arguments: []int32{64, 1089}, Result: 64, Slots: 1232, BlockSlots: 1168, Locals: 64,
 		Constants: []opgenConstant{
 			{Size: 1, Numbers: opgenTablesNumbers14},
-			{At: 1152, Size: 64, Numbers: opgenTablesNumbers15},
+			{At: 1168, Size: 64, Numbers: opgenTablesNumbers15},
 		},
 		Once: []opgenStep{
 			&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Order: 1, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
 			&opgenProducts{To: opgenPlace{At: 264}, Pairs: opgenTablesPairs16},
 		},
-		Spread: []int32{0, 0, 1, 8, 8, 256, 264, 264, 303},
+		Spread: []int32{0, 0, 1, 8, 8, 256, 264, 264, 307},
 		Phases: []opgenPhase{
 			{
 				Points: 32,
@@ -64,54 +64,54 @@ var opgenTables = &opgenMachine{
 						Matrix: opgenMatrix[float32]{Cols: 1089, Counts: opgenTablesCounts11, Values: opgenTablesValues12},
 						Gain:   0.0625,
 					},
-					&opgenMove{From: 2, Runs: []int32{568, 0, 55}},
+					&opgenMove{From: 2, Runs: []int32{576, 0, 54}},
 				},
 			},
 			{
 				Steps: []opgenStep{
 					&opgenNarrowSparse{
-						To: opgenPlace{At: 624}, From: []int32{0, 568, 55},
-						Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
+						To: opgenPlace{At: 632}, From: []int32{0, 576, 54},
+						Matrix: opgenMatrix[float32]{Cols: 391, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
 						Gain:   2, Transposed: true, Order: opgenTablesColumns8,
 					},
-					&opgenSums{To: opgenPlace{At: 1008}, Counts: opgenTablesCounts17, Pairs: opgenTablesPairs18},
+					&opgenSums{To: opgenPlace{At: 1024}, Counts: opgenTablesCounts17, Pairs: opgenTablesPairs18},
 				},
 			},
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenMove{To: 2, Runs: []int32{0, 1088, 64}},
-					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 3}, From: []opgenPlace{{Area: 2}, {Area: 1, At: 1152}}},
+					&opgenMove{To: 2, Runs: []int32{0, 1104, 64}},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 3}, From: []opgenPlace{{Area: 2}, {Area: 1, At: 1168}}},
 				},
 			},
 		},
 	},
 	Tangent: &opgenProgram{
-		Arguments: []int32{64, 64}, Result: 1089, Slots: 1088, BlockSlots: 1024, Locals: 64,
+		Arguments: []int32{64, 64}, Result: 1089, Slots: 1104, BlockSlots: 1040, Locals: 64,
 		Constants: []opgenConstant{
-			{At: 1024, Size: 64, Numbers: opgenTablesNumbers15},
+			{At: 1040, Size: 64, Numbers: opgenTablesNumbers15},
 			{Size: 1, Numbers: opgenTablesNumbers19},
 		},
 		Once: []opgenStep{
 			&opgenExpand{To: opgenPlace{At: 8}, From: opgenPlace{Area: 4}, Order: 1, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
 			&opgenProducts{To: opgenPlace{At: 264}, Pairs: opgenTablesPairs16},
 		},
-		Spread: []int32{0, 0, 1, 8, 8, 256, 264, 264, 303},
+		Spread: []int32{0, 0, 1, 8, 8, 256, 264, 264, 307},
 		Phases: []opgenPhase{
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 5}, {Area: 1, At: 1024}}},
-					&opgenMove{From: 2, Runs: []int32{568, 0, 64}},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 5}, {Area: 1, At: 1040}}},
+					&opgenMove{From: 2, Runs: []int32{576, 0, 64}},
 				},
 			},
 			{
 				Steps: []opgenStep{
-					&opgenProducts{To: opgenPlace{At: 632}, Pairs: opgenTablesPairs20},
-					&opgenSums{To: opgenPlace{At: 712}, Counts: opgenTablesCounts21, Pairs: opgenTablesPairs22},
+					&opgenProducts{To: opgenPlace{At: 640}, Pairs: opgenTablesPairs20},
+					&opgenSums{To: opgenPlace{At: 720}, Counts: opgenTablesCounts21, Pairs: opgenTablesPairs22},
 					&opgenNarrowSparse{
-						To: opgenPlace{At: 568}, From: []int32{0, 0, 1, 1, 632, 76, 77, 712, 308},
-						Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
+						To: opgenPlace{At: 576}, From: []int32{0, 0, 1, 1, 640, 76, 77, 720, 314},
+						Matrix: opgenMatrix[float32]{Cols: 391, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
 						Gain:   2,
 					},
 				},
@@ -120,7 +120,7 @@ var opgenTables = &opgenMachine{
 				Points: 32,
 				Steps: []opgenStep{
 					&opgenNarrowDense{
-						To: opgenPlace{Area: 3}, From: opgenPlace{At: 568},
+						To: opgenPlace{Area: 3}, From: opgenPlace{At: 576},
 						Matrix: opgenMatrix[float32]{Cols: 1089, Counts: opgenTablesCounts11, Values: opgenTablesValues12},
 						Gain:   0.0625, Transposed: true,
 					},
@@ -129,47 +129,47 @@ var opgenTables = &opgenMachine{
 		},
 	},
 	Curvature: &opgenProgram{
-		Arguments: []int32{64, 1089, 64}, Result: 64, Slots: 1920, BlockSlots: 1792, Locals: 64,
+		Arguments: []int32{64, 1089, 64}, Result: 64, Slots: 1944, BlockSlots: 1816, Locals: 64,
 		Constants: []opgenConstant{
-			{At: 1792, Size: 1, Numbers: opgenTablesNumbers23},
-			{At: 1800, Size: 64, Numbers: opgenTablesNumbers15},
+			{At: 1816, Size: 1, Numbers: opgenTablesNumbers23},
+			{At: 1824, Size: 64, Numbers: opgenTablesNumbers15},
 		},
 		Once: []opgenStep{
 			&opgenExpand{From: opgenPlace{Area: 4}, Order: 2, Ranges: opgenTablesRanges1, Variables: opgenTablesVariables2, Recurrences: opgenTablesRecurrences3},
 			&opgenNarrowDense{
-				To: opgenPlace{At: 1864}, From: opgenPlace{Area: 5},
+				To: opgenPlace{At: 1888}, From: opgenPlace{Area: 5},
 				Matrix: opgenMatrix[float32]{Cols: 1089, Counts: opgenTablesCounts11, Values: opgenTablesValues12},
 				Gain:   0.0625,
 			},
 			&opgenNarrowSparse{
-				To: opgenPlace{At: 352}, From: []int32{0, 1864, 55},
-				Matrix: opgenMatrix[float32]{Cols: 385, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
+				To: opgenPlace{At: 352}, From: []int32{0, 1888, 54},
+				Matrix: opgenMatrix[float32]{Cols: 391, Counts: opgenTablesCounts6, Starts: opgenTablesStarts7, Columns: opgenTablesColumns8, Values: opgenTablesValues9},
 				Gain:   2, Transposed: true, Order: opgenTablesColumns8,
 			},
-			&opgenSums{To: opgenPlace{At: 736}, Counts: opgenTablesCounts24, Pairs: opgenTablesPairs25},
-			&opgenProducts{To: opgenPlace{At: 760}, Pairs: opgenTablesPairs26},
-			&opgenSums{To: opgenPlace{At: 1064}, Counts: opgenTablesCounts27, Pairs: opgenTablesPairs28},
+			&opgenSums{To: opgenPlace{At: 744}, Counts: opgenTablesCounts24, Pairs: opgenTablesPairs25},
+			&opgenProducts{To: opgenPlace{At: 768}, Pairs: opgenTablesPairs26},
+			&opgenSums{To: opgenPlace{At: 1080}, Counts: opgenTablesCounts27, Pairs: opgenTablesPairs28},
 		},
-		Spread: []int32{0, 0, 352, 352, 352, 384, 736, 736, 20, 760, 760, 303, 1064, 1064, 60},
+		Spread: []int32{0, 0, 352, 352, 352, 390, 744, 744, 20, 768, 768, 307, 1080, 1080, 60},
 		Phases: []opgenPhase{
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 6}, {Area: 1, At: 1800}}},
-					&opgenMove{From: 2, Runs: []int32{1128, 0, 64}},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 2}, From: []opgenPlace{{Area: 6}, {Area: 1, At: 1824}}},
+					&opgenMove{From: 2, Runs: []int32{1144, 0, 64}},
 				},
 			},
 			{
 				Steps: []opgenStep{
-					&opgenProducts{To: opgenPlace{At: 1192}, Pairs: opgenTablesPairs29},
-					&opgenSums{To: opgenPlace{At: 1344}, Counts: opgenTablesCounts30, Pairs: opgenTablesPairs31},
+					&opgenProducts{To: opgenPlace{At: 1208}, Pairs: opgenTablesPairs29},
+					&opgenSums{To: opgenPlace{At: 1360}, Counts: opgenTablesCounts30, Pairs: opgenTablesPairs31},
 				},
 			},
 			{
 				Points: 32,
 				Steps: []opgenStep{
-					&opgenMove{To: 2, Runs: []int32{0, 1727, 64}},
-					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 3}, From: []opgenPlace{{Area: 2}, {Area: 1, At: 1800}}},
+					&opgenMove{To: 2, Runs: []int32{0, 1747, 64}},
+					&opgenElementwise{Function: opgenMultiply{}, Size: 64, To: opgenPlace{Area: 3}, From: []opgenPlace{{Area: 2}, {Area: 1, At: 1824}}},
 				},
 			},
 		},
@@ -313,31 +313,31 @@ var (
 	}
 	opgenTablesRecurrences3 = opgenUnpack[float64](opgenTablesData, 41, 33)
 	opgenTablesFrom4        = opgenUnpack[int32](opgenTablesData, 305, 78)
-	opgenTablesPairs5       = opgenUnpack[int32](opgenTablesData, 617, 616)
-	opgenTablesCounts6      = opgenUnpack[int32](opgenTablesData, 3081, 55)
-	opgenTablesStarts7      = opgenUnpack[int32](opgenTablesData, 3301, 55)
-	opgenTablesColumns8     = opgenUnpack[int32](opgenTablesData, 3521, 384)
-	opgenTablesValues9      = opgenUnpack[float32](opgenTablesData, 5057, 11584)
-	opgenTablesBias10       = opgenUnpack[float64](opgenTablesData, 51393, 55)
-	opgenTablesCounts11     = opgenUnpack[int32](opgenTablesData, 51833, 55)
-	opgenTablesValues12     = opgenUnpack[float32](opgenTablesData, 52053, 59895)
-	opgenTablesBias13       = opgenUnpack[float64](opgenTablesData, 291633, 1089)
+	opgenTablesPairs5       = opgenUnpack[int32](opgenTablesData, 617, 628)
+	opgenTablesCounts6      = opgenUnpack[int32](opgenTablesData, 3129, 54)
+	opgenTablesStarts7      = opgenUnpack[int32](opgenTablesData, 3345, 54)
+	opgenTablesColumns8     = opgenUnpack[int32](opgenTablesData, 3561, 390)
+	opgenTablesValues9      = opgenUnpack[float32](opgenTablesData, 5121, 11539)
+	opgenTablesBias10       = opgenUnpack[float64](opgenTablesData, 51277, 54)
+	opgenTablesCounts11     = opgenUnpack[int32](opgenTablesData, 51709, 54)
+	opgenTablesValues12     = opgenUnpack[float32](opgenTablesData, 51925, 58806)
+	opgenTablesBias13       = opgenUnpack[float64](opgenTablesData, 287149, 1089)
 	opgenTablesNumbers14    = []float64{1}
-	opgenTablesNumbers15    = opgenUnpack[float64](opgenTablesData, 300345, 64)
-	opgenTablesPairs16      = opgenUnpack[int32](opgenTablesData, 300857, 606)
-	opgenTablesCounts17     = opgenUnpack[int32](opgenTablesData, 303281, 144)
-	opgenTablesPairs18      = opgenUnpack[int32](opgenTablesData, 303857, 1544)
+	opgenTablesNumbers15    = opgenUnpack[float64](opgenTablesData, 295861, 64)
+	opgenTablesPairs16      = opgenUnpack[int32](opgenTablesData, 296373, 614)
+	opgenTablesCounts17     = opgenUnpack[int32](opgenTablesData, 298829, 144)
+	opgenTablesPairs18      = opgenUnpack[int32](opgenTablesData, 299405, 1568)
 	opgenTablesNumbers19    = []float64{0}
-	opgenTablesPairs20      = opgenUnpack[int32](opgenTablesData, 310033, 152)
-	opgenTablesCounts21     = opgenUnpack[int32](opgenTablesData, 310641, 308)
-	opgenTablesPairs22      = opgenUnpack[int32](opgenTablesData, 311873, 1232)
+	opgenTablesPairs20      = opgenUnpack[int32](opgenTablesData, 305677, 152)
+	opgenTablesCounts21     = opgenUnpack[int32](opgenTablesData, 306285, 314)
+	opgenTablesPairs22      = opgenUnpack[int32](opgenTablesData, 307541, 1256)
 	opgenTablesNumbers23    = []float64{1}
-	opgenTablesCounts24     = opgenUnpack[int32](opgenTablesData, 316801, 20)
-	opgenTablesPairs25      = opgenUnpack[int32](opgenTablesData, 316881, 248)
-	opgenTablesPairs26      = opgenUnpack[int32](opgenTablesData, 317873, 606)
-	opgenTablesCounts27     = opgenUnpack[int32](opgenTablesData, 320297, 60)
-	opgenTablesPairs28      = opgenUnpack[int32](opgenTablesData, 320537, 1144)
-	opgenTablesPairs29      = opgenUnpack[int32](opgenTablesData, 325113, 304)
-	opgenTablesCounts30     = opgenUnpack[int32](opgenTablesData, 326329, 447)
-	opgenTablesPairs31      = opgenUnpack[int32](opgenTablesData, 328117, 2796)
+	opgenTablesCounts24     = opgenUnpack[int32](opgenTablesData, 312565, 20)
+	opgenTablesPairs25      = opgenUnpack[int32](opgenTablesData, 312645, 250)
+	opgenTablesPairs26      = opgenUnpack[int32](opgenTablesData, 313645, 614)
+	opgenTablesCounts27     = opgenUnpack[int32](opgenTablesData, 316101, 60)
+	opgenTablesPairs28      = opgenUnpack[int32](opgenTablesData, 316341, 1166)
+	opgenTablesPairs29      = opgenUnpack[int32](opgenTablesData, 321005, 304)
+	opgenTablesCounts30     = opgenUnpack[int32](opgenTablesData, 322221, 451)
+	opgenTablesPairs31      = opgenUnpack[int32](opgenTablesData, 324025, 2836)
 )

@@ -19,517 +19,608 @@
 //	Horner(a, b, c)                 a = a·b + c
 //	Select(a, b, c, d, e)           a = d if b < c, else e
 
-	ReadTwo(v0, v1, 6)
-	ReadTwo(v2, v3, 2)
-	Check(v0, v1, v4, 0)
-	Unzip(v4, v0, v0, v1)
+	ReadTwo(v0, v1, 2)
+	ReadTwo(v2, v3, 6)
+	ReadTwo(v4, v5, 8)
+	Check(v0, v1, v6, 0)
+	Unzip(v6, v0, v0, v1)
 	Check(v2, v3, v1, 4)
-	Set(v1, 8); Fetch(9); AddProduct(v1, v0, k) // c0_bias20, c0_weight19
-	Unzip(v5, v2, v2, v3)
-	Set(v3, 10); Copy(v6, v3); Fetch(11); AddProduct(v6, v2, k) // c0_weight25
-	Set(v2, 12); Max(v1, v1, v2)
-	Fetch(13); Mul(v1, v1, k) // c1_weight21
-	Set(v7, 14); Fetch(15); AddProduct(v7, v0, k) // c0_bias21, c0_weight20
-	Max(v6, v6, v2)
-	Max(v7, v7, v2)
-	Fetch(16); AddProduct(v1, v7, k) // c1_weight22
-	Set(v7, 17); Fetch(18); AddProduct(v7, v0, k) // c0_bias22, c0_weight21
-	Max(v7, v7, v2)
-	Fetch(19); AddProduct(v1, v7, k) // c1_weight23
-	Set(v7, 20); Fetch(21); AddProduct(v7, v0, k) // c0_bias23, c0_weight22
-	Max(v7, v7, v2)
-	Fetch(22); AddProduct(v1, v7, k) // c1_weight24
-	Set(v7, 23); Fetch(24); AddProduct(v7, v0, k) // c0_bias24, c0_weight23
-	Max(v7, v7, v2)
-	Fetch(25); AddProduct(v1, v7, k) // c1_weight25
-	Set(v7, 26); Fetch(27); AddProduct(v7, v0, k) // c0_bias25, c0_weight24
-	Max(v7, v7, v2)
-	Fetch(28); AddProduct(v1, v7, k) // c1_weight26
-	Set(v7, 29); Fetch(30); AddProduct(v7, v0, k) // c0_bias10, c0_weight9
-	Max(v7, v7, v2)
-	Fetch(31); Mul(v7, v7, k) // c1_weight11
-	Set(v8, 32); Fetch(33); AddProduct(v8, v0, k) // c0_bias11, c0_weight10
-	Max(v8, v8, v2)
-	Fetch(34); AddProduct(v7, v8, k) // c1_weight12
-	Set(v8, 35); Fetch(36); AddProduct(v8, v0, k) // c0_bias12, c0_weight11
-	Max(v8, v8, v2)
-	Fetch(37); AddProduct(v7, v8, k) // c1_weight13
-	Set(v8, 38); Fetch(39); AddProduct(v8, v0, k) // c0_bias13, c0_weight12
-	Max(v8, v8, v2)
-	Fetch(40); AddProduct(v7, v8, k) // c1_weight14
-	Set(v8, 41); Fetch(42); AddProduct(v8, v0, k) // c0_bias14, c0_weight13
-	Max(v8, v8, v2)
-	Fetch(43); AddProduct(v7, v8, k) // c1_weight15
-	Set(v8, 44); Fetch(45); AddProduct(v8, v0, k) // c0_bias15, c0_weight14
-	Max(v8, v8, v2)
-	Fetch(46); Mul(v8, v8, k) // c1_weight16
-	Set(v9, 47); Fetch(48); AddProduct(v9, v0, k) // c0_bias16, c0_weight15
-	Max(v9, v9, v2)
-	Fetch(49); AddProduct(v8, v9, k) // c1_weight17
-	Set(v9, 50); Fetch(51); AddProduct(v9, v0, k) // c0_bias17, c0_weight16
-	Max(v9, v9, v2)
-	Fetch(52); AddProduct(v8, v9, k) // c1_weight18
-	Set(v9, 53); Fetch(54); AddProduct(v9, v0, k) // c0_bias18, c0_weight17
-	Max(v9, v9, v2)
-	Fetch(55); AddProduct(v8, v9, k) // c1_weight19
-	Set(v9, 56); Fetch(57); AddProduct(v9, v0, k) // c0_bias19, c0_weight18
-	Max(v0, v9, v2)
-	Fetch(58); AddProduct(v8, v0, k) // c1_weight20
-	Add(v0, v7, v8)
-	Add(v0, v0, v1)
-	Fetch(59); Add(v0, v0, k) // c0_bias59
-	Max(v0, v0, v2)
-	Fetch(60); Mul(v1, v0, k) // c2_weight4
-	Fetch(61); Mul(v4, v4, k)
-	Set(v7, 62); Fetch(63); AddProduct(v7, v5, k) // c0_weight26
-	Fetch(64); AddProduct(v1, v6, k) // c2_weight5
-	Fetch(65); Add(v8, v4, k) // c0_bias30
-	Fetch(66); Add(v9, v4, k) // c0_bias31
-	Max(v7, v7, v2)
-	Max(v8, v8, v2)
-	Max(v9, v9, v2)
-	Fetch(67); Mul(v7, v7, k) // c1_weight41
-	Fetch(68); Mul(v8, v8, k) // c1_weight31
-	Fetch(69); Add(v10, v4, k) // c0_bias32
-	Max(v10, v10, v2)
-	Fetch(70); AddProduct(v8, v9, k) // c1_weight32
-	Fetch(71); Add(v9, v4, k) // c0_bias33
-	Max(v9, v9, v2)
-	Fetch(72); AddProduct(v8, v10, k) // c1_weight33
-	Fetch(73); Add(v10, v4, k) // c0_bias34
-	Max(v10, v10, v2)
-	Fetch(74); AddProduct(v8, v9, k) // c1_weight34
-	Fetch(75); Add(v9, v4, k) // c0_bias26
-	Max(v9, v9, v2)
-	Fetch(76); AddProduct(v8, v10, k) // c1_weight35
-	Fetch(77); Add(v10, v4, k) // c0_bias27
-	Fetch(78); Mul(v9, v9, k) // c1_weight27
-	Fetch(79); Add(v11, v4, k) // c0_bias28
-	Max(v10, v10, v2)
-	Max(v11, v11, v2)
-	Fetch(80); AddProduct(v9, v10, k) // c1_weight28
-	Fetch(81); Add(v10, v4, k) // c0_bias29
-	Max(v10, v10, v2)
-	Fetch(82); AddProduct(v9, v11, k) // c1_weight29
-	Fetch(83); Add(v11, v4, k) // c0_bias35
-	Max(v11, v11, v2)
-	Fetch(84); AddProduct(v9, v10, k) // c1_weight30
-	Fetch(85); Mul(v10, v11, k) // c1_weight36
-	Add(v8, v9, v8)
-	Fetch(86); Add(v9, v4, k) // c0_bias36
-	Fetch(87); Add(v11, v4, k) // c0_bias37
-	Max(v9, v9, v2)
-	Max(v11, v11, v2)
-	Fetch(88); AddProduct(v10, v9, k) // c1_weight37
-	Fetch(89); Add(v9, v4, k) // c0_bias38
-	Max(v9, v9, v2)
-	Fetch(90); AddProduct(v10, v11, k) // c1_weight38
-	Fetch(91); Add(v4, v4, k) // c0_bias39
-	Max(v4, v4, v2)
-	Fetch(92); AddProduct(v10, v9, k) // c1_weight39
-	Set(v9, 93); Fetch(94); AddProduct(v9, v5, k) // c0_bias40, c0_weight27
-	Fetch(95); AddProduct(v10, v4, k) // c1_weight40
-	Max(v4, v9, v2)
-	Fetch(96); AddProduct(v7, v4, k) // c1_weight42
-	Set(v4, 97); Fetch(98); AddProduct(v4, v5, k) // c0_bias41, c0_weight28
-	Add(v8, v8, v10)
-	Fetch(99); Add(v8, v8, k) // c0_bias60
-	Max(v4, v4, v2)
-	Fetch(100); AddProduct(v7, v4, k) // c1_weight43
-	Max(v4, v8, v2)
-	Set(v8, 101); Fetch(102); AddProduct(v8, v5, k) // c0_bias42, c0_weight29
-	Fetch(103); AddProduct(v1, v4, k) // c2_weight6
-	Set(v9, 104); Fetch(105); AddProduct(v9, v5, k) // c0_bias43, c0_weight30
-	Set(v10, 106); Fetch(107); AddProduct(v10, v5, k) // c0_bias44, c0_weight31
-	Max(v8, v8, v2)
-	Fetch(108); AddProduct(v7, v8, k) // c1_weight44
-	Max(v8, v9, v2)
-	Max(v9, v10, v2)
-	Set(v10, 109); Fetch(110); AddProduct(v10, v5, k) // c0_bias45, c0_weight32
-	Fetch(111); Mul(v8, v8, k) // c1_weight45
-	Set(v11, 112); Fetch(113); AddProduct(v11, v5, k) // c0_bias46, c0_weight33
-	Max(v5, v10, v2)
-	Fetch(114); AddProduct(v8, v9, k) // c1_weight46
-	Max(v9, v11, v2)
-	Fetch(115); Mul(v10, v6, k) // c2_weight9
-	Fetch(116); AddProduct(v8, v5, k) // c1_weight47
-	Mul(v5, v0, v3)
-	Fetch(117); AddProduct(v10, v4, k) // c2_weight10
-	Fetch(118); AddProduct(v8, v9, k) // c1_weight48
-	Add(v7, v7, v8)
-	Fetch(119); Add(v7, v7, k) // c0_bias61
-	Max(v7, v7, v2)
-	Fetch(120); AddProduct(v1, v7, k) // c2_weight7
-	ReadTwo(v8, v9, 0)
-	Fetch(121); AddProduct(v10, v7, k) // c2_weight11
-	Check(v8, v9, v11, 122)
-	Unzip(v11, v8, v8, v9)
-	Set(v9, 126); Copy(v12, v9); Fetch(127); AddProduct(v12, v11, k) // c0_weight34
-	Max(v12, v12, v2)
-	Fetch(128); Mul(v12, v12, k) // c1_weight49
-	Set(v13, 129); Fetch(130); AddProduct(v13, v11, k) // c0_bias47, c0_weight35
-	Max(v13, v13, v2)
-	Fetch(131); AddProduct(v12, v13, k) // c1_weight50
-	Set(v13, 132); Fetch(133); AddProduct(v13, v11, k) // c0_bias48, c0_weight36
-	Max(v13, v13, v2)
-	Fetch(134); AddProduct(v12, v13, k) // c1_weight51
-	Set(v13, 135); Fetch(136); AddProduct(v13, v11, k) // c0_bias49, c0_weight37
-	Max(v13, v13, v2)
-	Fetch(137); AddProduct(v12, v13, k) // c1_weight52
-	Set(v13, 138); Fetch(139); AddProduct(v13, v11, k) // c0_bias50, c0_weight38
-	Max(v13, v13, v2)
-	Fetch(140); Mul(v13, v13, k) // c1_weight53
-	Set(v14, 141); Fetch(142); AddProduct(v14, v11, k) // c0_bias51, c0_weight39
-	Max(v14, v14, v2)
-	Fetch(143); AddProduct(v13, v14, k) // c1_weight54
-	Set(v14, 144); Fetch(145); AddProduct(v14, v11, k) // c0_bias52, c0_weight40
-	Max(v14, v14, v2)
-	Fetch(146); AddProduct(v13, v14, k) // c1_weight55
-	Set(v14, 147); Fetch(148); AddProduct(v14, v11, k) // c0_bias53, c0_weight41
-	Max(v11, v14, v2)
-	Fetch(149); AddProduct(v13, v11, k) // c1_weight56
-	Add(v11, v12, v13)
-	Fetch(150); Add(v11, v11, k) // c0_bias62
-	Max(v11, v11, v2)
-	Fetch(151); AddProduct(v1, v11, k) // c2_weight8
-	Fetch(152); AddProduct(v10, v11, k) // c2_weight12
-	Fetch(153); Add(v1, v1, k) // c0_bias65
-	Fetch(154); Add(v10, v10, k) // c0_bias66
-	Max(v1, v1, v2)
-	ReadTwo(v12, v13, 8)
-	Max(v10, v10, v2)
-	Check(v12, v13, v14, 155)
-	Unzip(v14, v12, v12, v13)
-	Set(v13, 159); Fetch(160); AddProduct(v13, v14, k) // c0_weight
-	Max(v13, v13, v2)
-	Fetch(161); Mul(v13, v13, k) // c1_weight3
-	Spill(v6, 0); Set(v6, 162); Fetch(163); AddProduct(v6, v14, k) // c0_bias3, c0_weight2
-	Max(v6, v6, v2)
-	Fetch(164); AddProduct(v13, v6, k) // c1_weight4
-	Set(v6, 165); Fetch(166); AddProduct(v6, v14, k) // c0_bias4, c0_weight3
-	Max(v6, v6, v2)
-	Fetch(167); AddProduct(v13, v6, k) // c1_weight5
-	Set(v6, 168); Fetch(169); AddProduct(v6, v14, k) // c0_bias5, c0_weight4
-	Max(v6, v6, v2)
-	Fetch(170); AddProduct(v13, v6, k) // c1_weight6
-	Set(v6, 171); Fetch(172); AddProduct(v6, v14, k) // c0_bias6, c0_weight5
-	Max(v6, v6, v2)
-	Fetch(173); Mul(v6, v6, k) // c1_weight7
-	Spill(v12, 1); Set(v12, 174); Fetch(175); AddProduct(v12, v14, k) // c0_bias7, c0_weight6
-	Max(v12, v12, v2)
-	Fetch(176); AddProduct(v6, v12, k) // c1_weight8
-	Set(v12, 177); Fetch(178); AddProduct(v12, v14, k) // c0_bias8, c0_weight7
-	Max(v12, v12, v2)
-	Fetch(179); AddProduct(v6, v12, k) // c1_weight9
-	Set(v12, 180); Fetch(181); AddProduct(v12, v14, k) // c0_bias9, c0_weight8
-	Max(v12, v12, v2)
-	Fetch(182); AddProduct(v6, v12, k) // c1_weight10
-	Add(v6, v13, v6)
-	Fetch(183); Add(v6, v6, k) // c0_bias58
-	Max(v6, v6, v2)
-	Mul(v12, v6, v3)
-	Copy(v13, v12); AddProduct(v13, v1, v3)
-	Set(v14, 184); Spill(v0, 2); Add(v0, v13, v14)
-	Max(v0, v0, v2)
-	Spill(v6, 3); Set(v6, 185); Spill(v11, 4); Mul(v11, v13, v6)
-	Spill(v8, 5); Set(v8, 186); AddProduct(v11, v0, v8)
-	Set(v9, 187); Spill(v4, 6); Add(v4, v11, v9)
-	Max(v4, v4, v2)
-	Fetch(188); Mul(v4, v4, k) // c5_weight8
-	Spill(v11, 7); Copy(v11, v5); AddProduct(v11, v10, v14)
-	AddProduct(v5, v10, v3)
-	AddProduct(v12, v1, v14)
-	Spill(v1, 8); Add(v1, v11, v3)
-	Max(v1, v1, v2)
-	Spill(v7, 9); Mul(v7, v1, v6)
-	Max(v11, v11, v2)
-	AddProduct(v7, v11, v8)
-	Spill(v0, 10); Set(v0, 189); Spill(v13, 11); Add(v13, v7, v0)
-	Max(v13, v13, v2)
-	Fetch(190); AddProduct(v4, v13, k) // c5_weight9
-	Add(v7, v7, v9)
-	Max(v7, v7, v2)
-	Fetch(191); AddProduct(v4, v7, k) // c5_weight10
-	Add(v7, v5, v14)
-	Mul(v13, v5, v6)
-	Max(v7, v7, v2)
-	Add(v14, v12, v3)
-	Max(v12, v12, v2)
-	AddProduct(v13, v7, v8)
-	Max(v14, v14, v2)
-	Add(v3, v13, v0)
-	Max(v3, v3, v2)
-	Fetch(192); AddProduct(v4, v3, k) // c5_weight11
-	Add(v3, v13, v9)
-	Max(v3, v3, v2)
-	Fetch(193); AddProduct(v4, v3, k) // c5_weight12
-	Fetch(194); Mul(v3, v14, k) // c4_weight3
-	Fetch(195); Mul(v1, v1, k) // c4_weight7
-	Fetch(196); Mul(v10, v10, k) // c3_weight10
-	Fetch(197); AddProduct(v3, v12, k) // c4_weight4
-	Fetch(198); AddProduct(v1, v11, k) // c4_weight8
-	Reload(v11, 11); Fetch(199); AddProduct(v3, v11, k) // c4_weight5
-	Fetch(200); AddProduct(v1, v5, k) // c4_weight9
-	Reload(v5, 10); Fetch(201); AddProduct(v3, v5, k) // c4_weight6
-	Fetch(202); AddProduct(v1, v7, k) // c4_weight10
-	Reload(v5, 9); Reload(v7, 6); Copy(v11, v7); AddProduct(v11, v5, v0)
-	Add(v13, v7, v5)
-	Spill(v4, 10); Set(v4, 126); Spill(v3, 11); Copy(v3, v0); AddProduct(v3, v7, v4)
-	Add(v13, v13, v0)
-	Max(v11, v11, v2)
-	Max(v3, v3, v2)
-	Fetch(203); AddProduct(v10, v11, k) // c3_weight11
-	Max(v11, v13, v2)
-	Fetch(204); Mul(v13, v7, k) // c2_weight13
-	Fetch(205); AddProduct(v10, v11, k) // c3_weight12
-	Reload(v11, 5); Set(v7, 206); Fetch(207); AddProduct(v7, v11, k) // c0_bias54, c0_weight42
-	Fetch(208); AddProduct(v13, v5, k) // c2_weight14
-	Fetch(209); AddProduct(v10, v3, k) // c3_weight13
-	Max(v3, v7, v2)
-	Reload(v7, 4); Fetch(210); AddProduct(v13, v7, k) // c2_weight15
-	ReadTwo(v11, v7, 4)
-	Reload(v5, 3); Spill(v1, 5); Fetch(211); Mul(v1, v5, k) // c3_weight5
-	Reload(v8, 2); Fetch(212); AddProduct(v1, v8, k) // c3_weight6
-	Check(v11, v7, v8, 213)
-	Unzip(v8, v7, v11, v7)
-	Copy(v11, v0); AddProduct(v11, v7, v4)
-	Max(v7, v11, v2)
-	Fetch(217); Mul(v11, v7, k)
-	Spill(v1, 12); Add(v1, v11, v0)
-	Max(v1, v1, v2)
-	Fetch(218); Mul(v1, v1, k) // c2_weight16
-	Spill(v12, 13); Add(v12, v11, v9)
-	Max(v12, v12, v2)
-	Fetch(219); AddProduct(v1, v12, k) // c2_weight17
-	Fetch(220); Add(v11, v11, k)
-	Max(v11, v11, v2)
-	Fetch(221); AddProduct(v1, v11, k) // c2_weight18
-	Fetch(222); Mul(v11, v7, k) // c1_weight59
-	Set(v12, 223); Fetch(224); AddProduct(v12, v8, k) // c0_bias55, c0_weight43
-	Fetch(225); AddProduct(v11, v3, k) // c1_weight60
-	Max(v12, v12, v2)
-	Spill(v3, 14); Set(v3, 226); Fetch(227); AddProduct(v3, v8, k) // c0_bias56, c0_weight44
-	Fetch(228); AddProduct(v11, v12, k) // c1_weight61
-	Reload(v8, 1); Fetch(61); Mul(v8, v8, k)
-	Max(v3, v3, v2)
-	Fetch(229); AddProduct(v11, v3, k) // c1_weight62
-	Fetch(230); Add(v3, v11, k) // c0_bias64
-	Max(v3, v3, v2)
-	Add(v1, v1, v3)
-	Add(v1, v13, v1)
-	Max(v1, v1, v2)
-	Add(v1, v10, v1)
-	Fetch(231); Add(v3, v8, k) // c0_bias
-	Fetch(232); Add(v8, v8, k) // c0_bias2
-	Copy(v10, v0); AddProduct(v10, v5, v4)
-	Max(v3, v3, v2)
-	Max(v8, v8, v2)
-	Fetch(233); Mul(v3, v3, k) // c1_weight
-	Max(v10, v10, v2)
-	Mul(v11, v14, v6)
-	Fetch(234); AddProduct(v3, v8, k) // c1_weight2
-	Reload(v8, 13); Fetch(186); AddProduct(v11, v8, k)
-	Fetch(235); Add(v3, v3, k) // c0_bias57
-	Max(v3, v3, v2)
-	Copy(v8, v0); AddProduct(v8, v3, v4)
-	Max(v8, v8, v2)
-	Reload(v12, 12); Fetch(236); AddProduct(v12, v8, k) // c3_weight7
-	Reload(v8, 8); Fetch(237); AddProduct(v12, v8, k) // c3_weight8
-	Add(v8, v11, v0)
-	Add(v11, v11, v9)
-	Max(v8, v8, v2)
-	Fetch(238); AddProduct(v12, v10, k) // c3_weight9
-	Max(v10, v11, v2)
-	Add(v1, v12, v1)
-	Max(v1, v1, v2)
-	Reload(v11, 5); Add(v1, v11, v1)
-	Reload(v11, 11); Add(v1, v11, v1)
-	Max(v1, v1, v2)
-	Reload(v11, 10); Add(v1, v11, v1)
-	Reload(v11, 0); Set(v12, 184); Add(v13, v11, v12)
-	Mul(v4, v11, v4)
-	Max(v13, v13, v2)
-	Fetch(239); Mul(v14, v11, k) // c5_weight3
-	Fetch(240); AddProduct(v4, v13, k)
-	Max(v13, v4, v2)
-	Mul(v6, v13, v6)
-	Add(v4, v4, v12)
-	Max(v4, v4, v2)
-	Fetch(186); AddProduct(v6, v4, k)
-	Add(v12, v6, v0)
-	Max(v12, v12, v2)
-	Fetch(241); Mul(v12, v12, k) // c4_weight
-	Add(v6, v6, v9)
-	Max(v6, v6, v2)
-	Fetch(242); AddProduct(v12, v6, k) // c4_weight2
-	Fetch(243); Mul(v6, v13, k) // c3_weight
-	Fetch(244); AddProduct(v6, v4, k) // c3_weight2
-	Fetch(245); Add(v4, v6, k) // c0_bias67
-	Max(v4, v4, v2)
-	Add(v4, v12, v4)
-	Fetch(246); Add(v4, v4, k) // c0_bias68
-	Max(v4, v4, v2)
-	Reload(v6, 7); Add(v6, v6, v0)
-	Fetch(247); AddProduct(v14, v4, k) // c5_weight4
-	Max(v6, v6, v2)
-	Fetch(248); AddProduct(v14, v8, k) // c5_weight5
-	Reload(v8, 6); Fetch(249); Mul(v8, v8, k) // c2_weight
-	Fetch(250); AddProduct(v14, v10, k) // c5_weight6
-	Reload(v10, 9); Fetch(251); AddProduct(v8, v10, k) // c2_weight2
-	Fetch(252); Mul(v7, v7, k) // c1_weight57
-	Fetch(253); AddProduct(v14, v6, k) // c5_weight7
-	Reload(v6, 4); Fetch(254); AddProduct(v8, v6, k) // c2_weight3
-	Reload(v6, 14); Fetch(255); AddProduct(v7, v6, k) // c1_weight58
-	Add(v1, v14, v1)
-	Fetch(256); Add(v6, v7, k) // c0_bias63
-	Max(v1, v1, v2)
-	Fetch(257); Mul(v5, v5, k) // c3_weight3
-	Max(v6, v6, v2)
-	Fetch(258); Mul(v7, v11, k) // c5_weight
-	Add(v6, v8, v6)
-	Reload(v8, 2); Fetch(259); AddProduct(v5, v8, k) // c3_weight4
-	Fetch(260); AddProduct(v7, v4, k) // c5_weight2
-	Max(v6, v6, v2)
-	Fetch(261); Mul(v8, v3, k) // c6_weight
-	Add(v5, v5, v6)
-	Max(v5, v5, v2)
-	Copy(v6, v11); AddProduct(v6, v4, v0)
-	Add(v5, v7, v5)
-	Max(v6, v6, v2)
-	Fetch(262); Add(v5, v5, k) // c0_bias69
-	Max(v5, v5, v2)
-	Add(v4, v11, v4)
-	Fetch(263); AddProduct(v8, v5, k) // c6_weight2
-	Fetch(10); Mul(v3, v3, k)
-	Add(v4, v4, v0)
-	Fetch(264); AddProduct(v8, v6, k) // c6_weight3
-	Max(v4, v4, v2)
-	Copy(v6, v3); Fetch(184); AddProduct(v6, v5, k)
-	Fetch(10); AddProduct(v3, v5, k)
-	Fetch(265); AddProduct(v8, v4, k) // c6_weight4
-	Add(v1, v8, v1)
-	Max(v1, v1, v2)
-	Fetch(10); Add(v4, v6, k)
-	Max(v5, v6, v2)
-	Max(v4, v4, v2)
-	Fetch(266); Mul(v6, v4, k) // c7_weight
-	Fetch(184); Add(v7, v3, k)
-	Max(v7, v7, v2)
-	Fetch(267); AddProduct(v6, v5, k) // c7_weight2
-	Fetch(268); Mul(v8, v3, k)
-	Fetch(269); AddProduct(v6, v3, k) // c7_weight3
-	Fetch(270); AddProduct(v8, v7, k)
-	Fetch(268); Mul(v3, v4, k)
-	Fetch(271); AddProduct(v6, v7, k) // c7_weight4
-	Fetch(270); AddProduct(v3, v5, k)
-	Add(v1, v6, v1)
-	Max(v1, v1, v2)
-	Add(v4, v8, v0)
-	Add(v5, v8, v9)
-	Max(v4, v4, v2)
-	Max(v5, v5, v2)
-	Fetch(272); Mul(v4, v4, k) // c8_weight4
-	Fetch(220); Add(v6, v8, k)
-	Max(v6, v6, v2)
-	Fetch(273); AddProduct(v4, v5, k) // c8_weight5
-	Add(v0, v3, v0)
-	Max(v0, v0, v2)
-	Fetch(274); AddProduct(v4, v6, k) // c8_weight6
-	Fetch(275); Mul(v0, v0, k) // c8_weight
-	Add(v1, v4, v1)
-	Add(v4, v3, v9)
-	Fetch(220); Add(v3, v3, k)
-	Max(v4, v4, v2)
-	Max(v3, v3, v2)
-	Fetch(276); AddProduct(v0, v4, k) // c8_weight2
-	Fetch(277); AddProduct(v0, v3, k) // c8_weight3
-	Add(v0, v0, v1)
-	Fetch(278); Add(v0, v0, k) // c0_bias70
-	Max(v0, v0, v2)
-	Fetch(279); Add(v1, v0, k) // c0_bias81
-	Fetch(280); Add(v3, v0, k) // c0_bias82
-	Fetch(184); Add(v4, v0, k)
-	Max(v1, v1, v2)
-	Max(v3, v3, v2)
-	Max(v4, v4, v2)
-	Fetch(281); Mul(v1, v1, k) // c10_weight11
-	Fetch(282); Add(v5, v0, k) // c0_bias83
-	Max(v5, v5, v2)
-	Fetch(283); AddProduct(v1, v3, k) // c10_weight12
-	Fetch(284); Add(v3, v0, k) // c0_bias84
-	Max(v3, v3, v2)
-	Fetch(285); AddProduct(v1, v4, k) // c10_weight13
-	Fetch(286); Add(v4, v0, k) // c0_bias85
-	Max(v4, v4, v2)
-	Fetch(287); AddProduct(v1, v5, k) // c10_weight14
-	Fetch(288); Add(v5, v0, k) // c0_bias71
-	Max(v5, v5, v2)
-	Fetch(289); AddProduct(v1, v3, k) // c10_weight15
-	Fetch(290); Add(v3, v0, k) // c0_bias72
-	Fetch(291); Mul(v5, v5, k) // c10_weight
-	Max(v3, v3, v2)
-	Fetch(292); AddProduct(v1, v4, k) // c10_weight16
-	Fetch(293); Add(v4, v0, k) // c0_bias73
-	Fetch(294); Add(v6, v0, k) // c0_bias74
-	Fetch(295); AddProduct(v5, v3, k) // c10_weight2
-	Fetch(296); Add(v3, v0, k) // c0_bias75
-	Max(v4, v4, v2)
-	Max(v6, v6, v2)
-	Max(v3, v3, v2)
-	Fetch(297); AddProduct(v5, v4, k) // c10_weight3
-	Fetch(298); Add(v4, v0, k) // c0_bias76
-	Max(v4, v4, v2)
-	Fetch(299); AddProduct(v5, v6, k) // c10_weight4
-	Fetch(300); Add(v6, v0, k) // c0_bias77
-	Fetch(301); Mul(v4, v4, k) // c10_weight6
-	Max(v6, v6, v2)
-	Fetch(302); AddProduct(v5, v3, k) // c10_weight5
-	Fetch(303); Add(v3, v0, k) // c0_bias78
-	Fetch(304); Add(v7, v0, k) // c0_bias79
-	Fetch(305); AddProduct(v4, v6, k) // c10_weight7
-	Fetch(306); Add(v6, v0, k) // c0_bias80
-	Max(v3, v3, v2)
-	Max(v7, v7, v2)
-	Max(v6, v6, v2)
-	Fetch(307); AddProduct(v4, v3, k) // c10_weight8
-	Fetch(308); Add(v3, v0, k) // c0_bias86
-	Max(v3, v3, v2)
-	Fetch(309); AddProduct(v4, v7, k) // c10_weight9
-	Fetch(310); Add(v7, v0, k) // c0_bias87
-	Fetch(311); Mul(v3, v3, k) // c10_weight17
-	Max(v7, v7, v2)
-	Fetch(312); AddProduct(v4, v6, k) // c10_weight10
-	Fetch(313); AddProduct(v3, v7, k) // c10_weight18
-	Fetch(314); Add(v6, v0, k) // c0_bias88
+	Set(v1, 8); Fetch(9); AddProduct(v1, v6, k) // c0_bias22, c0_weight23
+	Unzip(v7, v2, v2, v3)
+	Check(v4, v5, v3, 10)
+	Unzip(v3, v4, v4, v5)
+	Fetch(14); Mul(v5, v7, k)
+	Set(v7, 15); Max(v1, v1, v7)
+	Set(v8, 16); Fetch(17); AddProduct(v8, v4, k) // c0_bias, c0_weight
+	Fetch(18); Mul(v1, v1, k) // c1_weight22
+	Set(v4, 19); Fetch(20); AddProduct(v4, v6, k) // c0_bias23, c0_weight24
+	Max(v8, v8, v7)
+	Max(v4, v4, v7)
+	Fetch(21); AddProduct(v1, v4, k) // c1_weight23
+	Set(v4, 22); Fetch(23); AddProduct(v4, v6, k) // c0_bias24, c0_weight25
+	Max(v4, v4, v7)
+	Fetch(24); AddProduct(v1, v4, k) // c1_weight24
+	Set(v4, 25); Fetch(26); AddProduct(v4, v6, k) // c0_bias25, c0_weight26
+	Max(v4, v4, v7)
+	Fetch(27); AddProduct(v1, v4, k) // c1_weight25
+	Set(v4, 28); Fetch(29); AddProduct(v4, v6, k) // c0_bias26, c0_weight27
+	Max(v4, v4, v7)
+	Fetch(30); AddProduct(v1, v4, k) // c1_weight26
+	Set(v4, 31); Fetch(32); AddProduct(v4, v6, k) // c0_bias27, c0_weight28
+	Max(v4, v4, v7)
+	Fetch(33); AddProduct(v1, v4, k) // c1_weight27
+	Set(v4, 34); Copy(v9, v4); Fetch(35); AddProduct(v9, v6, k) // c0_weight18
+	Max(v9, v9, v7)
+	Fetch(36); Mul(v9, v9, k) // c1_weight17
+	Set(v10, 37); Fetch(38); AddProduct(v10, v6, k) // c0_bias18, c0_weight19
+	Max(v10, v10, v7)
+	Fetch(39); AddProduct(v9, v10, k) // c1_weight18
+	Set(v10, 40); Fetch(41); AddProduct(v10, v6, k) // c0_bias19, c0_weight20
+	Max(v10, v10, v7)
+	Fetch(42); AddProduct(v9, v10, k) // c1_weight19
+	Set(v10, 43); Fetch(44); AddProduct(v10, v6, k) // c0_bias20, c0_weight21
+	Max(v10, v10, v7)
+	Fetch(45); AddProduct(v9, v10, k) // c1_weight20
+	Set(v10, 46); Fetch(47); AddProduct(v10, v6, k) // c0_bias21, c0_weight22
+	Max(v6, v10, v7)
+	Fetch(48); AddProduct(v9, v6, k) // c1_weight21
+	Add(v1, v9, v1)
+	Fetch(49); Add(v1, v1, k) // c0_bias59
+	Max(v1, v1, v7)
+	Fetch(50); Mul(v6, v1, k) // c2_weight16
+	Fetch(51); Add(v9, v5, k) // c0_bias28
+	Fetch(52); Add(v10, v5, k) // c0_bias29
+	Fetch(53); Add(v11, v5, k) // c0_bias30
+	Max(v9, v9, v7)
+	Max(v10, v10, v7)
+	Max(v11, v11, v7)
+	Fetch(54); Mul(v9, v9, k) // c1_weight28
+	Fetch(55); Add(v12, v5, k) // c0_bias31
+	Max(v12, v12, v7)
+	Fetch(56); AddProduct(v9, v10, k) // c1_weight29
+	Fetch(57); Add(v10, v5, k) // c0_bias32
+	Max(v10, v10, v7)
+	Fetch(58); AddProduct(v9, v11, k) // c1_weight30
+	Fetch(59); Add(v11, v5, k) // c0_bias33
+	Max(v11, v11, v7)
+	Fetch(60); AddProduct(v9, v12, k) // c1_weight31
+	Fetch(61); Add(v12, v5, k) // c0_bias34
+	Fetch(62); Mul(v11, v11, k) // c1_weight33
+	Max(v12, v12, v7)
+	Fetch(63); AddProduct(v9, v10, k) // c1_weight32
+	Fetch(64); Add(v10, v5, k) // c0_bias35
+	Fetch(65); Add(v13, v5, k) // c0_bias36
+	Fetch(66); AddProduct(v11, v12, k) // c1_weight34
+	Fetch(67); Add(v12, v5, k) // c0_bias37
+	Max(v10, v10, v7)
+	Max(v13, v13, v7)
+	Max(v12, v12, v7)
+	Fetch(68); AddProduct(v11, v10, k) // c1_weight35
+	Fetch(69); Add(v10, v5, k) // c0_bias38
+	Max(v10, v10, v7)
+	Fetch(70); AddProduct(v11, v13, k) // c1_weight36
+	Fetch(71); Add(v13, v5, k) // c0_bias39
+	Fetch(72); Mul(v10, v10, k) // c1_weight38
+	Max(v13, v13, v7)
+	Fetch(73); AddProduct(v11, v12, k) // c1_weight37
+	Fetch(74); AddProduct(v10, v13, k) // c1_weight39
+	Fetch(75); Add(v12, v5, k) // c0_bias40
+	Add(v9, v9, v11)
+	Fetch(76); Add(v11, v5, k) // c0_bias41
+	Max(v12, v12, v7)
+	Fetch(77); Add(v5, v5, k) // c0_bias42
+	Fetch(78); AddProduct(v10, v12, k) // c1_weight40
+	Max(v11, v11, v7)
+	Set(v12, 79); Copy(v13, v12); Fetch(80); AddProduct(v13, v0, k) // c0_weight29
+	Max(v0, v5, v7)
+	Fetch(81); AddProduct(v10, v11, k) // c1_weight41
+	Set(v5, 82); Fetch(83); AddProduct(v5, v3, k) // c0_weight30
+	Max(v11, v13, v7)
+	Fetch(84); AddProduct(v10, v0, k) // c1_weight42
+	Max(v0, v5, v7)
+	Fetch(85); Mul(v0, v0, k) // c1_weight43
+	Add(v5, v9, v10)
+	Fetch(86); Add(v5, v5, k) // c0_bias60
+	Max(v5, v5, v7)
+	Fetch(87); AddProduct(v6, v5, k) // c2_weight17
+	Set(v9, 88); Fetch(89); AddProduct(v9, v3, k) // c0_bias43, c0_weight31
+	Fetch(90); AddProduct(v6, v11, k) // c2_weight18
+	Max(v9, v9, v7)
+	Set(v10, 91); Fetch(92); AddProduct(v10, v3, k) // c0_bias44, c0_weight32
+	Set(v13, 93); Fetch(94); AddProduct(v13, v3, k) // c0_bias45, c0_weight33
+	Set(v14, 95); Fetch(96); AddProduct(v14, v3, k) // c0_bias46, c0_weight34
+	Fetch(97); AddProduct(v0, v9, k) // c1_weight44
+	Set(v9, 98); Fetch(99); AddProduct(v9, v3, k) // c0_bias47, c0_weight35
+	Max(v10, v10, v7)
+	Max(v13, v13, v7)
+	Max(v14, v14, v7)
+	Fetch(100); AddProduct(v0, v10, k) // c1_weight45
+	Max(v9, v9, v7)
+	Fetch(101); Mul(v10, v14, k) // c1_weight47
+	Set(v14, 102); Fetch(103); AddProduct(v14, v3, k) // c0_bias48, c0_weight36
+	Fetch(104); AddProduct(v0, v13, k) // c1_weight46
+	Set(v13, 105); Fetch(106); AddProduct(v13, v3, k) // c0_bias49, c0_weight37
+	Fetch(107); AddProduct(v10, v9, k) // c1_weight48
+	Max(v3, v14, v7)
+	ReadTwo(v9, v14, 4)
+	Max(v13, v13, v7)
+	Fetch(108); AddProduct(v10, v3, k) // c1_weight49
+	Set(v3, 109); Fetch(110); AddProduct(v3, v2, k) // c0_bias12, c0_weight12
+	Fetch(111); AddProduct(v10, v13, k) // c1_weight50
+	Max(v3, v3, v7)
+	Fetch(112); Mul(v3, v3, k) // c1_weight11
+	Check(v9, v14, v13, 113)
+	Add(v0, v0, v10)
+	Unzip(v10, v9, v9, v14)
+	Set(v13, 117); Set(v14, 118); Copy(v4, v14); AddProduct(v4, v9, v13)
+	Fetch(119); Add(v0, v0, k) // c0_bias61
+	Set(v9, 120); Fetch(121); AddProduct(v9, v10, k) // c0_bias56, c0_weight45
+	Max(v0, v0, v7)
+	Max(v4, v4, v7)
+	Max(v9, v9, v7)
+	Fetch(122); AddProduct(v6, v0, k) // c2_weight19
+	Set(v10, 123); Fetch(124); AddProduct(v10, v2, k) // c0_bias13, c0_weight13
+	Fetch(125); AddProduct(v6, v4, k) // c2_weight20
+	Max(v10, v10, v7)
+	Fetch(126); AddProduct(v3, v10, k) // c1_weight12
+	Set(v10, 127); Fetch(128); AddProduct(v10, v2, k) // c0_bias14, c0_weight14
+	Fetch(129); Add(v6, v6, k) // c0_bias67
+	Max(v6, v6, v7)
+	Max(v10, v10, v7)
+	Spill(v9, 0); Set(v9, 130); Fetch(131); AddProduct(v9, v2, k) // c0_bias15, c0_weight15
+	Spill(v4, 1); Set(v4, 132); Fetch(133); AddProduct(v4, v2, k) // c0_bias16, c0_weight16
+	Fetch(134); AddProduct(v3, v10, k) // c1_weight13
+	Set(v10, 135); Fetch(136); AddProduct(v10, v2, k) // c0_bias17, c0_weight17
+	Max(v9, v9, v7)
+	Max(v4, v4, v7)
+	Fetch(137); AddProduct(v3, v9, k) // c1_weight14
+	Max(v9, v10, v7)
+	Set(v10, 138); Fetch(139); AddProduct(v10, v2, k) // c0_bias2, c0_weight2
+	Fetch(140); AddProduct(v3, v4, k) // c1_weight15
+	Set(v4, 141); Fetch(142); AddProduct(v4, v2, k) // c0_bias3, c0_weight3
+	Max(v10, v10, v7)
+	Fetch(143); Mul(v10, v10, k) // c1_weight
+	Fetch(144); AddProduct(v3, v9, k) // c1_weight16
+	Max(v4, v4, v7)
+	Set(v9, 145); Fetch(146); AddProduct(v9, v2, k) // c0_bias4, c0_weight4
+	Spill(v11, 2); Set(v11, 147); Fetch(148); AddProduct(v11, v2, k) // c0_bias5, c0_weight5
+	Fetch(149); AddProduct(v10, v4, k) // c1_weight2
+	Set(v4, 150); Fetch(151); AddProduct(v4, v2, k) // c0_bias6, c0_weight6
+	Max(v9, v9, v7)
+	Max(v11, v11, v7)
+	Fetch(152); AddProduct(v10, v9, k) // c1_weight3
+	Max(v4, v4, v7)
+	Set(v9, 153); Fetch(154); AddProduct(v9, v2, k) // c0_bias7, c0_weight7
+	Fetch(155); AddProduct(v10, v11, k) // c1_weight4
+	Set(v11, 156); Fetch(157); AddProduct(v11, v2, k) // c0_bias8, c0_weight8
+	Max(v9, v9, v7)
+	Fetch(158); Mul(v9, v9, k) // c1_weight6
+	Fetch(159); AddProduct(v10, v4, k) // c1_weight5
+	Max(v4, v11, v7)
+	Set(v11, 160); Fetch(161); AddProduct(v11, v2, k) // c0_bias9, c0_weight9
+	Set(v13, 162); Fetch(163); AddProduct(v13, v2, k) // c0_bias10, c0_weight10
+	Fetch(164); AddProduct(v9, v4, k) // c1_weight7
+	Set(v4, 165); Fetch(166); AddProduct(v4, v2, k) // c0_bias11, c0_weight11
+	Max(v2, v11, v7)
+	Max(v11, v13, v7)
+	Fetch(167); AddProduct(v9, v2, k) // c1_weight8
+	Max(v2, v4, v7)
+	Fetch(168); Mul(v4, v8, k)
+	Fetch(169); AddProduct(v9, v11, k) // c1_weight9
+	Fetch(170); Mul(v11, v8, k) // c2_weight8
+	Fetch(171); AddProduct(v9, v2, k) // c1_weight10
+	Add(v2, v10, v9)
+	Add(v2, v2, v3)
+	Fetch(172); Add(v2, v2, k) // c0_bias58
+	Max(v2, v2, v7)
+	Mul(v3, v2, v12)
+	Set(v9, 173); Copy(v10, v3); AddProduct(v10, v6, v9)
+	Add(v13, v10, v12)
+	Max(v13, v13, v7)
+	Spill(v8, 3); Fetch(174); Mul(v8, v13, k) // c4_weight6
+	Max(v10, v10, v7)
+	Fetch(175); AddProduct(v8, v10, k) // c4_weight7
+	AddProduct(v3, v6, v12)
+	Fetch(176); AddProduct(v8, v3, k) // c4_weight8
+	Spill(v10, 4); Add(v10, v3, v9)
+	Max(v10, v10, v7)
+	Fetch(177); AddProduct(v8, v10, k) // c4_weight9
+	Spill(v10, 5); Fetch(178); Mul(v10, v2, k)
+	Spill(v3, 6); Add(v3, v10, v14)
+	Max(v3, v3, v7)
+	Spill(v13, 7); Fetch(179); Mul(v13, v2, k) // c3_weight
+	Fetch(180); AddProduct(v13, v3, k) // c3_weight2
+	Set(v3, 181); Spill(v6, 8); Add(v6, v10, v3)
+	Max(v6, v6, v7)
+	Fetch(182); AddProduct(v13, v6, k) // c3_weight3
+	Fetch(183); Add(v6, v10, k)
+	Max(v6, v6, v7)
+	Fetch(184); AddProduct(v13, v6, k) // c3_weight4
+	Fetch(185); Add(v6, v13, k) // c0_bias71
+	Max(v6, v6, v7)
+	Fetch(186); AddProduct(v8, v6, k) // c4_weight10
+	Fetch(187); Mul(v10, v2, k) // c2_weight11
+	Fetch(188); AddProduct(v10, v1, k) // c2_weight12
+	Fetch(189); AddProduct(v10, v5, k) // c2_weight13
+	Fetch(190); AddProduct(v10, v0, k) // c2_weight14
+	Spill(v6, 9); ReadTwo(v13, v6, 0)
+	Spill(v8, 10); Check(v13, v6, v8, 191)
+	Unzip(v8, v6, v13, v6)
+	Set(v13, 195); Fetch(196); AddProduct(v13, v8, k) // c0_bias52, c0_weight41
+	Max(v13, v13, v7)
+	Fetch(197); Mul(v13, v13, k) // c1_weight54
+	Spill(v6, 11); Set(v6, 198); Fetch(199); AddProduct(v6, v8, k) // c0_bias53, c0_weight42
+	Max(v6, v6, v7)
+	Fetch(200); AddProduct(v13, v6, k) // c1_weight55
+	Set(v6, 201); Fetch(202); AddProduct(v6, v8, k) // c0_bias54, c0_weight43
+	Max(v6, v6, v7)
+	Fetch(203); AddProduct(v13, v6, k) // c1_weight56
+	Set(v6, 204); Fetch(205); AddProduct(v6, v8, k) // c0_bias55, c0_weight44
+	Max(v6, v6, v7)
+	Fetch(206); AddProduct(v13, v6, k) // c1_weight57
+	Set(v6, 117); Copy(v9, v6); Fetch(207); AddProduct(v9, v8, k) // c0_weight38
+	Max(v9, v9, v7)
+	Fetch(208); Mul(v9, v9, k) // c1_weight51
+	Set(v12, 209); Fetch(210); AddProduct(v12, v8, k) // c0_bias50, c0_weight39
+	Max(v12, v12, v7)
+	Fetch(211); AddProduct(v9, v12, k) // c1_weight52
+	Set(v12, 212); Fetch(213); AddProduct(v12, v8, k) // c0_bias51, c0_weight40
+	Max(v8, v12, v7)
+	Fetch(214); AddProduct(v9, v8, k) // c1_weight53
+	Add(v8, v9, v13)
+	Fetch(215); Add(v8, v8, k) // c0_bias62
+	Max(v8, v8, v7)
+	Fetch(216); AddProduct(v10, v8, k) // c2_weight15
+	Fetch(217); Add(v9, v10, k) // c0_bias66
+	Max(v9, v9, v7)
+	Add(v10, v4, v14)
+	Add(v4, v4, v3)
+	Fetch(218); Mul(v12, v2, k) // c4_weight
+	Max(v10, v10, v7)
+	Max(v4, v4, v7)
+	Fetch(219); Mul(v13, v5, k) // c2_weight21
+	Fetch(220); AddProduct(v11, v10, k) // c2_weight9
+	Mul(v10, v1, v6)
+	Spill(v2, 12); Reload(v2, 2); Fetch(221); AddProduct(v13, v2, k) // c2_weight22
+	Fetch(222); AddProduct(v11, v4, k) // c2_weight10
+	Fetch(223); AddProduct(v13, v0, k) // c2_weight23
+	Fetch(224); Add(v4, v11, k) // c0_bias65
+	Max(v4, v4, v7)
+	Reload(v11, 1); Fetch(225); AddProduct(v13, v11, k) // c2_weight24
+	Set(v11, 226); Spill(v8, 13); Mul(v8, v4, v11)
+	Fetch(227); Add(v13, v13, k) // c0_bias68
+	Spill(v4, 14); Copy(v4, v8); Fetch(228); AddProduct(v4, v9, k)
+	Max(v13, v13, v7)
+	Spill(v0, 15); Set(v0, 79); Spill(v5, 16); Add(v5, v4, v0)
+	Max(v5, v5, v7)
+	Set(v0, 173); Add(v4, v4, v0)
+	Fetch(229); AddProduct(v12, v5, k) // c4_weight2
+	AddProduct(v8, v9, v11)
+	Max(v4, v4, v7)
+	Fetch(230); AddProduct(v12, v4, k) // c4_weight3
+	Add(v4, v8, v14)
+	Add(v5, v8, v3)
+	Max(v4, v4, v7)
+	Max(v5, v5, v7)
+	Fetch(231); AddProduct(v12, v4, k) // c4_weight4
+	Copy(v4, v10); AddProduct(v4, v13, v3)
+	AddProduct(v10, v13, v6)
+	Fetch(232); AddProduct(v12, v5, k) // c4_weight5
+	Reload(v5, 10); Add(v5, v12, v5)
+	Fetch(34); Add(v8, v4, k)
+	Max(v12, v4, v7)
+	Add(v4, v4, v14)
+	Max(v8, v8, v7)
+	Max(v4, v4, v7)
+	Fetch(233); Mul(v8, v8, k) // c4_weight11
+	Add(v6, v10, v14)
+	Max(v6, v6, v7)
+	Fetch(234); AddProduct(v8, v12, k) // c4_weight12
+	Add(v12, v10, v3)
+	Fetch(183); Add(v10, v10, k)
+	Max(v12, v12, v7)
+	Fetch(235); AddProduct(v8, v4, k) // c4_weight13
+	Max(v4, v10, v7)
+	Add(v10, v1, v0)
+	Fetch(236); Mul(v4, v4, k) // c4_weight16
+	Fetch(237); AddProduct(v8, v6, k) // c4_weight14
+	Max(v6, v10, v7)
+	Set(v10, 238); Mul(v0, v1, v10)
+	Fetch(239); AddProduct(v8, v12, k) // c4_weight15
+	Set(v12, 240); AddProduct(v0, v6, v12)
+	Add(v5, v5, v8)
+	Fetch(241); Mul(v8, v2, k) // c2_weight25
+	Add(v12, v0, v14)
+	Add(v0, v0, v3)
+	Reload(v10, 16); Mul(v3, v10, v11)
+	Max(v12, v12, v7)
+	Max(v0, v0, v7)
+	Reload(v14, 15); Fetch(242); AddProduct(v8, v14, k) // c2_weight26
+	Fetch(243); AddProduct(v4, v12, k) // c4_weight17
+	Fetch(244); Mul(v12, v14, k) // c2_weight29
+	Reload(v14, 13); Fetch(245); AddProduct(v8, v14, k) // c2_weight27
+	Fetch(246); AddProduct(v4, v0, k) // c4_weight18
+	Fetch(247); AddProduct(v12, v14, k) // c2_weight30
+	Mul(v0, v2, v11)
+	Spill(v0, 10); Reload(v0, 14); Fetch(248); Mul(v0, v0, k) // c3_weight10
+	Reload(v11, 0); Fetch(249); AddProduct(v8, v11, k) // c2_weight28
+	Reload(v11, 1); Fetch(250); AddProduct(v12, v11, k) // c2_weight31
+	Fetch(251); AddProduct(v0, v9, k) // c3_weight11
+	Fetch(252); Add(v8, v8, k) // c0_bias69
+	Fetch(253); Add(v9, v12, k) // c0_bias70
+	Reload(v12, 8); Fetch(254); AddProduct(v0, v12, k) // c3_weight12
+	Max(v8, v8, v7)
+	Reload(v12, 3); Fetch(255); Mul(v11, v12, k) // c3_weight5
+	Max(v9, v9, v7)
+	Copy(v12, v3); Fetch(228); AddProduct(v12, v8, k)
+	Fetch(256); AddProduct(v0, v13, k) // c3_weight13
+	Fetch(257); AddProduct(v11, v1, k) // c3_weight6
+	Set(v13, 79); Spill(v1, 8); Add(v1, v12, v13)
+	Fetch(258); AddProduct(v0, v6, k) // c3_weight14
+	Fetch(259); AddProduct(v11, v10, k) // c3_weight7
+	Max(v1, v1, v7)
+	Fetch(260); AddProduct(v4, v1, k) // c4_weight19
+	Set(v1, 173); Add(v6, v12, v1)
+	Fetch(261); AddProduct(v11, v2, k) // c3_weight8
+	Max(v6, v6, v7)
+	Fetch(262); AddProduct(v4, v6, k) // c4_weight20
+	Fetch(263); AddProduct(v11, v14, k) // c3_weight9
 	Add(v4, v5, v4)
-	Max(v5, v6, v2)
-	Add(v1, v4, v1)
-	Fetch(315); AddProduct(v3, v5, k) // c10_weight19
-	Fetch(316); Add(v4, v0, k) // c0_bias89
-	Fetch(317); Add(v5, v0, k) // c0_bias90
-	Fetch(318); Add(v6, v0, k) // c0_bias91
-	Max(v4, v4, v2)
-	Max(v5, v5, v2)
-	Max(v6, v6, v2)
-	Fetch(319); AddProduct(v3, v4, k) // c10_weight20
-	Fetch(320); Add(v4, v0, k) // c0_bias92
-	Fetch(321); Mul(v6, v6, k) // c10_weight22
-	Max(v4, v4, v2)
-	Fetch(322); AddProduct(v3, v5, k) // c10_weight21
-	Fetch(323); AddProduct(v6, v4, k) // c10_weight23
-	Fetch(324); Add(v4, v0, k) // c0_bias93
-	Add(v1, v1, v3)
-	Fetch(325); Add(v3, v0, k) // c0_bias94
-	Max(v4, v4, v2)
-	Fetch(326); Add(v5, v0, k) // c0_bias95
-	Fetch(327); AddProduct(v6, v4, k) // c10_weight24
-	Max(v3, v3, v2)
-	Fetch(328); Add(v0, v0, k) // c0_bias96
-	Max(v4, v5, v2)
-	Fetch(329); AddProduct(v6, v3, k) // c10_weight25
-	Max(v0, v0, v2)
-	Fetch(330); AddProduct(v6, v4, k) // c10_weight26
-	Fetch(331); AddProduct(v6, v0, k) // c10_weight27
-	Add(v0, v1, v6)
-	Fetch(332); Add(v0, v0, k) // c0_bias97
+	Fetch(226); AddProduct(v3, v8, k)
+	Add(v0, v11, v0)
+	Reload(v5, 10); Copy(v6, v5); Fetch(228); AddProduct(v6, v9, k)
+	Fetch(226); AddProduct(v5, v9, k)
+	Set(v11, 118); Add(v12, v3, v11)
+	Max(v12, v12, v7)
+	Fetch(264); Mul(v12, v12, k) // c4_weight21
+	Set(v10, 181); Add(v3, v3, v10)
+	Max(v3, v3, v7)
+	Fetch(265); AddProduct(v12, v3, k) // c4_weight22
+	Add(v3, v6, v13)
+	Add(v6, v6, v1)
+	Add(v13, v5, v11)
+	Add(v5, v5, v10)
+	Max(v3, v3, v7)
+	Max(v6, v6, v7)
+	Max(v13, v13, v7)
+	Max(v5, v5, v7)
+	Fetch(266); AddProduct(v12, v3, k) // c4_weight23
+	Fetch(267); Mul(v3, v8, k) // c3_weight15
+	Fetch(268); Mul(v5, v5, k) // c4_weight26
+	Fetch(269); AddProduct(v12, v6, k) // c4_weight24
+	Fetch(270); AddProduct(v3, v9, k) // c3_weight16
+	Add(v6, v2, v1)
+	Fetch(271); AddProduct(v12, v13, k) // c4_weight25
+	Max(v6, v6, v7)
+	Add(v4, v4, v12)
+	Fetch(117); Mul(v8, v2, k)
+	Reload(v9, 15); Fetch(168); Mul(v12, v9, k)
+	Reload(v13, 1); Copy(v2, v14); AddProduct(v2, v13, v11)
+	Spill(v4, 10); Add(v4, v14, v13)
+	Fetch(272); AddProduct(v8, v6, k)
+	Add(v4, v4, v11)
+	Max(v2, v2, v7)
+	Max(v4, v4, v7)
+	Max(v6, v8, v7)
+	Fetch(273); AddProduct(v3, v6, k) // c3_weight17
+	Add(v8, v8, v1)
+	Max(v8, v8, v7)
+	Fetch(274); AddProduct(v3, v8, k) // c3_weight18
+	Spill(v5, 14); Add(v5, v12, v11)
+	Add(v12, v12, v10)
+	Max(v5, v5, v7)
+	Max(v12, v12, v7)
+	Fetch(275); AddProduct(v3, v5, k) // c3_weight19
+	Fetch(276); Mul(v5, v12, k) // c3_weight20
+	Add(v0, v0, v3)
+	Fetch(277); AddProduct(v5, v2, k) // c3_weight21
+	Add(v2, v14, v1)
+	Fetch(278); Mul(v3, v9, k) // c2_weight32
+	Fetch(178); Mul(v12, v13, k)
+	Max(v2, v2, v7)
+	Fetch(279); AddProduct(v5, v4, k) // c3_weight22
+	Reload(v4, 11); Set(v1, 280); Fetch(281); AddProduct(v1, v4, k) // c0_bias57, c0_weight46
+	Fetch(282); AddProduct(v3, v13, k) // c2_weight33
+	Fetch(283); AddProduct(v5, v2, k) // c3_weight23
+	Add(v4, v12, v11)
+	Reload(v13, 0); Fetch(284); AddProduct(v3, v13, k) // c2_weight34
+	Add(v13, v12, v10)
+	Fetch(183); Add(v12, v12, k)
+	Max(v1, v1, v7)
+	Max(v4, v4, v7)
+	Max(v13, v13, v7)
+	Max(v12, v12, v7)
+	Fetch(285); Mul(v4, v4, k) // c2_weight35
+	Set(v9, 286); Fetch(287); AddProduct(v9, v1, k) // c0_bias63, c1_weight58
+	Set(v1, 238); Mul(v6, v6, v1)
+	Fetch(288); AddProduct(v4, v13, k) // c2_weight36
+	Max(v9, v9, v7)
+	Set(v13, 240); AddProduct(v6, v8, v13)
+	Mul(v8, v14, v1)
+	Fetch(289); AddProduct(v4, v12, k) // c2_weight37
+	Reload(v12, 7); Mul(v12, v12, v1)
+	AddProduct(v8, v2, v13)
+	Add(v2, v4, v9)
+	Reload(v4, 4); AddProduct(v12, v4, v13)
+	Add(v2, v3, v2)
+	Max(v2, v2, v7)
+	Add(v2, v5, v2)
+	Add(v0, v0, v2)
+	Max(v0, v0, v7)
+	Add(v2, v6, v11)
+	Add(v3, v6, v10)
+	Add(v4, v8, v11)
+	Add(v5, v8, v10)
+	Max(v2, v2, v7)
+	Max(v3, v3, v7)
+	Max(v4, v4, v7)
+	Max(v5, v5, v7)
+	Reload(v6, 14); Fetch(290); AddProduct(v6, v2, k) // c4_weight27
+	Add(v2, v12, v10)
+	Add(v8, v12, v11)
+	Max(v2, v2, v7)
+	Fetch(291); AddProduct(v6, v3, k) // c4_weight28
+	Reload(v3, 6); Mul(v3, v3, v1)
+	Max(v8, v8, v7)
+	Fetch(292); Mul(v2, v2, k) // c5_weight6
+	Fetch(293); AddProduct(v6, v4, k) // c4_weight29
+	Reload(v4, 5); AddProduct(v3, v4, v13)
+	Reload(v4, 9); Reload(v9, 12); Copy(v12, v9); AddProduct(v12, v4, v11)
+	Fetch(294); AddProduct(v6, v5, k) // c4_weight30
+	Max(v5, v12, v7)
+	Add(v0, v6, v0)
+	Reload(v6, 10); Add(v0, v6, v0)
+	Max(v0, v0, v7)
+	Add(v6, v3, v11)
+	Add(v3, v3, v10)
+	Add(v4, v9, v4)
+	Max(v6, v6, v7)
+	Max(v3, v3, v7)
+	Add(v4, v4, v11)
+	Fetch(295); AddProduct(v2, v6, k) // c5_weight7
+	Fetch(296); Mul(v6, v9, k) // c2_weight
+	Max(v4, v4, v7)
+	Fetch(297); AddProduct(v2, v3, k) // c5_weight8
+	Reload(v3, 8); Fetch(298); AddProduct(v6, v3, k) // c2_weight2
+	Reload(v3, 2); Fetch(299); Mul(v3, v3, k) // c2_weight4
+	Fetch(300); AddProduct(v2, v5, k) // c5_weight9
+	Reload(v5, 16); Fetch(301); AddProduct(v6, v5, k) // c2_weight3
+	Reload(v5, 15); Fetch(302); AddProduct(v3, v5, k) // c2_weight5
+	Reload(v5, 3); Fetch(79); Mul(v5, v5, k)
+	Fetch(303); AddProduct(v2, v4, k) // c5_weight10
+	Fetch(304); AddProduct(v3, v14, k) // c2_weight6
+	Add(v0, v2, v0)
+	Reload(v2, 1); Fetch(305); AddProduct(v3, v2, k) // c2_weight7
+	Add(v2, v6, v3)
+	Fetch(306); Add(v2, v2, k) // c0_bias64
+	Max(v2, v2, v7)
+	Set(v3, 173); Copy(v4, v5); AddProduct(v4, v2, v3)
+	Fetch(79); AddProduct(v5, v2, k)
+	Fetch(79); Add(v2, v4, k)
+	Max(v4, v4, v7)
+	Add(v6, v5, v3)
+	Fetch(117); Mul(v5, v5, k)
+	Max(v2, v2, v7)
+	Max(v6, v6, v7)
+	Fetch(117); Mul(v2, v2, k)
+	Fetch(272); AddProduct(v5, v6, k)
+	Fetch(272); AddProduct(v2, v4, k)
+	Max(v4, v5, v7)
+	Add(v5, v5, v3)
+	Mul(v6, v4, v1)
+	Max(v9, v2, v7)
+	Max(v5, v5, v7)
+	Fetch(307); Mul(v12, v9, k) // c5_weight
+	Add(v2, v2, v3)
+	AddProduct(v6, v5, v13)
+	Max(v2, v2, v7)
+	Fetch(308); AddProduct(v12, v2, k) // c5_weight2
+	Mul(v1, v9, v1)
+	Fetch(309); AddProduct(v12, v4, k) // c5_weight3
+	AddProduct(v1, v2, v13)
+	Add(v2, v6, v11)
+	Add(v4, v6, v10)
+	Fetch(310); AddProduct(v12, v5, k) // c5_weight4
+	Add(v5, v1, v11)
+	Add(v1, v1, v10)
+	Max(v2, v2, v7)
+	Max(v4, v4, v7)
+	Max(v5, v5, v7)
+	Fetch(311); AddProduct(v12, v8, k) // c5_weight5
+	Max(v1, v1, v7)
+	Fetch(312); Mul(v5, v5, k) // c6_weight
+	Add(v0, v12, v0)
+	Fetch(313); AddProduct(v5, v1, k) // c6_weight2
+	Max(v0, v0, v7)
+	Fetch(314); AddProduct(v5, v2, k) // c6_weight3
+	Fetch(315); AddProduct(v5, v4, k) // c6_weight4
+	Add(v0, v5, v0)
+	Fetch(316); Add(v0, v0, k) // c0_bias72
+	Max(v0, v0, v7)
+	Fetch(317); Add(v1, v0, k) // c0_bias83
+	Fetch(318); Add(v2, v0, k) // c0_bias84
+	Add(v3, v0, v3)
+	Fetch(319); Add(v4, v0, k) // c0_bias85
+	Fetch(320); Add(v5, v0, k) // c0_bias86
+	Max(v1, v1, v7)
+	Max(v2, v2, v7)
+	Max(v3, v3, v7)
+	Max(v4, v4, v7)
+	Fetch(321); Mul(v1, v1, k) // c8_weight11
+	Max(v5, v5, v7)
+	Fetch(322); Add(v6, v0, k) // c0_bias87
+	Fetch(323); AddProduct(v1, v2, k) // c8_weight12
+	Max(v2, v6, v7)
+	Fetch(324); Add(v6, v0, k) // c0_bias73
+	Fetch(325); AddProduct(v1, v3, k) // c8_weight13
+	Max(v3, v6, v7)
+	Fetch(326); Add(v6, v0, k) // c0_bias74
+	Fetch(327); Mul(v3, v3, k) // c8_weight
+	Fetch(328); AddProduct(v1, v4, k) // c8_weight14
+	Max(v4, v6, v7)
+	Fetch(329); Add(v6, v0, k) // c0_bias75
+	Fetch(330); AddProduct(v3, v4, k) // c8_weight2
+	Fetch(331); Add(v4, v0, k) // c0_bias76
+	Fetch(332); AddProduct(v1, v5, k) // c8_weight15
+	Max(v5, v6, v7)
+	Fetch(333); Add(v6, v0, k) // c0_bias77
+	Max(v4, v4, v7)
+	Fetch(334); AddProduct(v3, v5, k) // c8_weight3
+	Fetch(335); Add(v5, v0, k) // c0_bias78
+	Fetch(336); AddProduct(v1, v2, k) // c8_weight16
+	Max(v2, v6, v7)
+	Fetch(337); Add(v6, v0, k) // c0_bias79
+	Fetch(338); Add(v8, v0, k) // c0_bias80
+	Max(v5, v5, v7)
+	Fetch(339); AddProduct(v3, v4, k) // c8_weight4
+	Fetch(340); Add(v4, v0, k) // c0_bias81
+	Fetch(341); Mul(v5, v5, k) // c8_weight6
+	Max(v6, v6, v7)
+	Max(v8, v8, v7)
+	Max(v4, v4, v7)
+	Fetch(342); AddProduct(v3, v2, k) // c8_weight5
+	Fetch(343); Add(v2, v0, k) // c0_bias82
+	Fetch(344); Add(v9, v0, k) // c0_bias88
+	Fetch(345); AddProduct(v5, v6, k) // c8_weight7
+	Fetch(346); Add(v6, v0, k) // c0_bias89
+	Max(v2, v2, v7)
+	Max(v9, v9, v7)
+	Max(v6, v6, v7)
+	Fetch(347); AddProduct(v5, v8, k) // c8_weight8
+	Fetch(348); Mul(v8, v9, k) // c8_weight17
+	Fetch(349); Add(v9, v0, k) // c0_bias90
+	Fetch(350); AddProduct(v5, v4, k) // c8_weight9
+	Fetch(351); AddProduct(v8, v6, k) // c8_weight18
+	Max(v4, v9, v7)
+	Fetch(352); Add(v6, v0, k) // c0_bias91
+	Fetch(353); Add(v9, v0, k) // c0_bias92
+	Fetch(354); AddProduct(v5, v2, k) // c8_weight10
+	Fetch(355); AddProduct(v8, v4, k) // c8_weight19
+	Max(v2, v6, v7)
+	Max(v4, v9, v7)
+	Fetch(356); Add(v6, v0, k) // c0_bias93
+	Add(v3, v3, v5)
+	Fetch(357); AddProduct(v8, v2, k) // c8_weight20
+	Max(v2, v6, v7)
+	Fetch(358); Add(v5, v0, k) // c0_bias94
+	Add(v1, v3, v1)
+	Fetch(359); Mul(v2, v2, k) // c8_weight22
+	Fetch(360); Add(v3, v0, k) // c0_bias95
+	Fetch(361); AddProduct(v8, v4, k) // c8_weight21
+	Max(v4, v5, v7)
+	Fetch(362); Add(v5, v0, k) // c0_bias96
+	Max(v3, v3, v7)
+	Fetch(363); AddProduct(v2, v4, k) // c8_weight23
+	Fetch(364); Add(v4, v0, k) // c0_bias97
+	Add(v1, v1, v8)
+	Max(v5, v5, v7)
+	Fetch(365); Add(v0, v0, k) // c0_bias98
+	Max(v4, v4, v7)
+	Fetch(366); AddProduct(v2, v3, k) // c8_weight24
+	Max(v0, v0, v7)
+	Fetch(367); AddProduct(v2, v5, k) // c8_weight25
+	Fetch(368); AddProduct(v2, v4, k) // c8_weight26
+	Fetch(369); AddProduct(v2, v0, k) // c8_weight27
+	Add(v0, v1, v2)
+	Fetch(370); Add(v0, v0, k) // c0_bias99
 	Write(v0, 0)

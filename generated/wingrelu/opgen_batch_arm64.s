@@ -63,7 +63,7 @@
 #define writeOne(a, row, next, j) FMOVD F(a), Out(row, j); encode(zip2, 31, a, a); FMOVD F31, Out(next, j)
 
 // func opgenBlocksNEON(out, in, table []float64, rows int) int
-TEXT ·opgenBlocksNEON(SB), 0, $496-88
+TEXT ·opgenBlocksNEON(SB), 0, $560-88
 	MOVD out_base+0(FP), R0
 	MOVD in_base+24(FP), R1
 	MOVD table_base+48(FP), R2

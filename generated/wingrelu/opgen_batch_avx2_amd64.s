@@ -47,7 +47,7 @@
 #define Write(a, j) VMOVUPD a, Out(0, j)
 
 // func opgenBlocksAVX2(out, in, table []float64, rows int) int
-TEXT ·opgenBlocksAVX2(SB), 0, $544-88
+TEXT ·opgenBlocksAVX2(SB), 0, $608-88
 	MOVQ out_base+0(FP), DI
 	MOVQ in_base+24(FP), SI
 	MOVQ table_base+48(FP), CX

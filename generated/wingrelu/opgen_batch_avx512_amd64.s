@@ -57,7 +57,7 @@
 #define writeAll(half, a, b, j) VMOVUPD a(half), Out(half(0, 8), j)
 
 // func opgenBlocksAVX512(out, in, table []float64, rows int) int
-TEXT ·opgenBlocksAVX512(SB), 0, $1984-88
+TEXT ·opgenBlocksAVX512(SB), 0, $2240-88
 	MOVQ out_base+0(FP), DI
 	MOVQ in_base+24(FP), SI
 	MOVQ table_base+48(FP), CX

@@ -5,7 +5,7 @@ package wingrelu
 // opgenUnrolledGradient differentiates the straight-line code in reverse. A leading d marks
 // the derivative by a value.
 //
-// Cost in additions: 443, choices: 269, multiplications: 451.
+// Cost in additions: 542, choices: 311, multiplications: 545.
 func opgenUnrolledGradient(gradient, in, weights []float64) error {
 	if len(in) != 10 || len(gradient) != 10 {
 		return opgenLengthError(len(gradient), len(in), 10, 10)
@@ -21,237 +21,266 @@ func opgenUnrolledGradient(gradient, in, weights []float64) error {
 		return opgenCheckRanges(in[1:3], opgenRanges[1:3], opgenLabels)
 	}
 	t1 := in[2] + 1.4551915228366852e-11*(8.70820393249937-in[2])
-	if !opgenAccepted(in[3:5], opgenRanges[3:5]) {
-		return opgenCheckRanges(in[3:5], opgenRanges[3:5], opgenLabels)
+	if !opgenAccepted(in[3:8], opgenRanges[3:8]) {
+		return opgenCheckRanges(in[3:8], opgenRanges[3:8], opgenLabels)
 	}
-	t2 := in[4] + 1.4551915228366852e-11*(24.55746418436738-in[4])
-	if !opgenAccepted(in[5:8], opgenRanges[5:8]) {
-		return opgenCheckRanges(in[5:8], opgenRanges[5:8], opgenLabels)
-	}
-	t3 := in[7] + 1.4551915228366852e-11*(4.362212405619952-in[7])
+	t2 := in[7] + 1.4551915228366852e-11*(4.253908159121757-in[7])
 	if !opgenAccepted(in[8:9], opgenRanges[8:9]) {
 		return opgenCheckRanges(in[8:9], opgenRanges[8:9], opgenLabels)
 	}
-	t4 := in[8] + 1.4551915228366852e-11*(2124.9223594996215-in[8])
+	t3 := in[8] + 1.4551915228366852e-11*(2124.9223594996215-in[8])
 	if !opgenAccepted(in[9:10], opgenRanges[9:10]) {
 		return opgenCheckRanges(in[9:10], opgenRanges[9:10], opgenLabels)
 	}
-	t5 := (-10.0) * (in[9] + 1.4551915228366852e-11*(0.0437093469062211-in[9]))
-	t6, t7 := (-10.0)*(in[6]+1.4551915228366852e-11*(0.11307370171705111-in[6])), c0_bias+t5
-	t8, t9, t10 := c0_bias2+t5, 2.5+c0_weight*t4, c0_bias3+c0_weight2*t4
-	t11, t12, t13 := c0_bias4+c0_weight3*t4, c0_bias5+c0_weight4*t4, c0_bias6+c0_weight5*t4
-	t14, t15, t16 := c0_bias7+c0_weight6*t4, c0_bias8+c0_weight7*t4, c0_bias9+c0_weight8*t4
-	t17, t18, t19 := c0_bias10+c0_weight9*t3, c0_bias11+c0_weight10*t3, c0_bias12+c0_weight11*t3
-	t20, t21, t22 := c0_bias13+c0_weight12*t3, c0_bias14+c0_weight13*t3, c0_bias15+c0_weight14*t3
-	t23, t24, t25 := c0_bias16+c0_weight15*t3, c0_bias17+c0_weight16*t3, c0_bias18+c0_weight17*t3
-	t26, t27, t28 := c0_bias19+c0_weight18*t3, c0_bias20+c0_weight19*t3, c0_bias21+c0_weight20*t3
-	t29, t30, t31 := c0_bias22+c0_weight21*t3, c0_bias23+c0_weight22*t3, c0_bias24+c0_weight23*t3
-	t32 := c0_bias25 + c0_weight24*t3
-	t33 := 0.5 + c0_weight25*(in[3]+1.4551915228366852e-11*(-0.2786404500042039-in[3]))
-	t34, t35, t36, t37, t38 := c0_bias26+t6, c0_bias27+t6, c0_bias28+t6, c0_bias29+t6, c0_bias30+t6
-	t39, t40, t41, t42, t43 := c0_bias31+t6, c0_bias32+t6, c0_bias33+t6, c0_bias34+t6, c0_bias35+t6
-	t44, t45, t46, t47 := c0_bias36+t6, c0_bias37+t6, c0_bias38+t6, c0_bias39+t6
-	t48, t49, t50 := 1.0+c0_weight26*t1, c0_bias40+c0_weight27*t1, c0_bias41+c0_weight28*t1
-	t51, t52, t53 := c0_bias42+c0_weight29*t1, c0_bias43+c0_weight30*t1, c0_bias44+c0_weight31*t1
-	t54, t55, t56 := c0_bias45+c0_weight32*t1, c0_bias46+c0_weight33*t1, 2.0+c0_weight34*t0
-	t57, t58, t59 := c0_bias47+c0_weight35*t0, c0_bias48+c0_weight36*t0, c0_bias49+c0_weight37*t0
-	t60, t61, t62 := c0_bias50+c0_weight38*t0, c0_bias51+c0_weight39*t0, c0_bias52+c0_weight40*t0
-	t63 := c0_bias53 + c0_weight41*t0
+	t4 := (-10.0) * (in[6] + 1.4551915228366852e-11*(0.1123060783768815-in[6]))
+	t5 := c0_bias + c0_weight*(in[9]+1.4551915228366852e-11*(0.0437093469062211-in[9]))
+	t6, t7, t8 := c0_bias2+c0_weight2*t2, c0_bias3+c0_weight3*t2, c0_bias4+c0_weight4*t2
+	t9, t10, t11 := c0_bias5+c0_weight5*t2, c0_bias6+c0_weight6*t2, c0_bias7+c0_weight7*t2
+	t12, t13, t14 := c0_bias8+c0_weight8*t2, c0_bias9+c0_weight9*t2, c0_bias10+c0_weight10*t2
+	t15, t16, t17 := c0_bias11+c0_weight11*t2, c0_bias12+c0_weight12*t2, c0_bias13+c0_weight13*t2
+	t18, t19, t20 := c0_bias14+c0_weight14*t2, c0_bias15+c0_weight15*t2, c0_bias16+c0_weight16*t2
+	t21, t22, t23 := c0_bias17+c0_weight17*t2, 1.0+c0_weight18*t1, c0_bias18+c0_weight19*t1
+	t24, t25, t26 := c0_bias19+c0_weight20*t1, c0_bias20+c0_weight21*t1, c0_bias21+c0_weight22*t1
+	t27, t28, t29 := c0_bias22+c0_weight23*t1, c0_bias23+c0_weight24*t1, c0_bias24+c0_weight25*t1
+	t30, t31, t32 := c0_bias25+c0_weight26*t1, c0_bias26+c0_weight27*t1, c0_bias27+c0_weight28*t1
+	t33, t34, t35, t36, t37 := c0_bias28+t4, c0_bias29+t4, c0_bias30+t4, c0_bias31+t4, c0_bias32+t4
+	t38, t39, t40, t41, t42 := c0_bias33+t4, c0_bias34+t4, c0_bias35+t4, c0_bias36+t4, c0_bias37+t4
+	t43, t44, t45, t46, t47 := c0_bias38+t4, c0_bias39+t4, c0_bias40+t4, c0_bias41+t4, c0_bias42+t4
+	t48 := 0.5 + c0_weight29*(in[3]+1.4551915228366852e-11*(-0.2786404500042039-in[3]))
+	t49, t50, t51 := 2.5+c0_weight30*t3, c0_bias43+c0_weight31*t3, c0_bias44+c0_weight32*t3
+	t52, t53, t54 := c0_bias45+c0_weight33*t3, c0_bias46+c0_weight34*t3, c0_bias47+c0_weight35*t3
+	t55, t56, t57 := c0_bias48+c0_weight36*t3, c0_bias49+c0_weight37*t3, 2.0+c0_weight38*t0
+	t58, t59, t60 := c0_bias50+c0_weight39*t0, c0_bias51+c0_weight40*t0, c0_bias52+c0_weight41*t0
+	t61, t62, t63 := c0_bias53+c0_weight42*t0, c0_bias54+c0_weight43*t0, c0_bias55+c0_weight44*t0
 	t64 := -1.0 + 2.0*(in[5]+1.4551915228366852e-11*(0.8020509831248424-in[5]))
-	t65 := c0_bias54 + c0_weight42*(in[1]+1.4551915228366852e-11*(249.4427190999916-in[1]))
-	t66, t67, t68 := c0_bias55+c0_weight43*t2, c0_bias56+c0_weight44*t2, opgenPositive(t33)
-	t69, t70 := opgenPositive(t64), opgenPositive(t65)
-	t71 := 4.0 * t69
-	t72 := c1_weight11*opgenPositive(t17) + c1_weight12*opgenPositive(t18) + c1_weight13*opgenPositive(t19) +
-		c1_weight14*opgenPositive(t20) + c1_weight15*opgenPositive(t21) +
-		(c1_weight16*opgenPositive(t22) + c1_weight17*opgenPositive(t23) + c1_weight18*opgenPositive(t24) +
-			c1_weight19*opgenPositive(t25) + c1_weight20*opgenPositive(t26))
-	t73 := c1_weight27*opgenPositive(t34) + c1_weight28*opgenPositive(t35) + c1_weight29*opgenPositive(t36) +
-		c1_weight30*opgenPositive(t37) +
-		(c1_weight31*opgenPositive(t38) + c1_weight32*opgenPositive(t39) + c1_weight33*opgenPositive(t40) +
-			c1_weight34*opgenPositive(t41) + c1_weight35*opgenPositive(t42)) +
-		(c1_weight36*opgenPositive(t43) + c1_weight37*opgenPositive(t44) + c1_weight38*opgenPositive(t45) +
-			c1_weight39*opgenPositive(t46) + c1_weight40*opgenPositive(t47))
-	t74 := c0_bias57 + (c1_weight*opgenPositive(t7) + c1_weight2*opgenPositive(t8))
-	t75 := c0_bias58 +
-		(c1_weight3*opgenPositive(t9) + c1_weight4*opgenPositive(t10) + c1_weight5*opgenPositive(t11) +
-			c1_weight6*opgenPositive(t12) +
-			(c1_weight7*opgenPositive(t13) + c1_weight8*opgenPositive(t14) + c1_weight9*opgenPositive(t15) +
-				c1_weight10*opgenPositive(t16)))
-	t76 := c0_bias59 +
-		(t72 +
-			(c1_weight21*opgenPositive(t27) + c1_weight22*opgenPositive(t28) + c1_weight23*opgenPositive(t29) +
-				c1_weight24*opgenPositive(t30) + c1_weight25*opgenPositive(t31) + c1_weight26*opgenPositive(t32)))
-	t77, t78 := -0.5+t68, c0_bias60+t73
+	t65 := c0_bias56 + c0_weight45*(in[4]+1.4551915228366852e-11*(24.55746418436738-in[4]))
+	t66 := c0_bias57 + c0_weight46*(in[1]+1.4551915228366852e-11*(249.4427190999916-in[1]))
+	t67, t68, t69, t70 := opgenPositive(t5), opgenPositive(t48), opgenPositive(t64), opgenPositive(t65)
+	t71, t72 := 3.0*t67, 4.0*t69
+	t73 := c1_weight*opgenPositive(t6) + c1_weight2*opgenPositive(t7) + c1_weight3*opgenPositive(t8) +
+		c1_weight4*opgenPositive(t9) + c1_weight5*opgenPositive(t10) +
+		(c1_weight6*opgenPositive(t11) + c1_weight7*opgenPositive(t12) + c1_weight8*opgenPositive(t13) +
+			c1_weight9*opgenPositive(t14) + c1_weight10*opgenPositive(t15)) +
+		(c1_weight11*opgenPositive(t16) + c1_weight12*opgenPositive(t17) + c1_weight13*opgenPositive(t18) +
+			c1_weight14*opgenPositive(t19) + c1_weight15*opgenPositive(t20) + c1_weight16*opgenPositive(t21))
+	t74 := c1_weight17*opgenPositive(t22) + c1_weight18*opgenPositive(t23) + c1_weight19*opgenPositive(t24) +
+		c1_weight20*opgenPositive(t25) + c1_weight21*opgenPositive(t26) +
+		(c1_weight22*opgenPositive(t27) + c1_weight23*opgenPositive(t28) + c1_weight24*opgenPositive(t29) +
+			c1_weight25*opgenPositive(t30) + c1_weight26*opgenPositive(t31) + c1_weight27*opgenPositive(t32))
+	t75 := c1_weight28*opgenPositive(t33) + c1_weight29*opgenPositive(t34) + c1_weight30*opgenPositive(t35) +
+		c1_weight31*opgenPositive(t36) + c1_weight32*opgenPositive(t37) +
+		(c1_weight33*opgenPositive(t38) + c1_weight34*opgenPositive(t39) + c1_weight35*opgenPositive(t40) +
+			c1_weight36*opgenPositive(t41) + c1_weight37*opgenPositive(t42))
+	t76, t77 := c0_bias58+t73, c0_bias59+t74
+	t78 := c0_bias60 +
+		(t75 +
+			(c1_weight38*opgenPositive(t43) + c1_weight39*opgenPositive(t44) + c1_weight40*opgenPositive(t45) +
+				c1_weight41*opgenPositive(t46) + c1_weight42*opgenPositive(t47)))
 	t79 := c0_bias61 +
-		(c1_weight41*opgenPositive(t48) + c1_weight42*opgenPositive(t49) + c1_weight43*opgenPositive(t50) +
-			c1_weight44*opgenPositive(t51) +
-			(c1_weight45*opgenPositive(t52) + c1_weight46*opgenPositive(t53) + c1_weight47*opgenPositive(t54) +
-				c1_weight48*opgenPositive(t55)))
+		(c1_weight43*opgenPositive(t49) + c1_weight44*opgenPositive(t50) + c1_weight45*opgenPositive(t51) +
+			c1_weight46*opgenPositive(t52) +
+			(c1_weight47*opgenPositive(t53) + c1_weight48*opgenPositive(t54) + c1_weight49*opgenPositive(t55) +
+				c1_weight50*opgenPositive(t56)))
 	t80 := c0_bias62 +
-		(c1_weight49*opgenPositive(t56) + c1_weight50*opgenPositive(t57) + c1_weight51*opgenPositive(t58) +
-			c1_weight52*opgenPositive(t59) +
-			(c1_weight53*opgenPositive(t60) + c1_weight54*opgenPositive(t61) + c1_weight55*opgenPositive(t62) +
-				c1_weight56*opgenPositive(t63)))
-	t81, t82, t83, t84 := c0_bias63+(c1_weight57*t69+c1_weight58*t70), -1.0+t71, -2.0+t71, -3.0+t71
-	t85 := c0_bias64 +
-		(c1_weight59*t69 + c1_weight60*t70 + c1_weight61*opgenPositive(t66) + c1_weight62*opgenPositive(t67))
-	t86, t87, t88, t89, t90 := opgenPositive(t74), opgenPositive(t75), opgenPositive(t76), opgenPositive(t78), opgenPositive(t79)
-	t91, t92 := opgenPositive(t80), 2.0*t68+(-4.0)*opgenPositive(t77)
-	t93, t94 := c2_weight*t89+c2_weight2*t90+c2_weight3*t91+opgenPositive(t81), t89+(-1.0)*t90
-	t95 := c2_weight13*t89 + c2_weight14*t90 + c2_weight15*t91 +
-		(c2_weight16*opgenPositive(t82) + c2_weight17*opgenPositive(t83) + c2_weight18*opgenPositive(t84) +
-			opgenPositive(t85))
-	t96, t97 := -0.5+t92, -1.0+2.0*t86
-	t98 := c0_bias65 + (c2_weight4*t88 + c2_weight5*t68 + c2_weight6*t89 + c2_weight7*t90 + c2_weight8*t91)
-	t99 := -1.0 + 2.0*t87
-	t100 := c0_bias66 + (c2_weight9*t68 + c2_weight10*t89 + c2_weight11*t90 + c2_weight12*t91)
-	t101, t102, t103, t104 := -1.0+(t89+t90), -1.0+2.0*t89, opgenPositive(t92), opgenPositive(t96)
-	t105, t106, t107, t108 := opgenPositive(t98), opgenPositive(t100), 0.5*t87, 0.5*t88
-	t109, t110 := 6.0*t103+(-12.0)*t104, c3_weight3*t87+c3_weight4*t88+opgenPositive(t93)
-	t111, t112, t113, t114 := t107+(-0.5)*t105, t107+0.5*t105, t108+(-0.5)*t106, t108+0.5*t106
-	t115 := c3_weight5*t87 + c3_weight6*t88 + c3_weight7*opgenPositive(t97) + c3_weight8*t105 +
-		c3_weight9*opgenPositive(t99) +
-		(c3_weight10*t106 + c3_weight11*opgenPositive(t94) + c3_weight12*opgenPositive(t101) +
-			c3_weight13*opgenPositive(t102) + opgenPositive(t95))
-	t116, t117, t118 := -1.0+t109, -2.0+t109, c0_bias67+(c3_weight*t103+c3_weight2*t104)
-	t119, t120, t121, t122 := 0.5+t111, -0.5+t112, 0.5+t113, -0.5+t114
-	t123, t124, t125, t126 := opgenPositive(t119), opgenPositive(t111), opgenPositive(t120), opgenPositive(t121)
-	t127, t128, t129 := opgenPositive(t113), opgenPositive(t122), 6.0*t123+(-12.0)*t124
-	t130, t131, t132 := 6.0*t112+(-12.0)*t125, 6.0*t126+(-12.0)*t127, 6.0*t114+(-12.0)*t128
-	t133 := c4_weight3*t123 + c4_weight4*t124 + c4_weight5*t112 + c4_weight6*t125 +
-		(c4_weight7*t126 + c4_weight8*t127 + c4_weight9*t114 + c4_weight10*t128 + opgenPositive(t115))
-	t134 := c0_bias68 + (c4_weight*opgenPositive(t116) + c4_weight2*opgenPositive(t117) + opgenPositive(t118))
-	t135, t136, t137, t138, t139 := -1.0+t129, -2.0+t129, -1.0+t130, -2.0+t130, -1.0+t131
-	t140, t141, t142, t143 := -2.0+t131, -1.0+t132, -2.0+t132, opgenPositive(t134)
-	t144 := t68 + (-1.0)*t143
-	t145 := c5_weight3*t68 + c5_weight4*t143 + c5_weight5*opgenPositive(t135) + c5_weight6*opgenPositive(t136) +
-		c5_weight7*opgenPositive(t137) +
-		(c5_weight8*opgenPositive(t138) + c5_weight9*opgenPositive(t139) + c5_weight10*opgenPositive(t140) +
-			c5_weight11*opgenPositive(t141) + c5_weight12*opgenPositive(t142) + opgenPositive(t133))
-	t146, t147 := c0_bias69+(c5_weight*t68+c5_weight2*t143+opgenPositive(t110)), -1.0+(t68+t143)
-	t148, t149 := opgenPositive(t146), 0.5*t86
-	t150, t151 := t149+(-0.5)*t148, t149+0.5*t148
-	t152 := c6_weight*t86 + c6_weight2*t148 + c6_weight3*opgenPositive(t144) + c6_weight4*opgenPositive(t147) +
-		opgenPositive(t145)
-	t153, t154 := 0.5+t150, -0.5+t151
-	t155, t156, t157 := opgenPositive(t153), opgenPositive(t150), opgenPositive(t154)
-	t158, t159 := 8.0*t155+(-16.0)*t156, 8.0*t151+(-16.0)*t157
-	t160 := c7_weight*t155 + c7_weight2*t156 + c7_weight3*t151 + c7_weight4*t157 + opgenPositive(t152)
-	t161, t162, t163, t164, t165 := -1.0+t158, -2.0+t158, -3.0+t158, -1.0+t159, -2.0+t159
-	t166 := -3.0 + t159
-	t167 := c0_bias70 +
-		(c8_weight*opgenPositive(t161) + c8_weight2*opgenPositive(t162) + c8_weight3*opgenPositive(t163) +
-			(c8_weight4*opgenPositive(t164) + c8_weight5*opgenPositive(t165) + c8_weight6*opgenPositive(t166) +
-				opgenPositive(t160)))
-	t168 := opgenPositive(t167)
-	t169 := opgenChoose(0.0, c0_bias91+t168, weights[0]*c10_weight22, 0.0) +
-		opgenChoose(0.0, c0_bias90+t168, weights[0]*c10_weight21, 0.0) +
-		opgenChoose(0.0, c0_bias89+t168, weights[0]*c10_weight20, 0.0) +
-		opgenChoose(0.0, c0_bias88+t168, weights[0]*c10_weight19, 0.0) +
-		opgenChoose(0.0, c0_bias87+t168, weights[0]*c10_weight18, 0.0) +
-		opgenChoose(0.0, c0_bias86+t168, weights[0]*c10_weight17, 0.0)
-	t170 := opgenChoose(0.0, c0_bias81+t168, weights[0]*c10_weight11, 0.0) +
-		opgenChoose(0.0, c0_bias80+t168, weights[0]*c10_weight10, 0.0) +
-		opgenChoose(0.0, c0_bias79+t168, weights[0]*c10_weight9, 0.0) +
-		opgenChoose(0.0, c0_bias78+t168, weights[0]*c10_weight8, 0.0) +
-		opgenChoose(0.0, c0_bias77+t168, weights[0]*c10_weight7, 0.0) +
-		opgenChoose(0.0, c0_bias76+t168, weights[0]*c10_weight6, 0.0)
-	t171 := opgenChoose(0.0, c0_bias96+t168, weights[0]*c10_weight27, 0.0) +
-		opgenChoose(0.0, c0_bias95+t168, weights[0]*c10_weight26, 0.0) +
-		opgenChoose(0.0, c0_bias94+t168, weights[0]*c10_weight25, 0.0) +
-		opgenChoose(0.0, c0_bias93+t168, weights[0]*c10_weight24, 0.0) +
-		opgenChoose(0.0, c0_bias92+t168, weights[0]*c10_weight23, 0.0) + t169 +
-		(opgenChoose(0.0, c0_bias85+t168, weights[0]*c10_weight16, 0.0) +
-			opgenChoose(0.0, c0_bias84+t168, weights[0]*c10_weight15, 0.0) +
-			opgenChoose(0.0, c0_bias83+t168, weights[0]*c10_weight14, 0.0) +
-			opgenChoose(0.0, -0.5+t168, weights[0]*c10_weight13, 0.0) +
-			opgenChoose(0.0, c0_bias82+t168, weights[0]*c10_weight12, 0.0))
-	t172 := opgenChoose(0.0, t167, t171+t170+
-		(opgenChoose(0.0, c0_bias75+t168, weights[0]*c10_weight5, 0.0)+
-			opgenChoose(0.0, c0_bias74+t168, weights[0]*c10_weight4, 0.0)+
-			opgenChoose(0.0, c0_bias73+t168, weights[0]*c10_weight3, 0.0)+
-			opgenChoose(0.0, c0_bias72+t168, weights[0]*c10_weight2, 0.0)+
-			opgenChoose(0.0, c0_bias71+t168, weights[0]*c10_weight, 0.0)), 0.0)
-	t173 := opgenChoose(0.0, t160, t172, 0.0)
-	t174 := opgenChoose(0.0, t166, t172*c8_weight6, 0.0) + opgenChoose(0.0, t165, t172*c8_weight5, 0.0) +
-		opgenChoose(0.0, t164, t172*c8_weight4, 0.0)
-	t175 := opgenChoose(0.0, t163, t172*c8_weight3, 0.0) + opgenChoose(0.0, t162, t172*c8_weight2, 0.0) +
-		opgenChoose(0.0, t161, t172*c8_weight, 0.0)
-	t176 := opgenChoose(0.0, t152, t173, 0.0)
-	t177 := t173*c7_weight3 + t174*8.0 + opgenChoose(0.0, t154, t173*c7_weight4+t174*(-16.0), 0.0)
-	t178 := opgenChoose(0.0, t150, t173*c7_weight2+t175*(-16.0), 0.0) + opgenChoose(0.0, t153, t173*c7_weight+t175*8.0, 0.0)
-	t179, t180 := opgenChoose(0.0, t145, t176, 0.0), opgenChoose(0.0, t147, t176*c6_weight4, 0.0)
-	t181 := opgenChoose(0.0, t144, t176*c6_weight3, 0.0)
-	t182 := opgenChoose(0.0, t146, t176*c6_weight2+t177*0.5+t178*(-0.5), 0.0)
-	t183 := opgenChoose(0.0, t133, t179, 0.0)
-	t184 := opgenChoose(0.0, t134, t180+t179*c5_weight4+t181*(-1.0)+t182*c5_weight2, 0.0)
-	t185 := opgenChoose(0.0, t142, t179*c5_weight12, 0.0) + opgenChoose(0.0, t141, t179*c5_weight11, 0.0)
-	t186 := opgenChoose(0.0, t140, t179*c5_weight10, 0.0) + opgenChoose(0.0, t139, t179*c5_weight9, 0.0)
-	t187 := opgenChoose(0.0, t138, t179*c5_weight8, 0.0) + opgenChoose(0.0, t137, t179*c5_weight7, 0.0)
-	t188 := opgenChoose(0.0, t136, t179*c5_weight6, 0.0) + opgenChoose(0.0, t135, t179*c5_weight5, 0.0)
-	t189, t190 := opgenChoose(0.0, t115, t183, 0.0), opgenChoose(0.0, t110, t182, 0.0)
-	t191 := opgenChoose(0.0, t118, t184, 0.0)
-	t192 := t183*c4_weight9 + t185*6.0 + opgenChoose(0.0, t122, t183*c4_weight10+t185*(-12.0), 0.0)
-	t193 := opgenChoose(0.0, t113, t183*c4_weight8+t186*(-12.0), 0.0) + opgenChoose(0.0, t121, t183*c4_weight7+t186*6.0, 0.0)
-	t194 := t183*c4_weight5 + t187*6.0 + opgenChoose(0.0, t120, t183*c4_weight6+t187*(-12.0), 0.0)
-	t195 := opgenChoose(0.0, t111, t183*c4_weight4+t188*(-12.0), 0.0) + opgenChoose(0.0, t119, t183*c4_weight3+t188*6.0, 0.0)
-	t196 := opgenChoose(0.0, t117, t184*c4_weight2, 0.0) + opgenChoose(0.0, t116, t184*c4_weight, 0.0)
-	t197, t198 := opgenChoose(0.0, t95, t189, 0.0), opgenChoose(0.0, t101, t189*c3_weight12, 0.0)
-	t199 := opgenChoose(0.0, t94, t189*c3_weight11, 0.0)
-	t200 := opgenChoose(0.0, t100, t189*c3_weight10+t192*0.5+t193*(-0.5), 0.0)
-	t201 := opgenChoose(0.0, t98, t189*c3_weight8+t194*0.5+t195*(-0.5), 0.0)
-	t202 := opgenChoose(0.0, t93, t190, 0.0)
-	t203 := opgenChoose(0.0, t92, t191*c3_weight+t196*6.0, 0.0) + opgenChoose(0.0, t96, t191*c3_weight2+t196*(-12.0), 0.0)
-	t204, t205 := opgenChoose(0.0, t85, t197, 0.0), opgenChoose(0.0, t81, t202, 0.0)
-	t206 := opgenChoose(0.0, t80, t197*c2_weight15+t200*c2_weight12+t201*c2_weight8+t202*c2_weight3, 0.0)
-	t207 := opgenChoose(0.0, t79, t198+t197*c2_weight14+t199*(-1.0)+(t200*c2_weight11+t201*c2_weight7+t202*c2_weight2), 0.0)
-	t208 := opgenChoose(0.0, t78, t198+t199+t197*c2_weight13+opgenChoose(0.0, t102, t189*c3_weight13, 0.0)*2.0+
-		(t200*c2_weight10+t201*c2_weight6+t202*c2_weight), 0.0)
-	t209 := opgenChoose(0.0, t76, t189*c3_weight6+(t192+t193)*0.5+t190*c3_weight4+t201*c2_weight4, 0.0)
-	t210 := opgenChoose(0.0, t75, t189*c3_weight5+(t194+t195)*0.5+t190*c3_weight3+opgenChoose(0.0, t99, t189*c3_weight9, 0.0)*2.0, 0.0)
-	t211 := opgenChoose(0.0, t74, t176*c6_weight+(t177+t178)*0.5+opgenChoose(0.0, t97, t189*c3_weight7, 0.0)*2.0, 0.0)
-	t212 := opgenChoose(0.0, t47, t208*c1_weight40, 0.0) + opgenChoose(0.0, t46, t208*c1_weight39, 0.0) +
-		opgenChoose(0.0, t45, t208*c1_weight38, 0.0) + opgenChoose(0.0, t44, t208*c1_weight37, 0.0) +
-		opgenChoose(0.0, t43, t208*c1_weight36, 0.0) +
-		(opgenChoose(0.0, t42, t208*c1_weight35, 0.0) + opgenChoose(0.0, t41, t208*c1_weight34, 0.0) +
-			opgenChoose(0.0, t40, t208*c1_weight33, 0.0) + opgenChoose(0.0, t39, t208*c1_weight32, 0.0) +
-			opgenChoose(0.0, t38, t208*c1_weight31, 0.0))
-	t213 := opgenChoose(0.0, t16, t210*c1_weight10, 0.0)*c0_weight8 + opgenChoose(0.0, t15, t210*c1_weight9, 0.0)*c0_weight7 +
-		opgenChoose(0.0, t14, t210*c1_weight8, 0.0)*c0_weight6 + opgenChoose(0.0, t13, t210*c1_weight7, 0.0)*c0_weight5 +
-		(opgenChoose(0.0, t12, t210*c1_weight6, 0.0)*c0_weight4 + opgenChoose(0.0, t11, t210*c1_weight5, 0.0)*c0_weight3 +
-			opgenChoose(0.0, t10, t210*c1_weight4, 0.0)*c0_weight2 + opgenChoose(0.0, t9, t210*c1_weight3, 0.0)*c0_weight)
-	t214 := opgenChoose(0.0, t27, t209*c1_weight21, 0.0)*c0_weight19 + opgenChoose(0.0, t26, t209*c1_weight20, 0.0)*c0_weight18 +
-		opgenChoose(0.0, t25, t209*c1_weight19, 0.0)*c0_weight17 + opgenChoose(0.0, t24, t209*c1_weight18, 0.0)*c0_weight16 +
-		opgenChoose(0.0, t23, t209*c1_weight17, 0.0)*c0_weight15 + opgenChoose(0.0, t22, t209*c1_weight16, 0.0)*c0_weight14
-	t215 := opgenChoose(0.0, t32, t209*c1_weight26, 0.0)*c0_weight24 + opgenChoose(0.0, t31, t209*c1_weight25, 0.0)*c0_weight23 +
-		opgenChoose(0.0, t30, t209*c1_weight24, 0.0)*c0_weight22 + opgenChoose(0.0, t29, t209*c1_weight23, 0.0)*c0_weight21 +
-		opgenChoose(0.0, t28, t209*c1_weight22, 0.0)*c0_weight20 + t214 +
-		(opgenChoose(0.0, t21, t209*c1_weight15, 0.0)*c0_weight13 + opgenChoose(0.0, t20, t209*c1_weight14, 0.0)*c0_weight12 +
-			opgenChoose(0.0, t19, t209*c1_weight13, 0.0)*c0_weight11 + opgenChoose(0.0, t18, t209*c1_weight12, 0.0)*c0_weight10 +
-			opgenChoose(0.0, t17, t209*c1_weight11, 0.0)*c0_weight9)
-	t216 := opgenChoose(0.0, t55, t207*c1_weight48, 0.0)*c0_weight33 + opgenChoose(0.0, t54, t207*c1_weight47, 0.0)*c0_weight32 +
-		opgenChoose(0.0, t53, t207*c1_weight46, 0.0)*c0_weight31 + opgenChoose(0.0, t52, t207*c1_weight45, 0.0)*c0_weight30 +
-		(opgenChoose(0.0, t51, t207*c1_weight44, 0.0)*c0_weight29 + opgenChoose(0.0, t50, t207*c1_weight43, 0.0)*c0_weight28 +
-			opgenChoose(0.0, t49, t207*c1_weight42, 0.0)*c0_weight27 + opgenChoose(0.0, t48, t207*c1_weight41, 0.0)*c0_weight26)
-	t217 := opgenChoose(0.0, t63, t206*c1_weight56, 0.0)*c0_weight41 + opgenChoose(0.0, t62, t206*c1_weight55, 0.0)*c0_weight40 +
-		opgenChoose(0.0, t61, t206*c1_weight54, 0.0)*c0_weight39 + opgenChoose(0.0, t60, t206*c1_weight53, 0.0)*c0_weight38 +
-		(opgenChoose(0.0, t59, t206*c1_weight52, 0.0)*c0_weight37 + opgenChoose(0.0, t58, t206*c1_weight51, 0.0)*c0_weight36 +
-			opgenChoose(0.0, t57, t206*c1_weight50, 0.0)*c0_weight35 + opgenChoose(0.0, t56, t206*c1_weight49, 0.0)*c0_weight34)
-	gradient[0] = t217
-	gradient[1] = opgenChoose(0.0, t65, t204*c1_weight60+t205*c1_weight58, 0.0) * c0_weight42
-	gradient[2] = t216
-	gradient[3] = opgenChoose(0.0, t33, t180+t181+t179*c5_weight3+t182*c5_weight+
-		(t200*c2_weight9+t201*c2_weight5+t203*2.0+opgenChoose(0.0, t77, t203*(-4.0), 0.0)), 0.0) * c0_weight25
-	gradient[4] = opgenChoose(0.0, t67, t204*c1_weight62, 0.0)*c0_weight44 + opgenChoose(0.0, t66, t204*c1_weight61, 0.0)*c0_weight43
-	gradient[5] = opgenChoose(0.0, t64, t204*c1_weight59+
-		(opgenChoose(0.0, t84, t197*c2_weight18, 0.0)+opgenChoose(0.0, t83, t197*c2_weight17, 0.0)+
-			opgenChoose(0.0, t82, t197*c2_weight16, 0.0))*4.0+t205*c1_weight57, 0.0) * 2.0
-	gradient[6] = (t212 +
-		(opgenChoose(0.0, t37, t208*c1_weight30, 0.0) + opgenChoose(0.0, t36, t208*c1_weight29, 0.0) +
-			opgenChoose(0.0, t35, t208*c1_weight28, 0.0) + opgenChoose(0.0, t34, t208*c1_weight27, 0.0))) * (-10.0)
-	gradient[7], gradient[8] = t215, t213
-	gradient[9] = (opgenChoose(0.0, t8, t211*c1_weight2, 0.0) + opgenChoose(0.0, t7, t211*c1_weight, 0.0)) * (-10.0)
+		(c1_weight51*opgenPositive(t57) + c1_weight52*opgenPositive(t58) + c1_weight53*opgenPositive(t59) +
+			(c1_weight54*opgenPositive(t60) + c1_weight55*opgenPositive(t61) + c1_weight56*opgenPositive(t62) +
+				c1_weight57*opgenPositive(t63)))
+	t81, t82, t83, t84, t85, t86 := -1.0+t71, -2.0+t71, -0.5+t68, -1.0+t72, -2.0+t72, -3.0+t72
+	t87, t88, t89 := c0_bias63+c1_weight58*opgenPositive(t66), opgenPositive(t76), opgenPositive(t77)
+	t90, t91, t92, t93 := opgenPositive(t78), opgenPositive(t79), opgenPositive(t80), 4.0*t88
+	t94, t95, t96 := 3.0*t91, 2.0*t68+(-4.0)*opgenPositive(t83), t92+(-1.0)*t69
+	t97 := c2_weight32*t91 + c2_weight33*t69 + c2_weight34*t70 +
+		(c2_weight35*opgenPositive(t84) + c2_weight36*opgenPositive(t85) + c2_weight37*opgenPositive(t86) +
+			opgenPositive(t87))
+	t98 := c0_bias64 +
+		(c2_weight*t88 + c2_weight2*t89 + c2_weight3*t90 +
+			(c2_weight4*t68 + c2_weight5*t91 + c2_weight6*t92 + c2_weight7*t69))
+	t99 := c0_bias65 + (c2_weight8*t67 + c2_weight9*opgenPositive(t81) + c2_weight10*opgenPositive(t82))
+	t100 := c0_bias66 + (c2_weight11*t88 + c2_weight12*t89 + c2_weight13*t90 + c2_weight14*t91 + c2_weight15*t92)
+	t101 := c0_bias67 + (c2_weight16*t89 + c2_weight17*t90 + c2_weight18*t68 + c2_weight19*t91 + c2_weight20*t69)
+	t102, t103, t104 := -1.0+t93, -2.0+t93, -3.0+t93
+	t105 := c0_bias68 + (c2_weight21*t90 + c2_weight22*t68 + c2_weight23*t91 + c2_weight24*t69)
+	t106 := -0.5 + t89
+	t107 := c0_bias69 + (c2_weight25*t68 + c2_weight26*t91 + c2_weight27*t92 + c2_weight28*t70)
+	t108, t109 := c0_bias70+(c2_weight29*t91+c2_weight30*t92+c2_weight31*t69), -0.5+t95
+	t110, t111, t112, t113, t114 := -1.0+t94, -2.0+t94, -1.0+(t92+t69), -0.5+t92, opgenPositive(t98)
+	t115, t116, t117, t118 := opgenPositive(t99), opgenPositive(t100), opgenPositive(t101), opgenPositive(t105)
+	t119, t120, t121, t122 := opgenPositive(t106), opgenPositive(t107), opgenPositive(t108), opgenPositive(t95)
+	t123, t124, t125, t126, t127 := opgenPositive(t109), opgenPositive(t113), 0.5*t67, 1.5*t115, 0.5*t88
+	t128, t129, t130, t131, t132 := 2.0*t89, 1.5*t90, 1.5*t68, t125+(-0.5)*t114, t125+0.5*t114
+	t133, t134, t135, t136 := t126+(-1.5)*t116, t126+1.5*t116, t127+(-0.5)*t117, t127+0.5*t117
+	t137, t138, t139, t140 := t128+(-2.0)*t118, t128+2.0*t118, 6.0*t89+(-12.0)*t119, t129+(-1.5)*t120
+	t141, t142, t143, t144 := t129+1.5*t120, t130+(-1.5)*t121, t130+1.5*t121, 6.0*t122+(-12.0)*t123
+	t145 := 6.0*t92 + (-12.0)*t124
+	t146 := c3_weight5*t67 + c3_weight6*t89 + c3_weight7*t90 + c3_weight8*t68 + c3_weight9*t92 +
+		(c3_weight10*t115 + c3_weight11*t116 + c3_weight12*t117 + c3_weight13*t118 + c3_weight14*t119) +
+		(c3_weight15*t120 + c3_weight16*t121 + c3_weight17*t122 + c3_weight18*t123 +
+			c3_weight19*opgenPositive(t110)) +
+		(c3_weight20*opgenPositive(t111) + c3_weight21*opgenPositive(t96) + c3_weight22*opgenPositive(t112) +
+			c3_weight23*t124 + opgenPositive(t97))
+	t147, t148, t149, t150, t151 := 0.5+t131, -0.5+t132, 0.5+t133, -0.5+t133, -1.0+t134
+	t152, t153, t154 := -2.0+t134, 0.5+t135, -0.5+t136
+	t155 := c0_bias71 +
+		(c3_weight*t88 + c3_weight2*opgenPositive(t102) + c3_weight3*opgenPositive(t103) +
+			c3_weight4*opgenPositive(t104))
+	t156, t157, t158, t159, t160 := 1.0+t137, -1.0+t137, -1.0+t138, -2.0+t138, -3.0+t138
+	t161, t162, t163, t164, t165 := -1.0+t139, -2.0+t139, 0.5+t140, -0.5+t140, -1.0+t141
+	t166, t167, t168, t169, t170 := -2.0+t141, 0.5+t142, -0.5+t142, -1.0+t143, -2.0+t143
+	t171, t172, t173, t174, t175 := -1.0+t144, -2.0+t144, -1.0+t145, -2.0+t145, opgenPositive(t153)
+	t176, t177, t178 := opgenPositive(t135), opgenPositive(t154), opgenPositive(t155)
+	t179, t180 := 2.0*opgenPositive(t147)+(-4.0)*opgenPositive(t131), 2.0*t132+(-4.0)*opgenPositive(t148)
+	t181, t182, t183 := 6.0*t175+(-12.0)*t176, 6.0*t136+(-12.0)*t177, t88+(-1.0)*t178
+	t184 := c4_weight*t88 + c4_weight2*opgenPositive(t149) + c4_weight3*opgenPositive(t150) +
+		c4_weight4*opgenPositive(t151) + c4_weight5*opgenPositive(t152) +
+		(c4_weight6*t175 + c4_weight7*t176 + c4_weight8*t136 + c4_weight9*t177 + c4_weight10*t178) +
+		(c4_weight11*opgenPositive(t156) + c4_weight12*opgenPositive(t137) + c4_weight13*opgenPositive(t157) +
+			c4_weight14*opgenPositive(t158) + c4_weight15*opgenPositive(t159))
+	t185 := t184 +
+		(c4_weight16*opgenPositive(t160) + c4_weight17*opgenPositive(t161) + c4_weight18*opgenPositive(t162) +
+			c4_weight19*opgenPositive(t163) + c4_weight20*opgenPositive(t164)) +
+		(c4_weight21*opgenPositive(t165) + c4_weight22*opgenPositive(t166) + c4_weight23*opgenPositive(t167) +
+			c4_weight24*opgenPositive(t168) + c4_weight25*opgenPositive(t169))
+	t186 := t185 +
+		(c4_weight26*opgenPositive(t170) + c4_weight27*opgenPositive(t171) + c4_weight28*opgenPositive(t172) +
+			c4_weight29*opgenPositive(t173) + c4_weight30*opgenPositive(t174) + opgenPositive(t146))
+	t187, t188, t189, t190, t191 := -0.5+t179, -0.5+t180, -1.0+t181, -2.0+t181, -1.0+t182
+	t192, t193, t194, t195 := -2.0+t182, -1.0+(t88+t178), opgenPositive(t179), opgenPositive(t187)
+	t196, t197, t198 := opgenPositive(t180), opgenPositive(t188), 6.0*t194+(-12.0)*t195
+	t199 := 6.0*t196 + (-12.0)*t197
+	t200 := c5_weight*t194 + c5_weight2*t195 + c5_weight3*t196 + c5_weight4*t197 + c5_weight5*opgenPositive(t189) +
+		(c5_weight6*opgenPositive(t190) + c5_weight7*opgenPositive(t191) + c5_weight8*opgenPositive(t192) +
+			c5_weight9*opgenPositive(t183) + c5_weight10*opgenPositive(t193) + opgenPositive(t186))
+	t201, t202, t203, t204 := -1.0+t198, -2.0+t198, -1.0+t199, -2.0+t199
+	t205 := c0_bias72 +
+		(c6_weight*opgenPositive(t201) + c6_weight2*opgenPositive(t202) + c6_weight3*opgenPositive(t203) +
+			c6_weight4*opgenPositive(t204) + opgenPositive(t200))
+	t206 := opgenPositive(t205)
+	t207 := opgenChoose(0.0, c0_bias93+t206, weights[0]*c8_weight22, 0.0) +
+		opgenChoose(0.0, c0_bias92+t206, weights[0]*c8_weight21, 0.0) +
+		opgenChoose(0.0, c0_bias91+t206, weights[0]*c8_weight20, 0.0) +
+		opgenChoose(0.0, c0_bias90+t206, weights[0]*c8_weight19, 0.0) +
+		opgenChoose(0.0, c0_bias89+t206, weights[0]*c8_weight18, 0.0) +
+		opgenChoose(0.0, c0_bias88+t206, weights[0]*c8_weight17, 0.0)
+	t208 := opgenChoose(0.0, c0_bias83+t206, weights[0]*c8_weight11, 0.0) +
+		opgenChoose(0.0, c0_bias82+t206, weights[0]*c8_weight10, 0.0) +
+		opgenChoose(0.0, c0_bias81+t206, weights[0]*c8_weight9, 0.0) +
+		opgenChoose(0.0, c0_bias80+t206, weights[0]*c8_weight8, 0.0) +
+		opgenChoose(0.0, c0_bias79+t206, weights[0]*c8_weight7, 0.0) +
+		opgenChoose(0.0, c0_bias78+t206, weights[0]*c8_weight6, 0.0)
+	t209 := opgenChoose(0.0, c0_bias98+t206, weights[0]*c8_weight27, 0.0) +
+		opgenChoose(0.0, c0_bias97+t206, weights[0]*c8_weight26, 0.0) +
+		opgenChoose(0.0, c0_bias96+t206, weights[0]*c8_weight25, 0.0) +
+		opgenChoose(0.0, c0_bias95+t206, weights[0]*c8_weight24, 0.0) +
+		opgenChoose(0.0, c0_bias94+t206, weights[0]*c8_weight23, 0.0) + t207 +
+		(opgenChoose(0.0, c0_bias87+t206, weights[0]*c8_weight16, 0.0) +
+			opgenChoose(0.0, c0_bias86+t206, weights[0]*c8_weight15, 0.0) +
+			opgenChoose(0.0, c0_bias85+t206, weights[0]*c8_weight14, 0.0) +
+			opgenChoose(0.0, -0.5+t206, weights[0]*c8_weight13, 0.0) +
+			opgenChoose(0.0, c0_bias84+t206, weights[0]*c8_weight12, 0.0))
+	t210 := opgenChoose(0.0, t205, t209+t208+
+		(opgenChoose(0.0, c0_bias77+t206, weights[0]*c8_weight5, 0.0)+
+			opgenChoose(0.0, c0_bias76+t206, weights[0]*c8_weight4, 0.0)+
+			opgenChoose(0.0, c0_bias75+t206, weights[0]*c8_weight3, 0.0)+
+			opgenChoose(0.0, c0_bias74+t206, weights[0]*c8_weight2, 0.0)+
+			opgenChoose(0.0, c0_bias73+t206, weights[0]*c8_weight, 0.0)), 0.0)
+	t211 := opgenChoose(0.0, t200, t210, 0.0)
+	t212 := opgenChoose(0.0, t204, t210*c6_weight4, 0.0) + opgenChoose(0.0, t203, t210*c6_weight3, 0.0)
+	t213 := opgenChoose(0.0, t202, t210*c6_weight2, 0.0) + opgenChoose(0.0, t201, t210*c6_weight, 0.0)
+	t214, t215 := opgenChoose(0.0, t186, t211, 0.0), opgenChoose(0.0, t193, t211*c5_weight10, 0.0)
+	t216 := opgenChoose(0.0, t183, t211*c5_weight9, 0.0)
+	t217 := opgenChoose(0.0, t192, t211*c5_weight8, 0.0) + opgenChoose(0.0, t191, t211*c5_weight7, 0.0)
+	t218 := opgenChoose(0.0, t190, t211*c5_weight6, 0.0) + opgenChoose(0.0, t189, t211*c5_weight5, 0.0)
+	t219 := opgenChoose(0.0, t180, t211*c5_weight3+t212*6.0, 0.0) + opgenChoose(0.0, t188, t211*c5_weight4+t212*(-12.0), 0.0)
+	t220 := opgenChoose(0.0, t179, t211*c5_weight+t213*6.0, 0.0) + opgenChoose(0.0, t187, t211*c5_weight2+t213*(-12.0), 0.0)
+	t221 := opgenChoose(0.0, t146, t214, 0.0)
+	t222 := opgenChoose(0.0, t155, t215+t214*c4_weight10+t216*(-1.0), 0.0)
+	t223 := opgenChoose(0.0, t174, t214*c4_weight30, 0.0) + opgenChoose(0.0, t173, t214*c4_weight29, 0.0)
+	t224 := opgenChoose(0.0, t172, t214*c4_weight28, 0.0) + opgenChoose(0.0, t171, t214*c4_weight27, 0.0)
+	t225 := opgenChoose(0.0, t170, t214*c4_weight26, 0.0) + opgenChoose(0.0, t169, t214*c4_weight25, 0.0)
+	t226 := opgenChoose(0.0, t168, t214*c4_weight24, 0.0) + opgenChoose(0.0, t167, t214*c4_weight23, 0.0)
+	t227 := opgenChoose(0.0, t166, t214*c4_weight22, 0.0) + opgenChoose(0.0, t165, t214*c4_weight21, 0.0)
+	t228 := opgenChoose(0.0, t164, t214*c4_weight20, 0.0) + opgenChoose(0.0, t163, t214*c4_weight19, 0.0)
+	t229 := opgenChoose(0.0, t162, t214*c4_weight18, 0.0) + opgenChoose(0.0, t161, t214*c4_weight17, 0.0)
+	t230 := opgenChoose(0.0, t160, t214*c4_weight16, 0.0) + opgenChoose(0.0, t159, t214*c4_weight15, 0.0) +
+		opgenChoose(0.0, t158, t214*c4_weight14, 0.0)
+	t231 := opgenChoose(0.0, t137, t214*c4_weight12, 0.0) + opgenChoose(0.0, t157, t214*c4_weight13, 0.0) +
+		opgenChoose(0.0, t156, t214*c4_weight11, 0.0)
+	t232 := t214*c4_weight8 + t217*6.0 + opgenChoose(0.0, t154, t214*c4_weight9+t217*(-12.0), 0.0)
+	t233 := opgenChoose(0.0, t135, t214*c4_weight7+t218*(-12.0), 0.0) + opgenChoose(0.0, t153, t214*c4_weight6+t218*6.0, 0.0)
+	t234 := opgenChoose(0.0, t152, t214*c4_weight5, 0.0) + opgenChoose(0.0, t151, t214*c4_weight4, 0.0)
+	t235 := opgenChoose(0.0, t150, t214*c4_weight3, 0.0) + opgenChoose(0.0, t149, t214*c4_weight2, 0.0)
+	t236 := t219*2.0 + opgenChoose(0.0, t148, t219*(-4.0), 0.0)
+	t237 := opgenChoose(0.0, t131, t220*(-4.0), 0.0) + opgenChoose(0.0, t147, t220*2.0, 0.0)
+	t238, t239 := opgenChoose(0.0, t97, t221, 0.0), opgenChoose(0.0, t112, t221*c3_weight22, 0.0)
+	t240 := opgenChoose(0.0, t96, t221*c3_weight21, 0.0)
+	t241 := opgenChoose(0.0, t108, t221*c3_weight16+t225*1.5+t226*(-1.5), 0.0)
+	t242 := opgenChoose(0.0, t107, t221*c3_weight15+t227*1.5+t228*(-1.5), 0.0)
+	t243 := opgenChoose(0.0, t105, t221*c3_weight13+t230*2.0+t231*(-2.0), 0.0)
+	t244 := opgenChoose(0.0, t101, t221*c3_weight12+t232*0.5+t233*(-0.5), 0.0)
+	t245 := opgenChoose(0.0, t100, t221*c3_weight11+t234*1.5+t235*(-1.5), 0.0)
+	t246 := opgenChoose(0.0, t99, t221*c3_weight10+(t234+t235)*1.5, 0.0)
+	t247 := opgenChoose(0.0, t98, t236*0.5+t237*(-0.5), 0.0)
+	t248 := opgenChoose(0.0, t95, t221*c3_weight17+t224*6.0, 0.0) + opgenChoose(0.0, t109, t221*c3_weight18+t224*(-12.0), 0.0)
+	t249 := opgenChoose(0.0, t80, t221*c3_weight9+t223*6.0+opgenChoose(0.0, t113, t221*c3_weight23+t223*(-12.0), 0.0)+t239+t240+
+		(t241*c2_weight30+t242*c2_weight27+t245*c2_weight15+t247*c2_weight6), 0.0)
+	t250 := opgenChoose(0.0, t79, t238*c2_weight32+(opgenChoose(0.0, t111, t221*c3_weight20, 0.0)+opgenChoose(0.0, t110, t221*c3_weight19, 0.0))*3.0+
+		t241*c2_weight29+t242*c2_weight26+
+		(t243*c2_weight23+t244*c2_weight19+t245*c2_weight14+t247*c2_weight5), 0.0)
+	t251 := opgenChoose(0.0, t78, t221*c3_weight7+(t227+t228)*1.5+t243*c2_weight21+
+		(t244*c2_weight17+t245*c2_weight13+t247*c2_weight3), 0.0)
+	t252 := opgenChoose(0.0, t77, t221*c3_weight6+t229*6.0+(t230+t231)*2.0+opgenChoose(0.0, t106, t221*c3_weight14+t229*(-12.0), 0.0)+
+		(t244*c2_weight16+t245*c2_weight12+t247*c2_weight2), 0.0)
+	t253 := opgenChoose(0.0, t76, t215+t216+t214*c4_weight+t222*c3_weight+
+		((t232+t233)*0.5+
+			(opgenChoose(0.0, t104, t222*c3_weight4, 0.0)+opgenChoose(0.0, t103, t222*c3_weight3, 0.0)+
+				opgenChoose(0.0, t102, t222*c3_weight2, 0.0))*4.0+t245*c2_weight11+t247*c2_weight), 0.0)
+	t254 := opgenChoose(0.0, t47, t251*c1_weight42, 0.0) + opgenChoose(0.0, t46, t251*c1_weight41, 0.0) +
+		opgenChoose(0.0, t45, t251*c1_weight40, 0.0) + opgenChoose(0.0, t44, t251*c1_weight39, 0.0) +
+		opgenChoose(0.0, t43, t251*c1_weight38, 0.0) +
+		(opgenChoose(0.0, t42, t251*c1_weight37, 0.0) + opgenChoose(0.0, t41, t251*c1_weight36, 0.0) +
+			opgenChoose(0.0, t40, t251*c1_weight35, 0.0) + opgenChoose(0.0, t39, t251*c1_weight34, 0.0) +
+			opgenChoose(0.0, t38, t251*c1_weight33, 0.0))
+	t255 := opgenChoose(0.0, t56, t250*c1_weight50, 0.0)*c0_weight37 + opgenChoose(0.0, t55, t250*c1_weight49, 0.0)*c0_weight36 +
+		opgenChoose(0.0, t54, t250*c1_weight48, 0.0)*c0_weight35 + opgenChoose(0.0, t53, t250*c1_weight47, 0.0)*c0_weight34 +
+		(opgenChoose(0.0, t52, t250*c1_weight46, 0.0)*c0_weight33 + opgenChoose(0.0, t51, t250*c1_weight45, 0.0)*c0_weight32 +
+			opgenChoose(0.0, t50, t250*c1_weight44, 0.0)*c0_weight31 + opgenChoose(0.0, t49, t250*c1_weight43, 0.0)*c0_weight30)
+	t256 := opgenChoose(0.0, t21, t253*c1_weight16, 0.0)*c0_weight17 + opgenChoose(0.0, t20, t253*c1_weight15, 0.0)*c0_weight16 +
+		opgenChoose(0.0, t19, t253*c1_weight14, 0.0)*c0_weight15 + opgenChoose(0.0, t18, t253*c1_weight13, 0.0)*c0_weight14 +
+		opgenChoose(0.0, t17, t253*c1_weight12, 0.0)*c0_weight13 +
+		(opgenChoose(0.0, t16, t253*c1_weight11, 0.0)*c0_weight12 + opgenChoose(0.0, t15, t253*c1_weight10, 0.0)*c0_weight11 +
+			opgenChoose(0.0, t14, t253*c1_weight9, 0.0)*c0_weight10 + opgenChoose(0.0, t13, t253*c1_weight8, 0.0)*c0_weight9 +
+			opgenChoose(0.0, t12, t253*c1_weight7, 0.0)*c0_weight8 + opgenChoose(0.0, t11, t253*c1_weight6, 0.0)*c0_weight7)
+	t257 := opgenChoose(0.0, t32, t252*c1_weight27, 0.0)*c0_weight28 + opgenChoose(0.0, t31, t252*c1_weight26, 0.0)*c0_weight27 +
+		opgenChoose(0.0, t30, t252*c1_weight25, 0.0)*c0_weight26 + opgenChoose(0.0, t29, t252*c1_weight24, 0.0)*c0_weight25 +
+		opgenChoose(0.0, t28, t252*c1_weight23, 0.0)*c0_weight24 + opgenChoose(0.0, t27, t252*c1_weight22, 0.0)*c0_weight23
+	t258 := opgenChoose(0.0, t63, t249*c1_weight57, 0.0)*c0_weight44 + opgenChoose(0.0, t62, t249*c1_weight56, 0.0)*c0_weight43 +
+		opgenChoose(0.0, t61, t249*c1_weight55, 0.0)*c0_weight42 + opgenChoose(0.0, t60, t249*c1_weight54, 0.0)*c0_weight41 +
+		(opgenChoose(0.0, t59, t249*c1_weight53, 0.0)*c0_weight40 + opgenChoose(0.0, t58, t249*c1_weight52, 0.0)*c0_weight39 +
+			opgenChoose(0.0, t57, t249*c1_weight51, 0.0)*c0_weight38)
+	gradient[0] = t258
+	gradient[1] = opgenChoose(0.0, t66, opgenChoose(0.0, t87, t238, 0.0)*c1_weight58, 0.0) * c0_weight46
+	gradient[2] = t257 +
+		(opgenChoose(0.0, t26, t252*c1_weight21, 0.0)*c0_weight22 + opgenChoose(0.0, t25, t252*c1_weight20, 0.0)*c0_weight21 +
+			opgenChoose(0.0, t24, t252*c1_weight19, 0.0)*c0_weight20 + opgenChoose(0.0, t23, t252*c1_weight18, 0.0)*c0_weight19 +
+			opgenChoose(0.0, t22, t252*c1_weight17, 0.0)*c0_weight18)
+	gradient[3] = opgenChoose(0.0, t48, t221*c3_weight8+(t225+t226)*1.5+t248*2.0+t242*c2_weight25+
+		(t243*c2_weight22+t244*c2_weight18+t247*c2_weight4+opgenChoose(0.0, t83, t248*(-4.0), 0.0)), 0.0) * c0_weight29
+	gradient[4] = opgenChoose(0.0, t65, t238*c2_weight34+t242*c2_weight28, 0.0) * c0_weight45
+	gradient[5] = opgenChoose(0.0, t64, t239+t238*c2_weight33+t240*(-1.0)+t241*c2_weight31+
+		(t243*c2_weight24+t244*c2_weight20+t247*c2_weight7+
+			(opgenChoose(0.0, t86, t238*c2_weight37, 0.0)+opgenChoose(0.0, t85, t238*c2_weight36, 0.0)+
+				opgenChoose(0.0, t84, t238*c2_weight35, 0.0))*4.0), 0.0) * 2.0
+	gradient[6] = (t254 +
+		(opgenChoose(0.0, t37, t251*c1_weight32, 0.0) + opgenChoose(0.0, t36, t251*c1_weight31, 0.0) +
+			opgenChoose(0.0, t35, t251*c1_weight30, 0.0) + opgenChoose(0.0, t34, t251*c1_weight29, 0.0) +
+			opgenChoose(0.0, t33, t251*c1_weight28, 0.0))) * (-10.0)
+	gradient[7] = t256 +
+		(opgenChoose(0.0, t10, t253*c1_weight5, 0.0)*c0_weight6 + opgenChoose(0.0, t9, t253*c1_weight4, 0.0)*c0_weight5 +
+			opgenChoose(0.0, t8, t253*c1_weight3, 0.0)*c0_weight4 + opgenChoose(0.0, t7, t253*c1_weight2, 0.0)*c0_weight3 +
+			opgenChoose(0.0, t6, t253*c1_weight, 0.0)*c0_weight2)
+	gradient[8] = t255
+	gradient[9] = opgenChoose(0.0, t5, t221*c3_weight5+(t236+t237)*0.5+t246*c2_weight8+
+		(opgenChoose(0.0, t82, t246*c2_weight10, 0.0)+opgenChoose(0.0, t81, t246*c2_weight9, 0.0))*3.0, 0.0) * c0_weight
 	return nil
 }
 

@@ -29,28 +29,28 @@
 //
 // The error is the root mean square of (surrogate − model) over the inputs'
 // distributions, divided by the spread, which is that of (model − its mean).
-// It was measured on 38 random runs that the fit never saw.
-// A feature of the model on less than 3.4% of the inputs could have gone unseen.
+// It was measured on 48 random runs that the fit never saw.
+// A feature of the model on less than 2.9% of the inputs could have gone unseen.
 //
 //   - Output weight:
-//     error 0.00422 (upper confidence bound 0.00778), worst 0.0213, spread 48.
+//     error 0.00424 (upper confidence bound 0.00807), worst 0.0215, spread 48.
 //
 // # Rounding
 //
 // One call always gives the same bits on one machine. [Eval], [EvalBatch] and all
 // instruction sets agree to within:
 //
-//   - Output weight: 1.5e-11, which is an estimate.
+//   - Output weight: 2.1e-11, which is an estimate.
 //
 // # Size and origin
 //
-// The surrogate is a ReLU network with 476 weights, depth 10 and width 61,
-// which emulates a polynomial with 36 terms and 36 coefficients, in float64.
+// The surrogate is a ReLU network with 565 weights, depth 8 and width 62, which
+// emulates a polynomial with 49 terms and 49 coefficients, in float64.
 // The distance from the polynomial's components is proved to be at most:
 //
-//   - Output weight: 3.46.
+//   - Output weight: 3.81.
 //
-// Method regress fitted it to 51 runs of the model.
+// Method regress fitted it to 60 runs of the model.
 //
 // To change it, edit opgen.yaml and run go generate. "opgen emit" rewrites these
 // files from opgen.lock alone, and "opgen check" tells whether they are current.

@@ -6,9 +6,9 @@ package wingrelu
 var opgenInfo = Metadata{
 	Inputs: opgenInfoInputs0,
 	Outputs: []OutputInfo{
-		{Name: "weight", Unit: "lb", Size: 1, Error: 0.00422, Bound: 0.00778, Worst: 0.0213, Spread: 48},
+		{Name: "weight", Unit: "lb", Size: 1, Error: 0.00424, Bound: 0.00807, Worst: 0.0215, Spread: 48},
 	},
-	Tolerance: 0.01, Met: true, Measured: true, Runs: 89, Method: "regress", Model: "33e2be6d0c879fee",
+	Tolerance: 0.01, Met: true, Measured: true, Runs: 108, Method: "regress", Model: "e77da8d9657bf143",
 }
 
 // These are the lists that the above refers to.

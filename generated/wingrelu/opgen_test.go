@@ -14,7 +14,7 @@ var opgenStoredLimits = []struct {
 	probes                             []int
 	gap, absolute, relative, quadratic float64
 }{
-	{first: 0, size: 1, probes: []int{0}, gap: 0.725, absolute: 1.5e-11, relative: 0, quadratic: 0},
+	{first: 0, size: 1, probes: []int{0}, gap: 0.557, absolute: 2.1e-11, relative: 0, quadratic: 0},
 }
 
 // opgenStoredBatch returns n points, taken from the stored runs in turn, and room for results.

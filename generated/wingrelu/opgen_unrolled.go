@@ -26,7 +26,7 @@ var opgenLabels = []opgenLabel{
 // y3p2 its square or its polynomial of degree 2, c0_y3p2 the coefficient of that in
 // component 0, and s0_y3p2 the sum of the terms that begin with that factor, without it.
 //
-// Cost in additions: 297, choices: 148, multiplications: 234.
+// Cost in additions: 358, choices: 169, multiplications: 281.
 func opgenUnrolledEval(out, in []float64) error {
 	if len(in) != 10 || len(out) != 1 {
 		return opgenLengthError(len(out), len(in), 1, 10)
@@ -34,125 +34,141 @@ func opgenUnrolledEval(out, in []float64) error {
 	if !opgenAccepted(in[0:10], opgenRanges[0:10]) {
 		return opgenCheckRanges(in[0:10], opgenRanges[0:10], opgenLabels)
 	}
-	t0, t1, t2 := (-10.0)*in[9], (-10.0)*in[6], opgenPositive(0.5+c0_weight25*in[3])
-	t3, t4 := opgenPositive(-1.0+2.0*in[5]), opgenPositive(c0_bias54+c0_weight42*in[1])
-	t5 := 4.0 * t3
-	t6 := c1_weight3*opgenPositive(2.5+c0_weight*in[8]) + c1_weight4*opgenPositive(c0_bias3+c0_weight2*in[8]) +
-		c1_weight5*opgenPositive(c0_bias4+c0_weight3*in[8]) +
-		c1_weight6*opgenPositive(c0_bias5+c0_weight4*in[8]) +
-		(c1_weight7*opgenPositive(c0_bias6+c0_weight5*in[8]) +
-			c1_weight8*opgenPositive(c0_bias7+c0_weight6*in[8]) +
-			c1_weight9*opgenPositive(c0_bias8+c0_weight7*in[8]) +
-			c1_weight10*opgenPositive(c0_bias9+c0_weight8*in[8]))
-	t7 := c1_weight21*opgenPositive(c0_bias20+c0_weight19*in[7]) +
-		c1_weight22*opgenPositive(c0_bias21+c0_weight20*in[7]) +
-		c1_weight23*opgenPositive(c0_bias22+c0_weight21*in[7]) +
-		c1_weight24*opgenPositive(c0_bias23+c0_weight22*in[7]) +
-		c1_weight25*opgenPositive(c0_bias24+c0_weight23*in[7]) +
-		c1_weight26*opgenPositive(c0_bias25+c0_weight24*in[7])
-	t8 := c1_weight11*opgenPositive(c0_bias10+c0_weight9*in[7]) +
-		c1_weight12*opgenPositive(c0_bias11+c0_weight10*in[7]) +
-		c1_weight13*opgenPositive(c0_bias12+c0_weight11*in[7]) +
-		c1_weight14*opgenPositive(c0_bias13+c0_weight12*in[7]) +
-		c1_weight15*opgenPositive(c0_bias14+c0_weight13*in[7]) +
-		(c1_weight16*opgenPositive(c0_bias15+c0_weight14*in[7]) +
-			c1_weight17*opgenPositive(c0_bias16+c0_weight15*in[7]) +
-			c1_weight18*opgenPositive(c0_bias17+c0_weight16*in[7]) +
-			c1_weight19*opgenPositive(c0_bias18+c0_weight17*in[7]) +
-			c1_weight20*opgenPositive(c0_bias19+c0_weight18*in[7]))
-	t9 := c1_weight27*opgenPositive(c0_bias26+t1) + c1_weight28*opgenPositive(c0_bias27+t1) +
-		c1_weight29*opgenPositive(c0_bias28+t1) + c1_weight30*opgenPositive(c0_bias29+t1) +
-		(c1_weight31*opgenPositive(c0_bias30+t1) + c1_weight32*opgenPositive(c0_bias31+t1) +
-			c1_weight33*opgenPositive(c0_bias32+t1) + c1_weight34*opgenPositive(c0_bias33+t1) +
-			c1_weight35*opgenPositive(c0_bias34+t1))
-	t10 := c1_weight41*opgenPositive(1.0+c0_weight26*in[2]) +
-		c1_weight42*opgenPositive(c0_bias40+c0_weight27*in[2]) +
-		c1_weight43*opgenPositive(c0_bias41+c0_weight28*in[2]) +
-		c1_weight44*opgenPositive(c0_bias42+c0_weight29*in[2]) +
-		(c1_weight45*opgenPositive(c0_bias43+c0_weight30*in[2]) +
-			c1_weight46*opgenPositive(c0_bias44+c0_weight31*in[2]) +
-			c1_weight47*opgenPositive(c0_bias45+c0_weight32*in[2]) +
-			c1_weight48*opgenPositive(c0_bias46+c0_weight33*in[2]))
-	t11 := c1_weight49*opgenPositive(2.0+c0_weight34*in[0]) +
-		c1_weight50*opgenPositive(c0_bias47+c0_weight35*in[0]) +
-		c1_weight51*opgenPositive(c0_bias48+c0_weight36*in[0]) +
-		c1_weight52*opgenPositive(c0_bias49+c0_weight37*in[0]) +
-		(c1_weight53*opgenPositive(c0_bias50+c0_weight38*in[0]) +
-			c1_weight54*opgenPositive(c0_bias51+c0_weight39*in[0]) +
-			c1_weight55*opgenPositive(c0_bias52+c0_weight40*in[0]) +
-			c1_weight56*opgenPositive(c0_bias53+c0_weight41*in[0]))
-	t12 := opgenPositive(c0_bias57 + (c1_weight*opgenPositive(c0_bias+t0) + c1_weight2*opgenPositive(c0_bias2+t0)))
-	t13, t14 := opgenPositive(c0_bias58+t6), opgenPositive(c0_bias59+(t8+t7))
+	t0, t1, t2 := (-10.0)*in[6], opgenPositive(c0_bias+c0_weight*in[9]), opgenPositive(0.5+c0_weight29*in[3])
+	t3, t4, t5 := opgenPositive(-1.0+2.0*in[5]), opgenPositive(c0_bias56+c0_weight45*in[4]), 3.0*t1
+	t6 := 4.0 * t3
+	t7 := c1_weight11*opgenPositive(c0_bias12+c0_weight12*in[7]) +
+		c1_weight12*opgenPositive(c0_bias13+c0_weight13*in[7]) +
+		c1_weight13*opgenPositive(c0_bias14+c0_weight14*in[7]) +
+		c1_weight14*opgenPositive(c0_bias15+c0_weight15*in[7]) +
+		c1_weight15*opgenPositive(c0_bias16+c0_weight16*in[7]) +
+		c1_weight16*opgenPositive(c0_bias17+c0_weight17*in[7])
+	t8 := c1_weight*opgenPositive(c0_bias2+c0_weight2*in[7]) +
+		c1_weight2*opgenPositive(c0_bias3+c0_weight3*in[7]) +
+		c1_weight3*opgenPositive(c0_bias4+c0_weight4*in[7]) +
+		c1_weight4*opgenPositive(c0_bias5+c0_weight5*in[7]) +
+		c1_weight5*opgenPositive(c0_bias6+c0_weight6*in[7]) +
+		(c1_weight6*opgenPositive(c0_bias7+c0_weight7*in[7]) +
+			c1_weight7*opgenPositive(c0_bias8+c0_weight8*in[7]) +
+			c1_weight8*opgenPositive(c0_bias9+c0_weight9*in[7]) +
+			c1_weight9*opgenPositive(c0_bias10+c0_weight10*in[7]) +
+			c1_weight10*opgenPositive(c0_bias11+c0_weight11*in[7]))
+	t9 := c1_weight22*opgenPositive(c0_bias22+c0_weight23*in[2]) +
+		c1_weight23*opgenPositive(c0_bias23+c0_weight24*in[2]) +
+		c1_weight24*opgenPositive(c0_bias24+c0_weight25*in[2]) +
+		c1_weight25*opgenPositive(c0_bias25+c0_weight26*in[2]) +
+		c1_weight26*opgenPositive(c0_bias26+c0_weight27*in[2]) +
+		c1_weight27*opgenPositive(c0_bias27+c0_weight28*in[2])
+	t10 := c1_weight28*opgenPositive(c0_bias28+t0) + c1_weight29*opgenPositive(c0_bias29+t0) +
+		c1_weight30*opgenPositive(c0_bias30+t0) + c1_weight31*opgenPositive(c0_bias31+t0) +
+		c1_weight32*opgenPositive(c0_bias32+t0) +
+		(c1_weight33*opgenPositive(c0_bias33+t0) + c1_weight34*opgenPositive(c0_bias34+t0) +
+			c1_weight35*opgenPositive(c0_bias35+t0) + c1_weight36*opgenPositive(c0_bias36+t0) +
+			c1_weight37*opgenPositive(c0_bias37+t0))
+	t11 := c1_weight43*opgenPositive(2.5+c0_weight30*in[8]) +
+		c1_weight44*opgenPositive(c0_bias43+c0_weight31*in[8]) +
+		c1_weight45*opgenPositive(c0_bias44+c0_weight32*in[8]) +
+		c1_weight46*opgenPositive(c0_bias45+c0_weight33*in[8]) +
+		(c1_weight47*opgenPositive(c0_bias46+c0_weight34*in[8]) +
+			c1_weight48*opgenPositive(c0_bias47+c0_weight35*in[8]) +
+			c1_weight49*opgenPositive(c0_bias48+c0_weight36*in[8]) +
+			c1_weight50*opgenPositive(c0_bias49+c0_weight37*in[8]))
+	t12 := c1_weight51*opgenPositive(2.0+c0_weight38*in[0]) +
+		c1_weight52*opgenPositive(c0_bias50+c0_weight39*in[0]) +
+		c1_weight53*opgenPositive(c0_bias51+c0_weight40*in[0]) +
+		(c1_weight54*opgenPositive(c0_bias52+c0_weight41*in[0]) +
+			c1_weight55*opgenPositive(c0_bias53+c0_weight42*in[0]) +
+			c1_weight56*opgenPositive(c0_bias54+c0_weight43*in[0]) +
+			c1_weight57*opgenPositive(c0_bias55+c0_weight44*in[0]))
+	t13 := opgenPositive(c0_bias58 + (t8 + t7))
+	t14 := opgenPositive(c0_bias59 +
+		(c1_weight17*opgenPositive(1.0+c0_weight18*in[2]) +
+			c1_weight18*opgenPositive(c0_bias18+c0_weight19*in[2]) +
+			c1_weight19*opgenPositive(c0_bias19+c0_weight20*in[2]) +
+			c1_weight20*opgenPositive(c0_bias20+c0_weight21*in[2]) +
+			c1_weight21*opgenPositive(c0_bias21+c0_weight22*in[2]) + t9))
 	t15 := opgenPositive(c0_bias60 +
-		(t9 +
-			(c1_weight36*opgenPositive(c0_bias35+t1) + c1_weight37*opgenPositive(c0_bias36+t1) +
-				c1_weight38*opgenPositive(c0_bias37+t1) + c1_weight39*opgenPositive(c0_bias38+t1) +
-				c1_weight40*opgenPositive(c0_bias39+t1))))
-	t16, t17 := opgenPositive(c0_bias61+t10), opgenPositive(c0_bias62+t11)
-	t18 := 2.0*t2 + (-4.0)*opgenPositive(-0.5+t2)
-	t19 := c2_weight13*t15 + c2_weight14*t16 + c2_weight15*t17 +
-		(c2_weight16*opgenPositive(-1.0+t5) + c2_weight17*opgenPositive(-2.0+t5) +
-			c2_weight18*opgenPositive(-3.0+t5) +
-			opgenPositive(c0_bias64+
-				(c1_weight59*t3+c1_weight60*t4+c1_weight61*opgenPositive(c0_bias55+c0_weight43*in[4])+
-					c1_weight62*opgenPositive(c0_bias56+c0_weight44*in[4]))))
-	t20, t21 := opgenPositive(t18), opgenPositive(-0.5+t18)
-	t22 := opgenPositive(c0_bias65 + (c2_weight4*t14 + c2_weight5*t2 + c2_weight6*t15 + c2_weight7*t16 + c2_weight8*t17))
-	t23 := opgenPositive(c0_bias66 + (c2_weight9*t2 + c2_weight10*t15 + c2_weight11*t16 + c2_weight12*t17))
-	t24, t25, t26 := 0.5*t13, 0.5*t14, 6.0*t20+(-12.0)*t21
-	t27, t28, t29, t30 := t24+(-0.5)*t22, t24+0.5*t22, t25+(-0.5)*t23, t25+0.5*t23
-	t31, t32, t33, t34 := opgenPositive(0.5+t27), opgenPositive(t27), opgenPositive(-0.5+t28), opgenPositive(0.5+t29)
-	t35, t36 := opgenPositive(t29), opgenPositive(-0.5+t30)
-	t37 := opgenPositive(c3_weight5*t13 + c3_weight6*t14 + c3_weight7*opgenPositive(-1.0+2.0*t12) + c3_weight8*t22 +
-		c3_weight9*opgenPositive(-1.0+2.0*t13) +
-		(c3_weight10*t23 + c3_weight11*opgenPositive(t15+(-1.0)*t16) +
-			c3_weight12*opgenPositive(-1.0+(t15+t16)) + c3_weight13*opgenPositive(-1.0+2.0*t15) + opgenPositive(t19)))
-	t38, t39, t40 := 6.0*t31+(-12.0)*t32, 6.0*t28+(-12.0)*t33, 6.0*t34+(-12.0)*t35
-	t41 := 6.0*t30 + (-12.0)*t36
-	t42 := opgenPositive(c0_bias68 +
-		(c4_weight*opgenPositive(-1.0+t26) + c4_weight2*opgenPositive(-2.0+t26) +
-			opgenPositive(c0_bias67+(c3_weight*t20+c3_weight2*t21))))
-	t43 := c5_weight8*opgenPositive(-2.0+t39) + c5_weight9*opgenPositive(-1.0+t40) +
-		c5_weight10*opgenPositive(-2.0+t40) + c5_weight11*opgenPositive(-1.0+t41) +
-		c5_weight12*opgenPositive(-2.0+t41) +
-		opgenPositive(c4_weight3*t31+c4_weight4*t32+c4_weight5*t28+c4_weight6*t33+
-			(c4_weight7*t34+c4_weight8*t35+c4_weight9*t30+c4_weight10*t36+t37))
-	t44 := opgenPositive(c0_bias69 +
-		(c5_weight*t2 + c5_weight2*t42 +
-			opgenPositive(c3_weight3*t13+c3_weight4*t14+
-				opgenPositive(c2_weight*t15+c2_weight2*t16+c2_weight3*t17+
-					opgenPositive(c0_bias63+(c1_weight57*t3+c1_weight58*t4))))))
-	t45 := 0.5 * t12
-	t46, t47 := t45+(-0.5)*t44, t45+0.5*t44
-	t48, t49, t50 := opgenPositive(0.5+t46), opgenPositive(t46), opgenPositive(-0.5+t47)
-	t51, t52 := 8.0*t48+(-16.0)*t49, 8.0*t47+(-16.0)*t50
-	t53 := c7_weight*t48 + c7_weight2*t49 + c7_weight3*t47 + c7_weight4*t50 +
-		opgenPositive(c6_weight*t12+c6_weight2*t44+c6_weight3*opgenPositive(t2+(-1.0)*t42)+
-			c6_weight4*opgenPositive(-1.0+(t2+t42))+
-			opgenPositive(c5_weight3*t2+c5_weight4*t42+c5_weight5*opgenPositive(-1.0+t38)+
-				c5_weight6*opgenPositive(-2.0+t38)+c5_weight7*opgenPositive(-1.0+t39)+t43))
-	t54 := opgenPositive(c0_bias70 +
-		(c8_weight*opgenPositive(-1.0+t51) + c8_weight2*opgenPositive(-2.0+t51) +
-			c8_weight3*opgenPositive(-3.0+t51) +
-			(c8_weight4*opgenPositive(-1.0+t52) + c8_weight5*opgenPositive(-2.0+t52) +
-				c8_weight6*opgenPositive(-3.0+t52) + opgenPositive(t53))))
-	t55 := c10_weight*opgenPositive(c0_bias71+t54) + c10_weight2*opgenPositive(c0_bias72+t54) +
-		c10_weight3*opgenPositive(c0_bias73+t54) + c10_weight4*opgenPositive(c0_bias74+t54) +
-		c10_weight5*opgenPositive(c0_bias75+t54) +
-		(c10_weight6*opgenPositive(c0_bias76+t54) + c10_weight7*opgenPositive(c0_bias77+t54) +
-			c10_weight8*opgenPositive(c0_bias78+t54) + c10_weight9*opgenPositive(c0_bias79+t54) +
-			c10_weight10*opgenPositive(c0_bias80+t54))
-	t56 := t55 +
-		(c10_weight11*opgenPositive(c0_bias81+t54) + c10_weight12*opgenPositive(c0_bias82+t54) +
-			c10_weight13*opgenPositive(-0.5+t54) + c10_weight14*opgenPositive(c0_bias83+t54) +
-			c10_weight15*opgenPositive(c0_bias84+t54) + c10_weight16*opgenPositive(c0_bias85+t54)) +
-		(c10_weight17*opgenPositive(c0_bias86+t54) + c10_weight18*opgenPositive(c0_bias87+t54) +
-			c10_weight19*opgenPositive(c0_bias88+t54) + c10_weight20*opgenPositive(c0_bias89+t54) +
-			c10_weight21*opgenPositive(c0_bias90+t54))
-	out[0] = c0_bias97 +
-		(t56 +
-			(c10_weight22*opgenPositive(c0_bias91+t54) + c10_weight23*opgenPositive(c0_bias92+t54) +
-				c10_weight24*opgenPositive(c0_bias93+t54) + c10_weight25*opgenPositive(c0_bias94+t54) +
-				c10_weight26*opgenPositive(c0_bias95+t54) + c10_weight27*opgenPositive(c0_bias96+t54)))
+		(t10 +
+			(c1_weight38*opgenPositive(c0_bias38+t0) + c1_weight39*opgenPositive(c0_bias39+t0) +
+				c1_weight40*opgenPositive(c0_bias40+t0) + c1_weight41*opgenPositive(c0_bias41+t0) +
+				c1_weight42*opgenPositive(c0_bias42+t0))))
+	t16, t17, t18 := opgenPositive(c0_bias61+t11), opgenPositive(c0_bias62+t12), 4.0*t13
+	t19, t20 := 3.0*t16, 2.0*t2+(-4.0)*opgenPositive(-0.5+t2)
+	t21 := opgenPositive(c0_bias64 +
+		(c2_weight*t13 + c2_weight2*t14 + c2_weight3*t15 +
+			(c2_weight4*t2 + c2_weight5*t16 + c2_weight6*t17 + c2_weight7*t3)))
+	t22 := opgenPositive(c0_bias65 + (c2_weight8*t1 + c2_weight9*opgenPositive(-1.0+t5) + c2_weight10*opgenPositive(-2.0+t5)))
+	t23 := opgenPositive(c0_bias66 + (c2_weight11*t13 + c2_weight12*t14 + c2_weight13*t15 + c2_weight14*t16 + c2_weight15*t17))
+	t24 := opgenPositive(c0_bias67 + (c2_weight16*t14 + c2_weight17*t15 + c2_weight18*t2 + c2_weight19*t16 + c2_weight20*t3))
+	t25 := opgenPositive(c0_bias68 + (c2_weight21*t15 + c2_weight22*t2 + c2_weight23*t16 + c2_weight24*t3))
+	t26 := opgenPositive(-0.5 + t14)
+	t27 := opgenPositive(c0_bias69 + (c2_weight25*t2 + c2_weight26*t16 + c2_weight27*t17 + c2_weight28*t4))
+	t28, t29 := opgenPositive(c0_bias70+(c2_weight29*t16+c2_weight30*t17+c2_weight31*t3)), opgenPositive(t20)
+	t30, t31, t32, t33, t34 := opgenPositive(-0.5+t20), opgenPositive(-0.5+t17), 0.5*t1, 1.5*t22, 0.5*t13
+	t35, t36, t37, t38, t39 := 2.0*t14, 1.5*t15, 1.5*t2, t32+(-0.5)*t21, t32+0.5*t21
+	t40, t41, t42, t43 := t33+(-1.5)*t23, t33+1.5*t23, t34+(-0.5)*t24, t34+0.5*t24
+	t44, t45, t46, t47 := t35+(-2.0)*t25, t35+2.0*t25, 6.0*t14+(-12.0)*t26, t36+(-1.5)*t27
+	t48, t49, t50, t51 := t36+1.5*t27, t37+(-1.5)*t28, t37+1.5*t28, 6.0*t29+(-12.0)*t30
+	t52 := 6.0*t17 + (-12.0)*t31
+	t53 := c3_weight20*opgenPositive(-2.0+t19) + c3_weight21*opgenPositive(t17+(-1.0)*t3) +
+		c3_weight22*opgenPositive(-1.0+(t17+t3)) + c3_weight23*t31 +
+		opgenPositive(c2_weight32*t16+c2_weight33*t3+c2_weight34*t4+
+			(c2_weight35*opgenPositive(-1.0+t6)+c2_weight36*opgenPositive(-2.0+t6)+
+				c2_weight37*opgenPositive(-3.0+t6)+
+				opgenPositive(c0_bias63+c1_weight58*opgenPositive(c0_bias57+c0_weight46*in[1]))))
+	t54, t55, t56 := opgenPositive(0.5+t42), opgenPositive(t42), opgenPositive(-0.5+t43)
+	t57 := opgenPositive(c0_bias71 +
+		(c3_weight*t13 + c3_weight2*opgenPositive(-1.0+t18) + c3_weight3*opgenPositive(-2.0+t18) +
+			c3_weight4*opgenPositive(-3.0+t18)))
+	t58 := opgenPositive(c3_weight5*t1 + c3_weight6*t14 + c3_weight7*t15 + c3_weight8*t2 + c3_weight9*t17 +
+		(c3_weight10*t22 + c3_weight11*t23 + c3_weight12*t24 + c3_weight13*t25 + c3_weight14*t26) +
+		(c3_weight15*t27 + c3_weight16*t28 + c3_weight17*t29 + c3_weight18*t30 +
+			c3_weight19*opgenPositive(-1.0+t19)) + t53)
+	t59, t60 := 2.0*opgenPositive(0.5+t38)+(-4.0)*opgenPositive(t38), 2.0*t39+(-4.0)*opgenPositive(-0.5+t39)
+	t61, t62 := 6.0*t54+(-12.0)*t55, 6.0*t43+(-12.0)*t56
+	t63 := c4_weight*t13 + c4_weight2*opgenPositive(0.5+t40) + c4_weight3*opgenPositive(-0.5+t40) +
+		c4_weight4*opgenPositive(-1.0+t41) + c4_weight5*opgenPositive(-2.0+t41) +
+		(c4_weight6*t54 + c4_weight7*t55 + c4_weight8*t43 + c4_weight9*t56 + c4_weight10*t57) +
+		(c4_weight11*opgenPositive(1.0+t44) + c4_weight12*opgenPositive(t44) + c4_weight13*opgenPositive(-1.0+t44) +
+			c4_weight14*opgenPositive(-1.0+t45) + c4_weight15*opgenPositive(-2.0+t45))
+	t64 := t63 +
+		(c4_weight16*opgenPositive(-3.0+t45) + c4_weight17*opgenPositive(-1.0+t46) +
+			c4_weight18*opgenPositive(-2.0+t46) + c4_weight19*opgenPositive(0.5+t47) +
+			c4_weight20*opgenPositive(-0.5+t47)) +
+		(c4_weight21*opgenPositive(-1.0+t48) + c4_weight22*opgenPositive(-2.0+t48) +
+			c4_weight23*opgenPositive(0.5+t49) + c4_weight24*opgenPositive(-0.5+t49) +
+			c4_weight25*opgenPositive(-1.0+t50))
+	t65, t66, t67, t68 := opgenPositive(t59), opgenPositive(-0.5+t59), opgenPositive(t60), opgenPositive(-0.5+t60)
+	t69, t70 := 6.0*t65+(-12.0)*t66, 6.0*t67+(-12.0)*t68
+	t71 := c5_weight6*opgenPositive(-2.0+t61) + c5_weight7*opgenPositive(-1.0+t62) +
+		c5_weight8*opgenPositive(-2.0+t62) + c5_weight9*opgenPositive(t13+(-1.0)*t57) +
+		c5_weight10*opgenPositive(-1.0+(t13+t57)) +
+		opgenPositive(t64+
+			(c4_weight26*opgenPositive(-2.0+t50)+c4_weight27*opgenPositive(-1.0+t51)+
+				c4_weight28*opgenPositive(-2.0+t51)+c4_weight29*opgenPositive(-1.0+t52)+
+				c4_weight30*opgenPositive(-2.0+t52)+t58))
+	t72 := opgenPositive(c0_bias72 +
+		(c6_weight*opgenPositive(-1.0+t69) + c6_weight2*opgenPositive(-2.0+t69) +
+			c6_weight3*opgenPositive(-1.0+t70) + c6_weight4*opgenPositive(-2.0+t70) +
+			opgenPositive(c5_weight*t65+c5_weight2*t66+c5_weight3*t67+c5_weight4*t68+c5_weight5*opgenPositive(-1.0+t61)+
+				t71)))
+	t73 := c8_weight*opgenPositive(c0_bias73+t72) + c8_weight2*opgenPositive(c0_bias74+t72) +
+		c8_weight3*opgenPositive(c0_bias75+t72) + c8_weight4*opgenPositive(c0_bias76+t72) +
+		c8_weight5*opgenPositive(c0_bias77+t72) +
+		(c8_weight6*opgenPositive(c0_bias78+t72) + c8_weight7*opgenPositive(c0_bias79+t72) +
+			c8_weight8*opgenPositive(c0_bias80+t72) + c8_weight9*opgenPositive(c0_bias81+t72) +
+			c8_weight10*opgenPositive(c0_bias82+t72))
+	t74 := t73 +
+		(c8_weight11*opgenPositive(c0_bias83+t72) + c8_weight12*opgenPositive(c0_bias84+t72) +
+			c8_weight13*opgenPositive(-0.5+t72) + c8_weight14*opgenPositive(c0_bias85+t72) +
+			c8_weight15*opgenPositive(c0_bias86+t72) + c8_weight16*opgenPositive(c0_bias87+t72)) +
+		(c8_weight17*opgenPositive(c0_bias88+t72) + c8_weight18*opgenPositive(c0_bias89+t72) +
+			c8_weight19*opgenPositive(c0_bias90+t72) + c8_weight20*opgenPositive(c0_bias91+t72) +
+			c8_weight21*opgenPositive(c0_bias92+t72))
+	out[0] = c0_bias99 +
+		(t74 +
+			(c8_weight22*opgenPositive(c0_bias93+t72) + c8_weight23*opgenPositive(c0_bias94+t72) +
+				c8_weight24*opgenPositive(c0_bias95+t72) + c8_weight25*opgenPositive(c0_bias96+t72) +
+				c8_weight26*opgenPositive(c0_bias97+t72) + c8_weight27*opgenPositive(c0_bias98+t72)))
 	return nil
 }

@@ -5,7 +5,6 @@ import (
 	"math"
 	"math/rand/v2"
 	"reflect"
-	"slices"
 	"testing"
 
 	"github.com/opgen/opgen/bench/models"
@@ -62,13 +61,14 @@ func TestStructureIsFound(t *testing.T) {
 	} {
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			var errors []float64
-			for seed := range uint64(3) {
-				set := table(t, c.Model, 150, 0, seed)
-				errors = append(errors, trueError(t, c.Model, set, c.fitter()(t.Context(), set, 0, 0.1)))
-			}
-			if slices.Sort(errors); !(errors[1] < c.most) {
-				t.Errorf("errors %.2g, want a median under %g", errors, c.most)
+			var missed []float64
+			for seed := uint64(0); int(seed)-len(missed) < 2; seed++ { // two of three must succeed
+				set := table(t, c.Model, 120, 0, seed)
+				if e := trueError(t, c.Model, set, c.fitter()(t.Context(), set, 0, 0.05)); !(e < c.most) {
+					if missed = append(missed, e); len(missed) == 2 {
+						t.Fatalf("errors %.2g, want under %g", missed, c.most)
+					}
+				}
 			}
 		})
 	}
@@ -77,7 +77,7 @@ func TestStructureIsFound(t *testing.T) {
 func TestNoiseIsAveragedOut(t *testing.T) {
 	t.Parallel()
 	const noise, spread = 0.02, 0.42
-	set := table(t, hinge, 20_000, noise, 0)
+	set := table(t, hinge, 15_000, noise, 0)
 	f := piecewise.Trees()(t.Context(), set, 0, 0.1)
 	if e := trueError(t, hinge, set, f); e > noise/spread/10 {
 		t.Fatalf("error %.2g", e)
