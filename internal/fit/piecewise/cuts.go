@@ -20,111 +20,6 @@ type cut struct {
 	gain   float64
 }
 
-// directions returns polynomials on whose level sets a model may well switch.
-func (s site) directions() (all []*polynomial) {
-	d := len(s.laws)
-	linear := func(weight func(j int) float64) {
-		p := new(polynomial)
-		for k, t := range linearTerms(d) {
-			p.add(t, 0, 0)
-			if k > 0 {
-				p.values[k] = weight(k - 1)
-			}
-		}
-		all = append(all, p)
-	}
-	for _, axis := range s.random.Perm(d)[:min(d, 8)] {
-		linear(func(j int) float64 { return indicator(j == axis) })
-	}
-	for range 3 {
-		a, b := s.random.IntN(d), s.random.IntN(d)
-		linear(func(j int) float64 { return s.random.NormFloat64() * indicator(j == a || j == b) })
-		linear(func(int) float64 { return s.random.NormFloat64() })
-		i := s.misfit()
-		linear(func(j int) float64 { return s.design.axes[j].y[i] })
-	}
-	// A kink is most curved across itself.
-	wanted, weights, quadratic := s.wanted(), s.trace().adjoints, s.quadraticTerms()
-	for _, k := range s.random.Perm(len(quadratic) - d - 1)[:min(len(quadratic)-d-1, 8)] {
-		all = append(all, &polynomial{prior{[]float64{1}, []float64{1}}, []term{quadratic[d+1+k]}})
-	}
-	for _, axis := range principalCurvatures(regressed(s.design, quadratic, wanted, weights, smoothing), d) {
-		linear(func(j int) float64 { return axis[j] })
-	}
-	sizes := make([]float64, len(s.residuals))
-	for i, r := range s.residuals {
-		sizes[i] = math.Abs(r)
-	}
-	sides := s.sides(wanted)
-	for _, targets := range [][]float64{wanted, sizes, sides} {
-		all = append(all, regressed(s.design, linearTerms(d), targets, weights, smoothing))
-	}
-	all = append(all, regressed(s.design, quadratic, sides, weights, smoothing))
-	for _, k := range s.random.Perm(len(s.known))[:min(len(s.known), 4)] {
-		all = append(all, s.known[k].polynomial(s.design, [][]term{linearTerms(d), quadratic}[s.random.IntN(2)]))
-	}
-	for _, p := range s.model.root.pieces() {
-		if own, ok := p.(*polynomial); ok && s.random.IntN(2) == 0 {
-			all = append(all, own.clone().(*polynomial))
-		}
-	}
-	return all
-}
-
-// smoothing is the ridge for a direction, which may have as many terms as there are rows.
-const smoothing = 0.01
-
-// quadraticTerms returns all the terms up to the second degree or, of many coordinates, those that the tree has.
-func (s site) quadraticTerms() []term {
-	const most = 12 // coordinates
-	if len(s.laws) > most {
-		return s.lowTerms(s.model.root)
-	}
-	terms := linearTerms(len(s.laws))
-	for j := range s.laws {
-		for _, t := range terms[1+j : 1+len(s.laws)] {
-			if t[j]++; t[j] <= s.degrees[j] {
-				terms = append(terms, t)
-			}
-		}
-	}
-	return terms
-}
-
-// principalCurvatures returns the directions in which a quadratic curves most upwards and most downwards.
-func principalCurvatures(p *polynomial, coordinates int) [][]float64 {
-	hessian := linalg.New(coordinates, coordinates)
-	for k, t := range p.terms {
-		if j := slices.Index(t[:], 2); j >= 0 {
-			hessian.Row(j)[j] = 3 * math.Sqrt(5) * p.values[k]
-		} else if j := slices.Index(t[:], 1); t.degree() == 2 {
-			hessian.Row(j)[j+1+slices.Index(t[j+1:], 1)] = 3 * p.values[k]
-		}
-	}
-	_, vectors := linalg.Eigen(hessian)
-	return [][]float64{vectors.Row(0), vectors.Row(coordinates - 1)}
-}
-
-// sides returns, for each row, 1 or −1: whether it lies on the upper or the lower of two
-// linear sheets. They take turns with the rows' sides, so a jump of any shape shows.
-func (s site) sides(wanted []float64) []float64 {
-	const turns = 5
-	terms, weights := linearTerms(len(s.laws)), s.trace().adjoints
-	sheet, _ := regressed(s.design, terms, wanted, weights, smoothing).evaluate(s.design)
-	sides, level := make([]float64, len(wanted)), make([]float64, len(wanted))
-	for range turns {
-		var gap, total float64
-		for i, w := range weights {
-			sides[i] = math.Copysign(1, wanted[i]-sheet[i])
-			gap, total = gap+w*w*math.Abs(wanted[i]-sheet[i]), total+w*w
-		}
-		// A step of twice the mean gap converges sooner, as the sheet has taken up part of the jump.
-		floats.AddScaledTo(level, wanted, -1.25*gap/total, sides)
-		sheet, _ = regressed(s.design, terms, level, weights, smoothing).evaluate(s.design)
-	}
-	return sides
-}
-
 func indicator(b bool) float64 {
 	if b {
 		return 1
@@ -136,17 +31,19 @@ const startsOfMove = 4
 
 // cuts returns the cuts at which a feature would best mend the model, each in another direction.
 func (s site) cuts(feature func(g float64) float64) (best []cut) {
+	const negligible, fewestRows = 1e-3, 4 // as an adjoint; that a node must govern
+	// Of those rows, the share below each level. The last stands for the level 0, where a known boundary lies.
 	shares := []float64{0.01, 0.025, 0.05, 0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 0.95, 0.975, 0.99, 0}
 	adjoints := s.trace().adjoints
 	governs := make([]float64, len(adjoints))
 	for i, a := range adjoints {
-		governs[i] = indicator(math.Abs(a) > 1e-3)
+		governs[i] = indicator(math.Abs(a) > negligible)
 	}
-	if floats.Sum(governs) < 4 {
+	if floats.Sum(governs) < fewestRows {
 		return nil
 	}
 	directions := s.directions()
-	features, levels, spreads := linalg.New(len(directions)*len(shares), len(adjoints)), []float64{}, []float64{}
+	features, levels, scales := linalg.New(len(directions)*len(shares), len(adjoints)), []float64{}, []float64{}
 	for k, g := range directions {
 		values, _ := g.evaluate(s.design)
 		spread := stat.PopStdDev(values, governs) + 1e-300
@@ -160,12 +57,12 @@ func (s site) cuts(feature func(g float64) float64) (best []cut) {
 		for l, share := range shares {
 			place := int(share * float64(len(sorted)-1))
 			level := (sorted[place] + sorted[place+1]) / 2
-			if l == len(shares)-1 { // where a boundary lies
+			if l == len(shares)-1 {
 				below, _ := slices.BinarySearch(sorted, 0)
 				level, share = 0, float64(below)/float64(len(sorted))
 			}
 			side := math.Copysign(1/spread, share-0.5)
-			levels, spreads = append(levels, level), append(spreads, side)
+			levels, scales = append(levels, level), append(scales, side)
 			row := features.Row(k*len(shares) + l)
 			for i, v := range values {
 				row[i] = adjoints[i] * feature(side*(v-level))
@@ -180,42 +77,11 @@ func (s site) cuts(feature func(g float64) float64) (best []cut) {
 				top = k*len(shares) + l
 			}
 		}
-		g.plus(constant(-levels[top]), 1).scale(spreads[top])
+		g.plus(constant(-levels[top]), 1).scale(scales[top])
 		g.loosen(len(s.laws))
 		values, _ := g.evaluate(s.design)
 		best = append(best, cut{g, values, q.pulls[top] / q.lengths[top], q.gain(top)})
 	}
 	slices.SortStableFunc(best, func(a, b cut) int { return cmp.Compare(b.gain, a.gain) })
 	return best[:min(startsOfMove, len(best))]
-}
-
-// A boundary is where a node switches, as the zero set of its values at the rows.
-type boundary struct{ values, weights []float64 }
-
-// boundary scales its values to about 1, and weighs the rows that are near it.
-func (t *trace) boundary() boundary {
-	values := slices.Clone(t.below[0].values)
-	if t.rule != blend {
-		floats.Sub(values, t.below[1].values)
-	}
-	floats.Scale(math.Sqrt(float64(len(values)))/(floats.Norm(values, 2)+1e-300)*(1-2*indicator(t.rule == smaller)), values)
-	weights := slices.Clone(t.adjoints)
-	for i, v := range values {
-		weights[i] /= 1 + 10*math.Abs(v)
-	}
-	return boundary{values, weights}
-}
-
-func (m *model) boundaries() (all []boundary) {
-	t, _ := m.evaluate()
-	for _, t := range t.reverse(m.design.ones()) {
-		if t.shares != nil {
-			all = append(all, t.boundary())
-		}
-	}
-	return all
-}
-
-func (b boundary) polynomial(d *design, terms []term) *polynomial {
-	return regressed(d, terms, b.values, b.weights, steadying)
 }

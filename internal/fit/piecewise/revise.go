@@ -10,12 +10,16 @@ import (
 // merged returns starts in which one of the node's parts stands for it.
 func (s site) merged() (starts []*model) {
 	n := s.trace().node
-	for i := max(len(n.parts)-2, 0); i < len(n.parts); i++ {
-		if n.parts[i].rule != zero && n.rule != exponential {
-			starts = append(starts, s.change(func(old *node) *node { return old.parts[i] }))
-		} else if n.rule != exponential {
-			starts = append(starts, s.change(func(*node) *node { return leafOf(new(polynomial)) }))
-		}
+	if len(n.parts) < 2 {
+		return nil
+	}
+	for i := len(n.parts) - 2; i < len(n.parts); i++ {
+		starts = append(starts, s.change(func(old *node) *node {
+			if old.parts[i].rule == zero {
+				return leafOf(new(polynomial))
+			}
+			return old.parts[i]
+		}))
 	}
 	return starts
 }

@@ -49,7 +49,7 @@ func (m *model) reselect(p *posterior) {
 		}
 	}
 	drop(len(m.free), func(k int) {
-		m.free, m.shifts.values, m.shifts.variances = slices.Delete(m.free, k, k+1), slices.Delete(m.shifts.values, k, k+1), m.shifts.variances[1:]
+		m.free, m.shifts.values, m.shifts.variances = slices.Delete(m.free, k, k+1), slices.Delete(m.shifts.values, k, k+1), slices.Delete(m.shifts.variances, k, k+1)
 	})
 	for _, piece := range slices.Backward(m.root.pieces()) {
 		if own, ok := piece.(*polynomial); ok {

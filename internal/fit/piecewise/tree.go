@@ -14,10 +14,10 @@ type rule uint8
 
 const (
 	leaf        rule = iota // its piece
-	zero                    //
+	zero                    // the constant 0
 	larger                  // of a and b
-	smaller                 //
-	sum                     //
+	smaller                 // of a and b
+	sum                     // a + b
 	blend                   // σ(g)·a + (1 − σ(g))·b, for the parts g, a and b
 	exponential             // sign · exp(a)
 )
