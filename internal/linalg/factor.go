@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/blas"
 	"gonum.org/v1/gonum/blas/blas64"
+	"gonum.org/v1/gonum/floats"
 	"gonum.org/v1/gonum/lapack/lapack64"
 	"gonum.org/v1/gonum/mat"
 )
@@ -115,4 +116,13 @@ func Inverse(a Matrix) Matrix {
 	// At full rank the only error is a warning of the condition.
 	_ = mat.NewDense(a.Cols, a.Rows, inverse.data).Solve(mat.NewDense(a.Rows, a.Cols, a.Clone().data), identity)
 	return inverse
+}
+
+// Condition updates a normal law's mean and covariance for entry k being zero.
+func Condition(mean []float64, covariance Matrix, k int) {
+	pivot := slices.Clone(covariance.Row(k))
+	floats.AddScaled(mean, -mean[k]/pivot[k], pivot)
+	for i, v := range pivot {
+		floats.AddScaled(covariance.Row(i), -v/pivot[k], pivot)
+	}
 }

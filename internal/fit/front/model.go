@@ -1,9 +1,9 @@
 package front
 
 import (
-	"math"
 	"slices"
 
+	"github.com/opgen/opgen/internal/fit"
 	"github.com/opgen/opgen/internal/linalg"
 )
 
@@ -84,7 +84,7 @@ func (m model) evaluate(l lattice, differentiate bool) (sum linalg.Matrix, slope
 // v = 2t − 1. It is given a row for g and for each a, and may replace those by the derivatives.
 func addProfile(sums []float64, scale float64, parts [][]float64, differentiate bool) {
 	for i, g := range parts[0] {
-		t := logistic(g)
+		t := fit.Logistic(g)
 		bump, v := t*(1-t), 2*t-1
 		var shape, slope float64
 		for order := len(parts) - 1; order >= 2; order-- {
@@ -99,15 +99,4 @@ func addProfile(sums []float64, scale float64, parts [][]float64, differentiate 
 			row[i], bump = scale*bump, bump*v
 		}
 	}
-}
-
-func logistic(g float64) float64 {
-	const saturated = 37 // beyond which it rounds to 1
-	switch {
-	case g > saturated:
-		return 1
-	case g < -saturated:
-		return 0
-	}
-	return 1 / (1 + math.Exp(-g))
 }

@@ -126,11 +126,7 @@ func (s sample) pruned(m model) model {
 		if worst < 0 {
 			break
 		}
-		pivot := slices.Clone(covariance.Row(worst))
-		floats.AddScaled(scaled, -scaled[worst]/pivot[worst], pivot)
-		for k, v := range pivot {
-			floats.AddScaled(covariance.Row(k), -v/pivot[worst], pivot)
-		}
+		linalg.Condition(scaled, covariance, worst)
 		dropped[worst] = true
 	}
 	floats.Div(scaled, e.lengths)

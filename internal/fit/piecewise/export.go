@@ -93,7 +93,7 @@ func (n *node) export(scale, shift float64) (e surrogate.Node) {
 		if e = n.parts[0].export(1, math.Log(scale)); e.Link != (surrogate.Link{}) {
 			e = surrogate.Node{Rule: surrogate.Sum, Parts: []surrogate.Node{e, {}}}
 		}
-		e.Link = surrogate.Link{Kind: surrogate.Exponential, Sign: n.sign, Lo: math.Log(scale) - saturated, Hi: math.Log(scale) + maxExponent}
+		e.Link = surrogate.Link{Kind: surrogate.Exponential, Sign: n.sign, Lo: math.Log(scale) + minExponent, Hi: math.Log(scale) + maxExponent}
 		if shift == 0 {
 			return e
 		}

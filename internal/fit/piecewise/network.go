@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/opgen/opgen/internal/fit"
 	"github.com/opgen/opgen/internal/linalg"
 )
 
@@ -77,7 +78,7 @@ func (n *network) evaluate(d *design) ([]float64, func([]float64, [][]float64, [
 // activate sets tanh and its derivative.
 func activate(values, slopes, arguments []float64) {
 	for i, x := range arguments {
-		values[i] = 2*logistic(2*x) - 1
+		values[i] = 2*fit.Logistic(2*x) - 1
 		slopes[i] = 1 - values[i]*values[i]
 	}
 }

@@ -212,11 +212,7 @@ func (m *model) backward(p *posterior) (dropped []bool) {
 		if worst < 0 || worth(least) > 0 {
 			break
 		}
-		column := slices.Clone(covariance.Row(worst))
-		floats.AddScaled(values, -values[worst]/column[worst], column)
-		for k, c := range column {
-			floats.AddScaled(covariance.Row(k), -c/column[worst], column)
-		}
+		linalg.Condition(values, covariance, worst)
 		dropped[worst] = true
 	}
 	m.set(values, p.deviations)

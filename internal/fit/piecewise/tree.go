@@ -6,6 +6,7 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/opgen/opgen/internal/fit"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -102,8 +103,8 @@ type trace struct {
 	differentiate func(weights []float64, rows, slopes [][]float64)
 }
 
-// Past these an exponential is clamped, as it is far above all the runs, and a logistic is 0 or 1.
-const maxExponent, saturated = 12, 40
+// Past these an exponential is clamped: it is lost in rounding, or far above all the runs.
+const minExponent, maxExponent = -40, 12
 
 func (n *node) evaluate(d *design) *trace {
 	t := &trace{node: n}
@@ -120,7 +121,7 @@ func (n *node) evaluate(d *design) *trace {
 		floats.AddTo(t.values, t.below[0].values, t.below[1].values)
 	case exponential:
 		for i, a := range t.below[0].values {
-			t.values[i] = n.sign * math.Exp(min(max(a, -saturated), maxExponent))
+			t.values[i] = n.sign * math.Exp(min(max(a, minExponent), maxExponent))
 		}
 	case larger, smaller:
 		t.shares = make([]float64, d.size)
@@ -140,21 +141,11 @@ func (n *node) evaluate(d *design) *trace {
 	case blend:
 		t.shares = make([]float64, d.size)
 		for i, g := range t.below[0].values {
-			share := logistic(g)
+			share := fit.Logistic(g)
 			t.values[i], t.shares[i] = share*t.below[1].values[i]+(1-share)*t.below[2].values[i], share
 		}
 	}
 	return t
-}
-
-func logistic(g float64) float64 {
-	switch {
-	case g > saturated:
-		return 1
-	case g < -saturated:
-		return 0
-	}
-	return 1 / (1 + math.Exp(-g))
 }
 
 // reverse hands the adjoints down, and returns all the traces, in the order of [node.nodes].
