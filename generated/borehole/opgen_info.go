@@ -8,7 +8,7 @@ var opgenInfo = Metadata{
 	Outputs: []OutputInfo{
 		{Name: "flow", Unit: "m3/yr", Size: 1, Error: 4.74e-05, Bound: 6.07e-05, Worst: 0.00294, Spread: 45.6},
 	},
-	Tolerance: 0.0001, Met: true, Measured: true, Runs: 214, Method: "regress", Model: "b2fed2714b772c90",
+	Tolerance: 0.0001, Met: true, Measured: true, Runs: 214, Method: "regress", Model: "e6d806aa3390986d",
 }
 
 // These are the lists that the above refers to.

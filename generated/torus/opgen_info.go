@@ -10,5 +10,5 @@ var opgenInfo = Metadata{
 	Outputs: []OutputInfo{
 		{Name: "u", Description: "the solution in rows", Size: 1089, Error: 0.000451, Bound: 0.000758, Worst: 0.00156, Spread: 2.48},
 	},
-	Tolerance: 0.001, Met: true, Measured: true, Runs: 247, Method: "regress", Model: "30d1cc897f642441",
+	Tolerance: 0.001, Met: true, Measured: true, Runs: 247, Method: "regress", Model: "c74cccb4327e0353",
 }

@@ -8,7 +8,7 @@ var opgenInfo = Metadata{
 	Outputs: []OutputInfo{
 		{Name: "weight", Unit: "lb", Size: 1, Error: 0.00424, Bound: 0.00807, Worst: 0.0215, Spread: 48},
 	},
-	Tolerance: 0.01, Met: true, Measured: true, Runs: 108, Method: "regress", Model: "e77da8d9657bf143",
+	Tolerance: 0.01, Met: true, Measured: true, Runs: 108, Method: "regress", Model: "6a8973395bb11276",
 }
 
 // These are the lists that the above refers to.

@@ -197,7 +197,9 @@ func (b *block) choose(p fit.Problem, polynomials *fit.Result) {
 	}
 	polynomial := &entry{standing: cores.Of(polynomials.Blocks[b.number], polynomials.Coordinates, p.Blocks[b.number], b.polynomial)}
 	leader := b.leader
-	if leader == nil || leader.fit == nil || leader.unemulable || leader.advantage < 0 && polynomial.standing.Beats(leader.standing) {
+	const wild = 10 // times the polynomial's estimate, at which a leader's past forecasts no longer count
+	if leader == nil || leader.fit == nil || leader.unemulable || leader.fit.Estimate > wild*b.polynomial ||
+		leader.advantage < 0 && polynomial.standing.Beats(leader.standing) {
 		leader = polynomial
 	}
 	for _, e := range b.entries {

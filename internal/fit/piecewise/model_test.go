@@ -124,3 +124,17 @@ func TestFocusKeepsTheDistribution(t *testing.T) {
 		t.Errorf("the band has %.2g times its share", ratio)
 	}
 }
+
+func TestASpikeBetweenThePointsIsFound(t *testing.T) {
+	m, _ := randomModel(0)
+	m.bases, m.free, m.shifts = make([]float64, 3), nil, prior{}
+	points := box.Points(2000, 1)
+	for sharpness, want := range map[float64]int{1: 0, 3000: 1} {
+		bowl := &polynomial{prior{[]float64{-sharpness, -sharpness, -sharpness}, make([]float64, 3)}, []term{{2}, {0, 2}, {0, 0, 2}}}
+		m.root = &node{rule: exponential, sign: 1, parts: []*node{leafOf(bowl)}}
+		more, _ := m.withSpikes(points, slices.Repeat([]float64{1}, len(points)))
+		if added := more[len(points):]; len(added) != want || want > 0 && !floats.EqualApprox(added[0], []float64{2.5, 2.5, 2.5}, 0.02) {
+			t.Errorf("sharpness %v: added %v, want %d at the centre", sharpness, added, want)
+		}
+	}
+}

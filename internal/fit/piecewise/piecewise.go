@@ -178,7 +178,7 @@ func (b block) variances(points [][]float64) []float64 {
 func (b block) focus(points [][]float64, weights []float64) ([][]float64, []float64) {
 	for _, c := range b {
 		if c.rows() != nil {
-			points, weights = c.models[0].focus(points, weights)
+			points, weights = c.models[0].withSpikes(c.models[0].focus(points, weights))
 		}
 	}
 	return points, weights
