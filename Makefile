@@ -6,6 +6,9 @@ PLATFORMS = linux-amd64 linux-arm64 darwin-amd64 darwin-arm64 windows-amd64
 
 .PHONY: test test-sets integration lint generate fuzz demo bench bench-peers bench-accuracy bench-cost bench-trust rates dist
 
+# Fits make much garbage beside a small heap, so the default collector would take a quarter of the time.
+test test-sets: export GOGC = 400
+
 test:
 	go test ./...
 
