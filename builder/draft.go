@@ -162,7 +162,7 @@ func (d *draft) measured() bool { return len(d.residuals) > 0 }
 // error is that of an output before compression. It is the holdout's, unless
 // the checks or the method's own runs have met a feature that the holdout missed.
 func (d *draft) error(k int) float64 {
-	e := max(d.misses[k].rms(), d.floors[k], d.estimates[k]/2, math.Hypot(d.misses[k].rms(), d.sliver(k)))
+	e := max(math.Hypot(d.misses[k].rms(), d.sliver(k)), d.floors[k], d.estimates[k]/2)
 	if d.wronglyConstant(k) {
 		return max(e, 1) // no constant does better than the mean
 	}

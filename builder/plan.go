@@ -35,17 +35,18 @@ func (e *explorer) plan(ctx context.Context) ([]stage, error) {
 	}
 	// Interpolation needs every one of its own nodes, exactly and without noise.
 	scattered := len(e.imported) > 0 || s.OnFailure == spec.Skip || s.Noise > 0 || s.Model.Rounds()
-	regression := regress.New(problem)
-	if problem.Cores {
-		regression = contest.New(ctx, problem, regression)
-	}
 
 	switch {
 	case s.Method == spec.APriori:
 		return e.planAPriori()
 	case s.Method == spec.Interpolate:
 		return []stage{{spec.Interpolate, interpolate.New(problem)}}, nil
-	case s.Method == spec.Regress || scattered:
+	}
+	regression := regress.New(problem)
+	if problem.Cores {
+		regression = contest.New(ctx, problem, regression)
+	}
+	if s.Method == spec.Regress || scattered {
 		return []stage{{spec.Regress, regression}}, nil
 	}
 	return []stage{{spec.Regress, regression}, {spec.Interpolate, interpolate.New(problem)}}, nil

@@ -85,8 +85,9 @@ func (b *block) due(runs int, noise float64) (due []*entry) {
 		slow = runs >= secondTrial && b.fall(runs) < fast/2
 	}
 	open := (b.leader != nil || slow) && b.estimate() > nearNoise*noise
+	guides := b.guides()
 	for _, e := range b.entries {
-		if slices.Contains(b.guides(), e) || open && runs >= e.next && b.estimate() > e.Floor {
+		if slices.Contains(guides, e) || open && runs >= e.next && b.estimate() > e.Floor {
 			due = append(due, e)
 		}
 	}
@@ -173,8 +174,9 @@ func (b *block) compete(ctx context.Context, set *dataset.Set, polynomials *fit.
 	// An entry that is behind waits: the longer, the more often that has happened,
 	// and the further behind it is.
 	const patience, longest, near = 1.07, 2, 1.5
+	guides := b.guides()
 	for _, e := range due {
-		if e.losses++; slices.Contains(b.guides(), e) || e.Tireless && b.estimate() > rough || e.fit != nil && e.fit.Estimate < b.estimate() {
+		if e.losses++; slices.Contains(guides, e) || e.Tireless && b.estimate() > rough || e.fit != nil && e.fit.Estimate < b.estimate() {
 			e.losses = 0
 		}
 		e.next = 0
