@@ -23,13 +23,15 @@ func TestMetSurvivesSmallFeatures(t *testing.T) {
 		"a step": {box(0, 1, 0, 1), func(x []float64) float64 { return x[0] + 2*x[1] + 0.5*math.Floor(min(x[0], x[1])/0.85) }},
 	} {
 		for seed := range 10 {
-			form := "form: polynomial"
-			if seed < 2 {
-				form = "form: auto"
-			}
-			s := best(t, c.f, seed, c.inputs, form, "tolerance: 1e-3", "max_runs: 90")
-			if e, _ := trueError(t, s, c.f); s.Build.Met && e > 1e-3 {
+			s := best(t, c.f, seed, c.inputs, "form: polynomial", "tolerance: 1e-3", "max_runs: 90")
+			if e, _ := trueError(t, s, c.f); s.Build.Met {
 				t.Errorf("%s, seed %d: called met with an error of %.2g", name, seed, e)
+			}
+		}
+		for seed := range 2 { // another core may truly meet it
+			s := best(t, c.f, seed, c.inputs, "tolerance: 1e-3", "max_runs: 90")
+			if e, _ := trueError(t, s, c.f); s.Build.Met && e > 1e-3 {
+				t.Errorf("%s, seed %d, any form: called met with an error of %.2g", name, seed, e)
 			}
 		}
 	}
