@@ -32,6 +32,24 @@ func TestReLUSaysWhatItCannotEmulate(t *testing.T) {
 	}
 }
 
+// Runs on the fitted boundary alone leave a stretch of it far off, while the fit grows ever surer.
+func TestTheBoundHoldsOnACurvedJump(t *testing.T) {
+	testtool.Slow(t)
+	t.Parallel()
+	f := func(x []float64) float64 {
+		if x[1] > 0.5+0.2*math.Sin(4*x[0]) {
+			return 1 + 2*x[0] + x[1]*x[1]
+		}
+		return x[0] + x[1]*x[1]
+	}
+	for seed := range 4 {
+		s := best(t, f, seed, box(0, 1, 0, 1), "max_runs: 250")
+		if e, _ := trueError(t, s, f); e > s.Outputs[0].Accuracy.Bound {
+			t.Errorf("seed %d: the error is %.2g, and its bound %.2g", seed, e, s.Outputs[0].Accuracy.Bound)
+		}
+	}
+}
+
 // Thirty random runs nearly always miss the sliver in which a jump is misplaced.
 func TestTheErrorOfAJumpIsNotTheHoldouts(t *testing.T) {
 	testtool.Slow(t)

@@ -87,22 +87,30 @@ func (c committee) variances(points [][]float64) []float64 {
 // misfits returns the noise at each point of a design. Most of it lies where the residuals do.
 func (m *model) misfits(d *design) []float64 {
 	const even = 0.1 // the share that is spread evenly
-	n := min(m.runs, searchedRows)
-	points, rows := linalg.New(len(d.axes), d.size), linalg.New(len(d.axes), n)
-	for j, a := range d.axes {
-		copy(points.Row(j), a.u)
-		copy(rows.Row(j), m.columns[j])
-	}
-	energies, overlaps := rows.T().Energies(), linalg.TMul(points, rows)
+	distances := m.squaredDistances(d)
+	n := distances.Cols
 	misfits, mean := make([]float64, d.size), floats.Dot(m.residuals[:n], m.residuals[:n])/float64(n)+1e-300
 	noise := m.noise
 	if m.twins != nil { // which may be fitted far better than the values
 		noise = max(noise, mean)
 	}
 	for i := range misfits {
-		distances := floats.AddScaledTo(overlaps.Row(i), energies, -2, overlaps.Row(i))
-		r := m.residuals[floats.MinIdx(distances)]
+		r := m.residuals[floats.MinIdx(distances.Row(i))]
 		misfits[i] = noise * (even + (1-even)*r*r/mean)
 	}
 	return misfits
+}
+
+// squaredDistances returns a row for each point of a design, with its distances to the first runs.
+func (m *model) squaredDistances(d *design) linalg.Matrix {
+	points, rows := linalg.New(len(d.axes), d.size), linalg.New(len(d.axes), min(m.runs, searchedRows))
+	for j, a := range d.axes {
+		copy(points.Row(j), a.u)
+		copy(rows.Row(j), m.columns[j])
+	}
+	energies, distances := rows.T().Energies(), linalg.TMul(points, rows)
+	for i, own := range points.T().Energies() {
+		floats.AddConst(own, floats.AddScaledTo(distances.Row(i), energies, -2, distances.Row(i)))
+	}
+	return distances
 }

@@ -60,8 +60,11 @@
 // that moves far more than the new runs explain is used only once further runs
 // confirm it.
 //
+// A jump may also have the wrong shape, which no run within its own layer shows.
+// So over a quarter of the expected square lies beside it, where no run has been
+// (jumps.go), and the next runs test that. With a jump the figure falls by at most
+// a third with a batch, up to four times what it would otherwise be.
+//
 // The reported error is at least this estimate. It is often well above the true
-// error just after the structure has been found. On a curved jump in several
-// inputs it can be several times too low, as runs do not test every part of the
-// boundary.
+// error just after the structure has been found, and on a straight jump.
 package piecewise

@@ -10,13 +10,16 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
+// band is the |g| beyond which a blend is all one part, to five digits.
+const band = 12
+
 // focus returns a weighted sample of the same distribution that has more of its
 // points within the model's steps, however thin those are.
 //
 // The points with |g| < G stand for a slab about a step at g = 0. A copy of each,
 // moved to g·w/G, stands with w/G of its weight for the band |g| < w.
 func (m *model) focus(points [][]float64, weights []float64) ([][]float64, []float64) {
-	const band, slab = 12, 0.08 // in g, and as a share of the points
+	const slab = 0.08 // of the points
 	points, weights = slices.Clone(points), slices.Clone(weights)
 	for _, n := range m.root.nodes() {
 		if n.rule != blend {
