@@ -26,7 +26,7 @@ func (b *build) folds() [][]int {
 // corners and tails, the error is as large as those fits' distance from the draft.
 // If one fold alone anchors a steep corner, all of it lies in that fold's distance.
 func (b *build) crossValidate(d *draft, folds [][]int, refit func(part *build) (*draft, error)) error {
-	survey, err := predict(d.whole, weighted(tabular.Survey(b.space.problem.Distributions, coordinatesOf(b.fitted), b.surveySize())))
+	survey, err := predict(d.whole, weighted(b.tableSurvey(b.surveySize())))
 	if err != nil {
 		return err
 	}
@@ -55,7 +55,9 @@ func (b *build) crossValidate(d *draft, folds [][]int, refit func(part *build) (
 			d.floors[k] = math.Hypot(d.floors[k], m.rms()/math.Sqrt(float64(len(folds))))
 		}
 	}
-	d.caution = float64(len(folds)) / 2
+	if d.caution = float64(len(folds)) / 2; len(survey) > 0 && !b.space.hasFields() {
+		d.survey = survey // so few rows would not show what compression loses between them
+	}
 	d.misses, err = b.space.misses(d.residuals, d.tested, d.scales)
 	return err
 }

@@ -64,6 +64,7 @@ func (b *build) finish(d *draft) (*surrogate.Surrogate, error) {
 	}
 	s := c.Surrogate()
 	s.Package = b.spec.Package
+	b.estimateBeyondRows(s, d)
 	return s, b.describe(s, everywhere, d)
 }
 

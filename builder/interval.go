@@ -8,7 +8,6 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/internal/fit/interval"
-	"github.com/opgen/opgen/internal/fit/tabular"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -81,7 +80,7 @@ func (b *build) calibrate(composition *surrogate.Composition, d *draft) error {
 func (c *calibration) typicalPoints(n int) (runs []run, forecasts []forecast) {
 	d := c.draft
 	if runs = d.survey; !c.choosesPoints() {
-		if spread := weighted(tabular.Survey(c.space.problem.Distributions, coordinatesOf(d.survey), n)); len(spread) > 0 {
+		if spread := weighted(c.tableSurvey(n)); len(spread) > 0 {
 			runs = spread
 		} else if len(d.tested) > 0 {
 			runs, forecasts = d.tested, d.folded

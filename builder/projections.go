@@ -9,6 +9,11 @@ import (
 	"github.com/opgen/opgen/surrogate"
 )
 
+func projects(s surrogate.Stage) bool {
+	_, ok := s.(*surrogate.ProjectionStage)
+	return ok
+}
+
 // limitProjections refuses the points that lie beyond the runs along learned directions.
 func (b *build) limitProjections(c *surrogate.Composition, d *draft) error {
 	const negligible = 1e-4 // of a model's inputs; of a table's, about one in as many as it has rows lies beyond them

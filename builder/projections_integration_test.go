@@ -11,9 +11,31 @@ import (
 
 	"gonum.org/v1/gonum/floats"
 
+	"github.com/opgen/opgen/bench/harness"
 	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/surrogate"
 )
+
+// Nearly all of the error lies in the last thousandth of the answered inputs, where no row is held out.
+func TestATablesBoundCoversTheRimOfItsDirections(t *testing.T) {
+	t.Parallel()
+	const inputs = 20
+	f := func(x []float64) float64 {
+		a, b := floats.Sum(x)/2.6, (floats.Sum(x[:10])-floats.Sum(x[10:]))/2.6
+		return math.Sin(1.5*a) + b*b/2
+	}
+	m := models.Scalar("", slices.Repeat([]surrogate.Distribution{{Kind: surrogate.Uniform, Lo: -1, Hi: 1}}, inputs), f)
+	truth := harness.TruthAt(m, 100_000)
+	for seed := range uint64(2) {
+		s, err := harness.BuildTable(m, m.Points(400, seed))
+		if err != nil {
+			t.Fatal(err)
+		}
+		if e, bound := truth.Error(s), s.Outputs[0].Accuracy.Bound; e > 2*bound || bound > 100*e {
+			t.Errorf("seed %d: %s has the error %.2g, and the bound %.2g", seed, s.Summary().Description, e, bound)
+		}
+	}
+}
 
 func TestCornersBeyondTheRunsAlongADirectionAreRefused(t *testing.T) {
 	t.Parallel()

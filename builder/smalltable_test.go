@@ -9,6 +9,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/opgen/opgen/bench/harness"
+	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/internal/testtool"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -54,6 +56,20 @@ func TestASmallTableIsFittedWhole(t *testing.T) {
 		if a := s.Outputs[0].Accuracy; len(s.Build.Fitted) != 30 || !s.Build.Measured() || a.Error < e/2 || a.Error > 30*e {
 			t.Errorf("rate %v: %d rows fitted, error %.2g, reported as %v", rate, len(s.Build.Fitted), e, a.Error)
 		}
+	}
+}
+
+// A loose tolerance leaves a polynomial so short that its error is all compression's, and largest away from the rows.
+func TestWhatCompressionLosesBetweenTheRowsCounts(t *testing.T) {
+	t.Parallel()
+	f := func(x []float64) float64 { return math.Sqrt(x[0]) }
+	m := models.Scalar("", []surrogate.Distribution{{Kind: surrogate.Uniform, Hi: 1}}, f)
+	s, err := harness.BuildTable(m, m.Points(24, 1), "tolerance: 0.1")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if e, _ := trueError(t, s, f); e > 1.25*s.Outputs[0].Accuracy.Error {
+		t.Errorf("error %.2g, reported as %v", e, s.Outputs[0].Accuracy.Error)
 	}
 }
 

@@ -140,6 +140,29 @@ func (b *build) fitRows(ctx context.Context, won ...string) (*draft, error) {
 	return b.newDraft(spec.Method(f.Method()), f.Result, f.Estimates, b.fitted[:min(len(b.fitted), b.surveySize())])
 }
 
+// estimateBeyondRows raises a core's estimate to the error that it expects wherever a table's
+// surrogate answers. Its own is taken between the rows, and a small holdout misses the tails too.
+// A fit along directions has counted its tails itself, and more closely.
+func (b *build) estimateBeyondRows(s *surrogate.Surrogate, d *draft) {
+	if b.choosesPoints() || b.record.Folds > 0 || b.space.hasFields() || !d.HasCore() || slices.ContainsFunc(s.Stages, projects) {
+		return
+	}
+	survey := b.space.predictor(s).answered(weighted(b.tableSurvey(b.surveySize())))
+	if len(survey) == 0 {
+		return
+	}
+	for k, deviations := range d.Deviations(coordinatesOf(survey)) {
+		if spread := scatter(b.space.blocks(k, b.fitted)); d.Blocks[k].Core != nil && spread > 0 {
+			d.estimates[k] = max(d.estimates[k], misses{deviations, weightsOf(survey)}.rms()/spread)
+		}
+	}
+}
+
+// tableSurvey returns n points of the inputs' law, if the rows could be a sample of it.
+func (b *build) tableSurvey(n int) (points [][]float64, weights []float64) {
+	return tabular.Survey(b.space.problem.Distributions, coordinatesOf(b.fitted[:min(len(b.fitted), b.surveySize())]), n)
+}
+
 // nameOutliers points to rows that the others contradict, such as a mistyped
 // number or a row of averages, since one is enough to spoil a fit.
 func (b *build) nameOutliers(path string, d *draft) error {

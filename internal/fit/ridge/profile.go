@@ -129,6 +129,8 @@ func (t task) profile(h *history, w linalg.Matrix, places []int, remainder float
 	if p == h.profile { // whose regression has measured its own optimism
 		t.optimism = 0
 	}
-	h.profile = p
+	if h.profile = p; t.set.Table && p.fit != nil {
+		p.fit.Estimate = max(p.fit.Estimate, p.regression.RimError(t.set, p.fit, regress.Until(t.ctx), regress.Table()))
+	}
 	return p.fit
 }

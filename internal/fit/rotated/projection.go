@@ -212,8 +212,7 @@ func (c core) widening(works func([]float64) bool) func([][]float64, []float64) 
 				}
 			}
 		}
-		white, _ := linalg.InverseRoot(c.reach.correlation, 1e-12)
-		from, to := linalg.Mul(before, white).Energies(), linalg.Mul(linalg.Mul(y, c.modes), white).Energies()
+		from, to := c.mahalanobis(before), c.mahalanobis(linalg.Mul(y, c.modes))
 		for i, point := range points {
 			x := slices.Clone(point)
 			for k, j := range c.mixed {
@@ -228,4 +227,10 @@ func (c core) widening(works func([]float64) bool) func([][]float64, []float64) 
 		}
 		return moved, shares
 	}
+}
+
+// mahalanobis returns the squared distance of some places from a projection's centre, in deviations.
+func (f *Frame) mahalanobis(places linalg.Matrix) []float64 {
+	white, _ := linalg.InverseRoot(f.reach.correlation, 1e-12)
+	return linalg.Mul(places, white).Energies()
 }
