@@ -92,6 +92,9 @@ func (b *build) findSharing(rows []run) (s sharing) {
 	if p := b.trajectories(rows); shares(p) && p.classes() >= minRows {
 		found = append(found, p)
 		b.note(rowsInSequence{p.classes()})
+	} else if p := b.clusters(rows); p != nil {
+		found = append(found, p)
+		b.note(rowsClustered{p.classes()})
 	}
 	for _, p := range found {
 		if s.groups == nil {
@@ -217,8 +220,9 @@ func distinctFields(fields [][]float64) [][]float64 {
 }
 
 type (
-	rowsCopied   struct{ count int }
-	fieldsShared struct {
+	rowsCopied    struct{ count int }
+	rowsClustered struct{ count int }
+	fieldsShared  struct {
 		input string
 		count int
 	}
@@ -226,6 +230,10 @@ type (
 
 func (d rowsCopied) sentence() string {
 	return fmt.Sprintf("The table has %s that seem to mirror or shift others. The error is measured where neither a row nor its copies were fitted.", words.Count(d.count, "row"))
+}
+
+func (d rowsClustered) sentence() string {
+	return fmt.Sprintf("The table's input fields form %s, as snapshots or noisy copies do. The error is measured on groups that were not fitted.", words.Count(d.count, "tight group"))
 }
 
 func (d fieldsShared) sentence() string {

@@ -131,9 +131,11 @@ func TestSnapshotsDoNotFlatterTheError(t *testing.T) {
 	const nodes, cases, steps = 12, 15, 8
 	fresh := func(random *rand.Rand) []float64 { return wavy(random, nodes) }
 	f := func(a []float64) float64 { return math.Sin(a[0]*a[3]) + math.Sin(2*a[7]) + math.Cos(a[5]-a[10]) }
+	order := rand.New(rand.NewPCG(3, 4)).Perm(cases * steps)
 	for name, place := range map[string]func(row int) (int, int){
 		"case by case": func(row int) (int, int) { return row / steps, row % steps },
 		"time by time": func(row int) (int, int) { return row % cases, row / cases },
+		"shuffled":     func(row int) (int, int) { return order[row] / steps, order[row] % steps },
 	} {
 		row := -1
 		p := newProject(t, nil)
@@ -145,7 +147,7 @@ func TestSnapshotsDoNotFlatterTheError(t *testing.T) {
 			return floats.AddScaledTo(start, start, 0.02*float64(step), fresh(random))
 		}, f)
 		s := p.build("model: {table: rows.txt}\nform: polynomial\nholdout: 40\ndomain: ranges\ninputs: [{name: a, field: {grid: [12]}}]")
-		if notes := strings.Join(s.Build.Notes, " "); !strings.Contains(notes, " sequences") {
+		if notes := strings.Join(s.Build.Notes, " "); !strings.Contains(notes, map[bool]string{true: "15 tight groups", false: " sequences"}[name == "shuffled"]) {
 			t.Errorf("%s: the notes are %q", name, notes)
 		}
 		if _, miss := onFresh(s, fresh, f); s.Outputs[0].Accuracy.Bound < miss/2 {
