@@ -23,6 +23,7 @@ import (
 	"github.com/opgen/opgen/bench/models"
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/decimal"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/internal/space/field"
 	"github.com/opgen/opgen/surrogate"
 )
@@ -94,9 +95,8 @@ func measure(dir string, law models.RandomField, d declaration) string {
 		guarded := learn(dir, law, d, table)
 		strict, lax := guarded(0), guarded(1)
 		modes, answered = append(modes, float64(len(strict.Inputs[0].Laws))), append(answered, share(strict, others))
-		mean := make([]float64, len(table[0]))
+		mean := linalg.Mean(others)
 		for _, a := range others {
-			floats.AddScaled(mean, 1/float64(len(others)), a)
 			for i, v := range a {
 				a[i] = float64(float32(decimal.Digits(v, 6)))
 			}

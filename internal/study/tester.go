@@ -11,6 +11,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/builder/spec"
+	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/internal/run/model"
 	"github.com/opgen/opgen/internal/run/runner"
 	"github.com/opgen/opgen/internal/run/store"
@@ -111,10 +112,7 @@ func newTester(ctx context.Context, s *spec.Spec, like *surrogate.Surrogate, o O
 
 // spread returns the output's deviation from its mean or, for a constant, its size.
 func (o output) spread(values [][]float64) (spread float64) {
-	mean, deviation := make([]float64, o.end-o.start), make([]float64, o.end-o.start)
-	for _, v := range values {
-		floats.AddScaled(mean, 1/float64(len(values)), v[o.start:o.end])
-	}
+	mean, deviation := linalg.Mean(values)[o.start:o.end], make([]float64, o.end-o.start)
 	for _, v := range values {
 		spread = math.Hypot(spread, o.norm(floats.SubTo(deviation, v[o.start:o.end], mean))/math.Sqrt(float64(len(values)-1)))
 	}

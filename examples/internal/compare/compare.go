@@ -8,6 +8,9 @@ import (
 	"time"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/linalg"
+	"github.com/opgen/opgen/internal/lists"
 )
 
 const points = 500
@@ -48,10 +51,7 @@ func Run(t *testing.T, inputs, outputs int, draw func(in []float64), model, surr
 // and fails the test if that exceeds the tolerance.
 func (r Runs) Check(t *testing.T, name string, tolerance float64, quantity func(out []float64) []float64) {
 	t.Helper()
-	mean := make([]float64, len(quantity(r.model[0])))
-	for _, out := range r.model {
-		floats.AddScaled(mean, 1/float64(len(r.model)), quantity(out))
-	}
+	mean := linalg.Mean(lists.Each(r.model, quantity))
 	var miss, spread float64
 	for i, out := range r.model {
 		miss = math.Hypot(miss, floats.Distance(quantity(out), quantity(r.surrogate[i]), 2))

@@ -1,12 +1,11 @@
 package pde
 
 import (
-	"math"
-
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/internal/linalg"
 	"github.com/opgen/opgen/internal/space/fem"
+	"github.com/opgen/opgen/runtime"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -31,20 +30,13 @@ func interpolation(axes []surrogate.Axis, m *fem.Mesh) func([]float64) []float64
 
 // cardinals returns, for each place in turn, the weights of a periodic axis's nodes.
 func cardinals(a surrogate.Axis, places []float64) []float64 {
-	n := len(a.Nodes)
-	weights := make([]float64, 0, n*len(places))
-	for _, x := range places {
-		for _, node := range a.Nodes {
-			angle := math.Pi * math.Remainder((x-node)/(a.Hi-a.Lo), 1)
-			weight := 1.0
-			if angle != 0 {
-				weight = math.Sin(float64(n)*angle) / (float64(n) * math.Sin(angle))
-			}
-			if n%2 == 0 { // the highest wave is a cosine only
-				weight *= math.Cos(angle)
-			}
-			weights = append(weights, weight)
+	axis := runtime.Domain{Axes: []runtime.Axis{{Periodic: true, Lo: a.Lo, Hi: a.Hi, Nodes: a.Nodes}}}
+	all := make([]float64, len(places)*len(a.Nodes))
+	for i, x := range places {
+		nodes, weights, _ := axis.Stencil(x) // a periodic axis takes any place
+		for k, node := range nodes {
+			all[i*len(a.Nodes)+node] = weights[k]
 		}
 	}
-	return weights
+	return all
 }
