@@ -73,8 +73,9 @@ func TestAnExactFitGoesOnWhenTheHoldoutDisagrees(t *testing.T) {
 	t.Parallel()
 	f := func(x []float64) float64 { return x[0] + x[1] + max(0.1-math.Hypot(x[0]-0.4, x[1]-0.6), 0) }
 	for seed := range 4 {
-		if s := best(t, f, seed, box(0, 1, 0, 1), "max_runs: 160"); s.Build.Runs() < 150 || s.Outputs[0].Accuracy.Error < 1e-3 {
-			t.Errorf("seed %d: error %.2g after %d runs", seed, s.Outputs[0].Accuracy.Error, s.Build.Runs())
+		s := best(t, f, seed, box(0, 1, 0, 1), "max_runs: 160")
+		if e, _ := trueError(t, s, f); s.Build.Runs() < 150 || s.Outputs[0].Accuracy.Error < e/3 {
+			t.Errorf("seed %d: error %.2g, reported as %.2g, after %d runs", seed, e, s.Outputs[0].Accuracy.Error, s.Build.Runs())
 		}
 	}
 }

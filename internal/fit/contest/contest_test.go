@@ -30,7 +30,7 @@ func TestRunsCloseInOnAJump(t *testing.T) {
 	testtool.Slow(t)
 	t.Parallel()
 	var errors, ratios, shares []float64
-	for seed := range 3 {
+	for seed := range 7 {
 		p, method := start(t, jump, seed)
 		last := slices.Concat(fittest.Run(t, method, jump, 110, 1)...)[80:]
 		e := fittest.NewSample(t, jump, 100_000).Errors(p, method.Fit())[0]
