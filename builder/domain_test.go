@@ -10,6 +10,7 @@ import (
 	"gonum.org/v1/gonum/floats"
 
 	"github.com/opgen/opgen/bench/models"
+	"github.com/opgen/opgen/internal/testtool"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -84,6 +85,35 @@ func TestATableAnswersWhereItsRowsDecide(t *testing.T) {
 		if answered, far := answers(s, f, inBox(s)); fresh < 0.99 || answered > 0.6 || far > 0.01 {
 			t.Errorf("%s: it answers %.3g of fresh points and %.3g of the box, and %.2g of those are far off", name, fresh, answered, far)
 		}
+	}
+}
+
+// Midway between two rows a point lies off their surface, in a direction in which nothing holds the fit.
+func TestATableOnACurvedSurfaceRefusesWhatLiesBesideIt(t *testing.T) {
+	testtool.Slow(t)
+	t.Parallel()
+	const inputs, rows = 12, 400
+	f := func(x []float64) float64 {
+		return math.Sin(3*x[0]+2*x[5])*math.Cos(2*x[1]-3*x[7]) + math.Tanh(3*(x[2]-x[9]))
+	}
+	r, points := rand.New(rand.NewPCG(1, 1)), make([][]float64, 3000)
+	for i := range points {
+		u, v := 2*r.Float64()-1, 2*r.Float64()-1
+		for j := range inputs {
+			points[i] = append(points[i], 0.9*math.Sin(2*u*math.Cos(float64(2*j))+2*v*math.Sin(float64(5*j))+float64(j*j)))
+		}
+	}
+	var beside [][]float64
+	for i, x := range points[1:] {
+		for _, share := range []float64{0.01, 0.1, 0.5} {
+			beside = append(beside, floats.AddScaledTo(make([]float64, inputs), x, share, floats.SubTo(make([]float64, inputs), points[i], x)))
+		}
+	}
+	s := tabulate(t, points[:rows], f, cube(inputs), "holdout: 0")
+	own, _ := answers(s, f, points[:rows])
+	fresh, _ := answers(s, f, points[rows:])
+	if _, far := answers(s, f, beside); own < 1 || fresh < 0.97 || far > 0.003 {
+		t.Errorf("it answers %v of its rows and %.3g of fresh points, and %.2g of its answers beside them are far off", own, fresh, far)
 	}
 }
 

@@ -60,10 +60,11 @@
 //
 // The limit is the first of these that leaves 0.3% of expected misses: gaps cut
 // out of single inputs; polynomials as above; or a union of up to 64 ellipsoids,
-// for thin sets such as trajectories. It holds the rows, or 20,000 of a larger
-// table, with room for fresh ones. A note gives the share of the inputs that is
-// answered, and names inputs that are answered only at their levels. If over 1% of
-// misses is left, another says that the rows cannot decide all answers.
+// for thin sets such as trajectories. If that leaves over 3%, as on a curved surface,
+// a limit on the leverage joins it (quadrics.go). The limit holds the rows, or 20,000 of
+// a larger table, with room for fresh ones. A note gives the share of the inputs
+// that is answered, and names inputs that are answered only at their levels. If over
+// 1% of misses is left, another says that the rows cannot decide all answers.
 //
 // What leaves no trace in the rows is missed: a kink just beyond them, or a wave
 // that is zero at every level.

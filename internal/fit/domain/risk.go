@@ -116,11 +116,13 @@ func (r *risk) regress(rows [][]float64) {
 	const mostTerms, rowsForATerm = 300, 2.5
 	d, most := float64(len(r.extent.Lo)), min(float64(len(rows))/rowsForATerm, mostTerms)
 	if r.squares, r.products = 1+2*d <= most, (d+1)*(d+2)/2 <= most; 1+d <= most {
-		noise := min(max(r.Error, 1e-4), 0.1)
+		noise := r.noise()
 		r.root, _ = linalg.InverseRoot(linalg.Gram(r.design(rows)), noise*noise*d/100)
 		r.root.Scale(noise)
 	}
 }
+
+func (r *risk) noise() float64 { return min(max(r.Error, 1e-4), 0.1) }
 
 func (r *risk) design(ys [][]float64) linalg.Matrix {
 	return linalg.Stack(lists.Each(ys, func(y []float64) []float64 {

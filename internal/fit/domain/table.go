@@ -64,8 +64,14 @@ func (t *Table) Remote() (core surrogate.Core, misses float64) {
 	}
 	var cores surrogate.Cores
 	if misses = expectedMisses(risks); misses > tolerable {
+		rows := s.rows
 		if o := s.shape(points, risks); o.misses < worthwhile*misses {
 			cores, misses = surrogate.Cores{o.core}, s.dropGaps(o)
+		}
+		if q := s.newQuadrics(rows, misses); q != nil {
+			if left := q.misses(some(points, 300), some(rows, 2000)); left < misses/2 {
+				cores, misses = append(cores, q), left
+			}
 		}
 	}
 	c := new(cuts)
