@@ -56,11 +56,17 @@ func newSketch(fields [][]float64) sketch {
 	return sketch{lists.Each(fields, func(a []float64) []float64 { return lists.Pick(a, places) }), some(len(fields), probes)}
 }
 
+// distances returns those from field i to the others that differ from it.
+func (s sketch) distances(i int, others [][]float64) []float64 {
+	all := lists.Each(others, func(a []float64) float64 { return floats.Distance(s.fields[i], a, 2) })
+	return slices.DeleteFunc(all, func(d float64) bool { return d == 0 })
+}
+
 // reach returns the distance within which another field is like field i: that of the
 // nearest tenth or, if they are few and far apart, a quarter of the median.
 func (s sketch) reach(i int) float64 {
-	distances := lists.Each(s.probes, func(j int) float64 { return floats.Distance(s.fields[i], s.fields[j], 2) })
-	if distances = slices.DeleteFunc(distances, func(d float64) bool { return d == 0 }); len(distances) == 0 {
+	distances := s.distances(i, lists.Pick(s.fields, s.probes))
+	if len(distances) == 0 {
 		return 0
 	}
 	return max(linalg.Quantile(0.1, distances, nil), linalg.Quantile(0.5, distances, nil)/4)

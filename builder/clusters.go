@@ -82,8 +82,7 @@ func (s sketch) crowded() bool {
 	const nearer = 3
 	var count int
 	for _, i := range s.probes {
-		distances := lists.Each(s.fields, func(other []float64) float64 { return floats.Distance(s.fields[i], other, 2) })
-		if distances = slices.DeleteFunc(distances, func(d float64) bool { return d == 0 }); len(distances) > 0 && nearer*slices.Min(distances) < linalg.Quantile(0.5, distances, nil) {
+		if distances := s.distances(i, s.fields); len(distances) > 0 && nearer*slices.Min(distances) < linalg.Quantile(0.5, distances, nil) {
 			count++
 		}
 	}
@@ -108,8 +107,7 @@ func ends(tree []edge) int {
 
 // spanningTree returns the edges of the minimum spanning tree by Prim's algorithm, the shortest first.
 func (s sketch) spanningTree() (tree []edge) {
-	mean := linalg.Mean(s.fields)
-	x := linalg.Stack(lists.Each(s.fields, func(a []float64) []float64 { return floats.SubTo(make([]float64, len(a)), a, mean) }))
+	x := linalg.Stack(s.fields).Shift(-1, linalg.Mean(s.fields))
 	energies := x.Energies()
 	open := lists.Each(linalg.Range(1, x.Rows), func(i int) edge { return edge{0, i, math.Inf(1)} })
 	for last := 0; len(open) > 0; {

@@ -55,7 +55,8 @@ func (b *build) crossValidate(d *draft, folds [][]int, refit func(part *build) (
 			d.floors[k] = math.Hypot(d.floors[k], m.rms()/math.Sqrt(float64(len(folds))))
 		}
 	}
-	if d.caution = float64(len(folds)) / 2; len(survey) > 0 && !b.space.hasFields() {
+	d.caution = float64(len(folds)) / 2
+	if len(survey) > 0 && !b.space.hasFields() {
 		d.survey = survey // so few rows would not show what compression loses between them
 	}
 	d.misses, err = b.space.misses(d.residuals, d.tested, d.scales)

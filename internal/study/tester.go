@@ -12,6 +12,7 @@ import (
 
 	"github.com/opgen/opgen/builder/spec"
 	"github.com/opgen/opgen/internal/linalg"
+	"github.com/opgen/opgen/internal/lists"
 	"github.com/opgen/opgen/internal/run/model"
 	"github.com/opgen/opgen/internal/run/runner"
 	"github.com/opgen/opgen/internal/run/store"
@@ -112,9 +113,10 @@ func newTester(ctx context.Context, s *spec.Spec, like *surrogate.Surrogate, o O
 
 // spread returns the output's deviation from its mean or, for a constant, its size.
 func (o output) spread(values [][]float64) (spread float64) {
-	mean, deviation := linalg.Mean(values)[o.start:o.end], make([]float64, o.end-o.start)
-	for _, v := range values {
-		spread = math.Hypot(spread, o.norm(floats.SubTo(deviation, v[o.start:o.end], mean))/math.Sqrt(float64(len(values)-1)))
+	own := lists.Each(values, func(v []float64) []float64 { return v[o.start:o.end] })
+	mean, deviation := linalg.Mean(own), make([]float64, o.end-o.start)
+	for _, v := range own {
+		spread = math.Hypot(spread, o.norm(floats.SubTo(deviation, v, mean))/math.Sqrt(float64(len(values)-1)))
 	}
 	if size := o.norm(mean); spread <= roundingFloor*size {
 		return max(size, math.SmallestNonzeroFloat64)

@@ -4,6 +4,7 @@ import (
 	"math"
 
 	"github.com/opgen/opgen/internal/fit/dataset"
+	"github.com/opgen/opgen/internal/lists"
 	"github.com/opgen/opgen/surrogate"
 )
 
@@ -68,4 +69,9 @@ type reading struct {
 
 func (r reading) Append(s *surrogate.Surrogate, coordinates surrogate.Spans) surrogate.Spans {
 	return r.core.Append(s, dataset.PickSpans(coordinates, r.places))
+}
+
+// appendMapped adds the stage that maps all coordinates into the box.
+func (b box) appendMapped(s *surrogate.Surrogate, coordinates surrogate.Spans) surrogate.Spans {
+	return surrogate.Spans{dataset.Mapped(s, coordinates, lists.Each(b.maps, func(m surrogate.Map) surrogate.Coordinate { return surrogate.Coordinate{Map: m} }))}
 }

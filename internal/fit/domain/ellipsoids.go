@@ -155,8 +155,7 @@ func (c *cover) draw(y []float64, random *rand.Rand) {
 // Append implements [surrogate.Core]. One matrix product gives each ellipsoid's
 // linear part and its projections, and all of them share ‖y‖².
 func (c *cover) Append(s *surrogate.Surrogate, coordinates surrogate.Spans) surrogate.Spans {
-	mapped := dataset.Mapped(s, coordinates, lists.Each(c.maps, func(m surrogate.Map) surrogate.Coordinate { return surrogate.Coordinate{Map: m} }))
-	y := dataset.PickSpans(surrogate.Spans{mapped}, c.coordinates)
+	y := dataset.PickSpans(c.appendMapped(s, coordinates), c.coordinates)
 	d, n := len(c.coordinates), len(c.ellipsoids)
 	rows, offsets, sums := make([][]float64, n), make([]float64, n), surrogate.Matrix{Cols: d}
 	for k, e := range c.ellipsoids {

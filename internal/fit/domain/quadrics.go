@@ -43,7 +43,7 @@ func (q *quadrics) admits(y []float64) bool {
 
 // Append implements [surrogate.Core]. It takes the terms in the order of [risk.design].
 func (q *quadrics) Append(s *surrogate.Surrogate, coordinates surrogate.Spans) surrogate.Spans {
-	mapped := surrogate.Spans{dataset.Mapped(s, coordinates, lists.Each(q.maps, func(m surrogate.Map) surrogate.Coordinate { return surrogate.Coordinate{Map: m} }))}
+	mapped := q.appendMapped(s, coordinates)
 	var left, right []int
 	for a, j := range q.varying {
 		left, right = append(left, slices.Repeat([]int{j}, a+1)...), append(append(right, j), q.varying[:a]...)

@@ -2,8 +2,11 @@ package piecewise
 
 import (
 	"math"
+	"sync"
 
 	"gonum.org/v1/gonum/floats"
+
+	"github.com/opgen/opgen/internal/linalg"
 )
 
 // untested returns, up to a factor, the squared error to expect at each point
@@ -27,7 +30,8 @@ func (b block) untested(points [][]float64) []float64 {
 func (m *model) untested(points [][]float64) []float64 {
 	squares, d := make([]float64, len(points)), m.designAt(points)
 	width := floats.Max(m.targets) - floats.Min(m.targets)
-	unshielded := 1 + float64(len(d.axes))/3 // the squared distance that counts where no run is nearer
+	unshielded := 1 + float64(len(d.axes))/3                                           // the squared distance that counts where no run is nearer
+	distances := sync.OnceValue(func() linalg.Matrix { return m.squaredDistances(d) }) // which a fit without a jump never needs
 	for _, t := range m.root.evaluate(d).reverse(d.ones()) {
 		if t.rule != blend {
 			continue
@@ -36,10 +40,9 @@ func (m *model) untested(points [][]float64) []float64 {
 		if floats.Norm(atRuns, 1) < 3*band*float64(len(atRuns)) { // a gentle step, which runs resolve
 			continue
 		}
-		distances := m.squaredDistances(d)
 		for i, g := range t.below[0].values {
 			beyond, nearest := math.Abs(g)+band, unshielded
-			for k, distance := range distances.Row(i) {
+			for k, distance := range distances().Row(i) {
 				if atRuns[k]*g > 0 && math.Abs(atRuns[k]) < beyond {
 					nearest = min(nearest, max(distance, 0))
 				}

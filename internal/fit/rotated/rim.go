@@ -26,7 +26,7 @@ func (r *Regression) RimError(set *dataset.Set, f *dataset.Fit, options ...regre
 	if other == nil {
 		return 0
 	}
-	points, weights := c.widening(nil)(set.Sample(size, sample.Reference))
+	points, weights := f.Focus(set.Sample(size, sample.Reference))
 	own, others := f.Evaluate(set.Coordinates, len(out.Mean), points), other.Evaluate(set.Coordinates, len(out.Mean), points)
 	squares, deviations := make([]float64, len(points)), f.Deviations(points)
 	for i, distance := range c.mahalanobis(c.along(points)) {
